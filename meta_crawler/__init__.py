@@ -1,0 +1,1 @@
+"""Crawl a site, or read one page, and get its merged metadata."""

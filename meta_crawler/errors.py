@@ -1,0 +1,81 @@
+"""Everything that meta_crawler raises on purpose. Each message is one line that names the cause."""
+
+
+class MetaCrawlerError(Exception):
+    """The base of every error below."""
+
+
+class OptionError(MetaCrawlerError, ValueError):
+    """An option is unknown or its value cannot be used."""
+
+
+class CrawlFileError(MetaCrawlerError):
+    """A file is not a crawl, or is cut off."""
+
+
+class OutputError(MetaCrawlerError):
+    """An output file or state folder is unwritable, in use or not ours."""
+
+
+class ServiceError(MetaCrawlerError):
+    """A renderer or Redis is missing or unreachable."""
+
+
+class SiteDownError(MetaCrawlerError):
+    """The site stopped answering partway through a crawl."""
+
+
+class CrawlInterruptedError(MetaCrawlerError):
+    """A crawl was stopped before its end."""
+
+
+class PageError(MetaCrawlerError):
+    """One page could not be read. `status` is None when no response came."""
+
+    def __init__(self, message: str, status: int | None = None) -> None:
+        super().__init__(message)
+        self.status = status
+
+
+class NetworkError(PageError):
+    """No complete response came."""
+
+
+class DnsError(NetworkError):
+    """The host name does not resolve."""
+
+
+class ConnectionFailedError(NetworkError):
+    """The connection was refused or broke."""
+
+
+class CertificateError(NetworkError):
+    """The site's TLS certificate cannot be trusted."""
+
+
+class TimedOutError(NetworkError):
+    """The whole response did not arrive in time."""
+
+
+class HttpStatusError(PageError):
+    """The server answered with an error status."""
+
+
+class RedirectError(PageError):
+    """A redirect loops, is malformed, or takes a start URL to an unrelated host."""
+
+
+class RobotsError(PageError):
+    """robots.txt forbids the page, or answers with a server error."""
+
+
+class NotHtmlError(PageError):
+    """The URL holds something other than an HTML page."""
+
+
+class PageTooLargeError(PageError):
+    """The page is past the limit of size or complexity."""
+
+
+class PrivateAddressError(PageError):
+    """The URL leads to a private, loopback or link-local address that may not be reached."""

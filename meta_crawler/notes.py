@@ -1,0 +1,15 @@
+"""The faults that reading a page repairs or skips. The codes are stable."""
+
+NOTE_CODES = {
+    "blank": "A tag is present but empty.",
+    "placeholder": "A value is a template's leftover, such as {{ title }} or undefined.",
+    "double_escaped": "Text was HTML-escaped twice, and was unescaped once more.",
+    "relative_url": "A social or canonical URL that must be absolute was resolved against the page.",
+    "unresolvable_url": "A relative URL was skipped because the page's own URL is not known.",
+    "invalid_url": "A value that should be an http(s) URL is not one.",
+    "invalid_language": "A language or locale is not a valid tag.",
+    "invalid_date": "A date could not be read, or is not plausible.",
+    "repaired_json_ld": "A JSON-LD block is not valid JSON, but could be repaired.",
+    "invalid_json_ld": "A JSON-LD block is not valid JSON, and was skipped.",
+    "extractor_failed": "One source could not be read; the others were.",
+}

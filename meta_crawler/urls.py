@@ -1,0 +1,85 @@
+"""One spelling and one identity for each URL.
+
+Every function but `resolve` takes a URL that `resolve` gave, and so can slice it as text.
+"""
+
+import re
+from urllib.parse import unquote
+
+import ada_url
+
+_USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
+_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
+_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+# Parameters that follow a visitor or a campaign and never choose the page.
+_TRACKING = re.compile(
+    r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|fbclid|gclid|gclsrc|gad_source|dclid"
+    r"|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi"
+    r"|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)(?:=|$)"
+    r"|(?:sid|sessionid|session_id)=[0-9a-z-]{24,}$",
+    re.IGNORECASE,
+)
+
+
+def resolve(reference: str, base: str | None = None) -> str | None:
+    """The absolute http(s) URL that a browser would reach, without credentials; else None."""
+    try:
+        url = ada_url.join_url(base, reference) if base else ada_url.normalize_url(reference)
+    except ValueError:
+        return None
+    if not url.startswith(("http://", "https://")):
+        return None
+    if "@" in url and "@" in authority_of(url):
+        return _USERINFO.sub("", url, count=1)
+    return url
+
+
+def without_fragment(url: str) -> str:
+    return url.partition("#")[0]
+
+
+def without_credentials(text: str) -> str:
+    """Any text, with the user and password of each URL in it removed."""
+    return _USERINFO.sub("", text)
+
+
+def authority_of(url: str) -> str:
+    """The host, and the port unless it is the scheme's default."""
+    return url.split("/", 3)[2]
+
+
+def origin_of(url: str) -> str:
+    return url[: url.index("/", len("https://"))]
+
+
+def host_of(url: str) -> str:
+    """The name or address to connect to."""
+    authority = authority_of(url)
+    return authority[1:].partition("]")[0] if authority[0] == "[" else authority.partition(":")[0]
+
+
+def site_of(url: str) -> str:
+    """The host and port, whether or not the URL has `www.` or TLS."""
+    return authority_of(url).removeprefix("www.")
+
+
+def page_key(url: str) -> str:
+    """The same text for every spelling of one page's URL. It is for comparing, not requesting."""
+    key = without_fragment(url).partition("://")[2].removeprefix("www.")
+    if "%" in key:
+        key = _ESCAPE.sub(_normal_escape, key)
+    path, _, query = key.partition("?")
+    if ";" in path:
+        path = _PATH_SESSION.sub("", path)
+    if not query:
+        return path
+    kept = [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
+    # By name alone: the order of a repeated parameter's values can matter.
+    kept.sort(key=lambda pair: pair.partition("=")[0])
+    return f"{path}?{'&'.join(kept)}" if kept else path
+
+
+def _normal_escape(escape: re.Match[str]) -> str:
+    character = unquote(escape[0])
+    return character if _UNRESERVED.match(character) else escape[0].upper()
