@@ -1,0 +1,148 @@
+"""Read a crawl back from a JSON or JSON Lines file, one record at a time."""
+
+import io
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, TextIO, cast
+
+import orjson
+
+from meta_crawler.errors import CrawlFileError
+from meta_crawler.record import SCHEMA_VERSION, Record
+
+_CHUNK = 1 << 20
+_BETWEEN_RECORDS = " \t\r\n,[]"
+_GAP = re.compile(f"[{re.escape(_BETWEEN_RECORDS)}]*")
+_RECORD_KEYS = frozenset(Record.__annotations__)
+_CUT_OFF = "is cut off: the crawl is still running, was killed, or was only partly copied"
+_OTHER_FORMATS = (
+    (re.compile(r"<"), "HTML or XML"),
+    (re.compile(r"[^\n{]*\w\"?[,;\t]\"?\w"), "CSV"),
+)
+
+
+class _UnreadableError(Exception):
+    """What is wrong with a file, worded to follow its name."""
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """The file's records in order, however its JSON is laid out. Raises CrawlFileError."""
+    try:
+        with path.open("rb", buffering=_CHUNK) as file:
+            encoding = json.detect_encoding(cast(io.BufferedReader, file).peek(4)[:4])
+            text = io.TextIOWrapper(file, encoding, newline="\n")
+            for number, value in enumerate(_JsonObjects(text), 1):
+                yield _as_record(value, number)
+    except _UnreadableError as problem:
+        raise CrawlFileError(f"{path} {problem}") from None
+    except UnicodeDecodeError as error:
+        ends_early = error.reason in ("unexpected end of data", "truncated data")
+        cause = _CUT_OFF if ends_early else "is not UTF-8 text: unpack it, or save it as UTF-8"
+        raise CrawlFileError(f"{path} {cause}") from None
+    except FileNotFoundError:
+        raise CrawlFileError(f"{path} does not exist") from None
+    except OSError as error:
+        raise CrawlFileError(f"{path} cannot be read: {error.strerror}") from None
+
+
+def _as_record(value: dict[str, Any], number: int) -> Record:
+    schema = value.get("schema")
+    if isinstance(schema, int) and schema > SCHEMA_VERSION:
+        raise _UnreadableError(
+            f"has records of schema {schema}, and this version reads schema {SCHEMA_VERSION}: "
+            "upgrade meta_crawler"
+        )
+    if not value.keys() >= _RECORD_KEYS:
+        missing = next(key for key in Record.__annotations__ if key not in value)
+        raise _UnreadableError(f'is not a crawl: record {number} has no "{missing}"')
+    if schema != SCHEMA_VERSION:
+        raise _UnreadableError(f"is not a crawl: record {number} has the schema {schema!r}")
+    return cast(Record, value)
+
+
+class _JsonObjects:
+    """The outermost objects in a text, whether they stand in lists or one after another."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+        self._line = 1
+        self._open_lists = 0
+        self._blank = True
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        # Feeds have a record a line, which orjson reads several times faster than the general way.
+        while line := self._text.readline(_CHUNK):
+            body = line.rstrip(_BETWEEN_RECORDS)
+            if body:
+                try:
+                    value = orjson.loads(body)
+                except orjson.JSONDecodeError:
+                    value = None
+                if not isinstance(value, dict):
+                    yield from self._in_any_layout(line)
+                    break
+                self._blank = False
+                yield value
+            self._pass_gap(line[len(body) :])
+        if self._open_lists > 0:
+            raise _UnreadableError(_CUT_OFF)
+        if self._blank:
+            raise _UnreadableError("is empty")
+
+    def _in_any_layout(self, buffer: str) -> Iterator[dict[str, Any]]:
+        find_end = json.JSONDecoder().raw_decode
+        position = 0
+        while True:
+            gap = cast(re.Match[str], _GAP.match(buffer, position))
+            self._pass_gap(gap[0])
+            position = gap.end()
+            if position < len(buffer):
+                if buffer[position] != "{":
+                    raise self._no_object(buffer[position : position + 200])
+                try:
+                    end = find_end(buffer, position)[1]
+                    # Parsed again, so that every layout is held to the same JSON.
+                    value = orjson.loads(buffer[position:end])
+                except (orjson.JSONDecodeError, RecursionError):
+                    raise self._damaged() from None
+                except json.JSONDecodeError as error:
+                    if not _may_continue(error):
+                        raise self._damaged(buffer.count("\n", position, error.pos)) from None
+                else:
+                    self._blank = False
+                    self._line += buffer.count("\n", position, end)
+                    position = end
+                    yield value
+                    continue
+            unfinished = buffer[position:]
+            more = self._text.read(max(_CHUNK, len(unfinished)))
+            if not more:
+                if unfinished:
+                    raise _UnreadableError(_CUT_OFF)
+                return
+            buffer, position = unfinished + more, 0
+
+    def _pass_gap(self, gap: str) -> None:
+        self._line += gap.count("\n")
+        if "[" in gap or "]" in gap:
+            self._blank = False
+            self._open_lists += gap.count("[") - gap.count("]")
+
+    def _no_object(self, start: str) -> _UnreadableError:
+        for pattern, name in _OTHER_FORMATS:
+            if self._blank and pattern.match(start):
+                return _UnreadableError(
+                    f"is not a crawl in JSON or JSON Lines: it looks like {name}"
+                )
+        shown = start.partition("\n")[0].strip()[:40]
+        return _UnreadableError(f"is not a crawl: line {self._line} holds {shown!r}, not a record")
+
+    def _damaged(self, lines_further: int = 0) -> _UnreadableError:
+        return _UnreadableError(f"is damaged: line {self._line + lines_further} is not valid JSON")
+
+
+def _may_continue(error: json.JSONDecodeError) -> bool:
+    """Whether the text merely stops too soon, perhaps inside a word or an escape."""
+    return error.msg.startswith("Unterminated") or len(error.doc) - error.pos <= len(r"\ud83d")
