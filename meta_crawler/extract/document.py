@@ -1,0 +1,181 @@
+"""A page, parsed once, with the parts that several sources share."""
+
+import re
+from collections.abc import Mapping
+from functools import cached_property
+from typing import NamedTuple
+
+import turbohtml
+from turbohtml import Element, Namespace
+
+from meta_crawler.extract.limits import check_page
+from meta_crawler.urls import resolve
+
+_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
+_HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
+_HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
+_PAGING = frozenset({"next", "prev", "previous"})
+_SHELL_TEXT_LENGTH = 80
+# Where a framework mounts its application.
+_MOUNT_POINTS = (
+    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app], [ng-view], [ui-view]"
+)
+_LOADING = re.compile(r"\W*(?:(?:loading|please wait)\b.{0,40})?", re.IGNORECASE)
+
+
+class Link(NamedTuple):
+    """One relation of a link element, or of an entry of the Link header."""
+
+    rel: str
+    href: str
+    type: str | None
+    title: str | None
+    hreflang: str | None
+    sizes: str | None
+
+
+class Document:
+    """`headers` has lower-case names. Raises PageTooLargeError past the limits."""
+
+    def __init__(self, html: str | bytes, url: str | None, headers: Mapping[str, str]) -> None:
+        charset: str | None = "utf-8"
+        if isinstance(html, str):
+            html = html.encode(errors="replace")
+        else:
+            declared = _CHARSET.search(headers.get("content-type", ""))
+            charset = declared[1] if declared else None
+        check_page(html)
+        self.url = url
+        self.headers = headers
+        self.markup = html
+        self.tree = _parse(html, charset)
+        # What a reader never sees leaves the tree, so that any element's text is visible text.
+        self.tree.remove("template:not([shadowrootmode])")
+        scripts = self.tree.select("script")
+        self.json_ld_blocks = [script.text for script in scripts if _is_json_ld(script)]
+        self._has_scripts = len(scripts) > len(self.json_ld_blocks)
+        self.tree.remove("script, style, svg title, svg desc")
+        base = self.tree.select_one("base[href]")
+        self.base_url = (resolve(base.attr("href") or "", url) if base else None) or url
+
+    @cached_property
+    def meta_tags(self) -> list[tuple[str, str]]:
+        """Each meta tag's lower-case name and its value, in order, once for each name it has."""
+        tags = []
+        for tag in self.tree.select("meta"):
+            name, role = tag.attr("name") or tag.attr("http-equiv"), tag.attr("property")
+            value = tag.attr("content") or tag.attr("value") or ""
+            if name:
+                name = name.strip().lower()
+                tags.append((name, value))
+            if role:
+                tags += [(each, value) for each in role.lower().split() if each != name]
+        return tags
+
+    @cached_property
+    def meta(self) -> dict[str, list[str]]:
+        """The values of the meta tags, by lower-case name."""
+        values: dict[str, list[str]] = {}
+        for name, value in self.meta_tags:
+            values.setdefault(name, []).append(value)
+        return values
+
+    @cached_property
+    def titles(self) -> list[str]:
+        return [tag.text for tag in self.tree.select("title") if tag.namespace is Namespace.HTML]
+
+    @cached_property
+    def lang(self) -> str:
+        """The root element's language, as written."""
+        root = self.tree.root
+        return (root and (root.attr("lang") or root.attr("xml:lang"))) or ""
+
+    def links(self, relations: frozenset[str]) -> list[Link]:
+        """The link elements, then the entries of the Link header, with one of these relations."""
+        found = []
+        for tag in self.tree.select("link"):
+            words = (tag.attr("rel") or "").lower().split()
+            for rel in words:
+                if rel in relations and not (rel == "alternate" and "stylesheet" in words):
+                    details = map(tag.attr, Link._fields[2:])
+                    found.append(Link(rel, tag.attr("href") or "", *details))
+        for href, rest in _HEADER_LINK.findall(self.headers.get("link", "")):
+            given = {name.lower(): a or b for name, a, b in _HEADER_PARAMETER.findall(rest)}
+            # A header knows nothing of the base element.
+            target = resolve(href, self.url) if self.base_url != self.url else href
+            found += [
+                Link(rel, target or href, *map(given.get, Link._fields[2:]))
+                for rel in given.get("rel", "").lower().split()
+                if rel in relations
+            ]
+        return found
+
+    def hrefs(self) -> list[str]:
+        """Where the page leads, as written: anchors, frames and its next and previous pages."""
+        select = self.tree.select
+        found = [tag.attr("href") for tag in select("a")]
+        found += [tag.attr("href") for tag in select("area")]
+        found += [tag.attr("src") for name in ("frame", "iframe") for tag in select(name)]
+        found += [link.href for link in self.links(_PAGING)]
+        return list(filter(None, found))
+
+    def refresh(self) -> tuple[float, str] | None:
+        """The delay and target of a meta refresh. One that names no URL reloads the page."""
+        if "refresh" not in self.meta or not (found := self.tree.meta_refresh()):
+            return None
+        delay, reference = found
+        target = resolve(reference, self.base_url) if reference else self.url
+        return (delay, target) if target else None
+
+    def is_empty_shell(self) -> bool:
+        """Whether the page has next to nothing to read until its scripts have run."""
+        body = self.tree.select_one("body")
+        if not self._has_scripts or body is None:
+            return False
+        text = _text_outside_noscript(body)
+        if len(text) > _SHELL_TEXT_LENGTH:
+            return False
+        if _LOADING.fullmatch(text):
+            return True
+        return any(_LOADING.fullmatch(mount.text) for mount in body.select(_MOUNT_POINTS))
+
+    def tag_names(self) -> set[str]:
+        """The metadata tags that are present with a value."""
+        names = {name for name, value in self.meta_tags if value.strip()}
+        others = {
+            "title": self.titles,
+            "json-ld": self.json_ld_blocks,
+            "canonical": [link.href for link in self.links(frozenset({"canonical"}))],
+            "hreflang": [link.hreflang or "" for link in self.links(frozenset({"alternate"}))],
+        }
+        return names | {name for name, values in others.items() if any(map(str.strip, values))}
+
+
+def _parse(markup: bytes, charset: str | None) -> turbohtml.Document:
+    try:
+        return turbohtml.parse(
+            markup,
+            encoding=charset,
+            detect_encoding=True,
+            positions=False,
+            allow_declarative_shadow_roots=False,
+        )
+    except LookupError:
+        # Browsers ignore a charset that they do not know.
+        return _parse(markup, None)
+
+
+def _is_json_ld(script: Element) -> bool:
+    return "ld+json" in (script.attr("type") or "").lower()
+
+
+def _text_outside_noscript(body: Element) -> str:
+    """The start of the body's text: enough to tell whether there is more than a shell has."""
+    text = ""
+    for node in body.descendants:
+        if isinstance(node, turbohtml.Text) and (words := node.data.strip()):
+            if node.parent and not node.parent.closest("noscript"):
+                text += words + " "
+            if len(text) > _SHELL_TEXT_LENGTH:
+                break
+    return text

@@ -1,0 +1,40 @@
+"""The user's own fields: CSS or XPath in parsel's dialect, which is loaded only for them."""
+
+import re
+from collections.abc import Mapping
+from typing import TYPE_CHECKING
+
+from meta_crawler.errors import OptionError
+from meta_crawler.extract.document import Document
+
+if TYPE_CHECKING:
+    from parsel import Selector
+
+# A path, a bracket or a function call: no CSS selector begins with one.
+_XPATH = re.compile(r"\s*(?:\.{0,2}/|\(|[\w-]+\()")
+
+
+def check_selector(expression: str) -> None:
+    """Raise OptionError unless the expression is valid CSS or XPath."""
+    from cssselect import SelectorError
+    from parsel import Selector
+
+    try:
+        _matches(Selector(text="<p>"), expression)
+    except (SelectorError, ValueError) as error:
+        dialect = "XPath" if _XPATH.match(expression) else "CSS"
+        raise OptionError(f"select: {expression!r} is not valid {dialect} ({error})") from None
+
+
+def select_fields(document: Document, select: Mapping[str, str]) -> dict[str, list[str]]:
+    """What each expression matches in the page as it was sent, scripts included."""
+    import turbohtml.detect  # noqa: F401  (It registers the parser's own decoders as codecs.)
+    from parsel import Selector
+
+    page = Selector(text=document.markup.decode(f"whatwg-{document.tree.encoding}"), type="html")
+    return {name: _matches(page, expression) for name, expression in select.items()}
+
+
+def _matches(page: "Selector", expression: str) -> list[str]:
+    found = page.xpath(expression) if _XPATH.match(expression) else page.css(expression)
+    return list(filter(None, map(str.strip, found.getall())))

@@ -1,0 +1,43 @@
+"""Small operations on text that every source needs."""
+
+import re
+from collections.abc import Iterable
+
+from turbohtml import Element
+
+from meta_crawler.extract.limits import MAX_VALUES
+
+_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_LONGEST_ELEMENT_TEXT = 5000
+
+
+def tidy(text: str) -> str:
+    """On one line, with single spaces and no invisible characters."""
+    if not text.isprintable():
+        text = _INVISIBLE.sub("", text)
+    return " ".join(text.split())
+
+
+def text_of(element: Element) -> str:
+    """An element's text as it is laid out, so that a line break separates two words."""
+    text = element.text
+    if len(text) < _LONGEST_ELEMENT_TEXT and element.select_one("br, div, p, h2, h3, dd"):
+        text = element.to_text()
+    return tidy(text[:_LONGEST_ELEMENT_TEXT])
+
+
+def squash(text: str) -> str:
+    """Letters and digits alone, to compare texts whatever their case and punctuation."""
+    return _NOT_ALPHANUMERIC.sub("", text.casefold())
+
+
+def distinct(values: Iterable[str | None]) -> list[str]:
+    """The first spelling of each value, whatever its case, without the empty ones."""
+    first: dict[str, str] = {}
+    for value in values:
+        if value:
+            first.setdefault(value.casefold(), value)
+            if len(first) == MAX_VALUES:
+                break
+    return list(first.values())
