@@ -5,7 +5,8 @@ import json
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, TextIO, cast
+from types import UnionType
+from typing import Any, Literal, TextIO, Union, cast, get_args, get_origin, is_typeddict
 
 import orjson
 
@@ -33,8 +34,14 @@ def read_records(path: Path) -> Iterator[Record]:
         with path.open("rb", buffering=_CHUNK) as file:
             encoding = json.detect_encoding(cast(io.BufferedReader, file).peek(4)[:4])
             text = io.TextIOWrapper(file, encoding, newline="\n")
+            outlines: set[tuple[Any, ...]] = set()
             for number, value in enumerate(_JsonObjects(text), 1):
-                yield _as_record(value, number)
+                # A full check costs more than an audit, so only each new outline of types gets one.
+                if (outline := _outline(value)) not in outlines:
+                    _check_schema(value, number)
+                    check_shape(value, path, number)
+                    outlines.add(outline)
+                yield cast(Record, value)
     except _UnreadableError as problem:
         raise CrawlFileError(f"{path} {problem}") from None
     except UnicodeDecodeError as error:
@@ -47,7 +54,38 @@ def read_records(path: Path) -> Iterator[Record]:
         raise CrawlFileError(f"{path} cannot be read: {error.strerror}") from None
 
 
-def _as_record(value: dict[str, Any], number: int) -> Record:
+def check_shape(record: object, path: Path, number: int) -> None:
+    """Raises CrawlFileError, naming the first value that a record cannot hold."""
+    if problem := next(_misfits(record, Record, ""), None):
+        raise CrawlFileError(f"{path} is damaged: in record {number}, {problem}")
+
+
+def _misfits(value: Any, shape: Any, name: str) -> Iterator[str]:
+    kind, inner = get_origin(shape) or shape, get_args(shape)
+    if kind in (Union, UnionType):
+        attempts = [next(_misfits(value, option, name), None) for option in inner]
+        if all(attempts):
+            yield str(attempts[0])
+    elif is_typeddict(shape) and isinstance(value, dict):
+        for key, part in shape.__annotations__.items():
+            path = f"{name}.{key}".lstrip(".")
+            yield from (
+                _misfits(value[key], part, path) if key in value else [f'"{path}" is missing']
+            )
+    elif kind in (list, dict) and isinstance(value, kind):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _misfits(item, inner[-1], name)
+    elif not (shape is Any or type(value) is (str if kind is Literal else kind)):
+        yield f'"{name}" cannot hold {json.dumps(value, ensure_ascii=False)[:40]}'
+
+
+def _outline(value: dict[str, Any]) -> tuple[Any, ...]:
+    sources = value.get("source")
+    parts = (*sources, *map(type, sources.values())) if isinstance(sources, dict) else ()
+    return value.get("schema") == SCHEMA_VERSION, *value, *map(type, value.values()), *parts
+
+
+def _check_schema(value: dict[str, Any], number: int) -> None:
     schema = value.get("schema")
     if isinstance(schema, int) and schema > SCHEMA_VERSION:
         raise _UnreadableError(
@@ -59,7 +97,6 @@ def _as_record(value: dict[str, Any], number: int) -> Record:
         raise _UnreadableError(f'is not a crawl: record {number} has no "{missing}"')
     if schema != SCHEMA_VERSION:
         raise _UnreadableError(f"is not a crawl: record {number} has the schema {schema!r}")
-    return cast(Record, value)
 
 
 class _JsonObjects:

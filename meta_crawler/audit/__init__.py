@@ -1,0 +1,1 @@
+"""Audit, diff and the HTML report. They read records and nothing else."""

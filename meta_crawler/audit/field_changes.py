@@ -1,0 +1,71 @@
+"""What differs between the declared values of two readings of a page."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import orjson
+
+_DECLARED = ("html_meta", "open_graph", "twitter_card", "schema_org", "meta", "selected")
+# main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
+_SCHEMA_ORG_CONTENT = frozenset(
+    ["main_entity", "articleBody", "text", "wordCount", "comment", "commentCount"]
+) | {"interactionStatistic", "interactionCount"}
+
+Values = dict[str, dict[str, Any]]
+
+
+class Change(NamedTuple):
+    """`field` is a path such as "open_graph.image". A missing or empty value is None."""
+
+    field: str
+    old: Any
+    new: Any
+
+
+def changed_fields(old: Values, new: Values) -> Iterator[Change]:
+    for part in _DECLARED:
+        yield from _differences(part, old[part], new[part])
+    for name, value in new["result"].items():
+        was = old["result"].get(name)
+        if was != value and "content" not in (old["origin"].get(name), new["origin"].get(name)):
+            yield from _differences(f"result.{name}", was, value)
+
+
+def _differences(path: str, old: Any, new: Any) -> Iterator[Change]:
+    if old == new:
+        return
+    old, new = _or_none(old), _or_none(new)
+    if isinstance(old or new, dict) and isinstance(new or old, dict):
+        old, new = old or {}, new or {}
+        for name in old | new:
+            was, now = old.get(name), new.get(name)
+            if was != now and not (name in _SCHEMA_ORG_CONTENT and path.startswith("schema_org")):
+                yield from _differences(f"{path}.{name}", was, now)
+    elif isinstance(old, list) and isinstance(new, list):
+        yield from _list_differences(path, old, new)
+    elif old != new:
+        yield Change(path, old, new)
+
+
+def _list_differences(path: str, old: list[Any], new: list[Any]) -> Iterator[Change]:
+    """Order is no change: where the first item counts, a field of its own holds it."""
+    if not isinstance(old[0], dict):
+        if sorted(map(_spelling, old)) != sorted(map(_spelling, new)):
+            yield Change(path, old, new)
+        return
+    before, after = ({_spelling(item): item for item in items} for items in (old, new))
+    went = [item for spelling, item in before.items() if spelling not in after]
+    came = [item for spelling, item in after.items() if spelling not in before]
+    if len(went) == len(came):
+        for was, now in zip(went, came, strict=True):
+            yield from _differences(path, was, now)
+    else:
+        yield Change(path, went or None, came or None)
+
+
+def _spelling(value: Any) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+
+
+def _or_none(value: Any) -> Any:
+    return None if value in ([], {}, "") else value

@@ -1,0 +1,81 @@
+"""Fields and values as the author of a page knows them."""
+
+from datetime import UTC, datetime
+from functools import lru_cache
+from typing import Any
+
+import orjson
+
+_LONGEST_VALUE = 600
+_PREFIXES = {
+    "open_graph": "og:",
+    "twitter_card": "twitter:",
+    "html_meta": "",
+    "schema_org": "schema.org ",
+    "meta": "meta ",
+    "result": "merged ",
+}
+_TAGS = {
+    "html_meta.title": "<title>",
+    "html_meta.titles": "<title>",
+    "html_meta.summary": "meta description",
+    "html_meta.descriptions": "meta description",
+    "html_meta.keywords": "meta keywords",
+    "html_meta.author": "meta author",
+    "html_meta.authors": "meta author",
+    "html_meta.robots": "robots",
+    "html_meta.language": "<html lang>",
+    "html_meta.h1": "<h1>",
+    "html_meta.canonicals": "canonical",
+    "open_graph.summary": "og:description",
+    "open_graph.canonical": "og:url",
+    "open_graph.language": "og:locale",
+    "open_graph.images.url": "og:image",
+    "open_graph.images": "og:image",
+    "open_graph.videos": "og:video",
+    "open_graph.author": "article:author",
+    "open_graph.authors": "article:author",
+    "open_graph.keywords": "article:tag",
+    "open_graph.published": "article:published_time",
+    "open_graph.modified": "article:modified_time",
+    "twitter_card.summary": "twitter:description",
+    "twitter_card.author": "twitter:creator",
+    "twitter_card.image_alt": "twitter:image:alt",
+    "schema_org.json_ld": "JSON-LD",
+}
+_OPEN_GRAPH_TYPES = ("article", "book", "profile", "music", "video", "product")
+
+
+@lru_cache(maxsize=1024)
+def tag_of(field: str) -> str:
+    """`og:url` for `open_graph.canonical`."""
+    source, _, name = field.partition(".")
+    if field in _TAGS or not name or source not in _PREFIXES:
+        return _TAGS.get(field, field)
+    if source in ("open_graph", "twitter_card"):
+        name = name.replace("images.", "image.").replace(".", ":")
+        if name.startswith(("og:", "twitter:")) or name.partition(":")[0] in _OPEN_GRAPH_TYPES:
+            return name
+    if name.startswith("json_ld."):
+        return name.replace("json_ld.", "JSON-LD ")
+    return _PREFIXES[source] + name
+
+
+def as_text(value: Any) -> str | None:
+    """Any value of a record as one text of readable length, or None if it is empty."""
+    if value is None:
+        return None
+    text = value if isinstance(value, str) else _spelt_out(value)
+    return f"{text[:_LONGEST_VALUE]}…" if len(text) > _LONGEST_VALUE else text or None
+
+
+def _spelt_out(value: Any) -> str:
+    if isinstance(value, list):
+        return ", ".join(map(_spelt_out, value))
+    if isinstance(value, dict) and "url" in value and "@type" not in value:
+        return " ".join(str(value[key]) for key in ("language", "url") if key in value)
+    return value if isinstance(value, str) else orjson.dumps(value).decode()
+
+
+def as_time(moment: datetime) -> str:
+    return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
