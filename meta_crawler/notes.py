@@ -13,5 +13,6 @@ NOTE_CODES = {
     "invalid_number": "A width or height is not a whole number.",
     "repaired_json_ld": "A JSON-LD block is not valid JSON, but could be repaired.",
     "invalid_json_ld": "A JSON-LD block is not valid JSON, and was skipped.",
+    "too_deep": "Microdata or RDFa nests too deeply or in a circle, and was skipped.",
     "extractor_failed": "One source could not be read; the others were.",
 }

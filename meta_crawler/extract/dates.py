@@ -28,11 +28,21 @@ _CLOCK = re.compile(
     r"(?:(?P<sign>[+-])(?P<hours>\d\d?):?(?P<minutes>\d\d)?(?![\d:]))?"
 )
 # Only abbreviations with one meaning: CST, IST and BST have several.
-_ZONE_HOURS = {
-    **{"z": 0, "utc": 0, "gmt": 0, "cet": 1, "mez": 1, "cest": 2, "mesz": 2, "eet": 2, "eest": 3},
-    **{"msk": 3, "jst": 9, "kst": 9, "aest": 10, "aedt": 11, "est": -5, "edt": -4, "cdt": -5},
-    **{"mst": -7, "mdt": -6, "pst": -8, "pdt": -7},
+_ZONES_AT = {
+    -8: "pst",
+    -7: "mst pdt",
+    -6: "mdt",
+    -5: "est cdt",
+    -4: "edt",
+    0: "z utc gmt",
+    1: "cet mez",
+    2: "cest mesz eet",
+    3: "eest msk",
+    9: "jst kst",
+    10: "aest",
+    11: "aedt",
 }
+_ZONE_HOURS = {zone: hours for hours, zones in _ZONES_AT.items() for zone in zones.split()}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?:19|20)\d{6}T\d{4}")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")

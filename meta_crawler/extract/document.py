@@ -8,12 +8,14 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element, Namespace
 
-from meta_crawler.extract.limits import check_page
-from meta_crawler.urls import resolve
+from meta_crawler.extract.limits import MAX_VALUES, check_page
+from meta_crawler.extract.text import text_of
+from meta_crawler.urls import page_key, resolve
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
 _HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
 _HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
+_HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _PAGING = frozenset({"next", "prev", "previous"})
 _SHELL_TEXT_LENGTH = 80
 # Where a framework mounts its application.
@@ -83,6 +85,19 @@ class Document:
     @cached_property
     def titles(self) -> list[str]:
         return [tag.text for tag in self.tree.select("title") if tag.namespace is Namespace.HTML]
+
+    @cached_property
+    def h1(self) -> list[tuple[Element, str]]:
+        """Each h1 with its text."""
+        return [(tag, text_of(tag)) for tag in self.tree.select("h1")[:MAX_VALUES]]
+
+    @cached_property
+    def main_content(self) -> Element | None:
+        return self.tree.main_content()
+
+    @cached_property
+    def is_home_page(self) -> bool:
+        return bool(self.url and _HOME_PAGE.fullmatch(page_key(self.url)))
 
     @cached_property
     def lang(self) -> str:
@@ -157,7 +172,6 @@ def _parse(markup: bytes, charset: str | None) -> turbohtml.Document:
             markup,
             encoding=charset,
             detect_encoding=True,
-            positions=False,
             allow_declarative_shadow_roots=False,
         )
     except LookupError:

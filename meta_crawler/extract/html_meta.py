@@ -8,7 +8,7 @@ from meta_crawler.extract import html_links
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.rules import Rules, joined, many, one, read_fields
-from meta_crawler.extract.text import distinct, text_of, tidy
+from meta_crawler.extract.text import distinct, tidy
 from meta_crawler.extract.values import Cleaner
 
 # Values from outside the meta tags, under names that no tag can have: those are lower-case.
@@ -73,13 +73,13 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         meta[_LANG] = [document.lang]
     if language := document.headers.get("content-language"):
         meta[_LANGUAGE_HEADER] = [language]
-    found = read_fields(_FIELDS, meta, cleaner) | html_links.read(document, cleaner)
+    found = read_fields(_FIELDS, meta.get, cleaner) | html_links.read(document, cleaner)
     descriptions = meta.get("description", [])[:MAX_VALUES]
     found |= {
         "author": joined(found["authors"]),
         "titles": _usable(cleaner.text(title, "title") for title in document.titles[:MAX_VALUES]),
         "descriptions": _usable(cleaner.prose(written, "summary") for written in descriptions),
-        "h1": _usable(map(text_of, document.tree.select("h1")[:MAX_VALUES])),
+        "h1": _usable(text for _, text in document.h1),
         "robots": _robots(meta.get("robots", []), document.headers.get("x-robots-tag", "")),
     }
     for name, values in meta.items():

@@ -11,6 +11,9 @@ MAX_TAGS = 250_000
 MAX_PARSE_SECONDS = 0.5
 # How many values of one kind (keywords, icons, notes...) a record keeps.
 MAX_VALUES = 1000
+# How deeply structured data may nest, and how much of it may go to the slow JSON repairer.
+MAX_DEPTH = 64
+MAX_REPAIRED_LENGTH = 20_000
 
 # Below this, even the worst nesting parses in a fraction of the time allowed.
 _ALWAYS_QUICK_TAGS = 15_000

@@ -2,7 +2,9 @@
 
 from typing import Any
 
-from meta_crawler.record import Record, SourceName
+from meta_crawler.extract.document import Document
+from meta_crawler.extract.titles import Site
+from meta_crawler.record import Record, SourceName, Sources
 
 # The order that users are promised.
 _DECLARED_FIRST: tuple[SourceName, ...] = (
@@ -23,10 +25,23 @@ PRIORITY: dict[str, tuple[SourceName, ...]] = {
 }
 
 
-def merge(record: Record) -> None:
+def first_value(sources: Sources, field: str) -> Any:
+    by_name: Any = sources
+    return next(filter(None, (by_name[name][field] for name in PRIORITY[field])), None)
+
+
+def site_of(document: Document, sources: Sources) -> Site:
+    return Site((sources[name]["site_name"] for name in PRIORITY["site_name"]), document.url)
+
+
+def merge(document: Document, record: Record) -> None:
     sources: Any = record["source"]
     result: Any = record["result"]
     origin = record["origin"]
+    site = site_of(document, sources)
+    for name in _DECLARED_FIRST[:-1]:
+        if title := sources[name]["title"]:
+            sources[name]["headline"] = site.without_name(title)
     for field, order in PRIORITY.items():
         for name in order:
             if value := sources[name][field]:

@@ -53,7 +53,7 @@ _DATE_ENDINGS = ("_time", "_date")
 
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
-    found = read_fields(_FIELDS, document.meta, cleaner)
+    found = read_fields(_FIELDS, document.meta.get, cleaner)
     found["author"] = joined(found["authors"])
     for name in ("locale", "determiner"):
         found[name] = next(filter(None, map(str.strip, document.meta.get(f"og:{name}", ()))), None)

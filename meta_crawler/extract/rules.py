@@ -7,6 +7,8 @@ from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.values import Cleaner
 
 Clean = Callable[[Cleaner, str, str], Any]
+# The values written under a name: `document.meta.get`, or a path into a schema.org node.
+Lookup = Callable[[str], list[str] | None]
 CleanAll = Callable[[Cleaner, list[str], str], list[Any]]
 
 
@@ -16,9 +18,9 @@ class One(NamedTuple):
     clean: Clean
     tags: tuple[str, ...]
 
-    def read(self, meta: Mapping[str, list[str]], cleaner: Cleaner, field: str) -> Any:
+    def read(self, lookup: Lookup, cleaner: Cleaner, field: str) -> Any:
         for tag in self.tags:
-            for written in meta.get(tag, ()):
+            for written in lookup(tag) or ():
                 if (value := self.clean(cleaner, written, field)) is not None:
                     return value
         return None
@@ -30,9 +32,10 @@ class Many(NamedTuple):
     clean: CleanAll
     tags: tuple[str, ...]
 
-    def read(self, meta: Mapping[str, list[str]], cleaner: Cleaner, field: str) -> list[Any]:
+    def read(self, lookup: Lookup, cleaner: Cleaner, field: str) -> list[Any]:
         for tag in self.tags:
-            if tag in meta and (values := self.clean(cleaner, meta[tag][:MAX_VALUES], field)):
+            written = lookup(tag)
+            if written and (values := self.clean(cleaner, written[:MAX_VALUES], field)):
                 return values
         return []
 
@@ -48,8 +51,8 @@ def many(clean: CleanAll, *tags: str) -> Many:
     return Many(clean, tags)
 
 
-def read_fields(rules: Rules, meta: Mapping[str, list[str]], cleaner: Cleaner) -> dict[str, Any]:
-    return {field: rule.read(meta, cleaner, field) for field, rule in rules.items()}
+def read_fields(rules: Rules, lookup: Lookup, cleaner: Cleaner) -> dict[str, Any]:
+    return {field: rule.read(lookup, cleaner, field) for field, rule in rules.items()}
 
 
 def without_empty(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from fnmatch import fnmatchcase
 from typing import Any
 
-from meta_crawler.extract import html_meta, open_graph, twitter_card
+from meta_crawler.extract import content, html_meta, open_graph, schema_org, twitter_card
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.merge import merge
 from meta_crawler.extract.selectors import select_fields
@@ -31,19 +31,19 @@ def read_html_meta(document: Document, record: Record) -> None:
 
 
 def read_schema_org(document: Document, record: Record) -> None:
-    with _reading(document, record, "schema_org"):
-        _store(record, "schema_org", {})
+    with _reading(document, record, "schema_org") as cleaner:
+        _store(record, "schema_org", schema_org.read(document, cleaner))
 
 
 def read_content(document: Document, record: Record) -> None:
     """Run it after the other sources: it derives only what they leave out."""
     with _reading(document, record, "content"):
-        _store(record, "content", {})
+        _store(record, "content", content.read(document, record["source"]))
 
 
 def merge_sources(document: Document, record: Record) -> None:
     with _reading(document, record, None):
-        merge(record)
+        merge(document, record)
 
 
 def copy_requested(

@@ -49,7 +49,7 @@ _WRITTEN_BY = re.compile(
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     meta = document.meta
-    found = read_fields(_FIELDS, meta, cleaner)
+    found = read_fields(_FIELDS, meta.get, cleaner)
     creator = found["creator"]
     if creator and (_HANDLE.fullmatch(creator) or names_in(creator)):
         found["author"] = creator
@@ -58,15 +58,17 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
             found["authors"] = cleaner.names(meta.get(f"twitter:data{number}", ()), "authors")
     if "twitter:player" in meta or "twitter:player:stream" in meta:
         found["player"] = without_empty(
-            {name: rule.read(meta, cleaner, "player") for name, rule in _PLAYER.items()}
+            {name: rule.read(meta.get, cleaner, "player") for name, rule in _PLAYER.items()}
         )
     if any(name.startswith("twitter:app:") for name in meta):
         stores = {
             store: without_empty(
-                {name: rule.read(meta, cleaner, "app") for name, rule in rules.items()}
+                {name: rule.read(meta.get, cleaner, "app") for name, rule in rules.items()}
             )
             or None
             for store, rules in _APP_STORES.items()
         }
-        found["app"] = without_empty(stores | {"country": _APP_COUNTRY.read(meta, cleaner, "app")})
+        found["app"] = without_empty(
+            stores | {"country": _APP_COUNTRY.read(meta.get, cleaner, "app")}
+        )
     return found

@@ -1,0 +1,78 @@
+"""Take the site's name off a title."""
+
+import re
+from collections.abc import Iterable
+
+from meta_crawler.extract.text import squash
+from meta_crawler.urls import host_of
+
+_SEPARATOR = re.compile(
+    r"( (?:[-–—·•»«›‹>~/*+]|::|//|--|>>) | ?[|｜] ?|(?<=[^\x00-ɏ])[_-](?=[^\x00-ɏ]))"
+)
+_SUBDOMAINS = frozenset({"www", "m", "co", "com", "org"})
+_SHORTEST_PARTIAL_NAME = 4
+
+
+def segments(title: str) -> list[str]:
+    return _SEPARATOR.split(title)[::2]
+
+
+class Site:
+    """The names that a site goes by: those it declares, and its host's."""
+
+    def __init__(self, names: Iterable[str | None], url: str | None) -> None:
+        declared = [part for name in names if name for part in (name, segments(name)[0])]
+        labels = host_of(url).split(".") if url else []
+        own = [label for label in labels[:-1] if label not in _SUBDOMAINS]
+        hosts = [*own, *(label + labels[-1] for label in own), "".join(labels)]
+        self._names = {_plain(name) for name in declared + hosts} - {""}
+
+    def is_named(self, text: str) -> bool:
+        """Whether a text is the site's name and nothing more."""
+        return _plain(text) in self._names
+
+    def is_mentioned(self, text: str) -> bool:
+        """Whether a text is mostly the site's name, or is the start or end of it."""
+        plain = _plain(text)
+        return plain in self._names or any(
+            min(len(name), len(plain)) >= _SHORTEST_PARTIAL_NAME
+            and (
+                (name in plain and len(plain) <= 2 * len(name) + 8)
+                or name.startswith(plain)
+                or name.endswith(plain)
+            )
+            for name in self._names
+        )
+
+    def without_name(self, title: str) -> str:
+        """A dash may be the headline's own, so it ends one only before the site's name."""
+        parts = _SEPARATOR.split(title)
+        if len(parts) > 1 and self.is_named(parts[0]):
+            parts = parts[2:]
+        for index in range(2, len(parts), 2):
+            is_last = index == len(parts) - 1
+            if self.is_named(parts[index]) or (is_last and self.is_mentioned(parts[index])):
+                parts = parts[: index - 1]
+                break
+        rest = "".join(parts)
+        head, colon, tail = rest.partition(": ")
+        if colon and self.is_named(head):
+            rest = tail
+        sections = re.split(r"[|｜]| :: | » ", rest)
+        longest = max(sections, key=len)
+        return (sections[0] if 2 * len(sections[0]) >= len(longest) else longest).strip() or title
+
+
+_SPELT_OUT = str.maketrans(
+    {"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e", "á": "a", "í": "i", "ó": "o"}
+)
+
+
+def _plain(name: str) -> str:
+    """A name as a host would spell it."""
+    plain = squash(name)
+    return (
+        (plain if plain.isascii() else plain.translate(_SPELT_OUT))
+        .removeprefix("www")
+        .removeprefix("the")
+    )
