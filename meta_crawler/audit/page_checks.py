@@ -13,6 +13,7 @@ from meta_crawler.terminal import counted
 _CARDS = ("summary", "summary_large_image", "player", "app")
 _LOCALE = re.compile(r"[a-z]{2,3}_(?:[A-Z][a-z]{3}_)?(?:[A-Z]{2}|[0-9]{3})")
 _SOCIAL_SOURCES = ("open_graph", "twitter_card")
+_LANGUAGE_RULES = ("og-locale-malformed", "hreflang-invalid")
 _LARGE_CARD_RATIO = 1.91
 _MEGABYTE = 1 << 20
 # The page may be fine: it is the crawler that was turned away.
@@ -62,20 +63,11 @@ def _led_from(record: Record) -> str | None:
 
 
 def _html(html: HtmlMeta, thresholds: Thresholds) -> Iterator[Fault]:
-    yield from _text(
-        "title",
-        "html_meta.title",
-        html["title"],
-        html["titles"],
-        (thresholds.title_min, thresholds.title_max),
-    )
-    yield from _text(
-        "description",
-        "html_meta.summary",
-        html["summary"],
-        html["descriptions"],
-        (thresholds.description_min, thresholds.description_max),
-    )
+    # The lists hold the tags themselves, whereas "title" and "summary" may come from Dublin Core.
+    bounds = thresholds.title_min, thresholds.title_max
+    yield from _text("title", "html_meta.title", html["titles"], bounds)
+    bounds = thresholds.description_min, thresholds.description_max
+    yield from _text("description", "html_meta.summary", html["descriptions"], bounds)
     if not html["h1"]:
         yield Fault("h1-missing", "html_meta.h1")
     if not html["language"]:
@@ -92,15 +84,14 @@ def _html(html: HtmlMeta, thresholds: Thresholds) -> Iterator[Fault]:
             yield Fault("hreflang-invalid", "html_meta.hreflang", link["language"], target)
 
 
-def _text(
-    name: str, field: str, text: str | None, occurrences: list[str], bounds: tuple[int, int]
-) -> Iterator[Fault]:
+def _text(name: str, field: str, occurrences: list[str], bounds: tuple[int, int]) -> Iterator[Fault]:
     if len(occurrences) > 1:
         quoted = ", ".join(f"“{occurrence}”" for occurrence in occurrences)
         yield Fault(f"{name}-repeated", field, quoted)
-    if not text:
+    if not occurrences:
         yield Fault(f"{name}-missing", field)
         return
+    text = occurrences[0]
     # Search results cut by width, so a Chinese or Japanese character counts as two.
     width = len(text) if text.isascii() else cell_len(text)
     if not bounds[0] <= width <= bounds[1]:
@@ -173,9 +164,6 @@ def _with_notes(faults: list[Fault], notes: list[Note]) -> list[Fault]:
         if not (note["code"] == "invalid_language" and note["value"] in said)
     )
     return list(dict.fromkeys([*faults, *noted]))
-
-
-_LANGUAGE_RULES = ("og-locale-malformed", "hreflang-invalid")
 
 
 def _noted(note: Note) -> Fault:

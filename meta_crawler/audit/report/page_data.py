@@ -31,8 +31,8 @@ def _declared(field: str) -> list[tuple[str, str]]:
 
 
 MEASURES = (
-    Measure("Search", "Title", [("html_meta", "title")]),
-    Measure("Search", "Description", [("html_meta", "summary")]),
+    Measure("Search", "Title", [("html_meta", "titles")]),
+    Measure("Search", "Description", [("html_meta", "descriptions")]),
     Measure("Search", "Canonical URL", [("html_meta", "canonical")]),
     Measure("Search", "Main heading", [("html_meta", "h1")]),
     Measure("Search", "Language", [("html_meta", "language")]),

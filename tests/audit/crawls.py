@@ -1,0 +1,68 @@
+"""Records made from real HTML: a well-made page, and ways to spoil it."""
+
+import orjson
+
+from meta_crawler import from_string
+from meta_crawler.record import new_record
+
+SITE = "https://almanac.invalid"
+MONDAY, TUESDAY, WEDNESDAY = (f"2027-01-0{day}T02:00:00.000Z" for day in (4, 5, 6))
+
+
+def meta(name, content):
+    return f'<meta {"property" if name.startswith("og:") else "name"}="{name}" content="{content}">'
+
+
+def canonical(path):
+    return f'<link rel="canonical" href="{SITE}{path}">'
+
+
+def hreflang(*pairs):
+    return "".join(
+        f'<link rel="alternate" hreflang="{code}" href="{SITE}{path}">' for code, path in pairs
+    )
+
+
+def page(path="/", *, at=MONDAY, start="/", record=(), **changes):
+    """A faultless page. Each keyword replaces one of its tags, or with "" removes it."""
+    summary = f"What the page at {path} has to say about moss, birds and the black water of a bog."
+    parts = {
+        "html": '<html lang="en">',
+        "title": f"<title>The page at {path} | The Bog Almanac</title>",
+        "description": meta("description", summary),
+        "canonical": canonical(path),
+        "icon": '<link rel="icon" href="/icon.png">',
+        "og_title": meta("og:title", f"The page at {path}"),
+        "og_description": meta("og:description", summary),
+        "og_type": meta("og:type", "website"),
+        "og_image": meta("og:image", f"{SITE}/card.png"),
+        "og_url": meta("og:url", SITE + path),
+        "card": meta("twitter:card", "summary_large_image"),
+        "extra": "",
+        "h1": "<h1>A heading</h1>",
+        "body": "<p>Some text.</p>",
+    }
+    assert changes.keys() <= parts.keys()
+    made = from_string("<!doctype html>" + "".join((parts | changes).values()), url=SITE + path)
+    return _crawled(made, at, start) | {"status": 200} | dict(record)
+
+
+def failed(path, status=404, error=None, *, at=MONDAY, **record):
+    made = _crawled(new_record(SITE + path, status), at, "/")
+    return made | {"error": error or f"HTTP {status}"} | record
+
+
+def _crawled(record, at, start):
+    route = {"depth": 1, "found_by": "link", "referrer": SITE + start}
+    is_start = record["url"] == SITE + start
+    return record | {"start_url": SITE + start, "crawled_at": at} | ({} if is_start else route)
+
+
+def with_image(path="/", *, at=MONDAY, tags=(), **facts):
+    image = {"url": f"{SITE}/card.png", "checked": True, "status": 200, "error": None}
+    image |= {"type": "image/png", "bytes": 90_000, "width": 1200, "height": 630}
+    return page(path, at=at, record={"images": [image | facts]}, **dict(tags))
+
+
+def feed(records):
+    return b"[\n" + b",\n".join(map(orjson.dumps, records)) + b"\n]\n"

@@ -1,0 +1,143 @@
+"""The audit command: its options, its output, and which records it takes."""
+
+import os
+import pty
+import re
+import subprocess
+import sys
+from contextlib import suppress
+
+import pytest
+
+from meta_crawler import from_string
+from tests.audit.crawls import SITE, TUESDAY, failed, feed, meta, page
+
+NO_ICON, NO_H1, NO_TITLE = page(icon=""), page("/a", h1=""), page("/b", title="")
+
+
+def found(outcome):
+    return [(f["rule"], f["url"].removeprefix(SITE)) for f in outcome.json["findings"]]
+
+
+def test_text_lists_the_gravest_first_with_pages_values_and_fixes(run):
+    outcome = run("audit", [NO_ICON, page("/a", title="<title>Moss</title>"), failed("/b")])
+    assert outcome.out == (
+        "error: Broken page (broken-page, 1 page)\n"
+        "  Fix: Restore the page, redirect it, or correct the link that leads to it.\n"
+        f"  {SITE}/b\n"
+        f"    HTTP 404 (linked from {SITE}/)\n\n"
+        "warning: Short title (title-short, 1 page)\n"
+        "  Fix: Say more about the page: aim for 30 to 60 characters.\n"
+        f"  {SITE}/a\n"
+        "    <title>: Moss (4 characters)\n\n"
+        "info: No favicon declared (favicon-missing, 1 page)\n"
+        '  Fix: Add a <link rel="icon">, unless the site serves /favicon.ico.\n'
+        f"  {SITE}/\n\n"
+        "3 pages: 1 error, 1 warning, 1 notice\n"
+    )
+    assert outcome.status == 0
+
+
+def test_a_well_made_site_gets_one_line(run):
+    assert run("audit", [page()], "--fail-on", "info") == (0, "1 page: no findings\n", "")
+
+
+@pytest.mark.parametrize(
+    ("record", "statuses"), [(NO_ICON, [0, 0, 1]), (NO_H1, [0, 1, 1]), (NO_TITLE, [1, 1, 1])]
+)
+def test_fail_on(run, record, statuses):
+    levels = ("error", "warning", "info")
+    assert [run("audit", [record], "--fail-on", level).status for level in levels] == statuses
+
+
+def test_rules_can_be_switched_off(run):
+    off = ["--disable", "title-*, favicon-missing", "--disable", "noindex"]
+    outcome = run("audit", [NO_ICON, NO_H1, NO_TITLE], *off, "--json", "--fail-on", "error")
+    assert (outcome.status, found(outcome)) == (0, [("h1-missing", "/a")])
+    listed = run("audit", "--rules", *off).out
+    assert "h1-missing" in listed
+    assert "favicon-missing" not in listed
+
+
+def test_a_threshold_changes_the_finding_and_its_fix(run):
+    outcome = run("audit", [page()], "--title-min", "5", "--title-max", "20", "--json")
+    [finding] = outcome.json["findings"]
+    assert finding["rule"] == "title-long"
+    assert "20 characters" in finding["fix"]
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        (["--disable", "title-shrot"], "did you mean title-short?"),
+        (["--title-max", "long"], "'long' is not a whole number"),
+        (["--image-max-mb", "nan"], "'nan' is not a number"),
+        (["--title-max", "10"], "--title-min (30) is above --title-max (10)"),
+        (["--fail-on", "fatal"], "invalid choice"),
+    ],
+)
+def test_a_bad_option_is_named(run, options, message):
+    outcome = run("audit", [page()], *options)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+
+
+def test_the_latest_crawl_of_each_start_url_is_taken_in_any_order(run):
+    records = [
+        page("/shop/", start="/shop/", h1=""),
+        page(at=TUESDAY, icon=""),
+        page(title=""),
+        failed("/since-mended"),
+    ]
+    for ordered in (records, records[::-1]):
+        outcome = run("audit", ordered, "--json")
+        assert found(outcome) == [("h1-missing", "/shop/"), ("favicon-missing", "/")]
+
+
+def test_the_later_reading_wins_where_two_start_urls_overlap(run):
+    records = [page("/a", start="/shop/", at=TUESDAY, icon=""), page("/a", h1="")]
+    assert found(run("audit", records, "--json")) == [("favicon-missing", "/a")]
+
+
+def test_workers_files_are_one_crawl(run):
+    title = "<title>One title that two pages have in common</title>"
+    first = [page(), page("/a", title=title), failed("/c", None, "timed out")]
+    second = [page(), page("/b", title=title), page("/c")]
+    for files in ((first, second, []), ([], second, first)):
+        outcome = run("audit", *files, "--json")
+        assert outcome.json["pages"] == 4
+        assert found(outcome) == [("title-duplicate", "/a"), ("title-duplicate", "/b")]
+
+
+def test_pages_without_a_url_are_audited_too(run, tmp_path):
+    records = [from_string("<h1>One</h1>"), from_string("<h1>Two</h1>")]
+    outcome = run("audit", records, "--json", "--html", tmp_path / "report.html")
+    assert ("title-missing", "(page 2, which has no URL)") in found(outcome)
+
+
+@pytest.mark.parametrize("options", [[], ["--json"]])
+def test_page_text_cannot_steer_the_terminal(run, options):
+    steering = "\x1b]0;x\x07\x9b2J\u202e[red]"
+    record = page(card=meta("twitter:card", "x"))
+    record["source"]["twitter_card"]["card"] = steering
+    records = [record, failed(f"/{steering}", error=steering, referrer=steering)]
+    for out in (run("audit", records, *options).out, run("diff", [page()], records, *options).out):
+        assert "[red]" in out
+        assert not re.search("[\x1b\x07\x9b\u202e]", out)
+
+
+def test_a_terminal_gets_colour_and_the_first_pages(run, tmp_path):
+    records = [failed(f"/é{number}") for number in range(12)]
+    (tmp_path / "crawl.json").write_bytes(feed(records))
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "meta_crawler", "audit", tmp_path / "crawl.json"]
+    environment = os.environ | {"TERM": "xterm", "NO_COLOR": "", "PYTHONIOENCODING": "ascii"}
+    with subprocess.Popen(command, stdout=theirs, env=environment):
+        os.close(theirs)
+        shown = b""
+        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+            while chunk := terminal.read(4096):
+                shown += chunk
+    assert b"\x1b[1;31merror:" in shown
+    assert (shown.count(rb"/\xe9"), b"and 2 more" in shown) == (10, True)
+    assert run("audit", records).out.count("HTTP 404") == 12

@@ -1,0 +1,178 @@
+"""Each rule finds its fault and nothing else, and sound pages raise no alarm."""
+
+import pytest
+
+from meta_crawler.audit.rules import RULES
+from meta_crawler.notes import NOTE_CODES
+from tests.audit.crawls import SITE, canonical, failed, hreflang, meta, page, with_image
+
+NOINDEX = meta("robots", "noindex, follow")
+TITLE = "<title>One title that two pages have in common</title>"
+TEXT = "One description, long enough to please the audit, that two pages have in common."
+DESCRIPTION = meta("description", TEXT)
+BOTH = hreflang(("en", "/"), ("de", "/de"))
+SMALL_CARD = {"card": meta("twitter:card", "summary")}
+
+
+def json_ld(text):
+    return f'<script type="application/ld+json">{text}</script>'
+
+
+def noted(code, source=None):
+    return {"notes": [{"code": code, "source": source, "field": None, "value": "seen"}]}
+
+
+def rendered(*added):
+    return {"rendered": {"engine": "playwright", "added": list(added)}}
+
+
+# The rule, the crawl, and what the finding on the crawl's first page must show.
+FAULTS = [
+    ("broken-page", [failed("/a")], f"HTTP 404 linked from {SITE}/"),
+    ("broken-page", [failed("/a", None, "timed out after 30 s")], "timed out"),
+    ("broken-page", [failed("/a", 500, found_by="sitemap")], "listed in"),
+    ("unreadable-page", [failed("/a", 403)], "HTTP 403"),
+    ("unreadable-page", [failed("/a", 200, "larger than 20 MB")], "larger"),
+    ("redirect-chain", [page(record={"redirects": [f"{SITE}/a", f"{SITE}/b"]})], f"/a → {SITE}/b"),
+    ("noindex", [page(extra=NOINDEX)], "noindex, follow"),
+    ("noindex", [page(extra=meta("ROBOTS", "NONE"))], "none"),
+    ("sitemap-only", [page("/a", record={"found_by": "sitemap"})], "listed in"),
+    ("title-missing", [page(title="")], ""),
+    ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),
+    ("title-repeated", [page(extra="<title>Second</title>")], "“Second”"),
+    ("title-duplicate", [page(title=TITLE), page("/a", title=TITLE)], "on 2 pages"),
+    ("title-short", [page(title=f"<title>{'x' * 29}</title>")], "29 characters"),
+    ("title-long", [page(title=f"<title>{'x' * 61}</title>")], "61 characters"),
+    ("title-long", [page(title=f"<title>{'苔' * 31}</title>")], "as wide as 62"),
+    ("description-missing", [page(description="")], ""),
+    ("description-repeated", [page(extra=DESCRIPTION)], TEXT),
+    ("description-duplicate", [page(p, description=DESCRIPTION) for p in ("/", "/a")], TEXT),
+    ("description-short", [page(description=meta("description", "x" * 69))], "69 characters"),
+    ("description-long", [page(description=meta("description", "x" * 156))], "156 characters"),
+    ("h1-missing", [page(h1="")], ""),
+    ("language-missing", [page(html="<html>", extra=meta("og:locale", "en_GB"))], ""),
+    ("favicon-missing", [page(icon="")], ""),
+    ("og-title-missing", [page(og_title="")], ""),
+    ("og-type-missing", [page(og_type="")], ""),
+    ("og-image-missing", [page(og_image=meta("twitter:image", f"{SITE}/card.png"))], ""),
+    ("og-url-missing", [page(og_url="")], ""),
+    ("og-locale-malformed", [page(extra=meta("og:locale", "en-GB"))], "en-GB"),
+    ("og-locale-malformed", [page(extra=meta("og:locale", "not a locale"))], "not a locale"),
+    ("twitter-card-missing", [page(card="", og_description="")], ""),
+    ("twitter-card-unknown", [page(card=meta("twitter:card", "photo"))], "photo"),
+    ("social-tags-need-scripts", [page(record=rendered("title", "og:image"))], "og:image"),
+    ("image-relative", [page(og_image=meta("og:image", "/card.png"))], "/card.png"),
+    ("image-relative", [page(extra=meta("twitter:image", "card.png"))], "card.png"),
+    ("image-broken", [with_image(status=404, width=None, type="text/html")], "HTTP 404"),
+    ("image-broken", [with_image(status=None, width=None, error="timed out")], "timed out"),
+    ("image-not-image", [with_image(type="text/html", width=None, height=None)], "text/html"),
+    ("image-small", [with_image(width=380, height=199)], "380×199"),
+    ("image-heavy", [with_image(bytes=9 << 20)], "9.0 MB"),
+    ("image-ratio", [with_image(width=800, height=800)], "1.00:1"),
+    ("canonical-several", [page(extra=canonical("/a"))], f"{SITE}/, {SITE}/a"),
+    ("canonical-relative", [page(canonical='<link rel="canonical" href="/">')], "/"),
+    ("hreflang-invalid", [page(extra=hreflang(("en-UK", "/")))], "en-UK"),
+    ("hreflang-invalid", [page(extra=hreflang(("en_GB", "/")))], "en_GB"),
+    ("hreflang-invalid", [page(extra=hreflang(("jp", "/")))], "jp"),
+    ("hreflang-no-self", [page(extra=hreflang(("de", "/de")))], ""),
+    ("hreflang-no-return", [page(extra=BOTH), page("/de")], f"{SITE}/de"),
+    ("placeholder", [page(extra=meta("twitter:title", "{{ title }}"))], "{{ title }}"),
+    ("blank", [page(extra=meta("twitter:title", " "))], ""),
+    ("double-escaped", [page(og_title=meta("og:title", "Peat &amp;amp; moss"))], "&amp;"),
+    ("markup", [page(extra=meta("twitter:description", "<p>Peat and moss</p>"))], "<p>"),
+    ("relative-url", [page(og_url=meta("og:url", "/"))], "/"),
+    ("unresolvable-url", [page(record=noted("unresolvable_url"))], "seen"),
+    ("invalid-url", [page(extra=meta("twitter:image", "javascript:alert(1)"))], "javascript:"),
+    ("invalid-language", [page(record=noted("invalid_language"))], "seen"),
+    ("invalid-date", [page(extra=meta("article:published_time", "some day"))], "some day"),
+    ("invalid-number", [page(extra=meta("og:image:width", "wide"))], "wide"),
+    ("invalid-json-ld", [page(extra=json_ld('{"@type": Article ]'))], ""),
+    ("repaired-json-ld", [page(extra=json_ld('{"@type": "Article",}'))], ""),
+    ("extractor-failed", [page(og_type="", record=noted("extractor_failed", "open_graph"))], ""),
+    ("other-note", [page(record=noted("from_the_future"))], "from_the_future"),
+    (
+        "canonical-redirects",
+        [page(canonical=canonical("/old")), page("/new", record={"redirects": [f"{SITE}/old"]})],
+        f"redirects to {SITE}/new",
+    ),
+    (
+        "canonical-redirects",
+        [
+            page(
+                canonical=canonical("/").replace("https", "http"),
+                record={"redirects": ["http://almanac.invalid/"]},
+            )
+        ],
+        f"redirects to {SITE}/",
+    ),
+]
+# The second page of each has a finding of its own.
+FAULTS_IN_PAIRS = [
+    ("canonical-broken", [page(canonical=canonical("/a")), failed("/a")], "HTTP 404"),
+    ("canonical-noindex", [page(canonical=canonical("/a")), page("/a", extra=NOINDEX)], "/a"),
+    ("hreflang-broken", [page(extra=BOTH), failed("/de", 410)], "HTTP 410"),
+]
+SOUND = {
+    "a well-made site": [page(), page("/a"), with_image("/b")],
+    "lengths at the bounds": [
+        page(f"/{n}", title=f"<title>{'x' * n}</title>", description=meta("description", "y" * m))
+        for n, m in ((30, 70), (60, 155))
+    ],
+    "a Japanese title": [page(title="<title>湿原の一年と泥炭の記録｜湿原年鑑</title>")],
+    "a title in an SVG": [page(body="<svg><title>An icon</title></svg>")],
+    "a canonical copy": [
+        page(title=TITLE, description=DESCRIPTION, extra=hreflang(("en", "/"))),
+        page(
+            "/?print=1",
+            title=TITLE,
+            description=DESCRIPTION,
+            canonical=canonical("/"),
+            extra=hreflang(("en", "/")),
+        ),
+    ],
+    "one canonical said twice": [page(extra=canonical("/"))],
+    "a canonical without the tracking": [page("/a?utm_source=x", canonical=canonical("/a"))],
+    "a canonical that was not reached": [page(canonical=canonical("/far"))],
+    "a translation that was not reached": [page(extra=BOTH)],
+    "translations that share a title": [page(p, title=TITLE, extra=BOTH) for p in ("/", "/de")],
+    "rarer hreflang codes": [
+        page(extra=hreflang(*[(c, "/") for c in ("x-default", "zh-Hant-TW", "es-419", "fil")]))
+    ],
+    "a card left to Open Graph": [page(card="")],
+    "one redirect": [page(record={"redirects": ["http://almanac.invalid/"]})],
+    "a square image on a small card": [with_image(width=200, height=200, tags=SMALL_CARD)],
+    "a 16:9 image": [with_image(width=1600, height=900)],
+    "a square second image": [with_image(url=f"{SITE}/second.png", width=800, height=800)],
+    "an image that was not fetched": [with_image(checked=False, status=None, width=None)],
+    "scripts that add no social tag": [page(record=rendered("canonical"))],
+}
+
+
+@pytest.mark.parametrize(("rule", "records", "shown"), FAULTS + FAULTS_IN_PAIRS)
+def test_a_fault_is_found_by_its_rule_alone(run, rule, records, shown):
+    findings = run("audit", records, "--json").json["findings"]
+    [finding] = [found for found in findings if found["url"] == records[0]["url"]]
+    assert finding["rule"] == rule
+    assert shown in f"{finding['value']} {finding['detail']}"
+    assert "{" not in finding["fix"]
+
+
+def test_every_rule_has_a_case_or_comes_from_a_note():
+    from_notes = {code.replace("_", "-") for code in NOTE_CODES}
+    assert {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} | from_notes == set(RULES)
+
+
+@pytest.mark.parametrize("code", NOTE_CODES)
+def test_every_note_is_a_finding(run, code):
+    [finding] = run("audit", [page(record=noted(code))], "--json").json["findings"]
+    assert (finding["rule"], finding["value"]) == (code.replace("_", "-"), "seen")
+
+
+@pytest.mark.parametrize("records", SOUND.values(), ids=SOUND)
+def test_no_false_alarm(run, records):
+    assert run("audit", records, "--json").json["findings"] == []
+
+
+def test_a_noindex_page_duplicates_nothing(run):
+    records = [page(title=TITLE), page("/a", title=TITLE, extra=NOINDEX)]
+    assert [f["rule"] for f in run("audit", records, "--json").json["findings"]] == ["noindex"]
