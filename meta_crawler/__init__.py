@@ -1,1 +1,5 @@
-"""Crawl a site, or read one page, and get its merged metadata."""
+"""Crawl a site and write each page's merged metadata."""
+
+from meta_crawler.single_page import from_string, from_url
+
+__all__ = ["from_string", "from_url"]

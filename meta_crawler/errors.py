@@ -1,8 +1,15 @@
 """Everything that meta_crawler raises on purpose. Each message is one line that names the cause."""
 
+from collections.abc import Sequence
+from typing import Self
+
+from meta_crawler.record import Record
+
 
 class MetaCrawlerError(Exception):
-    """The base of every error below."""
+    """The base of every error below. From `crawl`, `records` has what was read before it."""
+
+    records: Sequence[Record] = ()
 
 
 class OptionError(MetaCrawlerError, ValueError):
@@ -35,6 +42,10 @@ class PageError(MetaCrawlerError):
     def __init__(self, message: str, status: int | None = None) -> None:
         super().__init__(message)
         self.status = status
+
+    def at(self, url: str) -> Self:
+        """The same error, for a reader who does not know which page it is about."""
+        return type(self)(f"cannot read {url}: {self}", self.status)
 
 
 class NetworkError(PageError):

@@ -64,6 +64,13 @@ def site_of(url: str) -> str:
     return authority_of(url).removeprefix("www.")
 
 
+def may_share_login(typed: str, url: str) -> bool:
+    """Whether a password typed with one URL may go to another: same site, and no less secure."""
+    return site_of(typed) == site_of(url) and (
+        typed.startswith("http:") or url.startswith("https:")
+    )
+
+
 def page_key(url: str) -> str:
     """The same text for every spelling of one page's URL. It is for comparing, not requesting."""
     key = without_fragment(url).partition("://")[2].removeprefix("www.")

@@ -1,0 +1,46 @@
+"""Which network addresses may be reached.
+
+A visit that starts at a public address stays on public ones. One that the user started at a
+private address may go anywhere.
+"""
+
+import socket
+from collections.abc import Iterable
+from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
+
+from meta_crawler.errors import PrivateAddressError
+
+# IPv6 ranges whose last 32 bits are an IPv4 address: mapped, compatible and NAT64.
+_CARRYING_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))
+_LOCAL_NAT64 = IPv6Network("64:ff9b:1::/48")
+
+
+def is_public(address: str) -> bool:
+    ip = ip_address(address)
+    if isinstance(ip, IPv6Address):
+        if ip.is_site_local or ip in _LOCAL_NAT64:
+            return False
+        if any(ip in network for network in _CARRYING_IPV4):
+            ip = IPv4Address(ip.packed[-4:])
+        else:
+            ip = ip.sixtofour or ip
+    return ip.is_global and not ip.is_multicast
+
+
+def look_up(host: str) -> list[str]:
+    """The host's addresses; none if it does not resolve, which the request itself will report."""
+    try:
+        found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
+    except (OSError, UnicodeError):
+        return []
+    return [str(entry[4][0]) for entry in found]
+
+
+def are_private(addresses: list[str]) -> bool:
+    """Whether a start URL with these addresses is the user's own choice of a private place."""
+    return bool(addresses) and not any(map(is_public, addresses))
+
+
+def require_public(host: str, addresses: Iterable[str]) -> None:
+    if not all(map(is_public, addresses)):
+        raise PrivateAddressError(f"{host} is a private address, which may not be reached")
