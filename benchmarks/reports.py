@@ -8,66 +8,75 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 import orjson
 from playwright.sync_api import sync_playwright
 
-from meta_crawler.extract.merge import merge
-from meta_crawler.record import Record, new_record
+from meta_crawler import from_string
+from meta_crawler.record import new_record
 
 SITE = "https://almanac.invalid"
 WORDS = "peat moss curlew sundew heather pool walk winter rain lichen birch cotton grass".split()  # noqa: SIM905
 MOST_SECONDS, MOST_MB, MOST_SECONDS_TO_OPEN = 15, 500, 3
+ARTICLE = f"""<!doctype html><html lang="en-GB"><title>HEADLINE | Bog Almanac</title>
+<meta name="description" content="SUMMARY"><meta name="keywords" content="peat, moss, wetland">
+<link rel="canonical" href="{SITE}/notes/SLUG"><link rel="icon" href="/favicon.svg">
+<link rel="alternate" hreflang="en" href="{SITE}/notes/SLUG">
+<link rel="alternate" hreflang="de" href="{SITE}/de/SLUG">
+<link rel="alternate" type="application/atom+xml" href="/feed.xml">
+<meta property="og:title" content="HEADLINE"><meta property="og:description" content="SUMMARY">
+<meta property="og:type" content="article"><meta property="og:url" content="{SITE}/notes/SLUG">
+<meta property="og:site_name" content="Bog Almanac"><meta property="og:locale" content="en_GB">
+<meta property="article:published_time" content="2026-11-02T09:15:00+01:00">
+<meta name="twitter:card" content="summary_large_image"><meta name="twitter:site" content="@demo">
+<meta name="twitter:title" content="HEADLINE"><meta name="twitter:description" content="SUMMARY">
+<script type="application/ld+json">{{"@context": "https://schema.org", "@type": "Article",
+"headline": "HEADLINE", "description": "SUMMARY", "mainEntityOfPage": "{SITE}/notes/SLUG",
+"datePublished": "2026-11-02T09:15:00+01:00",
+"author": {{"@type": "Person", "name": "Sample Author"}}}}</script>
+<h1>HEADLINE</h1><p>SUMMARY</p>"""
+IMAGE_TAGS = f"""<meta property="og:image" content="{SITE}/images/SLUG.jpg">
+<meta name="twitter:image" content="{SITE}/images/SLUG.jpg">"""
 
 
-def article(number: int, crawled_at: str, *, retitled: bool) -> Record:
+@cache
+def template(*, with_image: bool) -> str:
+    """The record of ARTICLE as JSON. Reading each page of a large crawl would take minutes."""
+    html = ARTICLE + IMAGE_TAGS * with_image
+    record = from_string(html, url=f"{SITE}/notes/SLUG")
+    record.update({"status": 200, "start_url": f"{SITE}/", "crawled_at": "CRAWLED_AT", "depth": 2})
+    record.update({"found_by": "link", "referrer": f"{SITE}/notes/"})
+    return orjson.dumps(record).decode()
+
+
+def article(number: int, crawled_at: str, *, retitled: bool) -> str:
     """A well-filled record, with about the share of faults that a neglected site has."""
     chance = random.Random(number)
-    url = f"{SITE}/notes/{number // 100}/{'-'.join(chance.sample(WORDS, 4))}-{number}"
-    record = new_record(url, 200)
-    record.update({"start_url": f"{SITE}/", "crawled_at": crawled_at, "depth": 2})
-    record.update({"found_by": "link", "referrer": f"{SITE}/notes/{number // 100}/"})
+    slug = f"{'-'.join(chance.sample(WORDS, 4))}-{number}"
     if chance.random() < 0.01:
-        record.update({"status": 404, "error": "HTTP 404"})
-        return record
+        record = new_record(f"{SITE}/notes/{slug}", 404)
+        record.update({"error": "HTTP 404", "start_url": f"{SITE}/", "crawled_at": crawled_at})
+        return orjson.dumps(record).decode()
     headline = f"{' '.join(chance.sample(WORDS, chance.randint(3, 8))).capitalize()} {number}"
-    headline += ", revised" * retitled
-    title = f"{headline} | Bog Almanac"
     summary = f"Note {number}: {' '.join(chance.choices(WORDS, k=chance.randint(8, 26)))}."
-    image = f"{SITE}/images/{number}.jpg" if chance.random() < 0.9 else None
-    date, keywords = "2026-11-02T09:15:00+01:00", chance.sample(WORDS, 5)
-    entity = {"@type": "Article", "headline": headline, "description": summary, "image": image}
-    entity |= {"datePublished": date, "mainEntityOfPage": url}
-    sources = record["source"]
-    for shared in (sources["open_graph"], sources["twitter_card"], sources["schema_org"]):
-        shared.update({"title": headline, "summary": summary, "image": image})
-    sources["open_graph"].update({"type": "article", "canonical": url, "locale": "en_GB"})
-    sources["open_graph"].update({"site_name": "Bog Almanac", "published": date})
-    sources["twitter_card"].update({"card": "summary_large_image", "site": "@almanac"})
-    sources["schema_org"].update({"json_ld": [entity], "main_entity": entity, "published": date})
-    sources["content"].update({"title": headline, "headline": headline, "keywords": keywords})
-    html = sources["html_meta"]
-    html.update({"title": title, "titles": [title], "h1": [headline], "language": "en-GB"})
-    html.update({"summary": summary, "descriptions": [summary], "keywords": keywords})
-    html.update({"canonical": url, "canonicals": [url], "favicon": f"{SITE}/favicon.svg"})
-    html["hreflang"] = [{"language": "en", "url": url}, {"language": "de", "url": f"{url}/de"}]
-    record["meta"] = {"description": summary, "keywords": ", ".join(keywords)}
-    merge(record)
-    return record
+    return (
+        template(with_image=chance.random() < 0.9)
+        .replace("SLUG", slug)
+        .replace("HEADLINE", headline + ", revised" * retitled)
+        .replace("SUMMARY", summary)
+        .replace("CRAWLED_AT", crawled_at)
+    )
 
 
 def write_crawl(path: Path, pages: int, day: int, retitle_every: int | None = None) -> Path:
-    def lines() -> Iterator[bytes]:
+    with path.open("w", encoding="utf-8") as file:
         for number in range(pages):
             retitled = retitle_every is not None and number % retitle_every == 0
-            record = article(number, f"2027-01-{day:02}T02:00:00.000Z", retitled=retitled)
-            yield (b",\n" if number else b"[\n") + orjson.dumps(record)
-        yield b"\n]\n"
-
-    with path.open("wb") as file:
-        file.writelines(lines())
+            file.write(",\n" if number else "[\n")
+            file.write(article(number, f"2027-01-{day:02}T02:00:00.000Z", retitled=retitled))
+        file.write("\n]\n")
     return path
 
 
@@ -90,7 +99,8 @@ def seconds_to_open(report: Path) -> float:
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-            args=["--host-resolver-rules=MAP * ~NOTFOUND"],
+            chromium_sandbox=os.geteuid() != 0,
+            args=["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"],
         )
         page = browser.new_page()
         began = time.perf_counter()
@@ -117,7 +127,9 @@ def main() -> int:
 
         pages, report = arguments.report_pages, folder / "report.html"
         write_crawl(new, pages, 1)
-        measure(f"audit --html, {pages:,} pages (no target)", "audit", new, "--html", report, status=0)
+        measure(
+            f"audit --html, {pages:,} pages (no target)", "audit", new, "--html", report, status=0
+        )
         opening = seconds_to_open(report)
         print(f"The report is {report.stat().st_size / 1e6:.0f} MB and opens in {opening:.2f} s.")
         met.append(opening < MOST_SECONDS_TO_OPEN)

@@ -1,6 +1,5 @@
 """Read a crawl back from a JSON or JSON Lines file, one record at a time."""
 
-import io
 import json
 import re
 from collections.abc import Iterator
@@ -31,9 +30,7 @@ class _UnreadableError(Exception):
 def read_records(path: Path) -> Iterator[Record]:
     """The file's records in order, however its JSON is laid out. Raises CrawlFileError."""
     try:
-        with path.open("rb", buffering=_CHUNK) as file:
-            encoding = json.detect_encoding(cast(io.BufferedReader, file).peek(4)[:4])
-            text = io.TextIOWrapper(file, encoding, newline="\n")
+        with path.open(encoding="utf-8-sig", newline="\n", buffering=_CHUNK) as text:
             outlines: set[tuple[Any, ...]] = set()
             for number, value in enumerate(_JsonObjects(text), 1):
                 # A full check costs more than an audit, so only each new outline of types gets one.
@@ -45,7 +42,7 @@ def read_records(path: Path) -> Iterator[Record]:
     except _UnreadableError as problem:
         raise CrawlFileError(f"{path} {problem}") from None
     except UnicodeDecodeError as error:
-        ends_early = error.reason in ("unexpected end of data", "truncated data")
+        ends_early = error.reason == "unexpected end of data"
         cause = _CUT_OFF if ends_early else "is not UTF-8 text: unpack it, or save it as UTF-8"
         raise CrawlFileError(f"{path} {cause}") from None
     except FileNotFoundError:
@@ -125,8 +122,6 @@ class _JsonObjects:
             self._pass_gap(line[len(body) :])
         if self._open_lists > 0:
             raise _UnreadableError(_CUT_OFF)
-        if self._blank:
-            raise _UnreadableError("is empty")
 
     def _in_any_layout(self, buffer: str) -> Iterator[dict[str, Any]]:
         find_end = json.JSONDecoder().raw_decode

@@ -52,7 +52,7 @@ def compare(old: Crawl, new: Crawl, shelf: Shelf, policy: Policy, ignored: list[
                 comparison.added.append(page)
         elif page.status in _GONE and before.status not in _GONE:
             comparison.gone.append(page)
-        elif changes := _wanted(_changes(before, page, shelf), is_ignored):
+        elif changes := _changes(before, page, shelf, is_ignored):
             comparison.changed[page] = changes
     comparison.not_reached = [page for key, page in old.pages.items() if key not in new.pages]
     _compare_findings(comparison, policy)
@@ -60,27 +60,27 @@ def compare(old: Crawl, new: Crawl, shelf: Shelf, policy: Policy, ignored: list[
 
 
 def _matcher(patterns: list[str]) -> Callable[[str], bool]:
-    """Whether a field is one of those named, or lies inside one."""
-    names = [re.compile(translate(name + inside)) for name in patterns for inside in ("", ".*")]
-    return cache(lambda path: any(name.match(path) or name.match(tag_of(path)) for name in names))
+    """Whether a field is, or lies inside, one named by its path, its tag or its bare name."""
+    names = [re.compile(translate(name + inside)) for name in patterns for inside in ("", "[.:]*")]
+
+    @cache
+    def is_ignored(path: str) -> bool:
+        spellings = path, tag_of(path), path.partition(".")[2]
+        return any(name.match(spelling) for name in names for spelling in spellings)
+
+    return is_ignored
 
 
-def _wanted(changes: list[Change], is_ignored: Callable[[str], bool]) -> list[Change]:
-    kept = [change for change in changes if not is_ignored(change.field)]
-    # The merged result only echoes its sources, so it goes with the last of them.
-    only_echoes = len(kept) < len(changes) and all(c.field.startswith("result.") for c in kept)
-    return [] if only_echoes else kept
-
-
-def _changes(old: Page, new: Page, shelf: Shelf) -> list[Change]:
+def _changes(old: Page, new: Page, shelf: Shelf, is_ignored: Callable[[str], bool]) -> list[Change]:
     changes = []
     if old.status != new.status:
         changes.append(Change("status", old.status, new.status))
     elif (old.error is None) != (new.error is None):
         changes.append(Change("error", old.error, new.error))
+    changes = [change for change in changes if not is_ignored(change.field)]
     # The tags of a page that could not be read are unknown, not removed.
     if old.error is None and new.error is None and old.shelf_mark != new.shelf_mark:
-        changes += changed_fields(shelf.get(old.shelf_mark), shelf.get(new.shelf_mark))
+        changes += changed_fields(shelf.get(old.shelf_mark), shelf.get(new.shelf_mark), is_ignored)
     return changes
 
 

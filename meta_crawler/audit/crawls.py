@@ -107,7 +107,7 @@ def _latest_runs(
                 raise
         # One worker of several may have found the queue empty.
         if not number and len(paths) == 1:
-            raise CrawlFileError(f"{path} holds no records")
+            raise CrawlFileError(f"{path} is empty: it holds no records")
     if not histories:
         raise CrawlFileError("none of the files holds a record")
     return [[runs[moment] for moment in sorted(runs)] for runs in histories.values()]

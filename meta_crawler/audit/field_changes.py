@@ -1,11 +1,13 @@
 """What differs between the declared values of two readings of a page."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 import orjson
 
 _DECLARED = ("html_meta", "open_graph", "twitter_card", "schema_org", "meta", "selected")
+# No tag says these: each is its source's title without the site's name.
+_DERIVED = frozenset(f"{source}.headline" for source in _DECLARED[:4])
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
 _SCHEMA_ORG_CONTENT = frozenset(
     ["main_entity", "articleBody", "text", "wordCount", "comment", "commentCount"]
@@ -22,13 +24,21 @@ class Change(NamedTuple):
     new: Any
 
 
-def changed_fields(old: Values, new: Values) -> Iterator[Change]:
-    for part in _DECLARED:
-        yield from _differences(part, old[part], new[part])
+def changed_fields(old: Values, new: Values, is_ignored: Callable[[str], bool]) -> list[Change]:
+    changes = [
+        change
+        for part in _DECLARED
+        for change in _differences(part, old[part], new[part])
+        if change.field not in _DERIVED and not is_ignored(change.field)
+    ]
+    # The merged result only echoes its sources, so it changes only together with one of them.
+    declared = {change.field for change in changes}
     for name, value in new["result"].items():
-        was = old["result"].get(name)
-        if was != value and "content" not in (old["origin"].get(name), new["origin"].get(name)):
-            yield from _differences(f"result.{name}", was, value)
+        if (was := old["result"].get(name)) != value and not is_ignored(f"result.{name}"):
+            origins = old["origin"].get(name), new["origin"].get(name)
+            if "content" not in origins and any(f"{o}.{name}" in declared for o in origins):
+                changes += _differences(f"result.{name}", was, value)
+    return changes
 
 
 def _differences(path: str, old: Any, new: Any) -> Iterator[Change]:

@@ -2,17 +2,20 @@
 
 import re
 from collections.abc import Iterator
+from http import HTTPStatus
 
 from rich.cells import cell_len
 
 from meta_crawler.audit.language_codes import is_hreflang
 from meta_crawler.audit.rules import Fault, Thresholds, rule_of_note
+from meta_crawler.audit.wording import OPEN_GRAPH_TYPES
 from meta_crawler.record import CheckedImage, HtmlMeta, Note, OpenGraph, Record, Sources
 from meta_crawler.terminal import counted
 
 _CARDS = ("summary", "summary_large_image", "player", "app")
 _LOCALE = re.compile(r"[a-z]{2,3}_(?:[A-Z][a-z]{3}_)?(?:[A-Z]{2}|[0-9]{3})")
 _SOCIAL_SOURCES = ("open_graph", "twitter_card")
+_SOCIAL_TAGS = ("og:", "twitter:", *(f"{kind}:" for kind in OPEN_GRAPH_TYPES))
 _LANGUAGE_RULES = ("og-locale-malformed", "hreflang-invalid")
 _LARGE_CARD_RATIO = 1.91
 _MEGABYTE = 1 << 20
@@ -31,7 +34,7 @@ def check_page(record: Record, thresholds: Thresholds) -> list[Fault]:
     for image in record["images"]:
         faults += _image(image, sources, thresholds)
     if rendered := record["rendered"]:
-        tags = [tag for tag in rendered["added"] if tag.startswith(("og:", "twitter:"))]
+        tags = [tag for tag in rendered["added"] if tag.startswith(_SOCIAL_TAGS)]
         if tags:
             faults.append(Fault("social-tags-need-scripts", value=", ".join(tags)))
     return _with_notes(faults, record["notes"]) if record["notes"] else faults
@@ -84,7 +87,9 @@ def _html(html: HtmlMeta, thresholds: Thresholds) -> Iterator[Fault]:
             yield Fault("hreflang-invalid", "html_meta.hreflang", link["language"], target)
 
 
-def _text(name: str, field: str, occurrences: list[str], bounds: tuple[int, int]) -> Iterator[Fault]:
+def _text(
+    name: str, field: str, occurrences: list[str], bounds: tuple[int, int]
+) -> Iterator[Fault]:
     if len(occurrences) > 1:
         quoted = ", ".join(f"“{occurrence}”" for occurrence in occurrences)
         yield Fault(f"{name}-repeated", field, quoted)
@@ -124,7 +129,7 @@ def _twitter_card(sources: Sources) -> Iterator[Fault]:
 
 
 def _image(image: CheckedImage, sources: Sources, thresholds: Thresholds) -> Iterator[Fault]:
-    if not image["checked"]:
+    if not image["checked"] or image["status"] == HTTPStatus.TOO_MANY_REQUESTS:
         return
     url, status, width, height = image["url"], image["status"], image["width"], image["height"]
     if status is None or status >= 300:
@@ -157,13 +162,18 @@ def _with_notes(faults: list[Fault], notes: list[Note]) -> list[Fault]:
     unread = {note["source"] for note in notes if note["code"] == "extractor_failed"}
     if unread:
         faults = [fault for fault in faults if (fault.field or "").partition(".")[0] not in unread]
-    said = {fault.value for fault in faults if fault.rule in _LANGUAGE_RULES}
-    noted = (
-        _noted(note)
-        for note in notes
-        if not (note["code"] == "invalid_language" and note["value"] in said)
-    )
+    noted = (_noted(note) for note in notes if not _is_said_elsewhere(note, notes, faults))
     return list(dict.fromkeys([*faults, *noted]))
+
+
+def _is_said_elsewhere(note: Note, notes: list[Note], faults: list[Fault]) -> bool:
+    if note["code"] == "invalid_language":
+        return any(f.rule in _LANGUAGE_RULES and f.value == note["value"] for f in faults)
+    # A tag such as article:published_time is read twice: for its field, and for its object.
+    return note["field"] in OPEN_GRAPH_TYPES and any(
+        other["field"] not in OPEN_GRAPH_TYPES and other | {"field": note["field"]} == note
+        for other in notes
+    )
 
 
 def _noted(note: Note) -> Fault:

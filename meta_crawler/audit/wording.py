@@ -46,7 +46,7 @@ _TAGS = {
     "twitter_card.image_alt": "twitter:image:alt",
     "schema_org.json_ld": "JSON-LD",
 }
-_OPEN_GRAPH_TYPES = ("article", "book", "profile", "music", "video", "product")
+OPEN_GRAPH_TYPES = ("article", "book", "profile", "music", "video", "product")
 
 
 @lru_cache(maxsize=1024)
@@ -57,7 +57,7 @@ def tag_of(field: str) -> str:
         return _TAGS.get(field, field)
     if source in ("open_graph", "twitter_card"):
         name = name.replace("images.", "image.").replace(".", ":")
-        if name.startswith(("og:", "twitter:")) or name.partition(":")[0] in _OPEN_GRAPH_TYPES:
+        if name.startswith(("og:", "twitter:")) or name.partition(":")[0] in OPEN_GRAPH_TYPES:
             return name
     if name.startswith("json_ld."):
         return name.replace("json_ld.", "JSON-LD ")

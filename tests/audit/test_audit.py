@@ -3,12 +3,15 @@
 import os
 import pty
 import re
+import shutil
 import subprocess
 import sys
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
+import meta_crawler
 from meta_crawler import from_string
 from tests.audit.crawls import SITE, TUESDAY, failed, feed, meta, page
 
@@ -99,11 +102,12 @@ def test_the_later_reading_wins_where_two_start_urls_overlap(run):
     assert found(run("audit", records, "--json")) == [("favicon-missing", "/a")]
 
 
-def test_workers_files_are_one_crawl(run):
+def test_workers_files_are_one_crawl(run, tmp_path):
+    (idle := tmp_path / "idle.jsonl").touch()
     title = "<title>One title that two pages have in common</title>"
     first = [page(), page("/a", title=title), failed("/c", None, "timed out")]
     second = [page(), page("/b", title=title), page("/c")]
-    for files in ((first, second, []), ([], second, first)):
+    for files in ((first, second, []), (idle, second, first)):
         outcome = run("audit", *files, "--json")
         assert outcome.json["pages"] == 4
         assert found(outcome) == [("title-duplicate", "/a"), ("title-duplicate", "/b")]
@@ -135,9 +139,42 @@ def test_a_terminal_gets_colour_and_the_first_pages(run, tmp_path):
     with subprocess.Popen(command, stdout=theirs, env=environment):
         os.close(theirs)
         shown = b""
-        with suppress(OSError), open(ours, "rb", buffering=0) as terminal:
+        with suppress(OSError), os.fdopen(ours, "rb", buffering=0) as terminal:
             while chunk := terminal.read(4096):
                 shown += chunk
     assert b"\x1b[1;31merror:" in shown
     assert (shown.count(rb"/\xe9"), b"and 2 more" in shown) == (10, True)
     assert run("audit", records).out.count("HTTP 404") == 12
+
+
+@pytest.mark.parametrize(
+    ("name", "message"),
+    [
+        ("crawl.json", "is the crawl itself"),
+        ("notes.txt", "is left as it is"),
+        ("missing/report.html", "there is no folder"),
+        ("", "is not a file"),
+    ],
+)
+def test_a_report_overwrites_nothing_but_a_report(run, tmp_path, name, message):
+    files = {tmp_path / "crawl.json": feed([page()]), tmp_path / "notes.txt": b"Buy boots."}
+    for path, content in files.items():
+        path.write_bytes(content)
+    outcome = run("audit", tmp_path / "crawl.json", "--html", tmp_path / name)
+    assert (outcome.status, outcome.out) == (2, "")
+    assert message in outcome.err
+    assert {path: path.read_bytes() for path in tmp_path.iterdir()} == files
+
+
+def test_a_report_is_written_from_a_zipped_package(tmp_path):
+    root = Path(meta_crawler.__file__).parents[1]
+    egg = shutil.make_archive(str(tmp_path / "egg"), "zip", root, "meta_crawler")
+    (tmp_path / "crawl.json").write_bytes(feed([NO_H1]))
+    program = (
+        "from meta_crawler.audit import commands; print(commands.__file__);"
+        "commands.audit(['crawl.json', '--html', 'report.html'])"
+    )
+    environment = os.environ | {"PYTHONPATH": egg}
+    out = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment)
+    assert out.decode().startswith(egg)
+    assert "No main heading" in (tmp_path / "report.html").read_text(encoding="utf-8")

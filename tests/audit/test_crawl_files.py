@@ -28,7 +28,6 @@ LAYOUTS = {
     "joined feeds": feed(RECORDS[:1]) + feed(RECORDS[1:]),
     "CRLF": FEED.replace(b"\n", b"\r\n"),
     "BOM": FEED.decode().encode("utf-8-sig"),
-    "UTF-16": FEED.decode().encode("utf-16"),
 }
 NOT_CRAWLS = [
     (b"", "is empty"),
@@ -41,6 +40,7 @@ NOT_CRAWLS = [
     (b"<!doctype html><title>Report</title>", "looks like HTML"),
     (b"url,status\nhttps://almanac.invalid/,200\n", "looks like CSV"),
     (gzip.compress(FEED), "unpack it"),
+    (FEED.decode().encode("utf-16"), "save it as UTF-8"),
     (b"[1, 2]", "line 1 holds '1, 2]'"),
     (b'{"name": "package"}', 'record 1 has no "schema"'),
     (feed([page() | {"schema": 2}]), "upgrade meta_crawler"),
@@ -50,7 +50,9 @@ NOT_CRAWLS = [
 ]
 JSON = st.recursive(
     st.none() | st.booleans() | st.integers(-5, 500) | st.text(max_size=5),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2),
+    lambda inner: (
+        st.lists(inner, max_size=2) | st.dictionaries(st.text(max_size=3), inner, max_size=2)
+    ),
     max_leaves=3,
 )
 quick = settings(
@@ -125,5 +127,11 @@ def test_no_value_anywhere_in_a_record_gives_a_traceback(run, tmp_path, place, v
     for key in place[:-1]:
         parent = parent[key]
     parent[place[-1]] = value
-    status, _, err = run("diff", [FULL], [RECORDS[0], FULL | {"url": RECORDS[2]["url"]}, spoilt], "--html", tmp_path / "r.html")
+    status, _, err = run(
+        "diff",
+        [FULL],
+        [RECORDS[0], FULL | {"url": RECORDS[2]["url"]}, spoilt],
+        "--html",
+        tmp_path / "r.html",
+    )
     assert status in (0, 1) or err.startswith("error: ")

@@ -36,12 +36,15 @@ def test_order_route_and_content_are_no_news(run):
         failed("/b", None, "timed out"),
     ]
     new = [
-        failed("/b", None, "connection reset", at=TUESDAY, referrer=f"{SITE}/a"),
+        failed("/b", None, "connection reset", referrer=f"{SITE}/a"),
         page("/a", **bare, body=f"<p>{'Curlews call after dark. ' * 9}</p>", record=route),
         page(extra=meta("robots", "index, follow") + product(5, "Damp.")),
     ]
     assert run("diff", old, new) == QUIET
-    assert (run("diff", old, new, "--json").status, news(run("diff", old, new, "--json"))) == (0, {})
+    assert (run("diff", old, new, "--json").status, news(run("diff", old, new, "--json"))) == (
+        0,
+        {},
+    )
 
 
 def test_another_spelling_of_a_url_is_the_same_page(run):
@@ -67,7 +70,12 @@ def test_a_tag_that_vanishes_from_one_source_is_seen_behind_the_merge(run):
     twitter = meta("twitter:image", f"{SITE}/card.png")
     old, new = [page(extra=twitter)], [page(extra=twitter, og_image="")]
     assert old[0]["result"] == new[0]["result"]
-    change = {"url": f"{SITE}/", "field": "open_graph.image", "old": f"{SITE}/card.png", "new": None}
+    change = {
+        "url": f"{SITE}/",
+        "field": "open_graph.image",
+        "old": f"{SITE}/card.png",
+        "new": None,
+    }
     assert change in run("diff", old, new, "--json").json["changed"]
     assert run("diff", old, new).out.startswith(
         "removed: Tags that vanished (1 page)\n"
@@ -130,11 +138,17 @@ def test_images_are_compared_only_when_both_crawls_checked_them(run):
     assert news(outcome) == {"new_findings": ["/ image-broken"]}
 
 
-@pytest.mark.parametrize("name", ["og:title", "open_graph.title", "open_graph", "*title"])
+@pytest.mark.parametrize("name", ["og:title", "open_graph.title", "open_graph", "title", "og:*"])
 def test_a_field_can_be_ignored(run, name):
     old, new = [page()], [page(og_title=meta("og:title", "Today's offer"))]
     assert run("diff", old, new, "--ignore", name) == QUIET
     assert run("diff", old, new, "--ignore", "og:image").status == 1
+
+
+def test_an_ignored_field_stays_out_of_other_news(run):
+    new = [page(og_title=meta("og:title", "Today's offer"), h1="<h1>Another heading</h1>")]
+    outcome = run("diff", [page()], new, "--ignore", "og:title", "--json")
+    assert news(outcome) == {"changed": ["/ html_meta.h1"]}
 
 
 def test_one_file_compares_the_last_two_crawls_of_each_start_url(run):

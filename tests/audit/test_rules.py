@@ -86,7 +86,7 @@ FAULTS = [
     ("invalid-language", [page(record=noted("invalid_language"))], "seen"),
     ("invalid-date", [page(extra=meta("article:published_time", "some day"))], "some day"),
     ("invalid-number", [page(extra=meta("og:image:width", "wide"))], "wide"),
-    ("invalid-json-ld", [page(extra=json_ld('{"@type": Article ]'))], ""),
+    ("invalid-json-ld", [page(extra=json_ld("<?php echo $schema"))], ""),
     ("repaired-json-ld", [page(extra=json_ld('{"@type": "Article",}'))], ""),
     ("extractor-failed", [page(og_type="", record=noted("extractor_failed", "open_graph"))], ""),
     ("other-note", [page(record=noted("from_the_future"))], "from_the_future"),
@@ -144,6 +144,7 @@ SOUND = {
     "a 16:9 image": [with_image(width=1600, height=900)],
     "a square second image": [with_image(url=f"{SITE}/second.png", width=800, height=800)],
     "an image that was not fetched": [with_image(checked=False, status=None, width=None)],
+    "an image host that asks for a pause": [with_image(status=429, width=None)],
     "scripts that add no social tag": [page(record=rendered("canonical"))],
 }
 

@@ -1,4 +1,4 @@
-"""What the report knows about each page, packed for script.js to unpack."""
+"""What the report knows about each page, packed for data.js to unpack."""
 
 from collections import defaultdict
 from collections.abc import Iterable
