@@ -1,98 +1,117 @@
 """Who wrote the page, from what it shows."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from itertools import islice
 
 from turbohtml import Element
 
-from meta_crawler.extract.document import Document
-from meta_crawler.extract.names import BYLINE_LEAD, is_personal_name, names_in
-from meta_crawler.extract.nearby import Nearby
+from meta_crawler.extract.names import AUTHOR_LABEL, BYLINE_LEAD, is_personal_name, names_in
+from meta_crawler.extract.nearby import Line, Nearby
 from meta_crawler.extract.regions import Surroundings, names_of
-from meta_crawler.extract.text import distinct, text_of, tidy
+from meta_crawler.extract.text import distinct, tidy
 
-_MARKED = (
-    "[rel~=author], [itemprop~=author], [class*=author i], [class*=byline i], [class*=autor i], "
-    "[class*=auteur], .vcard .fn"
+# One attribute test is one pass over the tree, so "aut" stands for author, autor and auteur.
+_MARKED = "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), " + (
+    "[class*=byline i], a[rel~=author], [itemprop~=author]"
 )
-_PROFILE_LINKS = (
-    "a[href*='/author/'], a[href*='/authors/'], a[href*='/autor/'], a[href*='/autoren/']"
-)
+_HINTED = ".fn, a[href*='/aut']:is([href*='/author'], [href*='/autor'], [href*='/auteur'])"
 _NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
 _NOT_THE_NAME = re.compile(
-    r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position|authority"
+    r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
+    r"|authori[tsz]"
 )
-_LEAD = re.compile(rf"(?:^|[|•·–—,-] |\d )(?={BYLINE_LEAD})", re.IGNORECASE)
-_MOST_CANDIDATES = 60
+_NEVER_A_BYLINE = frozenset({"html", "body", "link", "img", "input", "article", "main", "form"})
+_LEAD = re.compile(rf"(?:^|[|•·–—,-] |\d )(?:{BYLINE_LEAD})", re.IGNORECASE)
+_LABEL = re.compile(AUTHOR_LABEL, re.IGNORECASE)
+_JOINT = r"(?:[,&/]|\b(?:and|und|et|y|e|og|och))"
+_STARTS_JOINED, _ENDS_JOINED = re.compile(rf"{_JOINT}(?: |$)"), re.compile(rf"{_JOINT}$")
+_ONE_CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
+_MOST_TRIED = 12
+_MOST_PIECES = 12
 _LONGEST_BYLINE = 150
 
 
-def marked_authors(document: Document, around: Surroundings) -> list[str]:
-    """From the elements that markup, a microformat or a class calls the author."""
-    return _nearest(document.tree.select(_MARKED), around)
+def find_authors(around: Surroundings, nearby: Nearby, *, thorough: bool) -> list[str]:
+    """A full name is better evidence than a user name, so the search goes on past one."""
+    user_names: list[str] = []
+    for names in _bylines(around, nearby, thorough):
+        if people := list(filter(is_personal_name, names)):
+            return distinct(people)
+        if not user_names and names and len(names[0].split()) <= 2:
+            user_names = names[:1]
+    return user_names
 
 
-def unmarked_authors(document: Document, around: Surroundings, nearby: Nearby) -> list[str]:
-    """From words such as "By" near the heading, or from a link to an author's page."""
-    lines = nearby.lines
-    for index, line in enumerate(lines):
-        if len(line) < _LONGEST_BYLINE and (lead := _LEAD.search(line + " ")):
-            byline = line[lead.end() :]
-            names = names_in(byline) or names_in(" ".join([byline, *lines[index + 1 : index + 2]]))
-            if names and is_personal_name(names[0]):
-                return list(filter(is_personal_name, names))
-    return _nearest(document.tree.select(_PROFILE_LINKS), around)
+def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[list[str]]:
+    """The names in each thing that may be the byline, best evidence first."""
+    for element in islice(around.nearest(_MARKED, anywhere=False), _MOST_TRIED):
+        yield _with_co_authors(element)
+    if not thorough:
+        return
+    for lines, index in nearby.positions():
+        yield _after_lead(lines, index, around)
+    for element in islice(around.nearest(f"{_MARKED}, {_HINTED}", anywhere=True), _MOST_TRIED):
+        yield _with_co_authors(element)
+    for index, (text, _) in enumerate(nearby.below):
+        if _LABEL.match(text):
+            yield _after_lead(nearby.below, index, around)
 
 
-def _nearest(elements: list[Element], around: Surroundings) -> list[str]:
-    placed = [
-        (distance, element)
-        for element in elements[:_MOST_CANDIDATES]
-        if element.tag not in ("body", "link", "img", "input", "html")
-        and (distance := around.distance(element)) is not None
-    ]
-    placed.sort(key=lambda pair: pair[0])
-    for _, element in placed:
-        if names := _names(element):
-            return distinct([*names, *_co_authors(element, elements)])
-    return []
+def _after_lead(lines: list[Line], index: int, around: Surroundings) -> list[str]:
+    """The names that follow a word such as "By" in this line."""
+    text, node = lines[index]
+    if len(text) > _LONGEST_BYLINE or not _LEAD.search(text) or not around.is_own(node):
+        return []
+    pieces = [text for text, _ in lines[index : index + _MOST_PIECES]]
+    names = _names_in_pieces(pieces)
+    # "By design" is prose; a user name counts only when it stands in an element of its own.
+    return names if names and names[0] in pieces[1:2] else list(filter(is_personal_name, names))
 
 
-def _co_authors(first: Element, marked: list[Element]) -> Iterator[str]:
-    """The names in the elements beside the first that are marked as it is."""
-    for element in marked[:_MOST_CANDIDATES]:
-        is_alike = element.tag == first.tag and element.attr("class") == first.attr("class")
-        if (
-            is_alike
-            and element != first
-            and element.parent
-            and first.parent
-            and element.parent.parent == first.parent.parent
-        ):
-            yield from _names(element)
+def _with_co_authors(first: Element) -> list[str]:
+    """An element's names, and those in the elements beside it that are marked as it is."""
+    names = _names(first)
+    holder = first.parent.parent if first.parent else None
+    marks = first.attr("class"), first.attr("rel"), first.attr("itemprop")
+    if names and holder and any(marks):
+        for other in holder.select(first.tag)[:100] if first.tag.isalnum() else ():
+            is_alike = (other.attr("class"), other.attr("rel"), other.attr("itemprop")) == marks
+            if is_alike and other != first and other.parent and other.parent.parent == holder:
+                names += _names(other)
+    return names
 
 
 def _names(element: Element) -> list[str]:
-    names = names_of(element)
-    if "name" not in names and _NOT_THE_NAME.search(names) and not element.select_one(_NAME_WITHIN):
+    if element.tag in _NEVER_A_BYLINE:
         return []
-    if len(element.text) > 3000:
+    if written := element.attr("content"):
+        return names_in(tidy(written))
+    parts = element.select(_NAME_WITHIN)[:_MOST_PIECES]
+    marks = names_of(element)
+    if not parts and "name" not in marks and _NOT_THE_NAME.search(marks):
         return []
-    for parts in (element.select(_NAME_WITHIN), element.select("a")):
-        found = distinct(name for part in parts[:10] for name in _plausible(part))
-        personal = list(filter(is_personal_name, found))
-        if personal:
-            return personal
-    return _plausible(element)
+    named = [name for part in parts for name in _names_in_pieces(part.stripped_strings)]
+    if any(map(is_personal_name, named)):
+        return named
+    whole = _names_in_pieces(element.stripped_strings)
+    links = element.select("a")[:_MOST_PIECES]
+    linked = [name for link in links for name in _names_in_pieces(link.stripped_strings)]
+    return whole if any(map(is_personal_name, whole)) else [*named, *linked, *whole]
 
 
-def _plausible(element: Element) -> list[str]:
-    text = tidy(element.attr("content") or "") or text_of(element)
-    if len(text) > _LONGEST_BYLINE:
-        return []
-    if lead := _LEAD.search(text):
-        text = text[lead.end() :]
-    names = names_in(text)
-    return list(filter(is_personal_name, names)) or [
-        name for name in names[:1] if len(name.split()) <= 2
-    ]
+def _names_in_pieces(texts: Iterable[str]) -> list[str]:
+    """The names in a run of texts, from its "By" if it has one to where the list breaks off."""
+    pieces = [tidy(text[: 2 * _LONGEST_BYLINE]) for text in islice(texts, _MOST_PIECES)]
+    for index, piece in enumerate(pieces):
+        if len(piece) <= _LONGEST_BYLINE and (lead := _LEAD.search(piece)):
+            pieces = [piece[lead.end() :], *pieces[index + 1 :]]
+            break
+    byline = ""
+    for piece in filter(None, (piece.strip(": ") for piece in pieces)):
+        is_surname = _ONE_CAPITALISED_WORD.fullmatch(piece) and byline.istitle()
+        is_joined = _ENDS_JOINED.search(byline[-5:]) or _STARTS_JOINED.match(piece)
+        if byline and not is_joined and not (is_surname and " " not in byline):
+            break
+        byline = f"{byline} {piece}".lstrip()
+    return names_in(byline.replace(" ,", ",")) if 0 < len(byline) <= _LONGEST_BYLINE else []

@@ -2,46 +2,83 @@
 
 from typing import Any
 
-from meta_crawler.extract import byline, dateline
+from meta_crawler.extract.byline import find_authors
+from meta_crawler.extract.dateline import Dateline
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.heading import find_heading
-from meta_crawler.extract.merge import first_value, site_of
+from meta_crawler.extract.keywords import find_keywords
+from meta_crawler.extract.languages import language_of
+from meta_crawler.extract.main_text import MainText
+from meta_crawler.extract.merge import named_people, site_of, values_of
 from meta_crawler.extract.nearby import Nearby
+from meta_crawler.extract.picture import find_picture
 from meta_crawler.extract.regions import Surroundings
 from meta_crawler.extract.rules import joined
+from meta_crawler.extract.summary import summarise
+from meta_crawler.extract.titles import Site
 from meta_crawler.record import Sources
+
+# Kinds of page whose visible dates and names belong to something on them, such as a review.
+_UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage")
 
 
 def read(document: Document, sources: Sources) -> dict[str, Any]:
-    site = site_of(document, sources)
-    titles = list(
-        dict.fromkeys(
-            filter(
-                None,
-                (
-                    sources[n]["title"]
-                    for n in ("schema_org", "open_graph", "twitter_card", "html_meta")
-                ),
-            )
-        )
-    )
+    site = site_of(document.url, sources)
+    titles = list(dict.fromkeys(values_of(sources, "title").values()))
     heading = find_heading(document, titles, site)
-    found: dict[str, Any] = {}
-    if heading:
-        found["title"] = found["headline"] = heading.text
-    anchor = (
-        heading.element if heading else document.main_content or document.tree.select_one("body")
-    )
+    anchor = heading.element if heading else document.main_content or document.body
     if anchor is None:
-        return found
+        return {}
     around = Surroundings(anchor)
-    nearby = Nearby(around)
-    authors = byline.marked_authors(document, around)
-    if not authors:
-        authors = byline.unmarked_authors(document, around, nearby)
-    found["authors"], found["author"] = authors, joined(authors)
-    published, found["modified"] = dateline.marked_dates(document, around, False)
-    found["published"] = (
-        published or dateline.date_in_url(document.url) or dateline.unmarked_date(document, nearby)
-    )
+    found: dict[str, Any] = {"title": heading.text, "headline": heading.text} if heading else {}
+    if _may_be_signed(document, sources, around):
+        nearby = Nearby(around, is_heading=bool(heading))
+        found |= _byline_and_dates(document, sources, site, around, nearby)
+    headline = heading.text if heading else site.without_name(titles[0]) if titles else ""
+    return found | _left_out(document, sources, site, around, headline)
+
+
+def _may_be_signed(document: Document, sources: Sources, around: Surroundings) -> bool:
+    if around.anchor.closest(".hentry, .h-entry") and not document.is_home_page:
+        return True
+    types = [name.lower() for name in values_of(sources, "type").values()]
+    return not document.is_home_page and not any(name.startswith(_UNSIGNED_TYPES) for name in types)
+
+
+def _byline_and_dates(
+    document: Document, sources: Sources, site: Site, around: Surroundings, nearby: Nearby
+) -> dict[str, Any]:
+    """The search goes beyond the heading's own surroundings only for what is not declared."""
+    is_signed = any(named_people(names, site) for names in values_of(sources, "authors").values())
+    authors = find_authors(around, nearby, thorough=not is_signed)
+    dateline = Dateline(around, nearby, _first(sources, "language") or "")
+    published, modified = dateline.find(document.url, thorough=not _first(sources, "published"))
+    return {
+        "authors": authors,
+        "author": joined(authors),
+        "published": published,
+        "modified": modified,
+    }
+
+
+def _left_out(
+    document: Document, sources: Sources, site: Site, around: Surroundings, headline: str
+) -> dict[str, Any]:
+    """The fields that are derived only when no other source gives them."""
+    found: dict[str, Any] = {}
+    text = MainText(document, around)
+    summary, language = _first(sources, "summary"), _first(sources, "language")
+    if not _first(sources, "image"):
+        found["image"] = find_picture(document, around)
+    if not summary:
+        found["summary"] = summarise(text.paragraphs, headline)
+    if not language:
+        sample = " ".join([headline, summary or "", *text.paragraphs])
+        found["language"] = language = language_of(sample)
+    if not _first(sources, "keywords"):
+        found["keywords"] = find_keywords(headline, summary or "", text, language, site)
     return found
+
+
+def _first(sources: Sources, field: str) -> Any:
+    return next(iter(values_of(sources, field).values()), None)

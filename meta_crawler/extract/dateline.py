@@ -1,70 +1,162 @@
 """When the page was published and changed, from what it shows."""
 
 import re
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
 
 from turbohtml import Element
 
 from meta_crawler.extract.dates import find_date, read_date
-from meta_crawler.extract.document import Document
-from meta_crawler.extract.nearby import Nearby
+from meta_crawler.extract.nearby import Line, Nearby
 from meta_crawler.extract.regions import Surroundings, names_of
-from meta_crawler.extract.text import text_of
+from meta_crawler.extract.text import tidy
 
-_MARKED = "[itemprop*=date], [class*=date i], [class*=publish i], [class*=datum i], [class*=posted], .updated"
+_MARKED = "time, [class*=dat i]:is([class*=date i], [class*=datum i]), [class*=publish i]"
+_HINTED = "[itemprop*=date], [class*=posted]"
 _SAYS_MODIFIED = re.compile(
-    r"updated?|modified|edited|aktualisier|geändert|mis à jour|actualiza|aggiorna|更新",
-    re.IGNORECASE,
+    r"update|modifi|edited|aktualisier|geändert|mis à jour|actualiza|atualiza|aggiorna|更新"
 )
-_SAYS_PUBLISHED = re.compile(r"publish|pubdate|posted|created|veröffentlicht", re.IGNORECASE)
+_SAYS_PUBLISHED = re.compile(
+    r"publi[sécz]|pubdate|posted|created|entry-date|veröffentlicht|erstellt|erschienen|geschrieben"
+)
+_LABELLED = re.compile(
+    rf"(?:first |date )?(?:{_SAYS_PUBLISHED.pattern}|datum|date:)", re.IGNORECASE
+)
+# The date of something that the page announces is not the page's own.
+_SAYS_EVENT = re.compile(r"event|start-?date|end-?date|dtstart|dtend|deadline|deliver|expir|today")
 _DATE_IN_PATH = re.compile(r"(?<!\d)((?:19|20)\d\d)([/-]?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)")
-_MOST_CANDIDATES = 40
+_MOST_TRIED = 10
 _LONGEST_LINE = 100
+# How far into a paragraph a dateline such as "Oslo, 3 May 2021" may begin.
+_LONGEST_PLACE = 25
+_ENTRIES_OF_A_LISTING = 3
 
 
-def marked_dates(
-    document: Document, around: Surroundings, thorough: bool
-) -> tuple[str | None, str | None]:
-    """The dates of publication and of change, from the elements that are marked as dates."""
-    elements = (
-        document.tree.select("time")[:_MOST_CANDIDATES]
-        + document.tree.select(_MARKED)[:_MOST_CANDIDATES]
-    )
-    placed = [(d, element) for element in elements if (d := around.distance(element)) is not None]
-    placed.sort(key=lambda pair: pair[0])
-    found: dict[bool, str] = {}
-    for _, element in placed[:10]:
-        if dated := _dated(element, document.lang):
-            found.setdefault(dated[1], dated[0])
-            if False in found and not thorough:
+class Dated(NamedTuple):
+    moment: str
+    is_change: bool
+
+
+class Dateline:
+    def __init__(self, around: Surroundings, nearby: Nearby, language: str) -> None:
+        self._around = around
+        self._nearby = nearby
+        self._language = language
+
+    def find(self, url: str | None, *, thorough: bool) -> tuple[str | None, str | None]:
+        """The dates of publication and of change."""
+        published = modified = None
+        for moment, is_change in self._marked(_MARKED, anywhere=False):
+            if is_change:
+                modified = modified or moment
+            else:
+                published = published or moment
+            if published and (modified or not thorough):
                 break
-    return found.get(False), found.get(True)
+        if thorough and not published:
+            for moment, is_change in self._further(url):
+                if not is_change:
+                    return moment, modified
+                modified = modified or moment
+        return published, modified
+
+    def _further(self, url: str | None) -> Iterator[Dated]:
+        """The weaker evidence, best first."""
+        if (found := _DATE_IN_PATH.search(url or "")) and (
+            day := read_date(found[1] + found[3] + found[4], "")
+        ):
+            yield Dated(day, False)
+        for lines, index in self._nearby.positions():
+            yield from self._in_line(lines, index)
+        yield from self._marked(f"{_MARKED}, {_HINTED}", anywhere=True)
+        below = self._nearby.below
+        for index in range(1, len(below)):
+            if _LABELLED.match(below[index][0]) or _LABELLED.match(below[index - 1][0]):
+                yield from self._in_line(below, index)
+
+    def _marked(self, selector: str, *, anywhere: bool) -> Iterator[Dated]:
+        for element in islice(self._around.nearest(selector, anywhere=anywhere), _MOST_TRIED):
+            if (dated := self._in_element(element)) and not self._is_listed(element):
+                yield dated
+
+    def _in_element(self, element: Element) -> Dated | None:
+        text = element.text
+        if len(text) > 20 * _LONGEST_LINE or len(text := tidy(text)) > _LONGEST_LINE:
+            return None
+        if element.tag != "time" and element.select_one("time[datetime]"):
+            return None
+        written = element.attr("datetime") or element.attr("content") or element.attr("title")
+        moment = read_date(written.strip(), self._language) if written else None
+        label = text
+        if not moment or len(moment) < len("2000-01-01"):
+            text = tidy(" ".join(element.stripped_strings))
+            if not (found := find_date(text, self._language)):
+                return None
+            moment, label = found[0], text[: found[1]]
+        marks = f"{names_of(element)} {element.attr('itemprop', '')} {label}".lower()
+        if not _SAYS_PUBLISHED.search(marks):
+            marks += _label_before(element)
+        return None if _SAYS_EVENT.search(marks) else Dated(moment, _is_change(marks))
+
+    def _in_line(self, lines: list[Line], index: int) -> Iterator[Dated]:
+        text, node = lines[index]
+        found = find_date(tidy(text[:_LONGEST_LINE]), self._language)
+        if not found:
+            return
+        moment, start, end = found
+        text = tidy(text[: 4 * _LONGEST_LINE])
+        is_dateline = start <= _LONGEST_PLACE and text[end:].lstrip(". ")[:1] in ")–—-:|"
+        is_sentence = text.endswith(".") and len(text.split()) > 7
+        if (len(text) > _LONGEST_LINE or is_sentence) and not is_dateline:
+            return
+        holder = node.parent
+        if isinstance(holder, Element) and self._around.is_own(holder):
+            label = (text[:start] or (lines[index - 1][0][-30:] if index else "")).lower()
+            marks = f"{names_of(holder)} {label}"
+            if not _SAYS_EVENT.search(marks) and not self._is_listed(holder):
+                yield Dated(moment, _is_change(marks))
+
+    def _is_listed(self, element: Element) -> bool:
+        """Whether a date belongs to one of a row of like entries, each with a date and a link."""
+        entry = element
+        for _ in range(5):
+            holder = entry.parent
+            if not isinstance(holder, Element) or self._around.holds_anchor(entry):
+                break
+            if entry.select_one("a") and self._are_dated_alike(entry):
+                return True
+            entry = holder
+        return False
+
+    def _are_dated_alike(self, entry: Element) -> bool:
+        siblings = (node for node in islice(entry.next_siblings, 12) if isinstance(node, Element))
+        earlier = (node for node in islice(entry.previous_siblings, 6) if isinstance(node, Element))
+        alike = [
+            other
+            for other in (*siblings, *earlier)
+            if other.tag == entry.tag and names_of(other)[:4] == names_of(entry)[:4]
+        ]
+        if len(alike) + 1 < _ENTRIES_OF_A_LISTING:
+            return False
+        dated = [
+            other
+            for other in alike
+            if other.select_one("a")
+            and (other.select_one("time") or find_date(tidy(other.text[:1000]), "de"))
+        ]
+        return len(dated) + 1 >= _ENTRIES_OF_A_LISTING
 
 
-def _dated(element: Element, language: str) -> tuple[str, bool] | None:
-    text = text_of(element)
-    if len(text) > _LONGEST_LINE:
-        return None
-    written = element.attr("datetime") or element.attr("content") or element.attr("title")
-    moment = read_date(written.strip(), language) if written else None
-    label = text
-    if found := find_date(text, language):
-        label = text[: found[1]]
-    if not moment or len(moment) < 10:
-        moment = found[0] if found else None
-    if not moment:
-        return None
-    marks = f"{names_of(element)} {element.attr('itemprop', '')} {label}"
-    return moment, bool(_SAYS_MODIFIED.search(marks) and not _SAYS_PUBLISHED.search(marks))
+def _label_before(element: Element) -> str:
+    """Words such as "Updated" just before an element, and what its parent is called."""
+    before = next(
+        (text for node in islice(element.previous_siblings, 2) if (text := node.text.strip())), ""
+    )
+    parent = element.parent
+    called = names_of(parent) if isinstance(parent, Element) else ""
+    return f" {before[-20:].lower()} {called if len(called) < 40 else ''}"
 
 
-def unmarked_date(document: Document, nearby: Nearby) -> str | None:
-    for line in nearby.lines:
-        if len(line) <= _LONGEST_LINE and (found := find_date(line, document.lang)):
-            if not _SAYS_MODIFIED.search(line[: found[1]]):
-                return found[0]
-    return None
-
-
-def date_in_url(url: str | None) -> str | None:
-    found = _DATE_IN_PATH.search(url or "")
-    return read_date(found[1] + found[3] + found[4], "") if found else None
+def _is_change(marks: str) -> bool:
+    return bool(_SAYS_MODIFIED.search(marks) and not _SAYS_PUBLISHED.search(marks))

@@ -92,6 +92,10 @@ class Document:
         return [(tag, text_of(tag)) for tag in self.tree.select("h1")[:MAX_VALUES]]
 
     @cached_property
+    def body(self) -> Element | None:
+        return self.tree.select_one("body")
+
+    @cached_property
     def main_content(self) -> Element | None:
         return self.tree.main_content()
 
@@ -144,7 +148,7 @@ class Document:
 
     def is_empty_shell(self) -> bool:
         """Whether the page has next to nothing to read until its scripts have run."""
-        body = self.tree.select_one("body")
+        body = self.body
         if not self._has_scripts or body is None:
             return False
         text = _text_outside_noscript(body)

@@ -2,26 +2,40 @@
 
 import re
 
+# Words that can only announce an author, wherever on the page they stand.
+AUTHOR_LABEL = (
+    r"(?:authors?|autor(?:in|en|innen|a|e|es)?(?:/autor(?:in)?|[*:]in)?|auteure?|verfasser(?:in)?"
+    r"|автор|作者|記者|记者)(?: ?[:：/] ?| |$)|(?:texte?|tekst|words|interview|von|by|文) ?[:：/] ?"
+    r"|(?:written by|geschrieben von|verfasst von|écrit par|escrito por|scritto da):?(?: |$)"
+)
 # The words before a name, in a byline that says what it is.
 BYLINE_LEAD = (
-    r"(?:(?:written|posted|published|story|words|text|reported|reporting|article|ein (?:artikel"
-    r"|beitrag|gastbeitrag|kommentar|interview|bericht)|geschrieben|verfasst|veröffentlicht|erstellt"
-    r"|gepostet|écrit|publié|rédigé|escrito|publicado|scritto|geschreven|skrevet) )?"
-    r"(?:by|von|par|por|door|di|av|af)(?:: ?| )"
-    r"|(?:authors?|autor(?:in|en|innen|a|e)?|auteure?|texte?|tekst|verfasser(?:in)?|автор|作者|記者|文)"
-    r" ?[:：/] ?"
+    rf"{AUTHOR_LABEL}"
+    r"|(?:(?:posted|published|submitted|story|words|text|reported|reporting|article|analysis|review"
+    r"|(?:ein(?:e)? |blog )?(?:artikel|beitrag|gastbeitrag|kommentar|interview|bericht|kolumne)"
+    r"|veröffentlicht|publiziert|erstellt|eingestellt|gepostet|publié|rédigé|publicado|geschreven"
+    r"|skrevet) )?(?:by|von|par|por|door|di|av|af|oleh)(?:: ?| |$)"
 )
-_LEAD = re.compile(rf"^(?!(?-i:Di|Av|Af) )(?:{BYLINE_LEAD})", re.IGNORECASE)
+_LEAD = re.compile(rf"(?!(?-i:Di|Av|Af) )(?:{BYLINE_LEAD})", re.IGNORECASE)
+_PLAIN_NAME = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]{3,} [A-ZÀ-Þ][a-zß-ÿ]+")
 _ADDRESS = re.compile(r"://|^www\.|^[@/#]")
 _EMAIL_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 _REMARK = re.compile(r" ?(?:\([^()]*\)|<[^<>]*>|(?<!\S)\S*@\S+)")
 _TAIL = re.compile(
-    r" (?:[|•·–—-] |(?:on|am|le|el|updated|published|posted)\b(?! [a-z]))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
+    r" (?:[|•·–—-] |(?:on|am|le|el|in|[Uu]pdated|[Pp]ublished|[Pp]osted)\b(?! [a-z])"
+    r"|(?:Fotos?|Photos?|Illustration(?:en|s)?)(?::| von| by))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
 )
 _BETWEEN_NAMES = re.compile(r" ?[;،、] ?|,? (?:and|und|et|y|e|en|og|och|i|и|&|/|\+) |, ?")
 _ROLE = re.compile(
     r"\b(?:editor|writer|reporter|correspondent|contributor|columnist|journalist|producer|analyst"
-    r"|critic|director|manager|redakteur|redakteurin|korrespondent|korrespondentin)$|^(?:ph\.?d|m\.?d)\.?$",
+    r"|critic|director|manager|redakteur|redakteurin|korrespondent|korrespondentin)$"
+    r"|^(?:ph\.?d|m\.?d)\.?$",
+    re.IGNORECASE,
+)
+_BODY = re.compile(
+    r"(?:the )?(?:\S+ )?(?:department|ministry|institute?|university|cent(?:re|er)|society|office"
+    r"|association|council|school|museum|agency|\w*(?:ministerium|amt|verband|zentrum)) "
+    r"(?:of|for|für|der) ",
     re.IGNORECASE,
 )
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd|LLC|II|III)\b)")
@@ -30,8 +44,8 @@ _NOBODY = re.compile(
     r"|by|von|default|none|null|undefined|your name|[0-9a-f-]{16,}",
     re.IGNORECASE,
 )
-_PARTICLES = frozenset(
-    "van von de der den del della di da do dos das du la le al el bin ibn ten ter zu y e of the for".split()
+_PARTICLE = re.compile(
+    r"v[ao]n|de[rnl]?|della|d[iaou]|d[ao]s|l[ae]|[ae]l|bin|ibn|te[nr]|zu|[ye]|(?:al-|el-|d['’]).+"
 )
 _LONGEST_BYLINE = 500
 _LONGEST_NAME = 80
@@ -42,21 +56,30 @@ def names_in(byline: str) -> list[str]:
     byline = byline[:_LONGEST_BYLINE]
     if with_email := _EMAIL_WITH_NAME.fullmatch(byline):
         byline = with_email[1]
-    byline = _LEAD.sub("", byline)
-    if _ADDRESS.search(byline):
-        byline = ", ".join(part for part in byline.split(",") if not _ADDRESS.search(part.strip()))
-    byline = _TAIL.split(_REMARK.sub("", byline), maxsplit=1)[0].strip(" ,;:-–/")
-    parts = [part.strip() for part in _BETWEEN_NAMES.split(_SUFFIX.sub(" ", byline))]
-    parts = parts[:1] + [part for part in parts[1:] if part and not _ROLE.search(part)]
-    # "Varga, Nilo" and "Marks and Spencer" are one name each.
-    if len(parts) == 2 and " " not in parts[0] and ";" not in byline and parts[0][:1].isupper():
+    if lead := _LEAD.match(byline):
+        byline = byline[lead.end() :]
+    if _PLAIN_NAME.fullmatch(byline):
         parts = [byline]
+    else:
+        if _ADDRESS.search(byline):
+            byline = ",".join(x for x in byline.split(",") if not _ADDRESS.search(x.strip()))
+        parts = _split(_TAIL.split(_REMARK.sub("", byline), maxsplit=1)[0].strip(" ,;:-–/"))
     return [part for part in parts if len(part) <= _LONGEST_NAME and not _NOBODY.fullmatch(part)]
+
+
+def _split(names: str) -> list[str]:
+    parts = [part.strip() for part in _BETWEEN_NAMES.split(_SUFFIX.sub(" ", names))]
+    if len(parts) == 1:
+        return parts
+    kept = parts[:1] + [part for part in parts[1:] if part and not _ROLE.search(part)]
+    # "Varga, Nilo" and "Marks and Spencer" are one name each.
+    is_one = len(kept) == 2 and " " not in kept[0] and ";" not in names and kept[0][:1].isupper()
+    return [names] if is_one or _BODY.match(names) else kept
 
 
 def is_personal_name(name: str) -> bool:
     """Whether a text has the form of a full name: two to five words, each with a capital."""
-    words = [word for word in name.split() if word not in _PARTICLES]
+    words = [word for word in name.split() if not (word[0].islower() and _PARTICLE.fullmatch(word))]
     return 2 <= len(words) <= 5 and all(
-        word[0].isalpha() and not word[0].islower() for word in words
+        word[0].isalpha() and not word[0].islower() and word[-1] not in ":!?" for word in words
     )

@@ -1,4 +1,4 @@
-"""The short lines of text around the heading, where a byline and a date usually stand."""
+"""The pieces of text around the heading, where a byline and a date usually stand."""
 
 from collections.abc import Iterator
 from functools import cached_property
@@ -7,32 +7,48 @@ from itertools import islice
 from turbohtml import Node, Text
 
 from meta_crawler.extract.regions import Surroundings
-from meta_crawler.extract.text import tidy
 
-_LINES_AFTER = 25
+_LINES_AFTER = 30
 _LINES_BEFORE = 6
-_MOST_NODES = 400
+_LINES_BELOW = 200
+_LINES_OF_HEADER = 8
+_MOST_NODES = 1500
+
+# A text without the space around it, and its node.
+Line = tuple[str, Text]
 
 
 class Nearby:
-    def __init__(self, around: Surroundings) -> None:
-        self._around = around
+    """Whether a line is in an aside is slow to tell, so callers ask only of those they want."""
+
+    def __init__(self, around: Surroundings, *, is_heading: bool) -> None:
+        self._anchor = anchor = around.anchor
+        self._following = _lines(anchor.following if is_heading else anchor.descendants)
 
     @cached_property
-    def lines(self) -> list[str]:
-        anchor = self._around.anchor
-        start = (
-            anchor.following
-            if anchor.tag[0] == "h" or len(anchor.text) < 300
-            else anchor.descendants
-        )
-        after = list(islice(self._texts(start), _LINES_AFTER))
-        before = list(islice(self._texts(anchor.preceding), _LINES_BEFORE))
-        return [*after[:8], "", *before[::-1], "", *after[7:]]
+    def after(self) -> list[Line]:
+        return list(islice(self._following, _LINES_AFTER))
 
-    def _texts(self, nodes: Iterator[Node]) -> Iterator[str]:
-        for node in islice(nodes, _MOST_NODES):
-            if isinstance(node, Text) and not node.data.isspace():
-                parent = node.parent
-                if self._around.distance(parent) is not None:
-                    yield tidy(node.data[:400])
+    @cached_property
+    def before(self) -> list[Line]:
+        return list(islice(_lines(self._anchor.preceding), _LINES_BEFORE))[::-1]
+
+    @cached_property
+    def below(self) -> list[Line]:
+        """The rest of the article, which may end with its credits."""
+        return [*self.after[-1:], *islice(self._following, _LINES_BELOW)]
+
+    def positions(self) -> Iterator[tuple[list[Line], int]]:
+        """Each line near the heading as a list and an index in it, the likeliest first."""
+        after = self.after
+        yield from ((after, index) for index in range(min(len(after), _LINES_OF_HEADER)))
+        yield from ((self.before, index) for index in reversed(range(len(self.before))))
+        yield from ((after, index) for index in range(_LINES_OF_HEADER, len(after)))
+
+
+def _lines(nodes: Iterator[Node]) -> Iterator[Line]:
+    return (
+        (text, node)
+        for node in islice(nodes, _MOST_NODES)
+        if type(node) is Text and (text := node.data.strip())
+    )

@@ -1,35 +1,40 @@
 """Tell a page's own content from what surrounds it: comments, menus, teasers and banners."""
 
 import re
+from collections.abc import Iterator
 from functools import lru_cache
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
 _ASIDE_TAGS = frozenset({"aside", "nav", "dialog", "figcaption", "select", "button", "noscript"})
 _ASIDE_ROLES = frozenset(
     {"navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search"}
 )
 _ASIDE_NAME = re.compile(
-    r"comment(?!ary)|kommentar|disqus|replies|sidebar|related|recommend|teaser|popular|trending"
+    r"comment(?!ary|able)|kommentar|disqus|replies|related|recommend|teaser|popular|trending"
     r"|most-?read|read-?more|more-(?:stories|articles|from)|newsletter|cookie|consent|gdpr|advert"
-    r"|sponsor|promo|breadcrumb|modal|popup|caption|credit|copyright|testimonial|recent|latest"
+    r"|sponsor|promo(?!ted)|breadcrumb|modal|popup|caption|copyright|testimonial|recent|latest"
+    r"|(?:photo|foto|image|img|media|picture|figure)\S*(?:credit|author)"
     r"|(?:site|page|global|main)[-_]*footer"
     r"|(?<![a-z])(?:ads?|nav|navi|navbar|navigation|menu|reviews)(?![a-z])"
 )
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
-_STATE_CLASS = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category)[-_]\S+|\S+-(?:open|enabled)\b")
+_STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
+_ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FRAME_TAGS = frozenset({"html", "body", "main"})
+_CLOSE_LEVELS = 3
+_MOST_CANDIDATES = 60
 
 
 def is_aside(element: Element) -> bool:
     """Whether an element is, or lies within, something beside the page's own content."""
-    for node in (element, *element.ancestors):
-        if not isinstance(node, Element) or node.tag in _FRAME_TAGS:
-            break
-        if _marks_aside(node):
+    node: Node | None = element
+    while isinstance(node, Element) and node.tag not in _FRAME_TAGS:
+        if _marks_aside(node) or _is_sidebar(node):
             # A wrapper of the whole page may be named after its sidebar.
             return not node.select_one("h1, main")
+        node = node.parent
     return False
 
 
@@ -46,15 +51,22 @@ def names_of(element: Element) -> str:
 def _marks_aside(element: Element) -> bool:
     return (
         element.tag in _ASIDE_TAGS
+        or any(map(_names_aside, names_of(element).split()))
         or element.attr("role") in _ASIDE_ROLES
-        or _names_aside(names_of(element))
-        or (element.attr("itemtype") or "").endswith(("Comment", "UserComments", "WPAdBlock"))
+        or (element.attr("itemtype") or "").endswith(_ASIDE_TYPES)
+    )
+
+
+def _is_sidebar(element: Element) -> bool:
+    names = names_of(element)
+    return "sidebar" in names and any(
+        "sidebar" in name and not _STATE_CLASS.match(name) for name in names.split()
     )
 
 
 @lru_cache(maxsize=4096)
-def _names_aside(names: str) -> bool:
-    return bool(_ASIDE_NAME.search(_STATE_CLASS.sub("", names)))
+def _names_aside(name: str) -> bool:
+    return bool(_ASIDE_NAME.search(name)) and not _STATE_CLASS.match(name)
 
 
 class Surroundings:
@@ -63,35 +75,65 @@ class Surroundings:
     def __init__(self, anchor: Element) -> None:
         self.anchor = anchor
         chain = [anchor, *(node for node in anchor.ancestors if isinstance(node, Element))]
-        self._distances: dict[Element, int | None] = {node: i for i, node in enumerate(chain)}
-        self._chain = frozenset(chain)
-        self._article = next((i for i, node in enumerate(chain) if node.tag == "article"), None)
+        self._chain = chain
+        self._levels: dict[Node | None, int] = {node: i for i, node in enumerate(chain)}
+        self._levels[None] = len(chain)
+        self._holders = frozenset(chain)
+        self._is_own: dict[Node | None, bool] = dict.fromkeys(self._levels, True)
+        article = anchor.closest("article")
+        self._article = self._levels[article] if article else None
 
-    def distance(self, element: Element) -> int | None:
-        """How many levels above the anchor the two meet; None if the element is in an aside.
+    def nearest(self, selector: str, *, anywhere: bool) -> Iterator[Element]:
+        """The page's own elements that match, nearest first: close by, or else anywhere."""
+        close = min(_CLOSE_LEVELS, len(self._chain) - 1)
+        if self._article is not None:
+            close = min(self._article, 2 * _CLOSE_LEVELS)
+        found = self._chain[close].select(selector)[:_MOST_CANDIDATES]
+        yield from filter(self.is_own, sorted(found, key=self.level))
+        if anywhere:
+            found = self._chain[-1].select(selector)[:_MOST_CANDIDATES]
+            further = [element for element in found if self.level(element) > close]
+            yield from filter(self.is_own, sorted(further, key=self.level))
 
-        What holds the anchor too is never an aside, whatever it is called.
-        """
+    def holds_anchor(self, element: Element) -> bool:
+        return element in self._holders
+
+    def level(self, node: Node | None) -> int:
+        """How many levels above the anchor the two meet."""
+        levels = self._levels
         path = []
-        node: object = element
-        while isinstance(node, Element) and node not in self._distances:
+        while node is not None and node not in levels:
             path.append(node)
             node = node.parent
-        distance = self._distances[node] if isinstance(node, Element) else None
-        for step in reversed(path):
-            if distance is not None and (_marks_aside(step) or self._is_foreign(step, distance)):
-                distance = None
-            self._distances[step] = distance
-        return distance
+        level = levels[node]
+        for step in path:
+            levels[step] = level
+        return level
 
-    def _is_foreign(self, element: Element, distance: int) -> bool:
-        """Another article, or the footer of the whole page."""
+    def is_own(self, node: Node | None) -> bool:
+        """Whether a node is in no aside. What holds the anchor is none, whatever it is called."""
+        known = self._is_own
+        path = []
+        while node is not None and node not in known:
+            path.append(node)
+            node = node.parent
+        is_own, level = known[node], self.level(node)
+        for step in reversed(path):
+            if is_own and isinstance(step, Element):
+                is_own = not (_marks_aside(step) or self._is_foreign(step, level))
+            known[step] = is_own
+        return is_own
+
+    def _is_foreign(self, element: Element, level: int) -> bool:
+        """Another article, or the header, footer or sidebar of the whole page."""
+        if self._article is not None and level <= self._article:
+            return False
         tag = element.tag
         if tag == "article":
             if self._article is not None:
-                return distance > self._article
+                return True
             parent = element.parent
-            return bool(parent and len(parent.select(":scope > article")) > 1)
+            return bool(parent and len(parent.find_all("article", limit=2)) > 1)
         if tag == "footer" or element.attr("id") == "footer":
             return not element.closest("article, main")
-        return False
+        return level > _CLOSE_LEVELS - 1 and _is_sidebar(element)

@@ -43,7 +43,7 @@ def read_content(document: Document, record: Record) -> None:
 
 def merge_sources(document: Document, record: Record) -> None:
     with _reading(document, record, None):
-        merge(document, record)
+        merge(record)
 
 
 def copy_requested(

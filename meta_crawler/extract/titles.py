@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from meta_crawler.extract.text import squash
-from meta_crawler.urls import host_of
 
 _SEPARATOR = re.compile(
     r"( (?:[-–—·•»«›‹>~/*+]|::|//|--|>>) | ?[|｜] ?|(?<=[^\x00-ɏ])[_-](?=[^\x00-ɏ]))"
@@ -20,21 +20,23 @@ def segments(title: str) -> list[str]:
 class Site:
     """The names that a site goes by: those it declares, and its host's."""
 
-    def __init__(self, names: Iterable[str | None], url: str | None) -> None:
-        declared = [part for name in names if name for part in (name, segments(name)[0])]
-        labels = host_of(url).split(".") if url else []
+    def __init__(self, names: Iterable[str], host: str | None) -> None:
+        declared = [part for name in names for part in (name, segments(name)[0])]
+        labels = host.split(".") if host else []
         own = [label for label in labels[:-1] if label not in _SUBDOMAINS]
         hosts = [*own, *(label + labels[-1] for label in own), "".join(labels)]
         self._names = {_plain(name) for name in declared + hosts} - {""}
+        self._bare_titles: dict[str, str] = {}
 
     def is_named(self, text: str) -> bool:
         """Whether a text is the site's name and nothing more."""
         return _plain(text) in self._names
 
     def is_mentioned(self, text: str) -> bool:
-        """Whether a text is mostly the site's name, or is the start or end of it."""
+        """Whether a text is mostly the site's name, is its start or end, or spells it out."""
         plain = _plain(text)
-        return plain in self._names or any(
+        initials = "".join(word[0] for word in text.lower().split())
+        return not self._names.isdisjoint((plain, initials)) or any(
             min(len(name), len(plain)) >= _SHORTEST_PARTIAL_NAME
             and (
                 (name in plain and len(plain) <= 2 * len(name) + 8)
@@ -46,6 +48,11 @@ class Site:
 
     def without_name(self, title: str) -> str:
         """A dash may be the headline's own, so it ends one only before the site's name."""
+        if title not in self._bare_titles:
+            self._bare_titles[title] = self._without_name(title)
+        return self._bare_titles[title]
+
+    def _without_name(self, title: str) -> str:
         parts = _SEPARATOR.split(title)
         if len(parts) > 1 and self.is_named(parts[0]):
             parts = parts[2:]
@@ -61,6 +68,12 @@ class Site:
         sections = re.split(r"[|｜]| :: | » ", rest)
         longest = max(sections, key=len)
         return (sections[0] if 2 * len(sections[0]) >= len(longest) else longest).strip() or title
+
+
+@lru_cache(maxsize=1)
+def site_called(names: tuple[str, ...], host: str | None, title: str | None) -> Site:
+    """Two steps in turn need a page's site. The title keeps one page's apart from the next's."""
+    return Site(names, host)
 
 
 _SPELT_OUT = str.maketrans(
