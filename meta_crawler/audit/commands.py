@@ -13,6 +13,7 @@ from meta_crawler.audit import json_output, report
 from meta_crawler.audit.comparison import compare
 from meta_crawler.audit.crawls import last_two_crawls, latest_crawl
 from meta_crawler.audit.findings import Policy, find, policy_of
+from meta_crawler.audit.pages import PageMaker
 from meta_crawler.audit.rules import SEVERITIES, Thresholds
 from meta_crawler.audit.sections import audit_sections, audit_summary, diff_sections, diff_summary
 from meta_crawler.audit.shelf import temporary_shelf
@@ -56,7 +57,7 @@ def audit(argv: list[str]) -> int:
         report.check_target(arguments.html, arguments.files)
 
     with temporary_shelf() if arguments.html else nullcontext() as shelf:
-        crawl = latest_crawl(arguments.files, policy.thresholds, shelf)
+        crawl = latest_crawl(arguments.files, PageMaker(policy.thresholds, shelf))
         findings = find(crawl, policy)
         if shelf:
             report.write(arguments.html, crawl, findings, shelf)
@@ -88,10 +89,11 @@ def diff(argv: list[str]) -> int:
         report.check_target(arguments.html, files)
 
     with temporary_shelf() as shelf:
+        maker = PageMaker(policy.thresholds, shelf)
         if arguments.new:
-            old, new = (latest_crawl([path], policy.thresholds, shelf) for path in files)
+            old, new = (latest_crawl([path], maker) for path in files)
         else:
-            old, new = last_two_crawls(arguments.old, policy.thresholds, shelf)
+            old, new = last_two_crawls(arguments.old, maker)
         comparison = compare(old, new, shelf, policy, arguments.ignore)
         if arguments.html:
             report.write(arguments.html, new, comparison.findings, shelf, comparison)

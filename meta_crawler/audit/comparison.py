@@ -46,6 +46,8 @@ def compare(old: Crawl, new: Crawl, shelf: Shelf, policy: Policy, ignored: list[
     is_ignored = _matcher(ignored)
     for key, page in new.pages.items():
         before = old.pages.get(key)
+        if before is page:
+            continue
         if before is None:
             # A new link to a missing page is a new finding, and no page was added.
             if page.error is None:

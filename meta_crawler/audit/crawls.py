@@ -7,9 +7,7 @@ from functools import cached_property
 from itertools import count
 from pathlib import Path
 
-from meta_crawler.audit.pages import Page, key_of, page_of
-from meta_crawler.audit.rules import Thresholds
-from meta_crawler.audit.shelf import Shelf
+from meta_crawler.audit.pages import Page, PageMaker, key_of
 from meta_crawler.crawl_files import check_shape, read_records
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.urls import without_fragment
@@ -57,12 +55,12 @@ class _Run:
     pages: list[Page]
 
 
-def latest_crawl(paths: Sequence[Path], thresholds: Thresholds, shelf: Shelf | None) -> Crawl:
-    return _joined(runs[-1] for runs in _latest_runs(paths, 1, thresholds, shelf))
+def latest_crawl(paths: Sequence[Path], maker: PageMaker) -> Crawl:
+    return _joined(runs[-1] for runs in _latest_runs(paths, 1, maker))
 
 
-def last_two_crawls(path: Path, thresholds: Thresholds, shelf: Shelf) -> tuple[Crawl, Crawl]:
-    histories = _latest_runs([path], 2, thresholds, shelf)
+def last_two_crawls(path: Path, maker: PageMaker) -> tuple[Crawl, Crawl]:
+    histories = _latest_runs([path], 2, maker)
     pairs = [runs for runs in histories if len(runs) == 2]
     if not pairs:
         raise CrawlFileError(
@@ -78,9 +76,7 @@ def last_two_crawls(path: Path, thresholds: Thresholds, shelf: Shelf) -> tuple[C
     )
 
 
-def _latest_runs(
-    paths: Sequence[Path], keep: int, thresholds: Thresholds, shelf: Shelf | None
-) -> list[list[_Run]]:
+def _latest_runs(paths: Sequence[Path], keep: int, maker: PageMaker) -> list[list[_Run]]:
     """The last `keep` runs of each start URL, oldest first. Earlier ones go as they are passed."""
     histories: dict[str, dict[datetime, _Run]] = {}
     unnamed = count(1)
@@ -97,10 +93,7 @@ def _latest_runs(
                     if len(runs) > keep:
                         del runs[min(runs)]
                 if run := runs.get(crawled_at):
-                    page = page_of(record, name, thresholds)
-                    if shelf:
-                        page.shelf_mark = shelf.put(record)
-                    run.pages.append(page)
+                    run.pages.append(maker.page_of(record, name))
             except (AttributeError, LookupError, TypeError):
                 # Checking every record's shape would take longer than the audit itself.
                 check_shape(record, path, number)

@@ -1,6 +1,7 @@
 """What differs between the declared values of two readings of a page."""
 
 from collections.abc import Callable, Iterator
+from sys import intern
 from typing import Any, NamedTuple
 
 import orjson
@@ -54,14 +55,14 @@ def _differences(path: str, old: Any, new: Any) -> Iterator[Change]:
     elif isinstance(old, list) and isinstance(new, list):
         yield from _list_differences(path, old, new)
     elif old != new:
-        yield Change(path, old, new)
+        yield _change(path, old, new)
 
 
 def _list_differences(path: str, old: list[Any], new: list[Any]) -> Iterator[Change]:
     """Order is no change: where the first item counts, a field of its own holds it."""
     if not isinstance(old[0], dict):
         if sorted(map(_spelling, old)) != sorted(map(_spelling, new)):
-            yield Change(path, old, new)
+            yield _change(path, old, new)
         return
     before, after = ({_spelling(item): item for item in items} for items in (old, new))
     went = [item for spelling, item in before.items() if spelling not in after]
@@ -70,7 +71,18 @@ def _list_differences(path: str, old: list[Any], new: list[Any]) -> Iterator[Cha
         for was, now in zip(went, came, strict=True):
             yield from _differences(path, was, now)
     else:
-        yield Change(path, went or None, came or None)
+        yield _change(path, went or None, came or None)
+
+
+def _change(path: str, old: Any, new: Any) -> Change:
+    """Texts are shared: a new template changes the same tags, to like values, on every page."""
+    return Change(intern(path), _shared(old), _shared(new))
+
+
+def _shared(value: Any) -> Any:
+    if isinstance(value, list):
+        return list(map(_shared, value))
+    return intern(value) if isinstance(value, str) else value
 
 
 def _spelling(value: Any) -> bytes:
@@ -78,4 +90,4 @@ def _spelling(value: Any) -> bytes:
 
 
 def _or_none(value: Any) -> Any:
-    return None if value in ([], {}, "") else value
+    return None if not value and isinstance(value, str | list | dict) else value

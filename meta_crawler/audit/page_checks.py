@@ -24,11 +24,10 @@ _TURNED_AWAY = (401, 403, 407, 429)
 
 
 def check_page(record: Record, thresholds: Thresholds) -> list[Fault]:
-    faults = list(_route(record, thresholds))
     if record["error"] is not None:
-        return faults
+        return []
     sources = record["source"]
-    faults += _html(sources["html_meta"], thresholds)
+    faults = list(_html(sources["html_meta"], thresholds))
     faults += _open_graph(sources["open_graph"])
     faults += _twitter_card(sources)
     for image in record["images"]:
@@ -49,7 +48,8 @@ def is_noindex(html: HtmlMeta) -> bool:
     return "noindex" in html["robots"] or "none" in html["robots"]
 
 
-def _route(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
+def check_route(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
+    """What went wrong on the way to the page."""
     if record["error"] is not None:
         rule = "broken-page" if is_broken(record) else "unreadable-page"
         yield Fault(rule, value=record["error"], detail=_led_from(record))

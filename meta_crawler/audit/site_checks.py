@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from meta_crawler.audit.crawls import Crawl
-from meta_crawler.audit.pages import Page, key_of
+from meta_crawler.audit.pages import Page
 from meta_crawler.audit.rules import Fault
 from meta_crawler.terminal import counted
 
@@ -57,9 +57,9 @@ def _hreflang(page: Page, crawl: Crawl) -> Iterator[Fault]:
     field = "html_meta.hreflang"
     if not _lists(page, page, crawl):
         yield Fault("hreflang-no-self", field)
-    for url in page.alternate_urls:
+    for key, url in page.alternates.items():
         # Not through redirects: x-default often sends each visitor to some language's page.
-        target = crawl.pages.get(key_of(url))
+        target = crawl.pages.get(key)
         if target is None or target is page:
             continue
         if target.broken:
