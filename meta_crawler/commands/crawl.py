@@ -1,0 +1,29 @@
+"""`scrapy crawl`, with a summary, one-line errors and an exit status that tells the truth."""
+
+import argparse
+import sys
+from typing import cast
+
+from scrapy.commands import crawl
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.exceptions import UsageError
+
+from meta_crawler import runner
+from meta_crawler.spiders.meta import MetaSpider
+from meta_crawler.terminal import print_error
+
+
+class Command(crawl.Command):
+    def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
+        try:
+            super().process_options(args, opts)
+        except UsageError as error:
+            print_error(error)
+            sys.exit(2)
+
+    def run(self, args: list[str], opts: argparse.Namespace) -> None:
+        if args != [MetaSpider.name]:
+            super().run(args, opts)
+            return
+        process = cast(AsyncCrawlerProcess, self.crawler_process)
+        self.exitcode = runner.report(runner.run(process, opts.spargs), process.settings)

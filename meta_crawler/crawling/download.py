@@ -1,0 +1,121 @@
+"""Download with aiohttp, which costs far less CPU a page than Scrapy's own client.
+
+It also decompresses and keeps cookies, within one deadline and one limit of size.
+"""
+
+import asyncio
+import socket
+import time
+from collections.abc import Mapping
+from typing import Any
+
+import aiohttp
+from aiohttp.abc import ResolveResult
+from aiohttp.http import HttpProcessingError
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+from yarl import URL
+
+from meta_crawler import addresses, responses
+from meta_crawler.crawling.crawl import Enough
+from meta_crawler.extract.limits import MAX_PAGE_BYTES
+
+_MAX_HEADER_BYTES = 64 * 1024
+_READ_BUFFER_BYTES = 256 * 1024
+
+
+def _is_no_page(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
+    if not body:
+        return not responses.may_be_page(status, headers)
+    return len(body) >= responses.SNIFFED_BYTES and not responses.is_html(headers, body)
+
+
+class _PublicResolver(aiohttp.ThreadedResolver):
+    """Checks the very answer that the connection will use."""
+
+    async def resolve(
+        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
+    ) -> list[ResolveResult]:
+        found = await super().resolve(host, port, family)
+        addresses.require_public(host, [entry["host"] for entry in found])
+        return found
+
+
+class DownloadHandler(BaseDownloadHandler):
+    """Reads `public_only`, `enough`, `download_maxsize`, `download_timeout` and `proxy` in meta."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        settings = crawler.settings
+        self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
+        self._max_bytes = min(settings.getint("DOWNLOAD_MAXSIZE") or MAX_PAGE_BYTES, MAX_PAGE_BYTES)
+        self._verify = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
+        self._cookies = (
+            aiohttp.CookieJar(unsafe=True, quote_cookie=False)
+            if settings.getbool("COOKIES_ENABLED")
+            else aiohttp.DummyCookieJar()
+        )
+        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+
+    async def download_request(self, request: Request) -> Response:
+        seconds = request.meta.get("download_timeout", self._timeout)
+        try:
+            async with asyncio.timeout(seconds):
+                return await self._download(request)
+        except TimeoutError:
+            raise responses.timed_out(seconds) from None
+        except (aiohttp.ClientError, HttpProcessingError, OSError, ValueError) as error:
+            raise responses.network_error(error, request.url) from None
+
+    async def close(self) -> None:
+        for session in self._sessions.values():
+            await session.close()
+
+    async def _download(self, request: Request) -> Response:
+        meta = request.meta
+        sent = dict(request.headers.to_tuple_list())
+        through: dict[str, Any] = {}
+        if proxy := meta.get("proxy"):
+            through["proxy"] = proxy
+            # Over TLS the headers reach the site, so the proxy's login goes with CONNECT alone.
+            if request.url.startswith("https:") and "Proxy-Authorization" in sent:
+                through["proxy_headers"] = {"Proxy-Authorization": sent.pop("Proxy-Authorization")}
+        session = self._session(meta["public_only"] and not proxy)
+        enough: Enough = meta.get("enough", _is_no_page)
+        limit = meta.get("download_maxsize", self._max_bytes)
+        began = time.monotonic()
+        async with session.get(
+            URL(request.url, encoded=True), headers=sent, allow_redirects=False, **through
+        ) as reply:
+            meta["download_latency"] = time.monotonic() - began
+            status, body = reply.status, bytearray()
+            while not enough(status, reply.headers, body):
+                if not (chunk := await reply.content.readany()):
+                    break
+                body += chunk
+                if len(body) > limit:
+                    raise responses.too_large(limit, status)
+        return HtmlResponse(
+            request.url,
+            status=status,
+            headers=reply.raw_headers,
+            body=bytes(body),
+            encoding="utf-8",
+        )
+
+    def _session(self, public_only: bool) -> aiohttp.ClientSession:
+        if public_only not in self._sessions:
+            resolver = _PublicResolver() if public_only else aiohttp.ThreadedResolver()
+            self._sessions[public_only] = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(
+                    limit=0, ssl=self._verify, resolver=resolver, ttl_dns_cache=60
+                ),
+                cookie_jar=self._cookies,
+                timeout=aiohttp.ClientTimeout(),
+                max_line_size=_MAX_HEADER_BYTES,
+                max_field_size=_MAX_HEADER_BYTES,
+                read_bufsize=_READ_BUFFER_BYTES,
+            )
+        return self._sessions[public_only]

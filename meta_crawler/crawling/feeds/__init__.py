@@ -1,0 +1,1 @@
+"""Feed exports that never leave a broken file."""

@@ -1,0 +1,208 @@
+"""Write a feed beside its file, and put it in place only when the crawl has succeeded."""
+
+import io
+import os
+import re
+import shutil
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import IO, Any, Self, cast
+
+from filelock import FileLock, Timeout
+from scrapy import Spider
+from scrapy.crawler import Crawler
+from w3lib.url import file_uri_to_path
+
+from meta_crawler.crawling.crawl import Crawl, CrawlingSpider
+from meta_crawler.crawling.feeds import earlier
+from meta_crawler.errors import CrawlFileError, OutputError
+from meta_crawler.record import timestamp
+from meta_crawler.terminal import counted
+from meta_crawler.urls import page_key
+
+_JSON_LINES = frozenset({"jsonlines", "jsonl", "jl"})
+_COPIERS = {"json": earlier.copy_json, "csv": earlier.copy_csv}
+
+
+class FileStorage:
+    """New records go to a hidden `.new` file, and a checked copy of earlier ones to `.all`.
+
+    JSON Lines that are added, and devices and pipes, are streamed to instead.
+    """
+
+    supported_modes = frozenset({"append", "overwrite", "create"})
+
+    def __init__(self, crawl: Crawl, uri: str, feed_options: Mapping[str, Any]) -> None:
+        self._crawl = crawl
+        self._name = file_uri_to_path(uri) if uri.startswith("file:") else uri
+        given = Path(self._name).expanduser()
+        self._is_device = os.path.exists(given) and not (given.is_file() or given.is_dir())  # noqa: PTH110
+        self._path = given if self._is_device else Path(os.path.realpath(given))
+        self._mode = feed_options.get("mode") or "append"
+        self._format = None if feed_options.get("postprocessing") else feed_options["format"]
+        self._streams = self._is_device or (self._mode == "append" and self._format in _JSON_LINES)
+        self._lock = FileLock(self._hidden("lock"))
+        self._is_prepared = False
+        self._earlier = self._new = 0
+        self._already_written: set[str] = set()
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: Mapping[str, Any]) -> Self:
+        return cls(cast(CrawlingSpider, crawler.spider).crawl, uri, feed_options)
+
+    def prepare(self) -> None:
+        """Take the file, and raise OutputError now for whatever would stop it being written."""
+        self._is_prepared = True
+        if self._is_device:
+            return
+        with self._writing():
+            self._path.parent.mkdir(parents=True, exist_ok=True)
+            try:
+                self._lock.acquire(blocking=False)
+            except Timeout:
+                raise OutputError(f"{self._name} is in use by another crawl") from None
+            if not self._path.exists():
+                return
+            self._path.open("r+b").close()
+            if self._mode == "create":
+                raise OutputError(f"{self._name} exists already")
+            if self._mode == "append" and self._path.stat().st_size:
+                self._read_earlier()
+
+    def _read_earlier(self) -> None:
+        try:
+            if self._streams:
+                self._note(earlier.mend_json_lines(self._path))
+            elif self._format in _COPIERS:
+                with self._hidden("all").open("wb") as copy:
+                    self._note(_COPIERS[self._format](self._path, copy))
+            else:
+                raise CrawlFileError(f"{self._name} exists, and its format cannot be added to")
+        except CrawlFileError as error:
+            raise OutputError(f"{error}; name another file, or replace it with -O") from None
+
+    def _note(self, entries: Iterator[earlier.Entry]) -> None:
+        for crawled_at, url in entries:
+            self._earlier += 1
+            if crawled_at == self._crawl.crawled_at and url:
+                self._already_written.add(page_key(url))
+
+    def takes(self, item: Mapping[str, Any]) -> bool:
+        """False for a page that this file has from before the crawl was resumed."""
+        if self._already_written:
+            is_full = len(self._already_written) + self._new == self._crawl.options.limit
+            if is_full or page_key(item["url"]) in self._already_written:
+                return False
+        self._new += 1
+        return True
+
+    def open(self, spider: Spider) -> IO[bytes]:
+        if self._crawl.outcome.error and not self._new:
+            return io.BytesIO()
+        try:
+            if not self._is_prepared:
+                self.prepare()
+            with self._writing():
+                path, mode = (self._path, "ab") if self._streams else (self._hidden("new"), "wb")
+                return cast(IO[bytes], _FeedFile(path, mode, self))
+        except OutputError as error:
+            self._crawl.fail(error)
+            return io.BytesIO()
+
+    def store(self, file: IO[bytes]) -> None:
+        outcome = self._crawl.outcome
+        try:
+            with self._writing():
+                file.close()
+                if isinstance(file, _FeedFile) and not file.is_broken:
+                    self._deliver()
+        except OutputError as error:
+            self._crawl.fail(error)
+            with suppress(OSError):
+                self._keep_aside()
+        finally:
+            self.release()
+        if outcome.error and self._earlier and not self._streams:
+            outcome.files.append(f"{self._name} is as it was.")
+
+    def release(self) -> None:
+        if self._lock.is_locked:
+            for leftover in ("new", "all"):
+                self._hidden(leftover).unlink(missing_ok=True)
+            self._lock.release()
+
+    def write_failed(self, error: OSError) -> None:
+        self._crawl.fail(self._unwritable(error))
+
+    def _deliver(self) -> None:
+        if not self._streams:
+            if self._crawl.outcome.error:
+                self._keep_aside()
+                return
+            _put_in_place(self._joined() if self._earlier else self._hidden("new"), self._path)
+        records = counted(self._new, "record")
+        self._crawl.outcome.files.append(
+            f"Added {records} to the {self._earlier:,} already in {self._name}"
+            if self._earlier
+            else f"Wrote {records} to {self._name}"
+        )
+
+    def _joined(self) -> Path:
+        with self._hidden("new").open("rb") as new, self._hidden("all").open("ab") as joined:
+            # Its first line opens the array, or names the columns.
+            new.readline()
+            if self._format == "json":
+                joined.write(b",\n" if self._new else b"\n")
+            shutil.copyfileobj(new, joined)
+        return self._hidden("all")
+
+    def _keep_aside(self) -> None:
+        if self._crawl.outcome.pages and self._hidden("new").exists():
+            moment = re.sub(r"[-:]|\..*", "", timestamp())
+            aside = self._path.with_stem(f"{self._path.stem}.partial-{moment}-{os.getpid()}")
+            _put_in_place(self._hidden("new"), aside)
+            self._crawl.outcome.files.append(
+                f"Kept the {counted(self._new, 'record')} read so far in {aside}"
+            )
+
+    def _hidden(self, purpose: str) -> Path:
+        return self._path.parent / f".{self._path.name}.{purpose}"
+
+    @contextmanager
+    def _writing(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise self._unwritable(error) from None
+
+    def _unwritable(self, error: OSError) -> OutputError:
+        return OutputError(f"cannot write {self._name}: {error.strerror or error}")
+
+
+class _FeedFile(io.FileIO):
+    """Unbuffered, so that a kill loses nothing. Scrapy only logs a failed write; this ends the crawl."""
+
+    is_broken = False
+
+    def __init__(self, path: Path, mode: str, storage: FileStorage) -> None:
+        super().__init__(path, mode)
+        self._storage = storage
+
+    def write(self, data: Any) -> int:
+        rest = memoryview(data)
+        try:
+            while rest and not self.is_broken:
+                rest = rest[super().write(rest) :]
+        except OSError as error:
+            self.is_broken = True
+            self._storage.write_failed(error)
+        return len(data)
+
+
+def _put_in_place(source: Path, target: Path) -> None:
+    with source.open("ab") as file:
+        os.fsync(file.fileno())
+    if target.exists():
+        shutil.copymode(target, source)
+    source.replace(target)

@@ -1,0 +1,95 @@
+"""With `check_images`: fetch each distinct social image once, and only as far as needed."""
+
+import asyncio
+import io
+import struct
+from collections.abc import Mapping
+from xml.etree.ElementTree import ParseError
+
+import imagesize
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest, NotConfigured
+
+from meta_crawler import responses
+from meta_crawler.crawling.crawl import Component, headers_of
+from meta_crawler.crawling.scope import Phrases
+from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
+from meta_crawler.items import MetaItem
+from meta_crawler.record import CheckedImage
+from meta_crawler.visits import Visit
+
+MAX_IMAGES_A_PAGE = 10
+# Without a Content-Length an image is read to learn its size, but only to just past any limit.
+_MOST_BYTES_READ = 9 * 1024 * 1024
+_MOST_HEADER_BYTES = 512 * 1024
+
+
+class ImagePipeline(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not self.crawl.options.check_images:
+            raise NotConfigured
+        self._blacklist = Phrases(self.crawl.options.blacklist)
+        self._checks: dict[str, asyncio.Task[CheckedImage]] = {}
+
+    async def process_item(self, item: MetaItem) -> MetaItem:
+        open_graph, twitter_card = item["source"]["open_graph"], item["source"]["twitter_card"]
+        named = [open_graph["image"], twitter_card["image"]]
+        named += [image["url"] for image in open_graph["images"]]
+        urls = list(dict.fromkeys(filter(None, named)))[:MAX_IMAGES_A_PAGE]
+        for url in urls:
+            if url not in self._checks:
+                self._checks[url] = asyncio.create_task(
+                    self._check(item.visit.errand("image", url))
+                )
+        item["images"] = [await self._checks[url] for url in urls]
+        return item
+
+    async def _check(self, errand: Visit) -> CheckedImage:
+        image = CheckedImage(
+            url=errand.url,
+            checked=False,
+            status=None,
+            error=None,
+            type=None,
+            bytes=None,
+            width=None,
+            height=None,
+        )
+        if not self._blacklist.allow(errand.url):
+            return image | {"error": "blacklisted"}
+        try:
+            response = await self.fetch(errand, enough=_has_enough)
+        except (RobotsError, PrivateAddressError, IgnoreRequest) as error:
+            return image | {"error": str(error) or "not fetched"}
+        except PageError as error:
+            return image | {"checked": True, "status": error.status, "error": str(error)}
+        image.update({"checked": True, "status": response.status})
+        if not 200 <= response.status < 300:
+            return image | {"error": f"HTTP {response.status}"}
+        headers = headers_of(response)
+        image["type"] = responses.media_type(headers) or None
+        image["bytes"] = _stated_size(headers) or len(response.body)
+        image["width"], image["height"] = _dimensions(response.body) or (None, None)
+        return image
+
+
+def _has_enough(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
+    if not 200 <= status < 300 or len(body) > _MOST_BYTES_READ:
+        return True
+    if not _stated_size(headers):
+        return False
+    return len(body) > _MOST_HEADER_BYTES or bool(_dimensions(bytes(body)))
+
+
+def _stated_size(headers: Mapping[str, str]) -> int | None:
+    length = headers.get("content-length", "")
+    return int(length) if length.isdecimal() and "content-encoding" not in headers else None
+
+
+def _dimensions(start: bytes) -> tuple[int, int] | None:
+    try:
+        width, height = imagesize.get(io.BytesIO(start))
+    except (ValueError, struct.error, ParseError):
+        return None
+    return (int(width), int(height)) if width > 0 and height > 0 else None

@@ -1,0 +1,64 @@
+"""Keep a public crawl on public addresses, and each password with its own site."""
+
+import asyncio
+import re
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+
+from meta_crawler import addresses
+from meta_crawler.crawling.crawl import Component
+from meta_crawler.urls import host_of, may_share_login, site_of
+from meta_crawler.visits import Visit
+
+_ADDRESS = re.compile(r"[\d.]+|.*:.*")
+
+
+class AddressMiddleware(Component):
+    """Sets `public_only`, which the download handler enforces as it resolves a name."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._public_only: dict[str, bool] = {}
+
+    async def process_request(self, request: Request) -> None:
+        visit: Visit = request.meta["visit"]
+        public_only = request.meta["public_only"] = await self.is_public_only(visit)
+        if public_only:
+            host = host_of(visit.url)
+            if _ADDRESS.fullmatch(host):
+                addresses.require_public(host, [host])
+            elif request.meta.get("proxy"):
+                await require_public_host(host)
+
+    async def is_public_only(self, visit: Visit) -> bool:
+        host = host_of(visit.start_url)
+        if host not in self._public_only:
+            if not (found := await asyncio.to_thread(addresses.look_up, host)):
+                return True
+            self._public_only.setdefault(host, not addresses.are_private(found))
+        return self._public_only[host]
+
+
+async def require_public_host(host: str) -> None:
+    """For a host that a proxy or a browser will resolve for itself."""
+    addresses.require_public(host, await asyncio.to_thread(addresses.look_up, host))
+
+
+class LoginMiddleware(Component):
+    """Sends a start URL's password to its site, and the settings' login headers to no other."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._logins = {
+            site_of(start.url): start for start in self.crawl.options.url if start.authorization
+        }
+
+    def process_request(self, request: Request) -> None:
+        visit: Visit = request.meta["visit"]
+        login = self._logins.get(site_of(visit.url))
+        if login and may_share_login(login.url, visit.url):
+            request.headers["Authorization"] = login.authorization
+        elif not may_share_login(visit.start_url, visit.url):
+            for name in ("Authorization", "Cookie"):
+                request.headers.pop(name, None)

@@ -1,0 +1,114 @@
+"""Which components make up a crawl, and in what order. The user's own are added to them."""
+
+import hashlib
+import re
+from collections.abc import Mapping
+
+from scrapy.crawler import Crawler
+from scrapy.settings import Settings
+
+from meta_crawler.crawling.crawl import Crawl
+from meta_crawler.crawling.frontier import LocalFrontier
+from meta_crawler.crawling.page_store import PageStore
+from meta_crawler.options import Options
+from meta_crawler.record import timestamp
+
+_OURS = "meta_crawler.crawling"
+_DOWNLOAD = "scrapy.downloadermiddlewares"
+
+# A request passes down this list, and its response back up it. None switches off Scrapy's own.
+_DOWNLOADER_MIDDLEWARES = {
+    f"{_OURS}.robots.RobotsMiddleware": 100,
+    f"{_OURS}.redirects.RefreshMiddleware": 420,
+    f"{_OURS}.pages.ParseMiddleware": 440,
+    f"{_OURS}.redirects.RedirectMiddleware": 450,
+    f"{_OURS}.safety.LoginMiddleware": 460,
+    f"{_OURS}.outages.OutageMiddleware": 540,
+    f"{_OURS}.state.StateMiddleware": 700,
+    f"{_OURS}.safety.AddressMiddleware": 760,
+    f"{_OURS}.pace.PaceMiddleware": 990,
+    f"{_DOWNLOAD}.offsite.OffsiteMiddleware": None,
+    f"{_DOWNLOAD}.robotstxt.RobotsTxtMiddleware": None,
+    f"{_DOWNLOAD}.uriuserinfo.UriUserInfoMiddleware": None,
+    f"{_DOWNLOAD}.downloadtimeout.DownloadTimeoutMiddleware": None,
+    f"{_DOWNLOAD}.jsonvalidation.JsonValidationMiddleware": None,
+    f"{_DOWNLOAD}.redirect.MetaRefreshMiddleware": None,
+    f"{_DOWNLOAD}.httpcompression.HttpCompressionMiddleware": None,
+    f"{_DOWNLOAD}.redirect.RedirectMiddleware": None,
+    f"{_DOWNLOAD}.cookies.CookiesMiddleware": None,
+    # After the login middleware, since HTTPAUTH_DOMAIN is the user's word on where a password goes.
+    f"{_DOWNLOAD}.httpauth.HttpAuthMiddleware": 470,
+}
+_COMPONENTS: dict[str, Mapping[str, object]] = {
+    "DOWNLOADER_MIDDLEWARES": _DOWNLOADER_MIDDLEWARES,
+    "DOWNLOAD_HANDLERS": {
+        **dict.fromkeys(("http", "https"), f"{_OURS}.download.DownloadHandler"),
+        **dict.fromkeys(("data", "file", "ftp", "s3")),
+    },
+    "SPIDER_MIDDLEWARES": dict.fromkeys(
+        f"scrapy.spidermiddlewares.{name}"
+        for name in (
+            "start.StartSpiderMiddleware",
+            "httperror.HttpErrorMiddleware",
+            "referer.RefererMiddleware",
+            "urllength.UrlLengthMiddleware",
+            "depth.DepthMiddleware",
+            "metacopy.MetaCopyDetectionMiddleware",
+            "stickymeta.StickyMetaParamsMiddleware",
+        )
+    ),
+    "ITEM_PIPELINES": {
+        "meta_crawler.pipelines.OpenGraphPipeline": 10,
+        "meta_crawler.pipelines.TwitterCardPipeline": 20,
+        "meta_crawler.pipelines.HtmlMetaPipeline": 30,
+        "meta_crawler.pipelines.SchemaOrgPipeline": 40,
+        "meta_crawler.pipelines.ContentPipeline": 50,
+        "meta_crawler.pipelines.MergePipeline": 60,
+        "meta_crawler.pipelines.RequestedFieldsPipeline": 70,
+        f"{_OURS}.images.ImagePipeline": 80,
+    },
+    "EXTENSIONS": {
+        f"{_OURS}.ending.Ending": -1,
+        f"{_OURS}.feeds.preflight.Preflight": 1,
+        f"{_OURS}.sitemaps.Sitemaps": 1,
+        f"{_OURS}.progress.ProgressBar": 1,
+        "scrapy.extensions.spiderstate.SpiderState": None,
+    },
+    "FEED_STORAGES": dict.fromkeys(("", "file"), f"{_OURS}.feeds.storage.FileStorage"),
+    "FEED_EXPORTERS": {
+        "json": f"{_OURS}.feeds.exporters.JsonExporter",
+        "csv": f"{_OURS}.feeds.exporters.CsvExporter",
+        **dict.fromkeys(("jsonlines", "jsonl", "jl"), f"{_OURS}.feeds.exporters.JsonLinesExporter"),
+    },
+}
+
+
+def prepare(crawler: Crawler, options: Options) -> Crawl:
+    """Complete the crawler's settings for these options, and open what the crawl shares."""
+    settings = crawler.settings
+    # Below the project's own priority: for a program that runs the spider with other settings.
+    settings.setmodule("meta_crawler.settings", priority="addon")
+    settings.set("SCHEDULER", f"{_OURS}.scheduler.VisitScheduler", priority="spider")
+    install(settings, _COMPONENTS)
+    if options.write_file:
+        _add_feed(settings, options)
+    store = PageStore(options.state, _purpose(options)) if options.state else None
+    frontier = LocalFrontier(options.limit, options.depth)
+    return Crawl(crawler, options, frontier, store, store.crawled_at if store else timestamp())
+
+
+def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) -> None:
+    for name, ours in components.items():
+        settings.set(name, {**ours, **settings.getdict(name)}, priority="cmdline")
+
+
+def _add_feed(settings: Settings, options: Options) -> None:
+    path = options.filepath.absolute()
+    if path.suffix.lower() != ".json":
+        path /= f"crawl-{re.sub('[:.]', '-', timestamp())}.json"
+    install(settings, {"FEEDS": {str(path).replace("%", "%%"): {"format": "json"}}})
+
+
+def _purpose(options: Options) -> str:
+    """Runs with the same start URLs continue one another, whatever their other options."""
+    return hashlib.sha256("\n".join(start.url for start in options.url).encode()).hexdigest()[:16]

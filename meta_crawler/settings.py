@@ -1,0 +1,39 @@
+"""Scrapy settings. Override any with `-s NAME=VALUE`; `crawling/wiring.py` lists the components.
+
+Each option can take its default from here too: META_BLACKLIST = ["/cart"], META_LIMIT = 500.
+"""
+
+import sys
+
+from meta_crawler import responses
+
+BOT_NAME = "meta_crawler"
+SPIDER_MODULES = ["meta_crawler.spiders"]
+COMMANDS_MODULE = "meta_crawler.commands"
+ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
+
+USER_AGENT = responses.USER_AGENT
+DEFAULT_REQUEST_HEADERS = {"Accept": responses.ACCEPT}
+ROBOTSTXT_OBEY = True
+CONCURRENT_REQUESTS = 32
+CONCURRENT_REQUESTS_PER_DOMAIN = 8
+DOWNLOAD_DELAY = 0
+
+DOWNLOAD_TIMEOUT = responses.TIMEOUT_SECONDS
+DOWNLOAD_VERIFY_CERTIFICATES = True
+DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
+# 429 and 503 are retried too, but by the pace middleware, after a wait. Timeouts are not.
+RETRY_HTTP_CODES = [408, 500, 502, 504, 522, 524]
+RETRY_EXCEPTIONS = ["meta_crawler.errors.ConnectionFailedError", "meta_crawler.errors.DnsError"]
+RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
+
+FEED_MODE = "append"
+FEED_EXPORT_ENCODING = "utf-8"
+
+# Both open a port that runs code.
+TELNETCONSOLE_ENABLED = False
+REMOTE_CONTROL_ENABLED = False
+
+LOG_LEVEL = "WARNING"
+# Whether to show the progress bar and the closing summary.
+META_SUMMARY = True
