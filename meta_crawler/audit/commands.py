@@ -17,7 +17,7 @@ from meta_crawler.audit.pages import PageMaker
 from meta_crawler.audit.rules import SEVERITIES, Thresholds
 from meta_crawler.audit.sections import audit_sections, audit_summary, diff_sections, diff_summary
 from meta_crawler.audit.shelf import temporary_shelf
-from meta_crawler.audit.text_output import print_sections
+from meta_crawler.audit.text_output import print_rules, print_sections
 from meta_crawler.errors import OptionError
 from meta_crawler.terminal import ArgumentParser, inert
 
@@ -48,8 +48,7 @@ def audit(argv: list[str]) -> int:
     arguments = parser.parse_intermixed_args(argv)
     policy = _policy(arguments)
     if arguments.rules:
-        for rule in policy.rules:
-            print(f"{rule.id:<26}{rule.severity:<9}{rule.title}")
+        (json_output.print_rules if arguments.json else print_rules)(policy.rules)
         return 0
     if not arguments.files:
         parser.error("name the crawl to audit")

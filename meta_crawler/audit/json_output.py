@@ -9,12 +9,17 @@ from meta_crawler.audit.comparison import Comparison
 from meta_crawler.audit.crawls import Crawl
 from meta_crawler.audit.findings import Findings, totals
 from meta_crawler.audit.pages import Page
+from meta_crawler.audit.rules import Rule
 
 Item = dict[str, Any]
 
 
 def print_audit(crawl: Crawl, findings: Findings) -> None:
     _print(_about(crawl) | {"totals": totals(findings), "findings": _findings(findings)})
+
+
+def print_rules(rules: list[Rule]) -> None:
+    _print({"rules": map(_rule, rules)})
 
 
 def print_comparison(comparison: Comparison) -> None:
@@ -55,19 +60,14 @@ def _page(page: Page) -> Item:
     return {"url": page.url, "status": page.status}
 
 
+def _rule(rule: Rule) -> Item:
+    return {"rule": rule.id, "severity": rule.severity, "message": rule.title, "fix": rule.fix}
+
+
 def _findings(findings: Findings) -> Iterator[Item]:
     for rule, found in findings.items():
         for page, fault in found:
-            yield {
-                "rule": rule.id,
-                "severity": rule.severity,
-                "url": page.url,
-                "field": fault.field,
-                "value": fault.value,
-                "detail": fault.detail,
-                "message": rule.title,
-                "fix": rule.fix,
-            }
+            yield {"url": page.url} | _rule(rule) | fault._asdict()
 
 
 def _print(document: Item) -> None:

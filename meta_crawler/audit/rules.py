@@ -157,6 +157,8 @@ _TABLE = (
          "Write the block with a JSON library: search engines skip what they cannot parse."),
     Rule("repaired-json-ld", "warning", "JSON-LD has a syntax slip",
          "Look for trailing commas, comments and raw line breaks in the block."),
+    Rule("too-deep", "warning", "Microdata or RDFa nests too deeply",
+         "Close each item's element, and do not let an item refer to itself."),
     Rule("extractor-failed", "info", "Part of the page could not be read",
          "Look at the tags of that source yourself: the audit says nothing about them."),
     Rule("other-note", "info", "Fault noted by a newer meta_crawler",
@@ -170,6 +172,7 @@ def rule_of_note(code: str) -> str:
 
 
 RULES = {rule.id: rule for rule in _TABLE}
+# A note that has no row above is still reported.
 for _code, _meaning in NOTE_CODES.items():
     _id = rule_of_note(_code)
     RULES.setdefault(_id, Rule(_id, "warning", _meaning.rstrip("."), "Correct the value shown."))

@@ -1,6 +1,7 @@
 """Findings and changes in the order and the words that the terminal and the report share."""
 
 from collections.abc import Iterable, Iterator
+from sys import intern
 from typing import Literal, NamedTuple
 
 from meta_crawler.audit.comparison import Comparison
@@ -127,4 +128,4 @@ def _change_entries(page: Page, changes: list[Change]) -> Iterator[Entry]:
         if tag not in same and not (same and change.field.startswith("result.")):
             same.append(tag)
     for (old, new), names in tags.items():
-        yield Entry(page, ", ".join(names), new, page.error, was=old)
+        yield Entry(page, intern(", ".join(names)), new, page.error, was=old)

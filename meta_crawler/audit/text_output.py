@@ -8,6 +8,7 @@ from itertools import groupby, islice
 from rich.console import Console
 from rich.style import Style
 
+from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.sections import Entry, Section
 from meta_crawler.terminal import counted, inert
 
@@ -23,6 +24,11 @@ def print_sections(sections: Iterable[Section], summary: str, *, everything: boo
     for section in sections:
         sys.stdout.writelines(f"{line}\n" for line in text.lines(section, most))
     print(text.paint(summary, "bold"))
+
+
+def print_rules(rules: Iterable[Rule]) -> None:
+    for rule in rules:
+        print(f"{rule.id:<26}{rule.severity:<9}{rule.title}")
 
 
 class _Text:

@@ -178,3 +178,9 @@ def test_a_report_is_written_from_a_zipped_package(tmp_path):
     out = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment)
     assert out.decode().startswith(egg)
     assert "No main heading" in (tmp_path / "report.html").read_text(encoding="utf-8")
+
+
+def test_the_rules_are_listed_for_programs_too(run):
+    rules = run("audit", "--rules", "--json", "--title-max", "70").json["rules"]
+    assert [rule["rule"] for rule in rules] == re.findall(r"(?m)^\S+", run("audit", "--rules").out)
+    assert any("to 70 characters" in rule["fix"] for rule in rules)
