@@ -15,6 +15,7 @@ from meta_crawler.record import SCHEMA_VERSION, Record
 _CHUNK = 1 << 20
 _BETWEEN_RECORDS = " \t\r\n,[]"
 _GAP = re.compile(f"[{re.escape(_BETWEEN_RECORDS)}]*")
+_STUMP = re.compile(r"[\w\\.+-]{0,12}")
 _RECORD_KEYS = frozenset(Record.__annotations__)
 _CUT_OFF = "is cut off: the crawl is still running, was killed, or was only partly copied"
 _OTHER_FORMATS = (
@@ -177,4 +178,4 @@ class _JsonObjects:
 
 def _may_continue(error: json.JSONDecodeError) -> bool:
     """Whether the text merely stops too soon, perhaps inside a word or an escape."""
-    return error.msg.startswith("Unterminated") or len(error.doc) - error.pos <= len(r"\ud83d")
+    return error.msg.startswith("Unterminated") or bool(_STUMP.fullmatch(error.doc, error.pos))

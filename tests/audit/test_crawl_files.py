@@ -37,6 +37,7 @@ NOT_CRAWLS = [
     (LINES.encode()[:-500], "is cut off"),
     (FEED[: FEED.index("苔".encode()) + 1], "is cut off"),
     (FEED.replace(b'"status":404', b'"status":four'), "line 3 is not valid JSON"),
+    (LINES.encode()[:-2] + b",}\n", "is damaged: line 3"),
     (b"<!doctype html><title>Report</title>", "looks like HTML"),
     (b"url,status\nhttps://almanac.invalid/,200\n", "looks like CSV"),
     (gzip.compress(FEED), "unpack it"),
