@@ -11,11 +11,12 @@ from meta_crawler.extract.nearby import Line, Nearby
 from meta_crawler.extract.regions import Surroundings, names_of
 from meta_crawler.extract.text import distinct, tidy
 
-# One attribute test is one pass over the tree, so "aut" stands for author, autor and auteur.
-_MARKED = "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), " + (
-    "[class*=byline i], a[rel~=author], [itemprop~=author]"
+# Each test of a class is a pass over the tree, so the likeliest is tried before the others.
+_MARKS = (
+    "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), [itemprop~=author]",
+    "[class*=byline i], a[rel~=author]",
 )
-_HINTED = ".fn, a[href*='/aut']:is([href*='/author'], [href*='/autor'], [href*='/auteur'])"
+_PROFILE_LINKS = "a[href*='/aut']:is([href*='/author'], [href*='/autor'], [href*='/auteur'])"
 _NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
 _NOT_THE_NAME = re.compile(
     r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
@@ -45,14 +46,16 @@ def find_authors(around: Surroundings, nearby: Nearby, *, thorough: bool) -> lis
 
 def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[list[str]]:
     """The names in each thing that may be the byline, best evidence first."""
-    for element in islice(around.nearest(_MARKED, anywhere=False), _MOST_TRIED):
-        yield _with_co_authors(element)
+    for selector in _MARKS:
+        yield from map(_with_co_authors, islice(around.close_by(selector), _MOST_TRIED))
     if not thorough:
         return
     for lines, index in nearby.positions():
-        yield _after_lead(lines, index, around)
-    for element in islice(around.nearest(f"{_MARKED}, {_HINTED}", anywhere=True), _MOST_TRIED):
-        yield _with_co_authors(element)
+        if len(text := lines[index][0]) <= _LONGEST_BYLINE and _LEAD.search(text):
+            yield _after_lead(lines, index, around)
+    yield from map(_names, islice(around.close_by(f".fn, {_PROFILE_LINKS}"), _MOST_TRIED))
+    for selector in (*_MARKS, _PROFILE_LINKS):
+        yield from map(_with_co_authors, islice(around.further_off(selector), _MOST_TRIED))
     for index, (text, _) in enumerate(nearby.below):
         if _LABEL.match(text):
             yield _after_lead(nearby.below, index, around)
@@ -61,7 +64,7 @@ def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[l
 def _after_lead(lines: list[Line], index: int, around: Surroundings) -> list[str]:
     """The names that follow a word such as "By" in this line."""
     text, node = lines[index]
-    if len(text) > _LONGEST_BYLINE or not _LEAD.search(text) or not around.is_own(node):
+    if len(text) > _LONGEST_BYLINE or not around.is_own(node):
         return []
     pieces = [text for text, _ in lines[index : index + _MOST_PIECES]]
     names = _names_in_pieces(pieces)

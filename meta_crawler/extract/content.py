@@ -29,11 +29,10 @@ def read(document: Document, sources: Sources) -> dict[str, Any]:
     anchor = heading.element if heading else document.main_content or document.body
     if anchor is None:
         return {}
-    around = Surroundings(anchor)
+    around = Surroundings(anchor, is_heading=bool(heading))
     found: dict[str, Any] = {"title": heading.text, "headline": heading.text} if heading else {}
     if _may_be_signed(document, sources, around):
-        nearby = Nearby(around, is_heading=bool(heading))
-        found |= _byline_and_dates(document, sources, site, around, nearby)
+        found |= _byline_and_dates(document, sources, site, around)
     headline = heading.text if heading else site.without_name(titles[0]) if titles else ""
     return found | _left_out(document, sources, site, around, headline)
 
@@ -46,9 +45,10 @@ def _may_be_signed(document: Document, sources: Sources, around: Surroundings) -
 
 
 def _byline_and_dates(
-    document: Document, sources: Sources, site: Site, around: Surroundings, nearby: Nearby
+    document: Document, sources: Sources, site: Site, around: Surroundings
 ) -> dict[str, Any]:
     """The search goes beyond the heading's own surroundings only for what is not declared."""
+    nearby = Nearby(around)
     is_signed = any(named_people(names, site) for names in values_of(sources, "authors").values())
     authors = find_authors(around, nearby, thorough=not is_signed)
     dateline = Dateline(around, nearby, _first(sources, "language") or "")

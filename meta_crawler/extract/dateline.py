@@ -47,7 +47,7 @@ class Dateline:
     def find(self, url: str | None, *, thorough: bool) -> tuple[str | None, str | None]:
         """The dates of publication and of change."""
         published = modified = None
-        for moment, is_change in self._marked(_MARKED, anywhere=False):
+        for moment, is_change in self._marked(self._around.close_by(_MARKED if thorough else "time")):
             if is_change:
                 modified = modified or moment
             else:
@@ -69,14 +69,15 @@ class Dateline:
             yield Dated(day, False)
         for lines, index in self._nearby.positions():
             yield from self._in_line(lines, index)
-        yield from self._marked(f"{_MARKED}, {_HINTED}", anywhere=True)
+        yield from self._marked(self._around.close_by(_HINTED))
+        yield from self._marked(self._around.further_off(_MARKED))
         below = self._nearby.below
         for index in range(1, len(below)):
             if _LABELLED.match(below[index][0]) or _LABELLED.match(below[index - 1][0]):
                 yield from self._in_line(below, index)
 
-    def _marked(self, selector: str, *, anywhere: bool) -> Iterator[Dated]:
-        for element in islice(self._around.nearest(selector, anywhere=anywhere), _MOST_TRIED):
+    def _marked(self, elements: Iterator[Element]) -> Iterator[Dated]:
+        for element in islice(elements, _MOST_TRIED):
             if (dated := self._in_element(element)) and not self._is_listed(element):
                 yield dated
 

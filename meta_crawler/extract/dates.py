@@ -50,6 +50,7 @@ _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?")
 # What a serialiser writes for "no date".
 _ZERO_DAYS = frozenset({date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30)})
 _EARLIEST_YEAR = 1450
+_FIRST_YEAR_TO_CHECK = date.today().year + 1
 _MONTH_FIRST = frozenset({"en-us", "en-ph", "es-us"})
 _EITHER_ORDER = frozenset({"", "en", "en-ca"})
 _LONGEST_TEXT = 300
@@ -124,7 +125,7 @@ def _with_clock(day: date, clock: re.Match[str] | None) -> date:
 def _if_plausible(moment: date) -> str | None:
     day = moment.date() if isinstance(moment, datetime) else moment
     # A journal dates an issue some months ahead.
-    too_late = (day - date.today()).days > 366
+    too_late = day.year >= _FIRST_YEAR_TO_CHECK and (day - date.today()).days > 366
     return (
         None if day.year < _EARLIEST_YEAR or too_late or day in _ZERO_DAYS else moment.isoformat()
     )

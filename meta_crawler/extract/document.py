@@ -176,6 +176,7 @@ def _parse(markup: bytes, charset: str | None) -> turbohtml.Document:
             markup,
             encoding=charset,
             detect_encoding=True,
+            positions=False,
             allow_declarative_shadow_roots=False,
         )
     except LookupError:

@@ -12,7 +12,16 @@ rn ro ru rw sa sc sd se sg si sk sl sm sn so sq sr ss st su sv sw ta te tg th ti
 tt tw ty ug uk ur uz ve vi vo wa wo xh yi yo za zh zu
 """
 _TWO_LETTER_CODES = frozenset(_ISO_639_1.split())
-_PLAIN_TAG = re.compile(r"([a-z]{2})(?:-([a-z]{2}))?")
+# The detector answers in three letters, and langcodes, which knows them too, is slow to load.
+_SHORT_CODES = """
+afr:af aka:ak amh:am ara:ar aze:az bel:be ben:bn bul:bg cat:ca ces:cs cmn:zh dan:da deu:de ell:el
+eng:en epo:eo est:et fin:fi fra:fr guj:gu heb:he hin:hi hrv:hr hun:hu hye:hy ind:id ita:it jav:jv
+jpn:ja kan:kn kat:ka khm:km kor:ko lat:la lav:lv lit:lt mal:ml mar:mr mkd:mk mya:my nep:ne nld:nl
+nob:nb ori:or pan:pa pes:fa pol:pl por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna:sn spa:es srp:sr
+swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu
+"""
+_SHORT_CODE_OF = dict(pair.split(":") for pair in _SHORT_CODES.split())
+_PLAIN_TAG = re.compile(r"([a-z]{2})(?:-(hans|hant))?(?:-([a-z]{2}|419))?")
 _ANY_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,6}")
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx"})
 _SAMPLE_LENGTH = 800
@@ -24,9 +33,10 @@ _LEAST_CONFIDENCE = 0.5
 def language_tag(written: str) -> str | None:
     """The BCP 47 form of a language tag or a locale such as pt_BR.UTF-8; None if it is neither."""
     tag = written.partition(".")[0].partition("@")[0].replace("_", "-").lower()
-    plain = _PLAIN_TAG.fullmatch(tag)
+    plain = _PLAIN_TAG.fullmatch(_SHORT_CODE_OF.get(tag, tag))
     if plain and plain[1] in _TWO_LETTER_CODES:
-        return f"{plain[1]}-{plain[2].upper()}" if plain[2] else plain[1]
+        language, script, region = plain.groups("")
+        return "-".join(filter(None, (language, script.title(), region.upper())))
     if not _ANY_TAG.fullmatch(tag) or tag[:3] in _NO_LANGUAGE:
         return None
     import langcodes  # Slow to load, and few pages get this far.

@@ -15,7 +15,8 @@ MAX_VALUES = 1000
 MAX_DEPTH = 64
 MAX_REPAIRED_LENGTH = 20_000
 
-# Below this, even the worst nesting parses in a fraction of the time allowed.
+# Below either of these, even the worst nesting parses in under a second.
+_ALWAYS_QUICK_BYTES = 200_000
 _ALWAYS_QUICK_TAGS = 15_000
 _TRIAL_CHUNK = 8192
 
@@ -24,6 +25,8 @@ def check_page(markup: bytes) -> None:
     """Raise PageTooLargeError for a page that would take too much time or memory."""
     if len(markup) > MAX_PAGE_BYTES:
         raise PageTooLargeError(f"the page is larger than {MAX_PAGE_BYTES // 2**20} MiB")
+    if len(markup) <= _ALWAYS_QUICK_BYTES:
+        return
     tags = markup.count(b"<")
     if tags > MAX_TAGS:
         raise PageTooLargeError(f"the page is too complex: it has more than {MAX_TAGS:,} tags")

@@ -3,25 +3,31 @@
 import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
+from itertools import groupby, islice
 
-from turbohtml import Element
+from turbohtml import Axis, Element, Node, Text
 
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.regions import Surroundings, is_aside, is_hidden
+from meta_crawler.extract.regions import Surroundings, is_hidden
 from meta_crawler.extract.text import tidy
 
-_ENOUGH_TEXT = 2000
+_ENOUGH_TEXT = 1200
+_LITTLE_TEXT = 200
 _SHORTEST_PARAGRAPH_BYTES = 40
-_MOST_PARAGRAPHS = 80
-_BLANK_LINE = re.compile(r"\n\s*\n")
-_NOT_PROSE = "figure, form:not(:has(h1)), header:not(:has(h1)), address, [aria-hidden=true]"
+_MOST_PARAGRAPHS = 60
+_MOST_NODES = 2000
+_MOST_TAGS = 30
+_BLOCKS = "p, div, td, li, dd, section, article, main, blockquote, pre, h1, h2, h3, h4, h5, h6"
+_NOT_PROSE = "figure, form, address, pre, h1, h2, h3, h4, h5, h6, [hidden], [aria-hidden=true]"
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
 _BANNER = re.compile(
-    r"\b(?:we|wir|nous|site|website|webseite|seite|sitio|sito|utilizamos|usamos)\b.{0,60}\bcookies?\b"
-    r"|(?:enable|turn on|activ\w+|aktivier\w+|requires?) javascript|javascript.{0,30}(?:abled|aktiv)"
-    r"|all rights reserved|alle rechte vorbehalten|^©"
+    r"\b(?:we|wir|nous|site|website|webseite|seite|sitio|sito|utilizamos|usamos)\b.{0,30}"
+    r"\b(?:us[ae]s?|utili[sz]\w+|verwende[nt]|nutz(?:en|t)|setz(?:en|t))\b.{0,30}\bcookies?\b"
+    r"|(?:accept|utilizamos|usamos|use of)(?: all)? cookies|cookie (?:policy|settings)"
+    r"|(?:enable|turn on|activ\w+|aktivier\w+(?: sie)?|requires?) javascript"
+    r"|javascript.{0,30}(?:abled|aktiv)|all rights reserved|alle rechte vorbehalten|^©"
 )
-_BANNER_WORDS = ("ookie", "ava", "eserved", "orbehalten", "©")
+_BANNER_WORDS = ("ookie", "cript", "eserved", "orbehalten", "©")
 
 
 class MainText:
@@ -31,56 +37,61 @@ class MainText:
 
     @cached_property
     def paragraphs(self) -> list[str]:
-        """Those of the heading's own section if it has some, else the densest text's."""
+        """The p elements after the heading or, where they hold little, the densest text."""
         found = _enough(self._marked_paragraphs())
-        if sum(map(len, found)) < _ENOUGH_TEXT // 5:
-            found = max(
-                found, _enough(self._laid_out_paragraphs()), key=lambda ps: sum(map(len, ps))
-            )
+        if _length(found) < _LITTLE_TEXT:
+            return max(found, _enough(self._laid_out_paragraphs()), key=_length)
         return found
 
     def tags(self) -> list[str]:
         """The topics that the page links to as its own, in the rel-tag microformat."""
-        links = [link for link in self._document.tree.select("a[rel=tag]")[:30]]
+        links = self._document.tree.select("a[rel=tag]")[:_MOST_TAGS]
         return [tidy(link.text).lstrip("#") for link in links if self._around.is_own(link)]
 
     def _marked_paragraphs(self) -> Iterator[str]:
         around = self._around
-        paragraphs = self._document.tree.select("p")
-        start = around.anchor.position or (0, 0)
-        later = [p for p in paragraphs if (p.position or start) >= start][:_MOST_PARAGRAPHS]
-        for paragraph in later:
+        axis = Axis.FOLLOWING if around.is_heading else Axis.DESCENDANTS
+        for paragraph in around.anchor.find_all("p", axis=axis, limit=_MOST_PARAGRAPHS):
             text = paragraph.text
-            if _is_long_enough(text) and self._is_prose(paragraph, text):
-                yield _text_with_breaks(paragraph, text)
+            if _is_long_enough(text):
+                linked = sum(len(link.text) for link in paragraph.select("a"))
+                if 2 * linked < len(text) and self._is_prose(paragraph):
+                    yield paragraph.to_text() if paragraph.select_one("br") else text
 
-    def _is_prose(self, paragraph: Element, text: str) -> bool:
-        linked = sum(len(link.text) for link in paragraph.select("a"))
-        return (
-            2 * linked < len(text)
-            and self._around.is_own(paragraph)
-            and not is_hidden(paragraph)
-            and not (
-                (holder := paragraph.closest(_NOT_PROSE)) and not self._around.holds_anchor(holder)
-            )
-        )
-
-    def _laid_out_paragraphs(self) -> Iterable[str]:
+    def _laid_out_paragraphs(self) -> Iterator[str]:
         """For pages that set their text in divisions or table cells."""
-        main = self._document.main_content
-        if main is None or is_aside(main):
-            return ()
-        blocks = []
-        for node in main.descendants:
-            if isinstance(node, Element) and not self._around.is_own(node):
-                blocks.append(node)
-            if len(blocks) > 0:
-                break
-        return _BLANK_LINE.split(main.to_text()[: 4 * _ENOUGH_TEXT])
+        main = self._document.main_content or self._document.body
+        nodes = islice(main.descendants if main else (), _MOST_NODES)
+        texts = (node for node in nodes if isinstance(node, Text))
+        for block, run in groupby(texts, key=_block_of):
+            pieces = list(run)
+            text = "".join(map(_spaced_from_break, pieces))
+            if block and _is_long_enough(text) and self._is_prose(block):
+                plain = (piece for piece in pieces if self._is_plain(piece))
+                if 2 * sum(len(piece.data.strip()) for piece in plain) > len(tidy(text)):
+                    yield text
+
+    def _is_plain(self, text: Text) -> bool:
+        return self._around.is_own(text) and not (text.parent and text.parent.closest("a"))
+
+    def _is_prose(self, block: Element) -> bool:
+        holder = block.closest(_NOT_PROSE)
+        if holder and (holder == block or not self._around.holds_anchor(holder)):
+            return False
+        return self._around.is_own(block) and not is_hidden(block)
 
 
-def _text_with_breaks(paragraph: Element, text: str) -> str:
-    return paragraph.to_text() if paragraph.select_one("br") else text
+def _block_of(node: Node) -> Element | None:
+    return node.parent.closest(f"{_BLOCKS}, body") if node.parent else None
+
+
+def _spaced_from_break(text: Text) -> str:
+    before = text.previous_sibling
+    return f" {text.data}" if isinstance(before, Element) and before.tag == "br" else text.data
+
+
+def _length(paragraphs: list[str]) -> int:
+    return sum(map(len, paragraphs))
 
 
 def _is_long_enough(text: str) -> bool:
@@ -91,8 +102,8 @@ def _is_long_enough(text: str) -> bool:
 def _enough(paragraphs: Iterable[str]) -> list[str]:
     found, length = [], 0
     for paragraph in paragraphs:
-        text = tidy(paragraph[: 2 * _ENOUGH_TEXT])
-        if _is_long_enough(text) and not _is_banner(text):
+        text = tidy(paragraph[: 3 * _ENOUGH_TEXT])
+        if not _is_banner(text):
             found.append(text)
             length += len(text)
             if length >= _ENOUGH_TEXT:

@@ -21,9 +21,9 @@ Line = tuple[str, Text]
 class Nearby:
     """Whether a line is in an aside is slow to tell, so callers ask only of those they want."""
 
-    def __init__(self, around: Surroundings, *, is_heading: bool) -> None:
+    def __init__(self, around: Surroundings) -> None:
         self._anchor = anchor = around.anchor
-        self._following = _lines(anchor.following if is_heading else anchor.descendants)
+        self._following = _lines(anchor.following if around.is_heading else anchor.descendants)
 
     @cached_property
     def after(self) -> list[Line]:

@@ -70,10 +70,11 @@ def _names_aside(name: str) -> bool:
 
 
 class Surroundings:
-    """Measures how far elements are from an anchor, which is usually the page's heading."""
+    """Measures how far elements are from an anchor, the page's heading or else its text."""
 
-    def __init__(self, anchor: Element) -> None:
+    def __init__(self, anchor: Element, *, is_heading: bool) -> None:
         self.anchor = anchor
+        self.is_heading = is_heading
         chain = [anchor, *(node for node in anchor.ancestors if isinstance(node, Element))]
         self._chain = chain
         self._levels: dict[Node | None, int] = {node: i for i, node in enumerate(chain)}
@@ -82,18 +83,20 @@ class Surroundings:
         self._is_own: dict[Node | None, bool] = dict.fromkeys(self._levels, True)
         article = anchor.closest("article")
         self._article = self._levels[article] if article else None
+        close = _CLOSE_LEVELS if self._article is None else min(self._article, 2 * _CLOSE_LEVELS)
+        self._close = min(close, len(chain) - 1)
 
-    def nearest(self, selector: str, *, anywhere: bool) -> Iterator[Element]:
-        """The page's own elements that match, nearest first: close by, or else anywhere."""
-        close = min(_CLOSE_LEVELS, len(self._chain) - 1)
-        if self._article is not None:
-            close = min(self._article, 2 * _CLOSE_LEVELS)
-        found = self._chain[close].select(selector)[:_MOST_CANDIDATES]
-        yield from filter(self.is_own, sorted(found, key=self.level))
-        if anywhere:
-            found = self._chain[-1].select(selector)[:_MOST_CANDIDATES]
-            further = [element for element in found if self.level(element) > close]
-            yield from filter(self.is_own, sorted(further, key=self.level))
+    def close_by(self, selector: str) -> Iterator[Element]:
+        """The page's own elements that match in the anchor's article or block, nearest first."""
+        return self._nearest_first(self._chain[self._close].select(selector)[:_MOST_CANDIDATES])
+
+    def further_off(self, selector: str) -> Iterator[Element]:
+        """Those that match in the rest of the page."""
+        found = self._chain[-1].select(selector)[:_MOST_CANDIDATES]
+        return self._nearest_first([each for each in found if self.level(each) > self._close])
+
+    def _nearest_first(self, elements: list[Element]) -> Iterator[Element]:
+        return filter(self.is_own, sorted(elements, key=self.level))
 
     def holds_anchor(self, element: Element) -> bool:
         return element in self._holders

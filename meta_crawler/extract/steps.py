@@ -1,7 +1,6 @@
 """The steps that fill a record. `from_string` and the crawl's pipelines both run these."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
@@ -13,54 +12,55 @@ from meta_crawler.extract.values import Cleaner
 from meta_crawler.record import Record, SourceName
 
 Step = Callable[[Document, Record], None]
+Reader = Callable[[Document, Cleaner], Any]
 
 
 def read_open_graph(document: Document, record: Record) -> None:
-    with _reading(document, record, "open_graph") as cleaner:
-        _store(record, "open_graph", open_graph.read(document, cleaner))
+    _read(document, record, "open_graph", open_graph.read)
 
 
 def read_twitter_card(document: Document, record: Record) -> None:
-    with _reading(document, record, "twitter_card") as cleaner:
-        _store(record, "twitter_card", twitter_card.read(document, cleaner))
+    _read(document, record, "twitter_card", twitter_card.read)
 
 
 def read_html_meta(document: Document, record: Record) -> None:
-    with _reading(document, record, "html_meta") as cleaner:
-        _store(record, "html_meta", html_meta.read(document, cleaner))
+    _read(document, record, "html_meta", html_meta.read)
 
 
 def read_schema_org(document: Document, record: Record) -> None:
-    with _reading(document, record, "schema_org") as cleaner:
-        _store(record, "schema_org", schema_org.read(document, cleaner))
+    _read(document, record, "schema_org", schema_org.read)
 
 
 def read_content(document: Document, record: Record) -> None:
     """Run it after the other sources: it derives only what they leave out."""
-    with _reading(document, record, "content"):
-        _store(record, "content", content.read(document, record["source"]))
+    _read(document, record, "content", lambda page, _: content.read(page, record["source"]))
 
 
 def merge_sources(document: Document, record: Record) -> None:
-    with _reading(document, record, None):
-        merge(record)
+    merge(record)
 
 
 def copy_requested(
     document: Document, record: Record, meta_types: Sequence[str], select: Mapping[str, str]
 ) -> None:
     """Fill `meta` and `selected`."""
-    with _reading(document, record, None):
-        for wanted in meta_types:
-            pattern = wanted.lower()
-            if "*" in pattern:
-                matching = (name for name in document.meta if fnmatchcase(name, pattern))
-                record["meta"].update({name: _one_or_all(document.meta[name]) for name in matching})
-            else:
-                record["meta"][wanted] = _one_or_all(document.meta.get(pattern, []))
-        if select:
+    for wanted in meta_types:
+        pattern = wanted.lower()
+        if "*" in pattern:
+            matching = (name for name in document.meta if fnmatchcase(name, pattern))
+            record["meta"].update({name: _one_or_all(document.meta[name]) for name in matching})
+        else:
+            record["meta"][wanted] = _one_or_all(document.meta.get(pattern, []))
+    if select:
+        try:
             matches = select_fields(document, select)
-            record["selected"] = {name: _one_or_all(found) for name, found in matches.items()}
+        except ValueError as error:
+            # An XPath may be valid and still fail on a page, as an unknown function does.
+            matches = {name: [] for name in select}
+            failure = Cleaner(document, None)
+            failure.note("extractor_failed", "selected", str(error))
+            record["notes"].extend(failure.notes)
+        record["selected"] = {name: _one_or_all(found) for name, found in matches.items()}
 
 
 STEPS: tuple[Step, ...] = (
@@ -81,19 +81,14 @@ def read_page(
     copy_requested(document, record, meta_types, select)
 
 
-@contextmanager
-def _reading(document: Document, record: Record, source: SourceName | None) -> Iterator[Cleaner]:
-    """Gather a step's notes. Its failure is one more note, and never costs the page."""
+def _read(document: Document, record: Record, source: SourceName, read: Reader) -> None:
+    """Store one source with its notes. Its failure is one more note, and never costs the page."""
     cleaner = Cleaner(document, source)
     try:
-        yield cleaner
+        record["source"][source].update(read(document, cleaner))
     except Exception as error:
         cleaner.note("extractor_failed", None, ascii(error))
     record["notes"].extend(cleaner.notes)
-
-
-def _store(record: Record, source: SourceName, found: Any) -> None:
-    record["source"][source].update(found)
 
 
 def _one_or_all(values: list[str]) -> str | list[str] | None:

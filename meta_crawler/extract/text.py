@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from turbohtml import Element
 
@@ -16,6 +17,8 @@ def tidy(text: str) -> str:
     """On one line, with single spaces and no invisible characters."""
     if not text.isprintable():
         text = _INVISIBLE.sub("", text)
+    elif "  " not in text:
+        return text.strip()
     return " ".join(text.split())
 
 
@@ -27,6 +30,7 @@ def text_of(element: Element) -> str:
     return tidy(text[:_LONGEST_ELEMENT_TEXT])
 
 
+@lru_cache(maxsize=32)
 def squash(text: str) -> str:
     """Letters and digits alone, to compare texts whatever their case and punctuation."""
     return _NOT_ALPHANUMERIC.sub("", text.casefold())
