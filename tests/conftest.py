@@ -1,10 +1,13 @@
+import gzip
+import itertools
 import os
+import time
 from contextlib import ExitStack
 
 import pytest
 
-from tests.support.commands import SCRAPY_CRAWL, run, spider_arguments
-from tests.support.site import Site
+from tests.support.commands import SCRAPY_CRAWL, SCRAPY_CRAWL_WITHOUT_DNS, run, spider_arguments
+from tests.support.site import Reply, Site, page
 
 
 @pytest.fixture(autouse=True, scope="session")
@@ -33,13 +36,34 @@ def out(tmp_path):
 
 @pytest.fixture
 def scrapy_crawl(out):
-    """Run `scrapy crawl meta -a url=... -O out.json`, with options as keywords."""
+    """Run `scrapy crawl meta -a url=... -O out.json`, with options as keywords.
 
-    def scrapy_crawl(url, *flags, env=None, **options):
+    `proxy` is a Site that plays every host, for tests that need host names.
+    """
+
+    def scrapy_crawl(url, *flags, env=None, proxy=None, **options):
         arguments = spider_arguments(**({"url": url} if url else {}), **options)
-        return run(*SCRAPY_CRAWL, *arguments, *flags, "-O", out, output=out, env=env)
+        command = SCRAPY_CRAWL_WITHOUT_DNS if proxy else SCRAPY_CRAWL
+        env = {"http_proxy": proxy.origin} if proxy else env
+        return run(*command, *arguments, *flags, "-O", out, output=out, env=env)
 
     return scrapy_crawl
+
+
+@pytest.fixture
+def hostile_pages():
+    def drip():
+        while True:
+            yield b"<p>"
+            time.sleep(0.1)
+
+    bomb = gzip.compress(b" " * 2**20) * 1000
+    return {
+        "/drip": Reply(drip()),
+        "/huge": Reply(itertools.repeat(b" " * 65536)),
+        "/bomb": Reply(bomb, headers={"Content-Encoding": "gzip"}),
+        "/tangle": page(body="<b><i><a>" * 100_000),
+    }
 
 
 @pytest.hookimpl(wrapper=True)

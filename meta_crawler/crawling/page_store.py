@@ -27,8 +27,8 @@ _TABLES = f"""
 BEGIN;
 CREATE TABLE crawls (purpose TEXT PRIMARY KEY, crawled_at TEXT NOT NULL, finished INTEGER NOT NULL);
 CREATE TABLE answers (
-    purpose TEXT, url TEXT, crawled_at TEXT NOT NULL, status INTEGER NOT NULL, headers BLOB NOT NULL,
-    body BLOB NOT NULL, PRIMARY KEY (purpose, url)
+    purpose TEXT, url TEXT, crawled_at TEXT NOT NULL, status INTEGER NOT NULL,
+    headers BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (purpose, url)
 );
 PRAGMA user_version = {FORMAT_VERSION};
 COMMIT;
@@ -65,7 +65,8 @@ class PageStore:
     def get(self, url: str) -> Answer | None:
         with self._reporting():
             row = self._db.execute(
-                "SELECT crawled_at, status, headers, body FROM answers WHERE purpose = ? AND url = ?",
+                "SELECT crawled_at, status, headers, body FROM answers "
+                "WHERE purpose = ? AND url = ?",
                 (self._purpose, url),
             ).fetchone()
             return row and Answer(row[0], row[1], orjson.loads(row[2]), zstd.decompress(row[3]))

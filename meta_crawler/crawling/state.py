@@ -1,4 +1,4 @@
-"""With `state`: replay what an unfinished crawl had fetched, and ask only whether the rest changed."""
+"""With `state`: replay what an unfinished crawl fetched, and ask only if the rest has changed."""
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler

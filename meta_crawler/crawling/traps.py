@@ -40,7 +40,7 @@ _DATED = (
     re.compile(r"[?&](?:\w+_)?(?:year|yr|y)=(?P<year>\d{4})(?:&|$)", re.IGNORECASE),
     re.compile(r"[?&](?:\w+_)?(?:month|week|day|date)=-?\d|/(?:calendar|kalender|cal)\b\D*\d"),
 )
-# Parameters that pick a date and nothing else; with any other, a year may be a catalogue's filter.
+# A URL that names an item is that item's page, whatever date it holds.
 _ITEM_PARAMETER = re.compile(r"[?&](?:\w*id|sku|item|product|p)=", re.IGNORECASE)
 
 
@@ -56,7 +56,7 @@ class TrapGuard:
         key = page_key(page.url)
         keys = [page_key(link.url) for link in links]
         shape = _shape(key)
-        # A listing offers things unlike itself; a pager that has run dry offers only more of itself.
+        # A listing offers things unlike itself; a pager that has run dry offers only its like.
         is_barren = all(_shape(each) == shape for each in keys)
         is_dated = bool(_date_in(key))
         repeats = _repeats_itself(key, keys)

@@ -11,6 +11,14 @@ from urllib.parse import urlsplit
 
 ROOT = Path(__file__).parents[2]
 SCRAPY_CRAWL = [sys.executable, "-m", "scrapy", "crawl", "meta"]
+# Made-up host names must not be sent to a name server.
+SCRAPY_CRAWL_WITHOUT_DNS = [
+    sys.executable,
+    "-c",
+    "from meta_crawler import addresses; from scrapy.cmdline import execute;"
+    "addresses.look_up = lambda host: []; execute()",
+    *SCRAPY_CRAWL[3:],
+]
 META_CRAWLER = [sys.executable, "-m", "meta_crawler"]
 # For the address check, 127.0.0.2 stands in for the public internet.
 PUBLIC_STAND_IN = "127.0.0.2"

@@ -59,8 +59,8 @@ def mend_json_lines(path: Path) -> Iterator[Entry]:
     if start and path.stat().st_size:
         yield from ((record["crawled_at"], record["url"]) for record in read_records(path))
         if tail and not _is_torn(tail):
-            with path.open("ab") as file:
-                file.write(b"\n")
+            with path.open("ab") as end:
+                end.write(b"\n")
 
 
 def _is_record(line: bytes) -> bool:

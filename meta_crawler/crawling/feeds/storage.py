@@ -181,7 +181,7 @@ class FileStorage:
 
 
 class _FeedFile(io.FileIO):
-    """Unbuffered, so that a kill loses nothing. Scrapy only logs a failed write; this ends the crawl."""
+    """Unbuffered, so a kill loses nothing. A failed write, which Scrapy only logs, is fatal."""
 
     is_broken = False
 
