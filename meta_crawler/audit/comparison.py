@@ -17,7 +17,7 @@ from meta_crawler.audit.wording import tag_of
 
 _GONE = (404, 410)
 # Which link a crawl happens to follow first decides these, so they would come and go by chance.
-_ORDER_DEPENDENT = ("redirect-chain", "canonical-redirects", "sitemap-only")
+_ORDER_DEPENDENT = ("redirect-chain", "canonical-redirects")
 _PAGE_FAILURES = ("broken-page", "unreadable-page")
 
 

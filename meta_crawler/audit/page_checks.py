@@ -19,6 +19,9 @@ _SOCIAL_TAGS = ("og:", "twitter:", *(f"{kind}:" for kind in OPEN_GRAPH_TYPES))
 _LANGUAGE_RULES = ("og-locale-malformed", "hreflang-invalid")
 _LARGE_CARD_RATIO = 1.91
 _MEGABYTE = 1 << 20
+# A real image of these types shows its dimensions, unless they lie beyond the part that was read.
+_MEASURED_TYPES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+_SURELY_READ_BYTES = 256 * 1024
 # The page may be fine: it is the crawler that was turned away.
 _TURNED_AWAY = (401, 403, 407, 429)
 
@@ -142,6 +145,8 @@ def _image(image: CheckedImage, sources: Sources, thresholds: Thresholds) -> Ite
             yield Fault("image-not-image", value=url, detail=image["type"] or image["error"])
         elif image["error"]:
             yield Fault("image-broken", value=url, detail=image["error"])
+        elif image["type"] in _MEASURED_TYPES and (image["bytes"] or 0) < _SURELY_READ_BYTES:
+            yield Fault("image-not-image", value=url, detail=f"only labelled {image['type']}")
     elif min(width, height) < thresholds.image_min_pixels:
         yield Fault("image-small", value=url, detail=f"{width}×{height} pixels")
     elif abs(

@@ -4,7 +4,9 @@ import orjson
 
 from meta_crawler import from_string
 from meta_crawler.record import new_record
+from tests.support.commands import ROOT
 
+PICTURE = (ROOT / "examples/site/images/peat.png").read_bytes()
 SITE = "https://almanac.invalid"
 MONDAY, TUESDAY, WEDNESDAY = (f"2027-01-0{day}T02:00:00.000Z" for day in (4, 5, 6))
 
@@ -23,7 +25,7 @@ def hreflang(*pairs):
     )
 
 
-def page(path="/", *, at=MONDAY, start="/", record=(), **changes):
+def html(path="/", **changes):
     """A faultless page. Each keyword replaces one of its tags, or with "" removes it."""
     summary = f"What the page at {path} has to say about moss, birds and the black water of a bog."
     parts = {
@@ -43,7 +45,11 @@ def page(path="/", *, at=MONDAY, start="/", record=(), **changes):
         "body": "<p>Some text.</p>",
     }
     assert changes.keys() <= parts.keys()
-    made = from_string("<!doctype html>" + "".join((parts | changes).values()), url=SITE + path)
+    return "<!doctype html>" + "".join((parts | changes).values())
+
+
+def page(path="/", *, at=MONDAY, start="/", record=(), **changes):
+    made = from_string(html(path, **changes), url=SITE + path)
     return _crawled(made, at, start) | {"status": 200} | dict(record)
 
 

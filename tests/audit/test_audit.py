@@ -7,13 +7,12 @@ import shutil
 import subprocess
 import sys
 from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
-import meta_crawler
 from meta_crawler import from_string
 from tests.audit.crawls import SITE, TUESDAY, failed, feed, meta, page
+from tests.support.commands import META_CRAWLER, ROOT
 
 NO_ICON, NO_H1, NO_TITLE = page(icon=""), page("/a", h1=""), page("/b", title="")
 
@@ -134,7 +133,7 @@ def test_a_terminal_gets_colour_and_the_first_pages(run, tmp_path):
     records = [failed(f"/é{number}") for number in range(12)]
     (tmp_path / "crawl.json").write_bytes(feed(records))
     ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "meta_crawler", "audit", tmp_path / "crawl.json"]
+    command = [*META_CRAWLER, "audit", tmp_path / "crawl.json"]
     environment = os.environ | {"TERM": "xterm", "NO_COLOR": "", "PYTHONIOENCODING": "ascii"}
     with subprocess.Popen(command, stdout=theirs, env=environment):
         os.close(theirs)
@@ -167,8 +166,7 @@ def test_a_report_overwrites_nothing_but_a_report(run, tmp_path, name, message):
 
 
 def test_a_report_is_written_from_a_zipped_package(tmp_path):
-    root = Path(meta_crawler.__file__).parents[1]
-    egg = shutil.make_archive(str(tmp_path / "egg"), "zip", root, "meta_crawler")
+    egg = shutil.make_archive(str(tmp_path / "egg"), "zip", ROOT, "meta_crawler")
     (tmp_path / "crawl.json").write_bytes(feed([NO_H1]))
     program = (
         "from meta_crawler.audit import commands; print(commands.__file__);"

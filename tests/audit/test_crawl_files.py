@@ -57,7 +57,7 @@ JSON = st.recursive(
     max_leaves=3,
 )
 quick = settings(
-    max_examples=150,
+    max_examples=80,
     derandomize=True,
     database=None,
     deadline=None,

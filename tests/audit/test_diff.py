@@ -27,8 +27,7 @@ def product(price, words="Soft and green."):
 
 
 def test_order_route_and_content_are_no_news(run):
-    route = {"depth": 7, "referrer": f"{SITE}/b", "found_by": "sitemap"}
-    route["redirects"] = [f"{SITE}/x", f"{SITE}/y"]
+    route = {"depth": 7, "referrer": f"{SITE}/b", "redirects": [f"{SITE}/x", f"{SITE}/y"]}
     bare = {"description": "", "og_description": ""}
     old = [
         page(extra=meta("robots", "follow, index") + product(5)),
@@ -117,6 +116,11 @@ def test_a_page_that_is_down_has_lost_no_tags_and_fixed_nothing(run):
         "changed": ["/ status"],
         "fixed_findings": ["/ broken-page"],
     }
+
+
+def test_a_page_that_loses_its_last_link_is_news(run):
+    outcome = run("diff", [page("/a")], [page("/a", record={"found_by": "sitemap"})], "--json")
+    assert news(outcome) == {"new_findings": ["/a sitemap-only"]}
 
 
 def test_a_crawl_cut_short_fixes_nothing(run):

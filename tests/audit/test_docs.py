@@ -2,11 +2,11 @@
 
 import re
 from dataclasses import asdict, fields
-from pathlib import Path
 
 from meta_crawler.audit.rules import RULES, Thresholds
+from tests.support.commands import ROOT
 
-PAGE = Path(__file__).parents[2] / "docs" / "audit.md"
+PAGE = ROOT / "docs" / "audit.md"
 
 
 def with_current_tables(text):

@@ -2,16 +2,14 @@
 
 import os
 import shutil
-from pathlib import Path
 
 import pytest
 
-from tests.audit.crawls import SITE, TUESDAY, failed, meta, page
+from tests.audit.crawls import PICTURE, SITE, TUESDAY, failed, meta, page
 
 playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
 expect = playwright.expect
 
-PICTURE = Path(__file__).parents[2] / "examples/site/images/peat.png"
 PHONE = {"width": 360, "height": 740}
 CRAWL = [
     page(),
@@ -46,7 +44,7 @@ def show(browser, run, tmp_path, requests):
 
     def answer(route):
         requests.append((route.request.url, route.request.all_headers().get("referer")))
-        route.fulfill(path=PICTURE)
+        route.fulfill(body=PICTURE, content_type="image/png")
 
     def show(*arguments, **device):
         assert run(*arguments, "--html", tmp_path / "report.html").status < 2

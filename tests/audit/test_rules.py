@@ -66,6 +66,7 @@ FAULTS = [
     ("image-broken", [with_image(status=404, width=None, type="text/html")], "HTTP 404"),
     ("image-broken", [with_image(status=None, width=None, error="timed out")], "timed out"),
     ("image-not-image", [with_image(type="text/html", width=None, height=None)], "text/html"),
+    ("image-not-image", [with_image(width=None, height=None)], "only labelled image/png"),
     ("image-small", [with_image(width=380, height=199)], "380×199"),
     ("image-heavy", [with_image(bytes=9 << 20)], "9.0 MB"),
     ("image-ratio", [with_image(width=800, height=800)], "1.00:1"),
@@ -144,6 +145,7 @@ SOUND = {
     "a 16:9 image": [with_image(width=1600, height=900)],
     "a square second image": [with_image(url=f"{SITE}/second.png", width=800, height=800)],
     "an image that was not fetched": [with_image(checked=False, status=None, width=None)],
+    "an image with no stated size": [with_image(type="image/svg+xml", width=None, height=None)],
     "an image host that asks for a pause": [with_image(status=429, width=None)],
     "scripts that add no social tag": [page(record=rendered("canonical"))],
 }
