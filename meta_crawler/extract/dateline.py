@@ -47,7 +47,9 @@ class Dateline:
     def find(self, url: str | None, *, thorough: bool) -> tuple[str | None, str | None]:
         """The dates of publication and of change."""
         published = modified = None
-        for moment, is_change in self._marked(self._around.close_by(_MARKED if thorough else "time")):
+        for moment, is_change in self._marked(
+            self._around.close_by(_MARKED if thorough else "time")
+        ):
             if is_change:
                 modified = modified or moment
             else:

@@ -9,6 +9,7 @@ import turbohtml
 from turbohtml import Element, Namespace
 
 from meta_crawler.extract.limits import MAX_VALUES, check_page
+from meta_crawler.extract.regions import is_never_content
 from meta_crawler.extract.text import text_of
 from meta_crawler.urls import page_key, resolve
 
@@ -92,12 +93,18 @@ class Document:
         return [(tag, text_of(tag)) for tag in self.tree.select("h1")[:MAX_VALUES]]
 
     @cached_property
+    def items(self) -> list[Element]:
+        """The elements that open a microdata or RDFa item."""
+        return self.tree.select("[itemscope], [typeof]")
+
+    @cached_property
     def body(self) -> Element | None:
         return self.tree.select_one("body")
 
     @cached_property
     def main_content(self) -> Element | None:
-        return self.tree.main_content()
+        main = self.tree.main_content()
+        return None if main is None or is_never_content(main) else main
 
     @cached_property
     def is_home_page(self) -> bool:

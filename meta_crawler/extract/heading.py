@@ -18,6 +18,7 @@ _BESIDE_HEADLINE = re.compile(
     r"kicker|dachzeile|(?:roof|over|top|sub|supra|pre)[-_]?(?:line|head|title)|eyebrow|topic"
     r"|section|category|rubri|label|headerlink|anchor|editsection"
 )
+_NAVIGATION = "nav, [class*=readcrumb]"
 _PART_BREAK = re.compile(r"(: | [|/–—-] )")
 _MOST_CANDIDATES = 40
 _LONGEST_HEADING = 300
@@ -46,6 +47,9 @@ def _likely_headings(
         for element, text in document.h1[:_MOST_CANDIDATES]
         if text and len(text) <= _LONGEST_HEADING and not _is_masthead(element, text, site)
     ]
+    # An h1 in a breadcrumb is there for search engines, and the article has a heading of its own.
+    crumbs = [heading for heading, _ in h1 if heading.element.closest(_NAVIGATION)]
+    h1 = [pair for pair in h1 if pair[0] not in crumbs]
     yield from (heading for heading, plain in h1 if plain in wanted)
     whole = list(map(squash, titles))
     yield from (heading for heading, plain in h1 if _fills(plain, whole, 1 / 3))
@@ -62,6 +66,7 @@ def _likely_headings(
         if is_title and not site.is_named(heading.text) and not is_aside(heading.element):
             yield heading
     yield from ranked
+    yield from crumbs
     yield from _opening_heading(document, site)
 
 

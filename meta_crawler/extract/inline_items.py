@@ -21,13 +21,11 @@ _MOST_COPIED_BYTES = 200_000_000
 
 
 def read_microdata(document: Document, cleaner: Cleaner) -> list[Located]:
-    roots = document.tree.select("[itemscope]:not([itemprop])")
-    return _items(document, roots, "itemprop", document.tree.microdata, cleaner)
+    return _items(document, "itemscope", "itemprop", document.tree.microdata, cleaner)
 
 
 def read_rdfa(document: Document, cleaner: Cleaner) -> list[Located]:
-    roots = document.tree.select("[typeof]:not([property])")
-    return _items(document, roots, "property", document.tree.rdfa, cleaner)
+    return _items(document, "typeof", "property", document.tree.rdfa, cleaner)
 
 
 def short_name(name: str) -> str:
@@ -37,12 +35,14 @@ def short_name(name: str) -> str:
 
 def _items(
     document: Document,
-    roots: list[Element],
+    opening: str,
     attribute: str,
     extract: Callable[[], Sequence[MicrodataItem | RdfaItem]],
     cleaner: Cleaner,
 ) -> list[Located]:
     """Each top-level item, with its element where that is known."""
+    roots = [item for item in document.items if item.attr(opening) is not None]
+    roots = [item for item in roots if item.attr(attribute) is None]
     if not roots:
         return []
     try:

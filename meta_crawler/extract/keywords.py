@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from itertools import filterfalse, pairwise
 
 from meta_crawler.extract.main_text import MainText
 from meta_crawler.extract.stop_words import stop_words
@@ -15,14 +14,16 @@ MOST_KEYWORDS = 10
 # Punctuation becomes a word of its own, which no phrase crosses. Splitting, unlike matching
 # letters, keeps the vowel signs of Indic scripts in their words.
 _BREAK = "."
-_PUNCTUATION = re.compile(r"""[!-&(-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘‚-‟•…‹›]+""")
-_APOSTROPHE = re.compile(r"['’](?:s\b|(?<=\b[ldLD]['’]))")
-_HEADLINE_WEIGHT = 3
-_SUMMARY_WEIGHT = 1
-_NAME_BONUS = 1.5
+_PUNCTUATION = re.compile(r"[!-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘-‟•…‹›]")
+# German gives every noun a capital, so a word without one is a verb or an adjective.
+_MARK_OF_GERMAN = "nicht"
+_HEADLINE_WEIGHT = 2.0
+_NAME_BONUS = 2.0
+_GERMAN_NON_NOUN = 0.3
+_LEAST_SCORE = 1.5
 _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
-_CANDIDATES = 24
+_LONGEST_PHRASE = 3
 _FEWEST_WORDS = 8
 _LONGEST_TEXT = 1400
 
@@ -31,55 +32,100 @@ def find_keywords(
     headline: str, summary: str, main: MainText, language: str | None, site: Site
 ) -> list[str]:
     """The page's own tags, then what its text repeats, above all from its headline."""
-    body = " . ".join(main.paragraphs)[:_LONGEST_TEXT]
-    lead = summary[:400]
-    stop = stop_words(language, body or f"{headline} {lead}")
+    body = " . ".join([summary[:400], *main.paragraphs])[:_LONGEST_TEXT]
+    stop = stop_words(language, f"{body} {headline}")
     tags = [tag for tag in main.tags() if len(tag) <= _LONGEST_WORD and tag.lower() not in stop]
-    if is_unspaced(headline + body[:200]):
-        found = unspaced_keywords(headline, f"{lead} {body}", stop)
+    if is_unspaced(headline + body[:100]):
+        found = unspaced_keywords(headline, body, stop)
     else:
-        found = _spaced_keywords(_words(headline), _words(f"{lead} . {body}"), stop)
-    chosen = distinct([*tags, *found])[: MOST_KEYWORDS + 2]
-    return list(filterfalse(site.is_named, chosen))[:MOST_KEYWORDS]
+        found = _Text(headline, body, stop).keywords()
+    return distinct([*tags, *(each for each in found if not site.is_named(each))])[:MOST_KEYWORDS]
 
 
-def _words(text: str) -> list[str]:
-    return _PUNCTUATION.sub(f" {_BREAK} ", _APOSTROPHE.sub(" ", text)).split()
+class _Text:
+    """A text in a script that parts its words with spaces."""
 
+    def __init__(self, headline: str, body: str, stop: frozenset[str]) -> None:
+        self._words = _PUNCTUATION.sub(f" {_BREAK} ", f". {body} . {headline} .").split()
+        self._joined = " ".join(self._words)
+        self._counts = Counter(self._words)
+        self._titled = set(_PUNCTUATION.sub(" ", headline).lower().split())
+        self._is_german = _MARK_OF_GERMAN in stop
+        self._has_body = len(body.split(maxsplit=_FEWEST_WORDS)) > _FEWEST_WORDS
+        # A headline may give every word a capital, so only the body shows what is a name.
+        self._body = self._joined[: len(self._joined) - len(headline)]
+        self._candidates = {
+            word: small
+            for word in self._counts
+            if (small := word.lower()) not in stop
+            and (_SHORTEST_WORD <= len(word) <= _LONGEST_WORD or word.isupper())
+            and word[0].isalpha()
+            and len(word) > 1
+        }
 
-def _spaced_keywords(headline: list[str], body: list[str], stop: frozenset[str]) -> list[str]:
-    if len(body) < _FEWEST_WORDS:
-        return []
-    written = [*body, _BREAK, *headline]
-    words = " ".join(written).lower().split()
-    counts = Counter(words)
-    titled = set(words[len(body) :])
-    spelling = dict(zip(reversed(words), reversed(written), strict=True))
-    small = set(written)
-    scores = {
-        word: (counts[word] + _HEADLINE_WEIGHT * (word in titled))
-        * (1 if word in small else _NAME_BONUS)
-        for word in counts
-        if word not in stop and _SHORTEST_WORD <= len(word) <= _LONGEST_WORD and word[0].isalpha()
-    }
-    best = sorted(scores, key=scores.__getitem__, reverse=True)[:_CANDIDATES]
-    pairs = Counter(pair for pair in pairwise(words) if pair[0] in scores and pair[1] in scores)
-    partner: dict[str, tuple[str, str]] = {}
-    for pair, count in pairs.most_common(_CANDIDATES):
-        is_name = small.isdisjoint(pair) and count == min(counts[pair[0]], counts[pair[1]])
-        if (count > 1 or is_name) and pair[0] != pair[1]:
-            for word in pair:
-                if 2 * count >= counts[word] or is_name:
-                    partner.setdefault(word, pair)
-    found, stems = [], set()
-    for word in best:
-        if _stem(word) not in stems:
-            phrase = partner.get(word, (word,))
-            stems.update(map(_stem, phrase))
-            found.append(" ".join(part if part in small else spelling[part] for part in phrase))
-    return found
+    def keywords(self) -> list[str]:
+        if not self._has_body:
+            return []
+        scores = self._scores()
+        found: list[str] = []
+        used: set[str] = set()
+        for word in sorted(scores, key=scores.__getitem__, reverse=True):
+            if len(found) > MOST_KEYWORDS or (scores[word] < _LEAST_SCORE and len(found) >= 3):
+                break
+            if _stem(word) not in used:
+                phrase = self._phrase_around(word)
+                used.update(map(_stem, phrase))
+                found.append(" ".join(phrase))
+        return found
+
+    def _scores(self) -> dict[str, float]:
+        counts = self._counts
+        scores: dict[str, float] = {}
+        for word, small in self._candidates.items():
+            score: float = counts[word]
+            if word == small:
+                factor = _GERMAN_NON_NOUN if self._is_german else 1
+            elif small in counts:
+                continue
+            else:
+                factor = _NAME_BONUS if self._is_name(word) else 1
+            if small in self._titled:
+                score += _HEADLINE_WEIGHT
+            scores[word] = score * factor
+        return scores
+
+    def _is_name(self, word: str) -> bool:
+        """Whether a word has its capital in the middle of a sentence."""
+        start = self._body.find(f" {word} ")
+        return start > 0 and (self._body[start - 1] != _BREAK or self._counts[word] > 1)
+
+    def _phrase_around(self, word: str) -> list[str]:
+        words = self._words
+        start = words.index(word)
+        end = start + 1
+        while end - start < _LONGEST_PHRASE and self._belong_together(words[end - 1], words[end]):
+            end += 1
+        while end - start < _LONGEST_PHRASE and self._belong_together(
+            *words[start - 1 : start + 1]
+        ):
+            start -= 1
+        return words[start:end]
+
+    def _belong_together(self, first: str, second: str) -> bool:
+        """Two words that recur as a pair, or that spell one name."""
+        if first == second or first not in self._candidates or second not in self._candidates:
+            return False
+        pair = f" {first} {second} "
+        together = self._joined.count(pair)
+        rarer, commoner = sorted((self._counts[first], self._counts[second]))
+        if together > 1:
+            return 2 * together > commoner
+        is_name = first.istitle() and second.istitle() and first.lower() not in self._counts
+        return (
+            is_name and rarer == 1 and pair in self._body and (commoner == 1 or not self._is_german)
+        )
 
 
 def _stem(word: str) -> str:
     """Enough to tell that two words are forms of one, in languages that inflect the ending."""
-    return word.rstrip("aeinos") if len(word) > 4 else word
+    return word.lower().rstrip("aeinos") if len(word) > 4 else word.lower()

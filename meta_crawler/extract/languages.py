@@ -22,7 +22,9 @@ swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur uzb:uz vie:vi yid
 """
 _SHORT_CODE_OF = dict(pair.split(":") for pair in _SHORT_CODES.split())
 _PLAIN_TAG = re.compile(r"([a-z]{2})(?:-(hans|hant))?(?:-([a-z]{2}|419))?")
-_ANY_TAG = re.compile(r"[a-z]{2,3}(?:-[a-z0-9]{1,8}){0,6}")
+_ANY_TAG = re.compile(
+    r"[a-z]{2,3}(?:-[a-z0-9]{2,8}(?:-[a-z0-9]{1,8}){0,5}|-[a-z](?:-[a-z0-9]{1,8}){1,5})?"
+)
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx"})
 _SAMPLE_LENGTH = 800
 _SHORTEST_SAMPLE_BYTES = 30

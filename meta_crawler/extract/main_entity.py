@@ -133,8 +133,7 @@ class _Page:
         declared = [title for tag in _TITLE_TAGS for title in document.meta.get(tag, [])[:1]]
         titles = [*document.titles[:1], *declared, *(text for _, text in document.h1[:3])]
         self._titles = [squash(title[:300]) for title in set(titles)]
-        urls = [document.url, *document.meta.get("og:url", [])[:1]]
-        self._keys = {self._key(url) for url in urls if url}
+        self._urls = {*filter(None, [document.url, *document.meta.get("og:url", [])[:1]])}
 
     def may_be_about_its_owner(self, node: Node) -> bool:
         """A home page is about its site, and a profile about the person in its heading."""
@@ -149,12 +148,19 @@ class _Page:
         is_titled_alike = any(start in title for start in starts if start for title in self._titles)
         page = node.get("mainEntityOfPage")
         written = (page.get("@id") if isinstance(page, dict) else page, node.get("url"))
-        keys = {self._key(url) for url in written if isinstance(url, str)} - {None}
-        is_here = not keys.isdisjoint(self._keys) if keys and self._keys else None
+        is_here = self._is_here({url for url in written if isinstance(url, str)})
         is_in_aside = bool(element and not element.select_one("h1") and is_aside(element))
         return Candidate(
             node, kind_of(node), is_here, is_titled_alike, is_declared_main, is_in_aside
         )
+
+    def _is_here(self, urls: set[str]) -> bool | None:
+        if not urls or not self._urls:
+            return None
+        if not urls.isdisjoint(self._urls):
+            return True
+        keys = set(map(self._key, urls)) - {None}
+        return not keys.isdisjoint(map(self._key, self._urls)) if keys else None
 
     def _key(self, written: str) -> str | None:
         url = resolve(written, self._document.base_url)

@@ -18,7 +18,7 @@ _MOST_PARAGRAPHS = 60
 _MOST_NODES = 2000
 _MOST_TAGS = 30
 _BLOCKS = "p, div, td, li, dd, section, article, main, blockquote, pre, h1, h2, h3, h4, h5, h6"
-_NOT_PROSE = "figure, form, address, pre, h1, h2, h3, h4, h5, h6, [hidden], [aria-hidden=true]"
+_NOT_PROSE = "figure, label, address, pre, h1, h2, h3, h4, h5, h6, [hidden], [aria-hidden=true]"
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
 _BANNER = re.compile(
     r"\b(?:we|wir|nous|site|website|webseite|seite|sitio|sito|utilizamos|usamos)\b.{0,30}"
@@ -38,9 +38,12 @@ class MainText:
     @cached_property
     def paragraphs(self) -> list[str]:
         """The p elements after the heading or, where they hold little, the densest text."""
-        found = _enough(self._marked_paragraphs())
-        if _length(found) < _LITTLE_TEXT:
-            return max(found, _enough(self._laid_out_paragraphs()), key=_length)
+        found = _enough(_marked_paragraphs(self._around))
+        if _length(found) < _LITTLE_TEXT and (
+            main := self._document.main_content or self._document.body
+        ):
+            around = Surroundings(main, is_heading=False)
+            return max(found, _enough(_laid_out_paragraphs(around)), key=_length)
         return found
 
     def tags(self) -> list[str]:
@@ -48,37 +51,39 @@ class MainText:
         links = self._document.tree.select("a[rel=tag]")[:_MOST_TAGS]
         return [tidy(link.text).lstrip("#") for link in links if self._around.is_own(link)]
 
-    def _marked_paragraphs(self) -> Iterator[str]:
-        around = self._around
-        axis = Axis.FOLLOWING if around.is_heading else Axis.DESCENDANTS
-        for paragraph in around.anchor.find_all("p", axis=axis, limit=_MOST_PARAGRAPHS):
-            text = paragraph.text
-            if _is_long_enough(text):
-                linked = sum(len(link.text) for link in paragraph.select("a"))
-                if 2 * linked < len(text) and self._is_prose(paragraph):
-                    yield paragraph.to_text() if paragraph.select_one("br") else text
 
-    def _laid_out_paragraphs(self) -> Iterator[str]:
-        """For pages that set their text in divisions or table cells."""
-        main = self._document.main_content or self._document.body
-        nodes = islice(main.descendants if main else (), _MOST_NODES)
-        texts = (node for node in nodes if isinstance(node, Text))
-        for block, run in groupby(texts, key=_block_of):
-            pieces = list(run)
-            text = "".join(map(_spaced_from_break, pieces))
-            if block and _is_long_enough(text) and self._is_prose(block):
-                plain = (piece for piece in pieces if self._is_plain(piece))
-                if 2 * sum(len(piece.data.strip()) for piece in plain) > len(tidy(text)):
-                    yield text
+def _marked_paragraphs(around: Surroundings) -> Iterator[str]:
+    axis = Axis.FOLLOWING if around.is_heading else Axis.DESCENDANTS
+    for paragraph in around.anchor.find_all("p", axis=axis, limit=_MOST_PARAGRAPHS):
+        text = paragraph.text
+        if _is_long_enough(text):
+            linked = sum(len(link.text) for link in paragraph.select("a"))
+            if 2 * linked < len(text) and _is_prose(paragraph, around):
+                yield paragraph.to_text() if paragraph.select_one("br") else text
 
-    def _is_plain(self, text: Text) -> bool:
-        return self._around.is_own(text) and not (text.parent and text.parent.closest("a"))
 
-    def _is_prose(self, block: Element) -> bool:
-        holder = block.closest(_NOT_PROSE)
-        if holder and (holder == block or not self._around.holds_anchor(holder)):
-            return False
-        return self._around.is_own(block) and not is_hidden(block)
+def _laid_out_paragraphs(around: Surroundings) -> Iterator[str]:
+    """For pages that set their text in divisions or table cells."""
+    nodes = islice(around.anchor.descendants, _MOST_NODES)
+    texts = (node for node in nodes if type(node) is Text)
+    for block, run in groupby(texts, key=_block_of):
+        pieces = list(run)
+        text = "".join(map(_spaced_from_break, pieces))
+        if block and _is_long_enough(text) and _is_prose(block, around):
+            plain = (each for each in pieces if around.is_own(each) and not _is_link(each))
+            if 2 * sum(len(piece.data.strip()) for piece in plain) > len(tidy(text)):
+                yield text
+
+
+def _is_link(text: Text) -> bool:
+    return bool(text.parent and text.parent.closest("a"))
+
+
+def _is_prose(block: Element, around: Surroundings) -> bool:
+    holder = block.closest(_NOT_PROSE)
+    if holder and not around.holds_anchor(holder):
+        return False
+    return around.is_own(block) and not is_hidden(block)
 
 
 def _block_of(node: Node) -> Element | None:

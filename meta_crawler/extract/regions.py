@@ -20,6 +20,14 @@ _ASIDE_NAME = re.compile(
 )
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
+_NEVER_CONTENT = (
+    "nav, footer, dialog, noscript, [role=dialog], [hidden], #comments, .comments, .comment, "
+    + ", ".join(
+        f"[{attribute}*={name} i]"
+        for attribute in ("class", "id")
+        for name in ("cookie", "consent", "gdpr", "privacy-")
+    )
+)
 _ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FRAME_TAGS = frozenset({"html", "body", "main"})
@@ -36,6 +44,12 @@ def is_aside(element: Element) -> bool:
             return not node.select_one("h1, main")
         node = node.parent
     return False
+
+
+def is_never_content(element: Element) -> bool:
+    """Surer than `is_aside`, for text that is dense enough to pass for the page's own."""
+    holder = element.closest(_NEVER_CONTENT)
+    return bool(holder and holder.tag not in _FRAME_TAGS and not holder.select_one("h1, main"))
 
 
 def is_hidden(element: Element) -> bool:
@@ -59,8 +73,10 @@ def _marks_aside(element: Element) -> bool:
 
 def _is_sidebar(element: Element) -> bool:
     names = names_of(element)
-    return "sidebar" in names and any(
-        "sidebar" in name and not _STATE_CLASS.match(name) for name in names.split()
+    return (
+        "sidebar" in names
+        and any("sidebar" in name and not _STATE_CLASS.match(name) for name in names.split())
+        and not element.select_one("main, .entry-content")
     )
 
 
@@ -128,15 +144,20 @@ class Surroundings:
         return is_own
 
     def _is_foreign(self, element: Element, level: int) -> bool:
-        """Another article, or the header, footer or sidebar of the whole page."""
+        """Another article, or the footer or sidebar of the whole page."""
         if self._article is not None and level <= self._article:
-            return False
+            return element.tag == "article" and _is_teaser(element)
         tag = element.tag
         if tag == "article":
-            if self._article is not None:
-                return True
-            parent = element.parent
-            return bool(parent and len(parent.find_all("article", limit=2)) > 1)
+            return self._article is not None or _is_teaser(element)
         if tag == "footer" or element.attr("id") == "footer":
             return not element.closest("article, main")
-        return level > _CLOSE_LEVELS - 1 and _is_sidebar(element)
+        return level >= _CLOSE_LEVELS and _is_sidebar(element)
+
+
+def _is_teaser(article: Element) -> bool:
+    """An article that follows others, or whose heading leads to a page of its own."""
+    if article.matches("article + article"):
+        return True
+    heading = article.select_one("h1, h2, h3, h4")
+    return bool(heading and (heading.select_one("a:not([href^='#'])") or heading.closest("a")))

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
 
 from turbohtml import Element
 
@@ -10,6 +9,7 @@ from meta_crawler.extract.limits import MAX_VALUES
 
 _INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LONGEST_ELEMENT_TEXT = 5000
 
 
@@ -30,10 +30,11 @@ def text_of(element: Element) -> str:
     return tidy(text[:_LONGEST_ELEMENT_TEXT])
 
 
-@lru_cache(maxsize=32)
 def squash(text: str) -> str:
     """Letters and digits alone, to compare texts whatever their case and punctuation."""
-    return _NOT_ALPHANUMERIC.sub("", text.casefold())
+    # Bytes drop the usual spaces and marks several times faster than a pattern does.
+    plain = text.casefold().encode().translate(None, _ASCII_MARKS).decode()
+    return plain if plain.isalnum() else _NOT_ALPHANUMERIC.sub("", plain)
 
 
 def distinct(values: Iterable[str | None]) -> list[str]:

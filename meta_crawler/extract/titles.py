@@ -76,16 +76,13 @@ def site_called(names: tuple[str, ...], host: str | None, title: str | None) -> 
     return Site(names, host)
 
 
-_SPELT_OUT = str.maketrans(
-    {"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e", "á": "a", "í": "i", "ó": "o"}
-)
+_SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e", "á": "a", "í": "i", "ó": "o"}
 
 
 def _plain(name: str) -> str:
     """A name as a host would spell it."""
     plain = squash(name)
-    return (
-        (plain if plain.isascii() else plain.translate(_SPELT_OUT))
-        .removeprefix("www")
-        .removeprefix("the")
-    )
+    if not plain.isascii():
+        for letter, spelling in _SPELT_OUT.items():
+            plain = plain.replace(letter, spelling)
+    return plain.removeprefix("www").removeprefix("the")
