@@ -75,6 +75,7 @@ FAULTS = [
     ("hreflang-invalid", [page(extra=hreflang(("en-UK", "/")))], "en-UK"),
     ("hreflang-invalid", [page(extra=hreflang(("en_GB", "/")))], "en_GB"),
     ("hreflang-invalid", [page(extra=hreflang(("jp", "/")))], "jp"),
+    ("hreflang-invalid", [page(extra=hreflang(("en-EU", "/")))], "en-EU"),
     ("hreflang-no-self", [page(extra=hreflang(("de", "/de")))], ""),
     ("hreflang-no-return", [page(extra=BOTH), page("/de")], f"{SITE}/de"),
     ("placeholder", [page(extra=meta("twitter:title", "{{ title }}"))], "{{ title }}"),
