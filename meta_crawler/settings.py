@@ -30,6 +30,11 @@ RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 FEED_MODE = "append"
 FEED_EXPORT_ENCODING = "utf-8"
 
+# With `redis`, in seconds: the silence after which a worker's pages go back to the queue, and how
+# long an unfinished crawl is kept once every worker has gone.
+META_WORKER_TIMEOUT = 15
+META_REDIS_KEEP = 600
+
 # Both open a port that runs code.
 TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False

@@ -40,6 +40,10 @@ class Frontier(ABC):
     def workers(self) -> int:
         return 1
 
+    def read_elsewhere(self, origin: str) -> Visit | None:
+        """A page that another worker has read at this origin."""
+        return None
+
 
 class LocalFrontier(Frontier):
     def __init__(self, limit: int | None, depth: int | None) -> None:

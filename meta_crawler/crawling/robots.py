@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.crawl import Component
-from meta_crawler.errors import NetworkError, PageError, RobotsError
+from meta_crawler.errors import HttpStatusError, NetworkError, PageError, RobotsError
 from meta_crawler.urls import origin_of
 from meta_crawler.visits import Visit
 
@@ -61,7 +61,10 @@ class RobotsMiddleware(Component):
             # Such as a redirect loop: the file is "unavailable", which allows everything.
             return Protego.parse("")
         if response.status >= 500:
-            return RobotsError(f"robots.txt answers HTTP {response.status}, which forbids the site")
+            # Where other workers read pages it is an outage, and no reason to skip their queue.
+            is_outage = self.crawl.frontier.read_elsewhere(origin_of(errand.url))
+            kind = HttpStatusError if is_outage else RobotsError
+            return kind(f"robots.txt answers HTTP {response.status}, which forbids the site")
         body = response.body
         if len(body) > MAX_ROBOTS_BYTES:
             body = body[:MAX_ROBOTS_BYTES].rpartition(b"\n")[0]

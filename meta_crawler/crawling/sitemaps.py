@@ -42,15 +42,20 @@ class Sitemaps(Component):
         # Here a visit's `depth` counts indexes, and one without a `referrer` is only a guess.
         self._files: deque[Visit] = deque()
         self._reading: asyncio.Task[None] | None = None
-        crawler.signals.connect(self._note_site, signals.item_scraped)
-        crawler.signals.connect(self._read_more, signals.spider_idle)
+        crawler.signals.connect(self._note_page, signals.item_scraped)
+        crawler.signals.connect(self.read_more, signals.spider_idle)
 
-    def _note_site(self, item: MetaItem) -> None:
-        if not item["error"] and (site := site_of(item.visit.url)) not in self._known_sites:
+    def _note_page(self, item: MetaItem) -> None:
+        if not item["error"]:
+            self.note_site(item.visit)
+
+    def note_site(self, page: Visit) -> None:
+        if (site := site_of(page.url)) not in self._known_sites:
             self._known_sites.add(site)
-            self._new_sites.append(item.visit)
+            self._new_sites.append(page)
 
-    def _read_more(self) -> None:
+    def read_more(self) -> None:
+        """Raises DontCloseSpider until there is nothing left to read."""
         if not self._reading or self._reading.done():
             if self.crawl.frontier.is_full() or not (self._new_sites or self._files):
                 return

@@ -10,6 +10,7 @@ from scrapy.settings import Settings
 from meta_crawler.crawling.crawl import Crawl
 from meta_crawler.crawling.frontier import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
+from meta_crawler.errors import ServiceError
 from meta_crawler.options import Options
 from meta_crawler.record import timestamp
 
@@ -92,6 +93,8 @@ def prepare(crawler: Crawler, options: Options) -> Crawl:
     install(settings, _COMPONENTS)
     if options.write_file:
         _add_feed(settings, options)
+    if options.redis:
+        return _shared_crawl(crawler, options)
     store = PageStore(options.state, _purpose(options)) if options.state else None
     frontier = LocalFrontier(options.limit, options.depth)
     return Crawl(crawler, options, frontier, store, store.crawled_at if store else timestamp())
@@ -100,6 +103,19 @@ def prepare(crawler: Crawler, options: Options) -> Crawl:
 def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) -> None:
     for name, ours in components.items():
         settings.set(name, {**ours, **settings.getdict(name)}, priority="cmdline")
+
+
+def _shared_crawl(crawler: Crawler, options: Options) -> Crawl:
+    try:
+        from meta_crawler.crawling.workers.frontier import RedisFrontier
+        from meta_crawler.crawling.workers.ledger import Ledger
+    except ModuleNotFoundError:
+        raise ServiceError("redis needs scrapy-redis: pip install 'meta_crawler[redis]'") from None
+    install(crawler.settings, {"EXTENSIONS": {f"{_OURS}.workers.worker.Worker": 1}})
+    ledger = Ledger(crawler.settings, options, _purpose(options))
+    frontier = RedisFrontier(ledger)
+    frontier.crawl = Crawl(crawler, options, frontier, None, ledger.crawled_at)
+    return frontier.crawl
 
 
 def _add_feed(settings: Settings, options: Options) -> None:

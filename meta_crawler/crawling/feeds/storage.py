@@ -41,7 +41,7 @@ class FileStorage:
         self._path = given if self._is_device else Path(os.path.realpath(given))
         self._mode = feed_options.get("mode") or "append"
         self._format = None if feed_options.get("postprocessing") else feed_options["format"]
-        self._streams = self._is_device or (self._mode == "append" and self._format in _JSON_LINES)
+        self.streams = self._is_device or (self._mode == "append" and self._format in _JSON_LINES)
         self._lock = FileLock(self._hidden("lock"))
         self._is_prepared = False
         self._earlier = self._new = 0
@@ -72,7 +72,7 @@ class FileStorage:
 
     def _read_earlier(self) -> None:
         try:
-            if self._streams:
+            if self.streams:
                 self._note(earlier.mend_json_lines(self._path))
             elif self._format in _COPIERS:
                 with self._hidden("all").open("wb") as copy:
@@ -104,7 +104,7 @@ class FileStorage:
             if not self._is_prepared:
                 self.prepare()
             with self._writing():
-                path, mode = (self._path, "ab") if self._streams else (self._hidden("new"), "wb")
+                path, mode = (self._path, "ab") if self.streams else (self._hidden("new"), "wb")
                 return cast(IO[bytes], _FeedFile(path, mode, self))
         except OutputError as error:
             self._crawl.fail(error)
@@ -123,7 +123,7 @@ class FileStorage:
                 self._keep_aside()
         finally:
             self.release()
-        if outcome.error and self._earlier and not self._streams:
+        if outcome.error and self._earlier and not self.streams:
             outcome.files.append(f"{self._name} is as it was.")
 
     def release(self) -> None:
@@ -136,7 +136,7 @@ class FileStorage:
         self._crawl.fail(self._unwritable(error))
 
     def _deliver(self) -> None:
-        if not self._streams:
+        if not self.streams:
             if self._crawl.outcome.error:
                 self._keep_aside()
                 return

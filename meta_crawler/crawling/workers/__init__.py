@@ -1,0 +1,1 @@
+"""One crawl, shared among workers through Redis."""
