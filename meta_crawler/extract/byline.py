@@ -12,11 +12,12 @@ from meta_crawler.extract.regions import Surroundings, names_of
 from meta_crawler.extract.text import distinct, tidy
 
 # Each test of a class is a pass over the tree, so the likeliest is tried before the others.
-_MARKS = (
-    "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), [itemprop~=author]",
-    "[class*=byline i], a[rel~=author]",
+_AUTHOR_MARKS = (
+    "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), "
+    "[itemprop~=author], a[rel~=author]"
 )
-_PROFILE_LINKS = "a[href*='/aut']:is([href*='/author'], [href*='/autor'], [href*='/auteur'])"
+_BYLINE_MARKS = "[class*=byline i]"
+_PROFILE_LINKS = "a[href*='/author/']"
 _NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
 _NOT_THE_NAME = re.compile(
     r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
@@ -31,34 +32,45 @@ _ONE_CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
 _LONGEST_BYLINE = 150
+_LONGEST_LABELLED = 80
 
 
 def find_authors(around: Surroundings, nearby: Nearby, *, thorough: bool) -> list[str]:
-    """A full name is better evidence than a user name, so the search goes on past one."""
+    """A full name is better evidence than a user name, so the search goes a little past one."""
     user_names: list[str] = []
-    for names in _bylines(around, nearby, thorough):
-        if people := list(filter(is_personal_name, names)):
-            return distinct(people)
-        if not user_names and names and len(names[0].split()) <= 2:
-            user_names = names[:1]
+    for bylines in _bylines(around, nearby, thorough):
+        for names in bylines:
+            if people := list(filter(is_personal_name, names)):
+                return distinct(people)
+            if not user_names and names and len(names[0].split()) <= 2:
+                user_names = names[:1]
+        if user_names:
+            break
     return user_names
 
 
-def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[list[str]]:
-    """The names in each thing that may be the byline, best evidence first."""
-    for selector in _MARKS:
-        yield from map(_with_co_authors, islice(around.close_by(selector), _MOST_TRIED))
-    if not thorough:
-        return
-    for lines, index in nearby.positions():
-        if len(text := lines[index][0]) <= _LONGEST_BYLINE and _LEAD.search(text):
-            yield _after_lead(lines, index, around)
-    yield from map(_names, islice(around.close_by(f".fn, {_PROFILE_LINKS}"), _MOST_TRIED))
-    for selector in (*_MARKS, _PROFILE_LINKS):
-        yield from map(_with_co_authors, islice(around.further_off(selector), _MOST_TRIED))
-    for index, (text, _) in enumerate(nearby.below):
-        if _LABEL.match(text):
-            yield _after_lead(nearby.below, index, around)
+def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[Iterable[list[str]]]:
+    """For each kind of evidence, best first, the names in each thing that may be the byline."""
+    yield _marked(around.close_by(_AUTHOR_MARKS))
+    if thorough:
+        yield _marked(around.close_by(_BYLINE_MARKS))
+        yield (
+            _after_lead(lines, index, around)
+            for lines, index in nearby.positions()
+            if len(text := lines[index][0]) <= _LONGEST_BYLINE and _LEAD.search(text)
+        )
+        yield _marked(around.close_by(_PROFILE_LINKS))
+        yield _marked(around.further_off(_AUTHOR_MARKS))
+        below = nearby.below
+        yield (_after_lead(below, i, around) for i, line in enumerate(below) if _is_label(line[0]))
+
+
+def _is_label(text: str) -> bool:
+    return len(text) <= _LONGEST_LABELLED and bool(_LABEL.match(text))
+
+
+def _marked(elements: Iterator[Element]) -> Iterator[list[str]]:
+    return map(_with_co_authors, islice(elements, _MOST_TRIED))
 
 
 def _after_lead(lines: list[Line], index: int, around: Surroundings) -> list[str]:

@@ -1,5 +1,6 @@
 """What can be worked out from the visible page."""
 
+import re
 from typing import Any
 
 from meta_crawler.extract.byline import find_authors
@@ -20,6 +21,8 @@ from meta_crawler.record import Sources
 
 # Kinds of page whose visible dates and names belong to something on them, such as a review.
 _UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage")
+# Such a time may fall on another day where the publisher is, and only the page shows which.
+_UTC_NEAR_MIDNIGHT = re.compile(r"T(?:2[123]|0[0-6]):.*\+00:00")
 
 
 def read(document: Document, sources: Sources) -> dict[str, Any]:
@@ -52,7 +55,9 @@ def _byline_and_dates(
     is_signed = any(named_people(names, site) for names in values_of(sources, "authors").values())
     authors = find_authors(around, nearby, thorough=not is_signed)
     dateline = Dateline(around, nearby, _first(sources, "language") or "")
-    published, modified = dateline.find(document.url, thorough=not _first(sources, "published"))
+    declared = _first(sources, "published")
+    is_unsure = not declared or bool(_UTC_NEAR_MIDNIGHT.search(declared))
+    published, modified = dateline.find(document.url, thorough=is_unsure)
     return {
         "authors": authors,
         "author": joined(authors),

@@ -12,8 +12,7 @@ from meta_crawler.extract.nearby import Line, Nearby
 from meta_crawler.extract.regions import Surroundings, names_of
 from meta_crawler.extract.text import tidy
 
-_MARKED = "time, [class*=dat i]:is([class*=date i], [class*=datum i]), [class*=publish i]"
-_HINTED = "[itemprop*=date], [class*=posted]"
+_MARKED = "time, [class*=dat i]:is([class*=date i], [class*=datum i]), [class*=publish], [itemprop=datePublished]"
 _SAYS_MODIFIED = re.compile(
     r"update|modifi|edited|aktualisier|geändert|mis à jour|actualiza|atualiza|aggiorna|更新"
 )
@@ -23,6 +22,7 @@ _SAYS_PUBLISHED = re.compile(
 _LABELLED = re.compile(
     rf"(?:first |date )?(?:{_SAYS_PUBLISHED.pattern}|datum|date:)", re.IGNORECASE
 )
+_LABEL = re.compile(r"[\w :.()]{1,30}")
 # The date of something that the page announces is not the page's own.
 _SAYS_EVENT = re.compile(r"event|start-?date|end-?date|dtstart|dtend|deadline|deliver|expir|today")
 _DATE_IN_PATH = re.compile(r"(?<!\d)((?:19|20)\d\d)([/-]?)(0[1-9]|1[0-2])\2([0-3]\d)(?!\d)")
@@ -36,6 +36,8 @@ _ENTRIES_OF_A_LISTING = 3
 class Dated(NamedTuple):
     moment: str
     is_change: bool
+    # hAtom demands the class "updated", so themes put it on the only date that they show.
+    is_only_called_so: bool = False
 
 
 class Dateline:
@@ -46,37 +48,40 @@ class Dateline:
 
     def find(self, url: str | None, *, thorough: bool) -> tuple[str | None, str | None]:
         """The dates of publication and of change."""
-        published = modified = None
-        for moment, is_change in self._marked(
-            self._around.close_by(_MARKED if thorough else "time")
-        ):
-            if is_change:
-                modified = modified or moment
+        published = modified = unlabelled = None
+        for dated in self._marked(self._around.close_by(_MARKED if thorough else "time")):
+            if dated.is_change:
+                modified = modified or dated.moment
+                unlabelled = unlabelled or (dated.moment if dated.is_only_called_so else None)
             else:
-                published = published or moment
+                published = published or dated.moment
             if published and (modified or not thorough):
                 break
+        published = published or _date_in_url(url)
         if thorough and not published:
-            for moment, is_change in self._further(url):
-                if not is_change:
-                    return moment, modified
-                modified = modified or moment
-        return published, modified
+            for dated in self._further():
+                if not dated.is_change:
+                    return dated.moment, modified
+                modified = modified or dated.moment
+        return published or unlabelled, modified
 
-    def _further(self, url: str | None) -> Iterator[Dated]:
+    def _further(self) -> Iterator[Dated]:
         """The weaker evidence, best first."""
-        if (found := _DATE_IN_PATH.search(url or "")) and (
-            day := read_date(found[1] + found[3] + found[4], "")
-        ):
-            yield Dated(day, False)
         for lines, index in self._nearby.positions():
             yield from self._in_line(lines, index)
-        yield from self._marked(self._around.close_by(_HINTED))
-        yield from self._marked(self._around.further_off(_MARKED))
+        yield from self._marked(self._around.further_off("time"))
+        yield from self._at_start_of_heading()
         below = self._nearby.below
         for index in range(1, len(below)):
             if _LABELLED.match(below[index][0]) or _LABELLED.match(below[index - 1][0]):
                 yield from self._in_line(below, index)
+
+    def _at_start_of_heading(self) -> Iterator[Dated]:
+        """As in "3 May 2021 - The weir reopens"."""
+        text = tidy(self._around.anchor.text[:_LONGEST_LINE]) if self._around.is_heading else ""
+        found = find_date(text, self._language)
+        if found and found[1] == 0 and text[found[2] :].startswith((" - ", " – ", " | ", ": ")):
+            yield Dated(found[0], False)
 
     def _marked(self, elements: Iterator[Element]) -> Iterator[Dated]:
         for element in islice(elements, _MOST_TRIED):
@@ -91,7 +96,7 @@ class Dateline:
             return None
         written = element.attr("datetime") or element.attr("content") or element.attr("title")
         moment = read_date(written.strip(), self._language) if written else None
-        label = text
+        label = text[:30]
         if not moment or len(moment) < len("2000-01-01"):
             text = tidy(" ".join(element.stripped_strings))
             if not (found := find_date(text, self._language)):
@@ -100,7 +105,10 @@ class Dateline:
         marks = f"{names_of(element)} {element.attr('itemprop', '')} {label}".lower()
         if not _SAYS_PUBLISHED.search(marks):
             marks += _label_before(element)
-        return None if _SAYS_EVENT.search(marks) else Dated(moment, _is_change(marks))
+        if _SAYS_EVENT.search(marks):
+            return None
+        is_bare = element.has_class("updated") and len(_SAYS_MODIFIED.findall(marks)) == 1
+        return Dated(moment, _is_change(marks), is_bare and "itemprop" not in element.attrs)
 
     def _in_line(self, lines: list[Line], index: int) -> Iterator[Dated]:
         text, node = lines[index]
@@ -115,7 +123,8 @@ class Dateline:
             return
         holder = node.parent
         if isinstance(holder, Element) and self._around.is_own(holder):
-            label = (text[:start] or (lines[index - 1][0][-30:] if index else "")).lower()
+            before = lines[index - 1][0] if index else ""
+            label = (text[:start] or (before if _LABEL.fullmatch(before) else "")).lower()
             marks = f"{names_of(holder)} {label}"
             if not _SAYS_EVENT.search(marks) and not self._is_listed(holder):
                 yield Dated(moment, _is_change(marks))
@@ -149,6 +158,11 @@ class Dateline:
             and (other.select_one("time") or find_date(tidy(other.text[:1000]), "de"))
         ]
         return len(dated) + 1 >= _ENTRIES_OF_A_LISTING
+
+
+def _date_in_url(url: str | None) -> str | None:
+    found = _DATE_IN_PATH.search(url or "")
+    return read_date(found[1] + found[3] + found[4], "") if found else None
 
 
 def _label_before(element: Element) -> str:

@@ -16,10 +16,11 @@ _MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
 # What stands in a heading beside the headline: a topic above it, a deck below, a badge.
 _BESIDE_HEADLINE = re.compile(
     r"kicker|dachzeile|(?:roof|over|top|sub|supra|pre)[-_]?(?:line|head|title)|eyebrow|topic"
+    r"|catchline|title-?header"
     r"|section|category|rubri|label|headerlink|anchor|editsection"
 )
 _NAVIGATION = "nav, [class*=readcrumb]"
-_PART_BREAK = re.compile(r"(: | [|/–—-] )")
+_HOME_LINK = re.compile(r"/|https?://[^/?#]+/?")
 _MOST_CANDIDATES = 40
 _LONGEST_HEADING = 300
 _SHORTEST_PART = 10
@@ -33,41 +34,66 @@ class Heading(NamedTuple):
 def find_heading(document: Document, titles: list[str], site: Site) -> Heading | None:
     """`titles` are the declared ones, the most trusted first."""
     bare = [site.without_name(title) for title in titles]
-    wanted = set(map(squash, bare))
+    wanted = list(map(squash, bare))
     heading = next(_likely_headings(document, titles, bare, wanted, site), None)
     return heading and Heading(heading.element, _headline(heading, wanted, site))
 
 
 def _likely_headings(
-    document: Document, titles: list[str], bare: list[str], wanted: set[str], site: Site
+    document: Document, titles: list[str], bare: list[str], wanted: list[str], site: Site
 ) -> Iterator[Heading]:
     """Best evidence first."""
-    h1 = [
-        (Heading(element, text), squash(text))
-        for element, text in document.h1[:_MOST_CANDIDATES]
-        if text and len(text) <= _LONGEST_HEADING and not _is_masthead(element, text, site)
-    ]
-    # An h1 in a breadcrumb is there for search engines, and the article has a heading of its own.
-    crumbs = [heading for heading, _ in h1 if heading.element.closest(_NAVIGATION)]
-    h1 = [pair for pair in h1 if pair[0] not in crumbs]
-    yield from (heading for heading, plain in h1 if plain in wanted)
+    h1: list[tuple[Heading, str]] = []
+    doubtful = []
+    for element, text in document.h1[:_MOST_CANDIDATES]:
+        if text and len(text) <= _LONGEST_HEADING and not _is_masthead(element, text, site):
+            if _names_the_place(element, text, titles, document):
+                doubtful.append(Heading(element, text))
+            else:
+                h1.append((Heading(element, text), squash(text)))
+    yield from (heading for title in wanted for heading, plain in h1 if plain == title)
     whole = list(map(squash, titles))
     yield from (heading for heading, plain in h1 if _fills(plain, whole, 1 / 3))
-    parts = wanted | {squash(max(segments(title), key=len)) for title in bare}
+    parts = [*wanted, *(squash(max(segments(title), key=len)) for title in bare)]
     own = [(heading, plain) for heading, plain in h1 if not is_aside(heading.element)]
-    long_parts = [part for part in parts if len(part) > _SHORTEST_PART]
-    yield from (heading for heading, plain in own if any(part in plain for part in long_parts))
+    yield from (heading for heading, plain in own if _holds(plain, parts, 0))
     words = set(" ".join(bare).lower().split())
-    ranked = sorted((heading for heading, _ in own), key=lambda h: -_share(h.text, words))
+    ranked = sorted((heading for heading, _ in own), key=lambda each: -_share(each.text, words))
     yield from (heading for heading in ranked[:1] if _share(heading.text, words) >= 3)
+    parts += [squash(segments(title)[0]) for title in bare if doubtful]
     for heading in _lesser_headings(document):
         plain = squash(heading.text)
-        is_title = plain in parts or (heading.element.tag[0] == "h" and _fills(plain, parts, 0.6))
+        is_close = _fills(plain, parts, 0.6) or _holds(plain, parts, 0.6)
+        is_title = plain in parts or (is_close and heading.element.tag in ("h2", "h3"))
         if is_title and not site.is_named(heading.text) and not is_aside(heading.element):
-            yield heading
-    yield from ranked
-    yield from crumbs
+            if all(
+                heading.text != each.text or each.element.closest(_NAVIGATION) for each in doubtful
+            ):
+                yield heading
+    yield from (heading for heading in doubtful if squash(heading.text) in wanted)
+    yield from (heading for heading in ranked if not _names_a_section(heading, words))
+    yield from (heading for heading in doubtful if not _names_a_section(heading, words))
     yield from _opening_heading(document, site)
+
+
+def _names_the_place(element: Element, text: str, titles: list[str], document: Document) -> bool:
+    """An h1 in a breadcrumb, one that leads home, or one that ends the title as a site's name does."""
+    link = element.select_one("a") or element.closest("a")
+    return bool(
+        (link and not document.is_home_page and _HOME_LINK.fullmatch(link.attr("href") or ""))
+        or element.closest(_NAVIGATION)
+        or any(title.endswith((f"| {text}", f" - {text}", f" – {text}")) for title in titles)
+    )
+
+
+def _names_a_section(heading: Heading, title_words: set[str]) -> bool:
+    """A word or two above the content, unrelated to a title that says much more."""
+    is_unrelated = len(heading.text.split()) <= 3 < len(title_words) - 1
+    return (
+        is_unrelated
+        and not _share(heading.text, title_words)
+        and not heading.element.closest("article, main")
+    )
 
 
 def _opening_heading(document: Document, site: Site) -> Iterator[Heading]:
@@ -80,30 +106,33 @@ def _opening_heading(document: Document, site: Site) -> Iterator[Heading]:
             yield Heading(first, text)
 
 
-def _headline(heading: Heading, wanted: set[str], site: Site) -> str:
+def _headline(heading: Heading, wanted: list[str], site: Site) -> str:
     """The heading without the topic, badge or site name that shares its element."""
     element, text = heading
     for part in element.select("*")[:10]:
         inner = tidy(part.text)
         if not inner or inner == text:
             continue
-        if 2 * len(inner) > len(text) and squash(inner) in wanted and squash(text) not in wanted:
-            return inner
-        if _BESIDE_HEADLINE.search(names_of(part)) or is_hidden(part):
-            rest = text.removeprefix(inner) if text.startswith(inner) else text.removesuffix(inner)
-            text = rest.lstrip(" :|–—-").rstrip() or text
-    if "|" in text:
-        text = site.without_name(text)
-    pieces = _PART_BREAK.split(text)
-    for start in range(2, len(pieces), 2):
-        rest = "".join(pieces[start:])
-        if 2 * len(rest) > len(text) and squash(rest) in wanted:
-            return rest
-    return text
+        rest = text.removeprefix(inner) if text.startswith(inner) else text.removesuffix(inner)
+        rest = rest.lstrip(" :|–—-").rstrip()
+        if squash(text) not in wanted:
+            for piece in (inner, rest):
+                if 3 * len(piece) > len(text) and squash(piece) in wanted:
+                    return piece
+        if part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part)) or is_hidden(part):
+            text = rest or text
+    return site.without_name(text) if "|" in text else text
 
 
-def _fills(plain: str, titles: list[str] | set[str], share: float) -> bool:
+def _fills(plain: str, titles: list[str], share: float) -> bool:
+    """Whether a heading is a good part of one of the titles."""
     return any(plain in title and len(plain) > share * len(title) for title in titles)
+
+
+def _holds(plain: str, titles: list[str], share: float) -> bool:
+    """Whether one of the titles is a good part of a heading."""
+    shortest = max(_SHORTEST_PART, share * len(plain))
+    return any(title in plain and len(title) > shortest for title in titles)
 
 
 def _is_masthead(element: Element, text: str, site: Site) -> bool:

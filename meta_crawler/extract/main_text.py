@@ -18,7 +18,9 @@ _MOST_PARAGRAPHS = 60
 _MOST_NODES = 2000
 _MOST_TAGS = 30
 _BLOCKS = "p, div, td, li, dd, section, article, main, blockquote, pre, h1, h2, h3, h4, h5, h6"
-_NOT_PROSE = "figure, label, address, pre, h1, h2, h3, h4, h5, h6, [hidden], [aria-hidden=true]"
+_NOT_PROSE = (
+    "aside, figure, label, address, pre, h1, h2, h3, h4, h5, h6, [hidden], [aria-hidden=true]"
+)
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
 _BANNER = re.compile(
     r"\b(?:we|wir|nous|site|website|webseite|seite|sitio|sito|utilizamos|usamos)\b.{0,30}"

@@ -25,9 +25,9 @@ PRIORITY: dict[str, tuple[SourceName, ...]] = {
     "canonical": ("html_meta", "open_graph", "twitter_card", "schema_org"),
     "type": ("open_graph", "schema_org"),
 }
-_UTC = "+00:00"
+UTC_SUFFIX = "+00:00"
 _ZONE_STEP = timedelta(minutes=30)
-_WIDEST_OFFSET = timedelta(hours=14)
+_WESTMOST, _EASTMOST = timedelta(hours=-10), timedelta(hours=13)
 
 
 def values_of(sources: Sources, field: str) -> dict[SourceName, Any]:
@@ -90,28 +90,46 @@ def _fullest_byline(sources: Sources, site: Site) -> tuple[SourceName, list[str]
     """People come before the site or a user name, and a whole list before its first name."""
     best: tuple[SourceName, list[str]] | None = None
     for source, names in values_of(sources, "authors").items():
-        if best and len(names) <= len(best[1]):
+        if best and not 1 == len(best[1]) < len(names):
             continue
         people = named_people(names, site)
         if people and (not best or set(best[1]) < set(people)):
-            best = source, [name for name in names if not site.is_named(name)]
-    return best
+            others = [name for name in names if not site.is_named(name)]
+            best = source, people if source == "content" else others
+    declared = (pair for pair in values_of(sources, "authors").items() if pair[0] != "content")
+    return best or next((pair for pair in declared if not site.is_named(pair[1][0])), None)
 
 
 def _in_own_offset(dates: dict[SourceName, str]) -> tuple[SourceName, str] | None:
-    """A time in UTC, moved to the publisher's zone if another source shows the local time."""
+    """A time in UTC gives way to the publisher's own time or day, if another source shows it."""
     if len(dates) < 2:
         return None
     (source, first), *others = dates.items()
-    if not first.endswith(_UTC):
+    if not first.endswith(UTC_SUFFIX):
         return None
     moment = datetime.fromisoformat(first)
-    for _, other in others:
-        if "T" in other and not other.endswith(_UTC):
-            local = datetime.fromisoformat(other)
-            offset = local.replace(second=0, tzinfo=None) - moment.replace(second=0, tzinfo=None)
-            is_zone = abs(offset) <= _WIDEST_OFFSET and not offset % _ZONE_STEP
-            # Two round times may differ by whole hours by chance.
-            if local.utcoffset() == offset or (is_zone and not local.tzinfo and moment.minute % 30):
-                return source, moment.astimezone(timezone(offset)).isoformat()
+    for name, other in others:
+        if zone := _zone_shown(moment, other):
+            return source, moment.astimezone(zone).isoformat()
+        is_local = len(other) <= len("2000-01-01T00:00:00")
+        if is_local and other[:10] != first[:10] and other[:10] in _local_days(moment):
+            return name, other
     return None
+
+
+def _zone_shown(moment: datetime, written: str) -> timezone | None:
+    """The zone in which a moment has the written time."""
+    if "T" not in written or written.endswith(UTC_SUFFIX):
+        return None
+    local = datetime.fromisoformat(written)
+    offset = local.replace(second=0, tzinfo=None) - moment.replace(second=0, tzinfo=None)
+    if local.tzinfo:
+        return timezone(offset) if local.utcoffset() == offset else None
+    # Two round times may differ by whole hours by chance.
+    is_round = not (moment.minute % 30 or moment.second)
+    is_zone = _WESTMOST <= offset <= _EASTMOST and not offset % _ZONE_STEP
+    return timezone(offset) if is_zone and not is_round else None
+
+
+def _local_days(moment: datetime) -> set[str]:
+    return {(moment + offset).date().isoformat() for offset in (_WESTMOST, _EASTMOST)}

@@ -1,6 +1,7 @@
 """The names in a byline."""
 
 import re
+from functools import lru_cache
 
 # Words that can only announce an author, wherever on the page they stand.
 AUTHOR_LABEL = (
@@ -24,6 +25,7 @@ _REMARK = re.compile(r" ?(?:\([^()]*\)|<[^<>]*>|(?<!\S)\S*@\S+)")
 _TAIL = re.compile(
     r" (?:[|•·–—-] |(?:on|am|le|el|in|[Uu]pdated|[Pp]ublished|[Pp]osted)\b(?! [a-z])"
     r"|(?:Fotos?|Photos?|Illustration(?:en|s)?)(?::| von| by))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
+    r"| 기자"
 )
 _BETWEEN_NAMES = re.compile(r" ?[;،、] ?|,? (?:and|und|et|y|e|en|og|och|i|и|&|/|\+) |, ?")
 _ROLE = re.compile(
@@ -41,12 +43,19 @@ _BODY = re.compile(
 _SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd|LLC|II|III)\b)")
 _NOBODY = re.compile(
     r"[\W\d_]*|admin(?:istrator)?|super user|webmaster|unknown|anonymous|authors?|autor(?:in)?|user"
-    r"|by|von|default|none|null|undefined|your name|[0-9a-f-]{16,}",
+    r"|by|von|default|none|null|undefined|your name|no author|posted|published|updated|stand|[0-9a-f-]{16,}",
     re.IGNORECASE,
 )
 _PARTICLE = re.compile(
     r"v[ao]n|de[rnl]?|della|d[iaou]|d[ao]s|l[ae]|[ae]l|bin|ibn|te[nr]|zu|[ye]|(?:al-|el-|d['’]).+"
 )
+# Words of links, labels and job titles, which are capitalised as names are.
+_LABEL_WORDS = """
+about all alle articles artikel author authors autor autorin beiträge comments contact editor
+editors follow mehr more news person posted posts profile published read reporter share staff subscribe über
+university updated view writer writers
+"""
+_NOT_IN_NAMES = frozenset(_LABEL_WORDS.split())
 _LONGEST_BYLINE = 500
 _LONGEST_NAME = 80
 
@@ -77,9 +86,14 @@ def _split(names: str) -> list[str]:
     return [names] if is_one or _BODY.match(names) else kept
 
 
+@lru_cache(maxsize=256)
 def is_personal_name(name: str) -> bool:
     """Whether a text has the form of a full name: two to five words, each with a capital."""
     words = [word for word in name.split() if not (word[0].islower() and _PARTICLE.fullmatch(word))]
-    return 2 <= len(words) <= 5 and all(
-        word[0].isalpha() and not word[0].islower() and word[-1] not in ":!?" for word in words
+    return (
+        2 <= len(words) <= 5
+        and all(word[0].isalpha() and not word[0].islower() for word in words)
+        and not name.endswith((":", "!", "?"))
+        and _NOT_IN_NAMES.isdisjoint(name.lower().split())
+        and (" der " not in name or " van " in name or " von " in name)
     )

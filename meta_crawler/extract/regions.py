@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from turbohtml import Element, Node
 
-_ASIDE_TAGS = frozenset({"aside", "nav", "dialog", "figcaption", "select", "button", "noscript"})
+_ASIDE_TAGS = frozenset({"nav", "dialog", "figcaption", "select", "button", "noscript"})
 _ASIDE_ROLES = frozenset(
     {"navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search"}
 )
@@ -39,7 +39,7 @@ def is_aside(element: Element) -> bool:
     """Whether an element is, or lies within, something beside the page's own content."""
     node: Node | None = element
     while isinstance(node, Element) and node.tag not in _FRAME_TAGS:
-        if _marks_aside(node) or _is_sidebar(node):
+        if node.tag == "aside" or _marks_aside(node) or _is_sidebar(node):
             # A wrapper of the whole page may be named after its sidebar.
             return not node.select_one("h1, main")
         node = node.parent
@@ -145,14 +145,21 @@ class Surroundings:
 
     def _is_foreign(self, element: Element, level: int) -> bool:
         """Another article, or the footer or sidebar of the whole page."""
-        if self._article is not None and level <= self._article:
-            return element.tag == "article" and _is_teaser(element)
         tag = element.tag
+        if tag == "aside":
+            return level > self._close or not _is_margin_note(element)
+        if self._article is not None and level <= self._article:
+            return tag == "article" and _is_teaser(element)
         if tag == "article":
             return self._article is not None or _is_teaser(element)
         if tag == "footer" or element.attr("id") == "footer":
             return not element.closest("article, main")
         return level >= _CLOSE_LEVELS and _is_sidebar(element)
+
+
+def _is_margin_note(aside: Element) -> bool:
+    """A few words beside the heading, such as its byline, and no box with a heading of its own."""
+    return len(aside.text.split()) < 30 and not aside.select_one("h2, h3, h4, h5, img, blockquote")
 
 
 def _is_teaser(article: Element) -> bool:

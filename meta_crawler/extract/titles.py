@@ -54,7 +54,11 @@ class Site:
 
     def _without_name(self, title: str) -> str:
         parts = _SEPARATOR.split(title)
-        if len(parts) > 1 and self.is_named(parts[0]):
+        is_prefixed = len(parts) == 3 and "|" in parts[1] and len(parts[0]) < len(parts[2])
+        is_prefixed = (
+            is_prefixed and self.is_mentioned(parts[0]) and not self.is_mentioned(parts[2])
+        )
+        if is_prefixed or (len(parts) > 1 and self.is_named(parts[0])):
             parts = parts[2:]
         for index in range(2, len(parts), 2):
             is_last = index == len(parts) - 1
