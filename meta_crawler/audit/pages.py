@@ -75,7 +75,7 @@ class PageMaker:
         url, canonical, error = record["url"], html["canonical"], record["error"]
         key = key_of(url) if url else name
         return Page(
-            url=name,
+            url=intern(name),
             key=key,
             status=record["status"],
             error=error,
@@ -85,7 +85,7 @@ class PageMaker:
             title=_first(html["titles"]),
             description=_first(html["descriptions"]),
             noindex=is_noindex(html),
-            canonical=name if canonical == name else canonical,
+            canonical=intern(canonical) if canonical else None,
             canonical_key=key_of(canonical) if canonical and url else key,
             alternates=_shared_alternates(*[link["url"] for link in html["hreflang"]]),
             faults=route + tuple(map(_shared_fault, check_page(record, self._thresholds))),
@@ -105,5 +105,5 @@ def _shared_alternates(*urls: str) -> Mapping[str, str]:
 
 @lru_cache(maxsize=4096)
 def _shared_fault(fault: Fault) -> Fault:
-    """One object for a fault that many pages have."""
-    return fault
+    """One object for a fault that many pages have. Interning also refuses what is not text."""
+    return Fault(fault.rule, *[None if text is None else intern(text) for text in fault[1:]])
