@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple, Self
 from meta_crawler.record import FoundBy
 from meta_crawler.urls import page_key, site_of
 
-Kind = Literal["page", "robots", "sitemap", "image", "probe", "render"]
+Kind = Literal["page", "robots", "sitemap", "image", "probe", "render", "resource"]
 
 
 class Visit(NamedTuple):

@@ -3,8 +3,11 @@
 import asyncio
 import time
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import Any, Protocol, Self, cast
 
+from aiohttp import CookieJar, DummyCookieJar
+from aiohttp.abc import AbstractCookieJar
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
@@ -51,6 +54,12 @@ class Crawl:
         self.seen: set[str] = set()
         self._crawler = crawler
         self._closing: asyncio.Task[None] | None = None
+
+    @cached_property
+    def cookies(self) -> AbstractCookieJar:
+        if self._crawler.settings.getbool("COOKIES_ENABLED"):
+            return CookieJar(unsafe=True, quote_cookie=False)
+        return DummyCookieJar()
 
     def admit(self, url: str) -> bool:
         """Whether this process meets the page for the first time."""
@@ -117,8 +126,11 @@ class Component:
 
     async def fetch(self, errand: Visit, **meta: Any) -> Response:
         """Download outside the queue, through the middlewares. Raises PageError or Abandoned."""
+        return await self.send(request_for(errand, meta))
+
+    async def send(self, request: Request) -> Response:
         try:
-            return await self.crawler.engine.download_async(request_for(errand, meta))
+            return await self.crawler.engine.download_async(request)
         except (DownloadCancelledError, RuntimeError):
             if self.is_closing:
                 raise Abandoned from None

@@ -7,7 +7,7 @@ import asyncio
 import socket
 import time
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, cast
 
 import aiohttp
 from aiohttp.abc import ResolveResult
@@ -19,7 +19,7 @@ from scrapy.http import HtmlResponse, Response
 from yarl import URL
 
 from meta_crawler import addresses, responses
-from meta_crawler.crawling.crawl import Enough
+from meta_crawler.crawling.crawl import CrawlingSpider, Enough
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 
 _MAX_HEADER_BYTES = 64 * 1024
@@ -52,11 +52,7 @@ class DownloadHandler(BaseDownloadHandler):
         self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
         self._max_bytes = min(settings.getint("DOWNLOAD_MAXSIZE") or MAX_PAGE_BYTES, MAX_PAGE_BYTES)
         self._verify = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
-        self._cookies = (
-            aiohttp.CookieJar(unsafe=True, quote_cookie=False)
-            if settings.getbool("COOKIES_ENABLED")
-            else aiohttp.DummyCookieJar()
-        )
+        self._cookies = cast(CrawlingSpider, crawler.spider).crawl.cookies
         self._sessions: dict[bool, aiohttp.ClientSession] = {}
 
     async def download_request(self, request: Request) -> Response:
@@ -86,8 +82,13 @@ class DownloadHandler(BaseDownloadHandler):
         enough: Enough = meta.get("enough", _is_no_page)
         limit = meta.get("download_maxsize", self._max_bytes)
         began = time.monotonic()
-        async with session.get(
-            URL(request.url, encoded=True), headers=sent, allow_redirects=False, **through
+        async with session.request(
+            request.method,
+            URL(request.url, encoded=True),
+            headers=sent,
+            data=request.body or None,
+            allow_redirects=False,
+            **through,
         ) as reply:
             meta["download_latency"] = time.monotonic() - began
             status, body = reply.status, bytearray()

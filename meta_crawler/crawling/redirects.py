@@ -16,10 +16,10 @@ _KEPT_META = ("taken", "enough", "download_maxsize", "download_timeout", "verbat
 
 class RedirectMiddleware(Component):
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        if 300 <= response.status < 400:
+        if 300 <= response.status < 400 and not request.meta.get("dont_redirect"):
             target = responses.redirect_target(request.url, response.status, headers_of(response))
             if target:
-                return _onward(self.crawl, request, target, response.status)
+                return onward(self.crawl, request, target, response.status)
         return response
 
 
@@ -27,11 +27,11 @@ class RefreshMiddleware(Component):
     def process_response(self, request: Request, response: Response) -> Request | Response:
         document = request.meta.get("document")
         if document and (target := responses.refresh_target(document.url, document.refresh())):
-            return _onward(self.crawl, request, target, response.status)
+            return onward(self.crawl, request, target, response.status)
         return response
 
 
-def _onward(crawl: Crawl, request: Request, target: str, status: int) -> Request:
+def onward(crawl: Crawl, request: Request, target: str, status: int) -> Request:
     meta = {name: request.meta[name] for name in _KEPT_META if name in request.meta}
     meta["visit"] = redirected(crawl, request.meta["visit"], target, status)
     return request.replace(url=target, meta=meta, headers=None)

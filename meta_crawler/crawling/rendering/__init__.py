@@ -1,0 +1,1 @@
+"""Run a page's scripts in Splash or Chromium, under the rules of the rest of the crawl."""

@@ -1,0 +1,97 @@
+"""Choose which pages to render, and put what their scripts made of them in their place."""
+
+from dataclasses import dataclass, field
+
+import orjson
+from scrapy import Request
+from scrapy.http import Response
+from yarl import URL
+
+from meta_crawler import responses
+from meta_crawler.crawling.crawl import Component, Skipped
+from meta_crawler.crawling.redirects import onward, redirected
+from meta_crawler.errors import PageError, RedirectError, TimedOutError
+from meta_crawler.extract.document import Document
+from meta_crawler.record import Rendered
+from meta_crawler.urls import page_key, resolve, without_fragment
+from meta_crawler.visits import Visit
+
+_STILL_EMPTY = {
+    "playwright": "Some pages had no content even after rendering.",
+    "splash": "Some pages had no content even after rendering. "
+    "Splash cannot run recent JavaScript: try render=playwright.",
+}
+
+
+@dataclass
+class Rendering:
+    """What became of a page in a browser. `state` stores it as JSON."""
+
+    # The page's address, which the History API may have changed; with no `html`, where it went.
+    # None if the renderer stopped it from leaving the site and cannot tell where to.
+    url: str | None
+    html: str | None = None
+    # What scripts set before the page left.
+    cookies: dict[str, str] = field(default_factory=dict)
+    # How long it was waited for, if it never came to rest.
+    gave_up_after: float | None = None
+
+
+class RenderMiddleware(Component):
+    """Pages are fetched plainly first, so statuses and HTTP redirects are as without a browser."""
+
+    async def process_response(self, request: Request, response: Response) -> Request | Response:
+        plain: Document | None = request.meta.get("document")
+        if not plain or responses.refresh_target(response.url, plain.refresh()):
+            return response
+        engine = self.crawl.options.render
+        if not engine:
+            self.crawl.outcome.empty_shells += plain.is_empty_shell()
+            return response
+        if self.crawl.options.render_when == "needed" and not plain.is_empty_shell():
+            return response
+        try:
+            return await self._render(request, response.status, engine) or response
+        except PageError as error:
+            error.status = response.status
+            raise
+
+    async def _render(self, request: Request, status: int, engine: str) -> Request | None:
+        """Replace the page's document; or give the request for the page that it left for."""
+        meta = request.meta
+        visit: Visit = meta["visit"]
+        plain: Document = meta["document"]
+        errand = visit.errand("render", visit.url)._replace(redirects=visit.redirects)
+        rendering = Rendering(**orjson.loads((await self.fetch(errand, plain=plain)).body))
+        url = _destination(rendering, visit)
+        if rendering.html is None:
+            cookies = [f"{name}={value}; Path=/" for name, value in rendering.cookies.items()]
+            self.crawl.cookies.update_cookies_from_headers(cookies, URL(visit.url))
+            return onward(self.crawl, request, url, status)
+        if page_key(url) != page_key(visit.url):
+            meta["visit"] = await self._renamed(visit, url, status)
+        document = Document(rendering.html, meta["visit"].url, plain.headers)
+        if document.is_empty_shell():
+            if rendering.gave_up_after:
+                raise TimedOutError(f"timed out after {rendering.gave_up_after:.3g} s, still empty")
+            self.crawl.outcome.remark(_STILL_EMPTY[engine])
+        meta["document"] = document
+        added = sorted(document.tag_names() - plain.tag_names())
+        meta["rendered"] = Rendered(engine=engine, added=added)
+        return None
+
+    async def _renamed(self, visit: Visit, url: str, status: int) -> Visit:
+        """A router's redirect loads nothing, and the server may not know the new URL."""
+        moved = redirected(self.crawl, visit, url, status)
+        await self.fetch(visit.errand("resource", url), only_check=True)
+        return moved
+
+
+def _destination(rendering: Rendering, visit: Visit) -> str:
+    if rendering.url is None:
+        if visit.found_by != "start":
+            raise Skipped("redirected off the site")
+        raise RedirectError("a script leads to another host: render=playwright can follow it")
+    if not (url := resolve(rendering.url)):
+        raise RedirectError("a script leads to something that is not an http(s) URL")
+    return without_fragment(url)

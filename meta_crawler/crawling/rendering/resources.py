@@ -1,0 +1,96 @@
+"""What a rendered page loads: scripts, style sheets and data, each through the crawl's checks."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from meta_crawler.crawling.crawl import Component, request_for
+from meta_crawler.crawling.rendering.engines import RESOURCE_SLOT
+from meta_crawler.crawling.safety import require_public_host
+from meta_crawler.crawling.scope import Phrases
+from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
+from meta_crawler.urls import host_of, may_share_login, origin_of, resolve, without_fragment
+from meta_crawler.visits import Visit
+
+_UNWANTED_TYPES = ("image/", "audio/", "video/", "font/")
+_CLIENTS_OWN_HEADERS = frozenset({"accept-encoding", "connection", "content-length", "host"})
+
+
+class Asked(NamedTuple):
+    """A request as the browser would have sent it. Header names are in lower case."""
+
+    method: str
+    headers: Mapping[str, str]
+    body: bytes = b""
+
+
+class Resources(Component):
+    def __init__(self, crawler: Crawler, timeout: float) -> None:
+        super().__init__(crawler)
+        self._meta = {
+            "download_slot": RESOURCE_SLOT,
+            "autothrottle_dont_adjust_delay": True,
+            "download_timeout": timeout,
+            # The browser follows a redirect itself, and each step comes back here.
+            "dont_redirect": True,
+            "enough": _is_unwanted,
+        }
+        self._blacklist = Phrases(self.crawl.options.blacklist)
+
+    async def load(self, page: Visit, url: str, asked: Asked) -> Response | None:
+        """The answer, which may be a redirect; None if the request is forbidden or fails."""
+        is_safe_twice = asked.method in ("GET", "HEAD")
+        meta = {"browser_headers": asked.headers, "dont_retry": not is_safe_twice}
+        return await self._ask(page, url, meta, method=asked.method, body=asked.body)
+
+    async def permits(self, page: Visit, url: str) -> bool:
+        return await self._ask(page, url, {"only_check": True}) is not None
+
+    async def _ask(self, page: Visit, address: str, meta: Mapping[str, Any], **details: Any) -> Response | None:
+        if not (url := resolve(address)):
+            return None
+        if not self._blacklist.allow(url):
+            self._report(url, "blacklisted")
+            return None
+        errand = page.errand("resource", without_fragment(url))
+        try:
+            return await self.send(request_for(errand, {**self._meta, **meta}, **details))
+        except (RobotsError, PrivateAddressError) as error:
+            self._report(url, str(error))
+        except (PageError, IgnoreRequest):
+            pass
+        return None
+
+    def _report(self, url: str, reason: str) -> None:
+        self.crawl.outcome.remark(f"Rendered without something from {origin_of(url)}: {reason}.")
+
+
+async def complete_request(request: Request, crawler: Crawler) -> Response | None:
+    """Finish a resource's request, once the other middlewares have let it by.
+
+    The page's own headers come last, since a token that it sends to its API is not the user's.
+    """
+    visit: Visit = request.meta["visit"]
+    if request.meta.get("only_check"):
+        if request.meta["public_only"]:
+            await require_public_host(host_of(visit.url))
+        return Response(request.url)
+    if not may_share_login(visit.start_url, visit.url):
+        for name in crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"):
+            # The login middlewares have already decided where that one goes.
+            if name.lower() != "authorization":
+                request.headers.pop(name, None)
+    for name, value in request.meta["browser_headers"].items():
+        if name == "cookie" and (configured := request.headers.get(name)):
+            request.headers[name] = configured + b"; " + value.encode()
+        elif name not in _CLIENTS_OWN_HEADERS:
+            request.headers[name] = value
+    return None
+
+
+def _is_unwanted(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
+    return headers.get("content-type", "").lower().startswith(_UNWANTED_TYPES)
