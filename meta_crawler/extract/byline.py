@@ -24,7 +24,8 @@ _NOT_THE_NAME = re.compile(
     r"|authori[tsz]"
 )
 _NEVER_A_BYLINE = frozenset({"html", "body", "link", "img", "input", "article", "main", "form"})
-_LEAD = re.compile(rf"(?:^|[|•·–—,-] |\d )(?:{BYLINE_LEAD})", re.IGNORECASE)
+_LEAD = re.compile(BYLINE_LEAD, re.IGNORECASE)
+_LATER_LEAD = re.compile(rf"[|•·–—,\d-] (?i:{BYLINE_LEAD})")
 _LABEL = re.compile(AUTHOR_LABEL, re.IGNORECASE)
 _JOINT = r"(?:[,&/]|\b(?:and|und|et|y|e|og|och))"
 _STARTS_JOINED, _ENDS_JOINED = re.compile(rf"{_JOINT}(?: |$)"), re.compile(rf"{_JOINT}$")
@@ -57,12 +58,16 @@ def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[I
         yield (
             _after_lead(lines, index, around)
             for lines, index in nearby.positions()
-            if len(text := lines[index][0]) <= _LONGEST_BYLINE and _LEAD.search(text)
+            if len(text := lines[index][0]) <= _LONGEST_BYLINE and _lead_in(text)
         )
         yield _marked(around.close_by(_PROFILE_LINKS))
         yield _marked(around.further_off(_AUTHOR_MARKS))
         below = nearby.below
         yield (_after_lead(below, i, around) for i, line in enumerate(below) if _is_label(line[0]))
+
+
+def _lead_in(text: str) -> re.Match[str] | None:
+    return _LEAD.match(text) or _LATER_LEAD.search(text)
 
 
 def _is_label(text: str) -> bool:
@@ -119,7 +124,7 @@ def _names_in_pieces(texts: Iterable[str]) -> list[str]:
     """The names in a run of texts, from its "By" if it has one to where the list breaks off."""
     pieces = [tidy(text[: 2 * _LONGEST_BYLINE]) for text in islice(texts, _MOST_PIECES)]
     for index, piece in enumerate(pieces):
-        if len(piece) <= _LONGEST_BYLINE and (lead := _LEAD.search(piece)):
+        if len(piece) <= _LONGEST_BYLINE and (lead := _lead_in(piece)):
             pieces = [piece[lead.end() :], *pieces[index + 1 :]]
             break
     byline = ""

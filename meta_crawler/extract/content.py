@@ -10,7 +10,7 @@ from meta_crawler.extract.heading import find_heading
 from meta_crawler.extract.keywords import find_keywords
 from meta_crawler.extract.languages import language_of
 from meta_crawler.extract.main_text import MainText
-from meta_crawler.extract.merge import named_people, site_of, values_of
+from meta_crawler.extract.merge import PRIORITY, named_people, site_of, values_of
 from meta_crawler.extract.nearby import Nearby
 from meta_crawler.extract.picture import find_picture
 from meta_crawler.extract.regions import Surroundings
@@ -86,4 +86,8 @@ def _left_out(
 
 
 def _first(sources: Sources, field: str) -> Any:
-    return next(iter(values_of(sources, field).values()), None)
+    by_name: Any = sources
+    for name in PRIORITY[field]:
+        if value := by_name[name][field]:
+            return value
+    return None

@@ -2,6 +2,7 @@
 
 import re
 from datetime import UTC, date, datetime, time, timedelta, timezone
+from functools import lru_cache
 
 from meta_crawler.extract.months import MONTHS
 
@@ -20,6 +21,7 @@ _SPELLINGS = (
     rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
 )
 _DAYS = tuple(map(re.compile, _SPELLINGS))
+_DIGIT = re.compile(r"\d")
 _MAY_HOLD_DATE = re.compile(r"\d\d(?:\d\d|[./]\d\d[./]\d)")
 _CLOCK = re.compile(
     r"(?:t|\W{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.?) )?)"
@@ -56,6 +58,7 @@ _EITHER_ORDER = frozenset({"", "en", "en-ca"})
 _LONGEST_TEXT = 300
 
 
+@lru_cache(maxsize=16)
 def read_date(value: str, language: str) -> str | None:
     """A value that is meant to be a date. `language` settles the order of 03/04/2022."""
     try:
@@ -78,12 +81,19 @@ def find_date(text: str, language: str) -> tuple[str, int, int] | None:
     if not _MAY_HOLD_DATE.search(text, 0, _LONGEST_TEXT):
         return None
     text = text[:_LONGEST_TEXT].replace("İ", "i").lower()
-    matches = [match for spelling in _DAYS for match in spelling.finditer(text)]
-    for match in sorted(matches, key=re.Match.start):
+    for match in _days_in(text):
         day = _day_of(match.groupdict(), language)
         if day and (written := _if_plausible(_with_clock(day, _CLOCK.match(text, match.end())))):
             return written, match.start(), match.end()
     return None
+
+
+def _days_in(text: str) -> list[re.Match[str]]:
+    # No spelling begins further than this before the text's first digit.
+    digit = _DIGIT.search(text)
+    start = max(digit.start() - 15, 0) if digit else 0
+    matches = [match for spelling in _DAYS for match in spelling.finditer(text, start)]
+    return sorted(matches, key=re.Match.start)
 
 
 def _day_of(parts: dict[str, str], language: str) -> date | None:

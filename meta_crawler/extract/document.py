@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
+from itertools import chain
 from typing import NamedTuple
 
 import turbohtml
@@ -17,6 +18,7 @@ _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.A
 _HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
 _HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
 _HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
+_TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
 _PAGING = frozenset({"next", "prev", "previous"})
 _SHELL_TEXT_LENGTH = 80
 # Where a framework mounts its application.
@@ -53,39 +55,26 @@ class Document:
         self.markup = html
         self.tree = _parse(html, charset)
         # What a reader never sees leaves the tree, so that any element's text is visible text.
-        self.tree.remove("template:not([shadowrootmode])")
-        scripts = self.tree.select("script")
-        self.json_ld_blocks = [script.text for script in scripts if _is_json_ld(script)]
-        self._has_scripts = len(scripts) > len(self.json_ld_blocks)
-        self.tree.remove("script, style, svg title, svg desc")
+        if self.tree.select_one("template"):
+            self.tree.remove("template:not([shadowrootmode])")
+        self.json_ld_blocks = [tag.text for tag in self.tree.select("script[type*='ld+json' i]")]
+        self._has_scripts = bool(self.tree.select_one("script:not([type*='ld+json' i])"))
+        unseen = [self.tree.select(name) for name in ("script", "style", "svg title", "desc")]
+        for element in chain.from_iterable(unseen):
+            element.extract()
         base = self.tree.select_one("base[href]")
         self.base_url = (resolve(base.attr("href") or "", url) if base else None) or url
-
-    @cached_property
-    def meta_tags(self) -> list[tuple[str, str]]:
-        """Each meta tag's lower-case name and its value, in order, once for each name it has."""
-        tags = []
-        for tag in self.tree.select("meta"):
-            name, role = tag.attr("name") or tag.attr("http-equiv"), tag.attr("property")
-            value = tag.attr("content") or tag.attr("value") or ""
-            if name:
-                name = name.strip().lower()
-                tags.append((name, value))
-            if role:
-                tags += [(each, value) for each in role.lower().split() if each != name]
-        return tags
-
-    @cached_property
-    def meta(self) -> dict[str, list[str]]:
-        """The values of the meta tags, by lower-case name."""
-        values: dict[str, list[str]] = {}
+        # Each meta tag's lower-case name and its value, in order, once for each name it has.
+        self.meta_tags = _meta_tags(self.tree)
+        self.meta: dict[str, list[str]] = {}
         for name, value in self.meta_tags:
-            values.setdefault(name, []).append(value)
-        return values
-
-    @cached_property
-    def titles(self) -> list[str]:
-        return [tag.text for tag in self.tree.select("title") if tag.namespace is Namespace.HTML]
+            self.meta.setdefault(name, []).append(value)
+        self.titles = [
+            tag.text for tag in self.tree.select("title") if tag.namespace is Namespace.HTML
+        ]
+        root = self.tree.root
+        # As written.
+        self.lang = (root and (root.attr("lang") or root.attr("xml:lang"))) or ""
 
     @cached_property
     def h1(self) -> list[tuple[Element, str]]:
@@ -110,16 +99,10 @@ class Document:
     def is_home_page(self) -> bool:
         return bool(self.url and _HOME_PAGE.fullmatch(page_key(self.url)))
 
-    @cached_property
-    def lang(self) -> str:
-        """The root element's language, as written."""
-        root = self.tree.root
-        return (root and (root.attr("lang") or root.attr("xml:lang"))) or ""
-
     def links(self, relations: frozenset[str]) -> list[Link]:
         """The link elements, then the entries of the Link header, with one of these relations."""
         found = []
-        for tag in self.tree.select("link"):
+        for tag in self.tree.select(_TELLING_LINKS):
             words = (tag.attr("rel") or "").lower().split()
             for rel in words:
                 if rel in relations and not (rel == "alternate" and "stylesheet" in words):
@@ -191,8 +174,20 @@ def _parse(markup: bytes, charset: str | None) -> turbohtml.Document:
         return _parse(markup, None)
 
 
-def _is_json_ld(script: Element) -> bool:
-    return "ld+json" in (script.attr("type") or "").lower()
+def _meta_tags(tree: turbohtml.Document) -> list[tuple[str, str]]:
+    tags = []
+    for tag in tree.select("meta"):
+        attribute = tag.attr
+        name, role = attribute("name") or attribute("http-equiv"), attribute("property")
+        value = attribute("content") or attribute("value") or ""
+        if name:
+            name = name.strip().lower()
+            tags.append((name, value))
+        if role:
+            for each in role.lower().split():
+                if each != name:
+                    tags.append((each, value))
+    return tags
 
 
 def _text_outside_noscript(body: Element) -> str:

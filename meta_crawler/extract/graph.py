@@ -22,15 +22,19 @@ class Graph:
             return []
         return [self._followed(each) for each in flattened(value)]
 
-    def texts(self, node: Node | None, *path: str) -> list[str]:
+    def texts(self, node: Node, *path: str) -> list[str]:
         """The text at the end of a path of properties. Text met sooner stands for its node."""
-        values: list[Any] = [node] if node and path[0] in node else []
+        values: list[Any] = [node]
         for name in path:
-            values = [
-                found
-                for value in values[:MAX_VALUES]
-                for found in (self.values(value, name) if isinstance(value, dict) else [value])
-            ]
+            found = []
+            for value in values[:MAX_VALUES]:
+                if not isinstance(value, dict):
+                    found.append(value)
+                elif type(inner := value.get(name)) is str and "#" not in inner:
+                    found.append(inner)
+                else:
+                    found += self.values(value, name)
+            values = found
         return [str(value) for value in values[:MAX_VALUES] if type(value) in (str, int)]
 
     def _followed(self, value: Any) -> Any:
@@ -82,4 +86,6 @@ def top_nodes(data: Any) -> Iterator[Node]:
 
 def types_of(node: Node) -> list[str]:
     written = node.get("@type") or node.get("type")
+    if isinstance(written, str):
+        return [short_name(written)] if written else []
     return [short_name(name) for name in flattened(written) if isinstance(name, str) and name]

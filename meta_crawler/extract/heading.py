@@ -11,7 +11,7 @@ from meta_crawler.extract.regions import is_aside, is_hidden, names_of
 from meta_crawler.extract.text import squash, text_of, tidy
 from meta_crawler.extract.titles import Site, segments
 
-_LESSER_HEADINGS = ("h2", "h3", "[class*=title i], [class*=headline i], h4")
+_LESSER_HEADINGS = ("h2", "h3", "h4", "[class*=itle], [class*=eadline]")
 _MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
 # What stands in a heading beside the headline: a topic above it, a deck below, a badge.
 _BESIDE_HEADLINE = re.compile(

@@ -84,8 +84,7 @@ def _favicon(icons: list[Icon]) -> str | None:
 
 def _main_feed(feeds: list[TypedLink]) -> str | None:
     """The first feed that is not one of comments, if there is such a feed."""
-    if not feeds:
-        return None
-    return min(feeds, key=lambda feed: bool(_COMMENTS.search(f"{feed['title']} {feed['url']}")))[
-        "url"
-    ]
+    for feed in feeds[:-1]:
+        if not _COMMENTS.search(f"{feed['title']} {feed['url']}"):
+            return feed["url"]
+    return feeds[-1]["url"] if feeds else None

@@ -96,8 +96,10 @@ def _usable(values: Iterable[str | None]) -> list[str]:
 
 
 def _robots(tags: list[str], header: str) -> list[str]:
+    if not tags and not header:
+        return []
     written = ",".join([*tags, _FOR_ONE_ROBOT.sub("", header.lower())]).lower()
     return distinct(
-        re.sub(r"\s*:\s*", ":", directive, count=1)
+        ":".join(map(str.strip, directive.split(":", 1)))
         for directive in _DIRECTIVE.findall(tidy(written))
     )

@@ -15,6 +15,7 @@ MOST_KEYWORDS = 10
 # letters, keeps the vowel signs of Indic scripts in their words.
 _BREAK = "."
 _PUNCTUATION = re.compile(r"[!-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘-‟•…‹›]")
+_FIRST_WORD = re.compile(r"\. ([^ .]+)")
 # German gives every noun a capital, so a word without one is a verb or an adjective.
 _MARK_OF_GERMAN = "nicht"
 _HEADLINE_WEIGHT = 2.0
@@ -25,14 +26,16 @@ _SHORTEST_WORD = 3
 _LONGEST_WORD = 40
 _LONGEST_PHRASE = 3
 _FEWEST_WORDS = 8
-_LONGEST_TEXT = 1400
+_TELLING_SUMMARY = 100
+_LONGEST_TEXT = 1100
 
 
 def find_keywords(
     headline: str, summary: str, main: MainText, language: str | None, site: Site
 ) -> list[str]:
     """The page's own tags, then what its text repeats, above all from its headline."""
-    body = " . ".join([summary[:400], *main.paragraphs])[:_LONGEST_TEXT]
+    paragraphs = main.marked_paragraphs if len(summary) > _TELLING_SUMMARY else main.paragraphs
+    body = " . ".join([summary[:400], *paragraphs])[:_LONGEST_TEXT]
     stop = stop_words(language, f"{body} {headline}")
     tags = [tag for tag in main.tags() if len(tag) <= _LONGEST_WORD and tag.lower() not in stop]
     if is_unspaced(headline + body[:100]):
@@ -46,14 +49,16 @@ class _Text:
     """A text in a script that parts its words with spaces."""
 
     def __init__(self, headline: str, body: str, stop: frozenset[str]) -> None:
-        self._words = _PUNCTUATION.sub(f" {_BREAK} ", f". {body} . {headline} .").split()
+        title = _words(headline)
+        self._words = [_BREAK, *_words(body), _BREAK, *title, _BREAK]
         self._joined = " ".join(self._words)
         self._counts = Counter(self._words)
-        self._titled = set(_PUNCTUATION.sub(" ", headline).lower().split())
+        self._titled = set(map(str.lower, title))
         self._is_german = _MARK_OF_GERMAN in stop
         self._has_body = len(body.split(maxsplit=_FEWEST_WORDS)) > _FEWEST_WORDS
         # A headline may give every word a capital, so only the body shows what is a name.
-        self._body = self._joined[: len(self._joined) - len(headline)]
+        self._body = self._joined[: len(self._joined) - len(" ".join(title))]
+        self._unproven = {*_FIRST_WORD.findall(self._body), *title}
         self._candidates = {
             word: small
             for word in self._counts
@@ -96,8 +101,7 @@ class _Text:
 
     def _is_name(self, word: str) -> bool:
         """Whether a word has its capital in the middle of a sentence."""
-        start = self._body.find(f" {word} ")
-        return start > 0 and (self._body[start - 1] != _BREAK or self._counts[word] > 1)
+        return self._counts[word] > 1 or word not in self._unproven
 
     def _phrase_around(self, word: str) -> list[str]:
         words = self._words
@@ -124,6 +128,10 @@ class _Text:
         return (
             is_name and rarer == 1 and pair in self._body and (commoner == 1 or not self._is_german)
         )
+
+
+def _words(text: str) -> list[str]:
+    return _PUNCTUATION.sub(f" {_BREAK} ", text).split()
 
 
 def _stem(word: str) -> str:

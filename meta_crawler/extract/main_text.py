@@ -11,8 +11,8 @@ from meta_crawler.extract.document import Document
 from meta_crawler.extract.regions import Surroundings, is_hidden
 from meta_crawler.extract.text import tidy
 
-_ENOUGH_TEXT = 1200
-_LITTLE_TEXT = 200
+_ENOUGH_TEXT = 900
+_LITTLE_TEXT = 120
 _SHORTEST_PARAGRAPH_BYTES = 40
 _MOST_PARAGRAPHS = 60
 _MOST_NODES = 2000
@@ -38,15 +38,19 @@ class MainText:
         self._around = around
 
     @cached_property
+    def marked_paragraphs(self) -> list[str]:
+        """The p elements after the heading, which are quick to find."""
+        return _enough(_marked_paragraphs(self._around))
+
+    @cached_property
     def paragraphs(self) -> list[str]:
-        """The p elements after the heading or, where they hold little, the densest text."""
-        found = _enough(_marked_paragraphs(self._around))
-        if _length(found) < _LITTLE_TEXT and (
-            main := self._document.main_content or self._document.body
-        ):
-            around = Surroundings(main, is_heading=False)
-            return max(found, _enough(_laid_out_paragraphs(around)), key=_length)
-        return found
+        """The marked paragraphs or, where they hold little, the densest text."""
+        found = self.marked_paragraphs
+        if _length(found) >= _LITTLE_TEXT:
+            return found
+        main = self._document.main_content or self._document.body
+        laid_out = _laid_out_paragraphs(Surroundings(main, is_heading=False)) if main else ()
+        return max(found, _enough(laid_out), key=_length)
 
     def tags(self) -> list[str]:
         """The topics that the page links to as its own, in the rel-tag microformat."""
@@ -119,4 +123,4 @@ def _enough(paragraphs: Iterable[str]) -> list[str]:
 
 
 def _is_banner(text: str) -> bool:
-    return any(word in text for word in _BANNER_WORDS) and bool(_BANNER.search(text.lower()))
+    return any(map(text.__contains__, _BANNER_WORDS)) and bool(_BANNER.search(text.lower()))

@@ -10,9 +10,9 @@ from meta_crawler.extract.regions import Surroundings
 
 _LINES_AFTER = 30
 _LINES_BEFORE = 6
-_LINES_BELOW = 200
+_LINES_BELOW = 120
 _LINES_OF_HEADER = 8
-_MOST_NODES = 1500
+_MOST_NODES = 800
 
 # A text without the space around it, and its node.
 Line = tuple[str, Text]

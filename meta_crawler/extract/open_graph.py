@@ -49,6 +49,9 @@ _OBJECT_TYPES = frozenset({"article", "book", "profile", "music", "video", "prod
 _ARRAYS = frozenset({"author", "tag", "actor", "director", "writer", "musician", "song", "album"})
 # Properties of the entry before them, such as music:song:track.
 _STRUCTURED = frozenset({"actor", "song", "album"})
+_STRUCTURED_PREFIXES = tuple(
+    start + kind for kind in (*_MEDIA, *_OBJECT_TYPES, "price") for start in ("og:", "")
+)
 _DATE_ENDINGS = ("_time", "_date")
 
 
@@ -59,6 +62,8 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         found[name] = next(filter(None, map(str.strip, document.meta.get(f"og:{name}", ()))), None)
     media: dict[str, list[tuple[str, str]]] = {}
     for name, written in document.meta_tags:
+        if not name.startswith(_STRUCTURED_PREFIXES):
+            continue
         prefix, _, rest = name.removeprefix("og:").partition(":")
         is_media = prefix in _MEDIA and name.startswith("og:")
         if is_media and (rest in _MEDIA_URLS or rest in _MEDIA_DETAILS):

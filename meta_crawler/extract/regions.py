@@ -14,9 +14,11 @@ _ASIDE_NAME = re.compile(
     r"comment(?!ary|able)|kommentar|disqus|replies|related|recommend|teaser|popular|trending"
     r"|most-?read|read-?more|more-(?:stories|articles|from)|newsletter|cookie|consent|gdpr|advert"
     r"|sponsor|promo(?!ted)|breadcrumb|modal|popup|caption|copyright|testimonial|recent|latest"
-    r"|(?:photo|foto|image|img|media|picture|figure)\S*(?:credit|author)"
-    r"|(?:site|page|global|main)[-_]*footer"
-    r"|(?<![a-z])(?:ads?|nav|navi|navbar|navigation|menu|reviews)(?![a-z])"
+    r"|photo\S*credit|foto\S*credit|image\S*credit|media\S*credit|photo\S*author|image\S*author"
+    r"|site[-_]*footer|page[-_]*footer|global[-_]*footer|main[-_]*footer|reviews(?<![a-z].{7})"
+    # Whole words only. Beginning each branch with a letter lets the search skip ahead.
+    r"|ad(?<![a-z]..)s?(?![a-z])|nav(?<![a-z]...)(?:i|bar|igation)?(?![a-z])"
+    r"|menu(?<![a-z]....)(?![a-z])"
 )
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
@@ -31,6 +33,7 @@ _NEVER_CONTENT = (
 _ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FRAME_TAGS = frozenset({"html", "body", "main"})
+_LONGEST_NAMES = 500
 _CLOSE_LEVELS = 3
 _MOST_CANDIDATES = 60
 
@@ -59,15 +62,17 @@ def is_hidden(element: Element) -> bool:
 
 def names_of(element: Element) -> str:
     """What the page's author calls an element."""
-    return f"{element.attr('class', '')} {element.attr('id', '')}"[:500].lower()
+    return f"{element.attr('class', '')} {element.attr('id', '')}"[:_LONGEST_NAMES].lower()
 
 
 def _marks_aside(element: Element) -> bool:
+    attribute = element.attr
     return (
         element.tag in _ASIDE_TAGS
-        or any(map(_names_aside, names_of(element).split()))
-        or element.attr("role") in _ASIDE_ROLES
-        or (element.attr("itemtype") or "").endswith(_ASIDE_TYPES)
+        or ((names := attribute("class")) is not None and _names_aside(names[:_LONGEST_NAMES]))
+        or ((names := attribute("id")) is not None and _names_aside(names[:_LONGEST_NAMES]))
+        or attribute("role") in _ASIDE_ROLES
+        or (attribute("itemtype") or "").endswith(_ASIDE_TYPES)
     )
 
 
@@ -81,8 +86,11 @@ def _is_sidebar(element: Element) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _names_aside(name: str) -> bool:
-    return bool(_ASIDE_NAME.search(name)) and not _STATE_CLASS.match(name)
+def _names_aside(names: str) -> bool:
+    names = names.lower()
+    return bool(_ASIDE_NAME.search(names)) and any(
+        _ASIDE_NAME.search(name) and not _STATE_CLASS.match(name) for name in names.split()
+    )
 
 
 class Surroundings:
@@ -91,7 +99,7 @@ class Surroundings:
     def __init__(self, anchor: Element, *, is_heading: bool) -> None:
         self.anchor = anchor
         self.is_heading = is_heading
-        chain = [anchor, *(node for node in anchor.ancestors if isinstance(node, Element))]
+        chain = [anchor, *[node for node in anchor.ancestors if type(node) is Element]]
         self._chain = chain
         self._levels: dict[Node | None, int] = {node: i for i, node in enumerate(chain)}
         self._levels[None] = len(chain)

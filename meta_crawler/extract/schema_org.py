@@ -47,9 +47,10 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     main, others = main_entity.choose(document, graph, nodes)
     describing = [_paths(graph, node) for node in ([main, *others[:3]] if main else [])]
     for field, rule in _FIELDS.items():
-        values = (rule.read(paths, cleaner, field) for paths in describing)
-        if value := next(filter(None, values), None):
-            found[field] = value
+        for paths in describing:
+            if value := rule.read(paths, cleaner, field):
+                found[field] = value
+                break
     sites = [_paths(graph, node) for node, _ in nodes if "WebSite" in types_of(node)]
     site_names = (
         rule.read(paths, cleaner, "site_name")
@@ -68,7 +69,12 @@ def _paths(graph: Graph, node: Node) -> Lookup:
     """A node's text by dotted path, which lets a rule read it as it reads meta tags."""
 
     def lookup(path: str) -> list[str]:
+        names = path.split(".")
+        if names[0] not in node:
+            return []
+        value = node[names[0]]
+        texts = [value] if len(names) == 1 and type(value) is str else graph.texts(node, *names)
         # The HTML parser leaves a script's text alone, yet publishing systems escape it.
-        return [unescape(text) for text in graph.texts(node, *path.split("."))]
+        return [unescape(text) if "&" in text else text for text in texts]
 
     return lookup

@@ -6,13 +6,13 @@ from meta_crawler.extract.languages import language_of, primary_language
 
 _LISTED_AS = {"nb": "no", "nn": "no", "fil": "tl", "cmn": "zh", "sr": "hr", "bs": "hr"}
 _LEAST_SHARE = 0.12
-_SAMPLE_WORDS = 100
+_SAMPLE_LENGTH = 400
 
 
 def stop_words(language: str | None, text: str) -> frozenset[str]:
     """A template often declares a language that its text is not in, so the text is checked."""
     declared = _listed(primary_language(language))
-    sample = text[: 8 * _SAMPLE_WORDS].lower().split()
+    sample = text[:_SAMPLE_LENGTH].lower().split()
     if sum(map(declared.__contains__, sample)) > _LEAST_SHARE * len(sample):
         return declared
     return _listed(primary_language(language_of(text))) | declared or _listed("en")

@@ -38,6 +38,9 @@ _APP_STORES: dict[str, Rules] = {
     for store in ("iphone", "ipad", "googleplay")
 }
 _APP_COUNTRY = one(Cleaner.text, "twitter:app:country")
+_APP_TAGS = frozenset(
+    tag for rules in _APP_STORES.values() for rule in rules.values() for tag in rule.tags
+)
 _HANDLE = re.compile(r"@\w[\w .-]*")
 # The label beside a name in twitter:label1 and twitter:data1.
 _WRITTEN_BY = re.compile(
@@ -60,7 +63,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         found["player"] = without_empty(
             {name: rule.read(meta.get, cleaner, "player") for name, rule in _PLAYER.items()}
         )
-    if any(name.startswith("twitter:app:") for name in meta):
+    if not _APP_TAGS.isdisjoint(meta):
         stores = {
             store: without_empty(
                 {name: rule.read(meta.get, cleaner, "app") for name, rule in rules.items()}

@@ -25,8 +25,8 @@ _PLACEHOLDER = re.compile(
 )
 _URL_PLACEHOLDER = re.compile(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
 _PLAIN_URL = re.compile(
-    r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]+\.)+[a-z]+)?"
-    r"(?=/)(?:/[A-Za-z0-9][\w.,~+=:@-]*+)*+/?(?:\?[\w.,=&-]+)?",
+    r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
+    r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?",
     re.ASCII,
 )
 _NOT_A_REFERENCE = re.compile(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
@@ -37,6 +37,7 @@ _MARKUP = re.compile(
     r"|^<p[ >]|<br ?/>|\S<br>"
 )
 _KEYWORD_SEPARATOR = re.compile(r"[,;|，、،；]")
+_LONGEST_STOCK_PLACEHOLDER = len("Untitled Document")
 _LONGEST_TEXT = 10_000
 _LONGEST_URL = 8192
 _LONGEST_KEYWORD = 100
@@ -153,7 +154,7 @@ class Cleaner:
     def _plain_url(self, reference: str) -> str | None:
         """Most URLs need no repair, and seeing that is several times quicker than parsing."""
         plain = _PLAIN_URL.fullmatch(reference) if len(reference) <= _LONGEST_URL else None
-        if not plain or reference.endswith(("/undefined", "/null")):
+        if not plain or "%7B" in reference or reference.endswith(("/undefined", "/null")):
             return None
         if plain["origin"]:
             return reference
@@ -161,7 +162,8 @@ class Cleaner:
         return origin_of(base) + reference if base else None
 
     def _is_filled(self, text: str, field: str) -> bool:
-        if text and not _PLACEHOLDER.fullmatch(text):
+        is_words = len(text) > _LONGEST_STOCK_PLACEHOLDER and text[0].isalnum()
+        if is_words or (text and not _PLACEHOLDER.fullmatch(text)):
             return True
         self.note("placeholder" if text else "blank", field, text)
         return False
