@@ -2,6 +2,7 @@
 
 import os
 import pickle
+import shutil
 import signal
 import sys
 import threading
@@ -13,6 +14,7 @@ from meta_crawler import runner
 
 def main() -> None:
     arguments, overrides, records_path, error_path = pickle.load(sys.stdin.buffer)
+    parent = os.getppid()
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     settings = runner.project_settings(overrides)
     feeds = {**settings.getdict("FEEDS"), records_path.as_uri(): {"format": "jsonlines"}}
@@ -20,6 +22,8 @@ def main() -> None:
     settings.set("FEEDS", feeds, priority="cmdline")
     outcome = runner.run(AsyncCrawlerProcess(settings), arguments)
     error_path.write_bytes(pickle.dumps(outcome.error))
+    if os.getppid() != parent:
+        shutil.rmtree(records_path.parent)
 
 
 def _stop_with_parent() -> None:

@@ -3,6 +3,7 @@
 import argparse
 import re
 import sys
+from difflib import get_close_matches
 from typing import NoReturn
 
 from meta_crawler.errors import OptionError
@@ -29,4 +30,8 @@ class ArgumentParser(argparse.ArgumentParser):
     """Raises OptionError for a bad command line, so that it is reported like any bad option."""
 
     def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
+            flags = re.findall(r"--[\w-]+", self.format_help())
+            if meant := get_close_matches(unknown[1], flags, n=1):
+                raise OptionError(f"unknown option {unknown[1]}: did you mean {meant[0]}?")
         raise OptionError(f"{message} (see {self.prog} --help)")

@@ -19,6 +19,7 @@ _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"{\\rtf"
 _URL_HEADING = re.compile(r"(?:(?:page|start|full|top)[ _-]?)?(?:url|address|link|page|loc)s?")
 # What follows a comma or semicolon inside a URL, but would be odd in a cell of its own.
 _REST_OF_URL = re.compile(r"[^\s\"]*(?:[/=&]|\.[a-z]{3,5}$)")
+_ANY_SCHEME = re.compile(r"\w+(?::/|//)")
 _SPACE = " \t\xa0\u200b\ufeff"
 
 
@@ -111,7 +112,10 @@ def _url_column(rows: list[Row]) -> tuple[int, int]:
         if len(full := [n for n in columns if 2 * columns[n] > max(columns.values())]) > 1:
             raise ValueError('several columns hold URLs: head the one to crawl with "url"')
         if full:
-            return full[0], next(at for at, row in enumerate(rows) if _count_urls([row], full[0]))
+            # A mistyped URL at the top is not to be passed over as a title row.
+            cells = ("".join(row[full[0] : full[0] + 1]) for _, row in rows)
+            begins = (looks_like_url(cell) or _ANY_SCHEME.match(cell) for cell in cells)
+            return full[0], next(at for at, found in enumerate(begins) if found)
     raise ValueError("it holds no http(s) URL")
 
 

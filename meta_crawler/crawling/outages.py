@@ -10,7 +10,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.crawl import Abandoned, Component
-from meta_crawler.errors import HttpStatusError, NetworkError, PageError, SiteDownError
+from meta_crawler.errors import (
+    HttpStatusError,
+    NetworkError,
+    PageError,
+    SiteDownError,
+    TimedOutError,
+)
 from meta_crawler.urls import origin_of, site_of
 from meta_crawler.visits import Visit
 
@@ -26,7 +32,7 @@ class _Site:
     last_good: Visit
     heard_at: float = 0
     streak: int = 0
-    # Its result is whether the site was down and came back. It raises if the site stays down.
+    # Its result is whether the site was down and came back.
     check: asyncio.Task[bool] | None = None
     is_down: bool = False
 
@@ -59,25 +65,24 @@ class OutageMiddleware(Component):
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         is_suspect = isinstance(exception, NetworkError | HttpStatusError)
         if is_suspect and request.meta["visit"].kind in ("page", "sitemap"):
-            return await self._after_failure(request, None)
+            return await self._after_failure(request, exception)
         return None
 
-    async def _after_failure(self, request: Request, status: int | None) -> Request | None:
-        """The request again, if it failed only because the site was away for a moment."""
-        origin = origin_of(request.meta["visit"].url)
-        if origin not in self._sites and (good := self.crawl.frontier.read_elsewhere(origin)):
-            self._sites[origin] = _Site(good)
-        site = self._sites.get(origin)
+    async def _after_failure(self, request: Request, cause: int | Exception) -> Request | None:
+        """The request once more, since the site may have been away for just a moment."""
+        site = self._sites.get(origin_of(request.meta["visit"].url))
         if not site or site.is_down:
             return None
         site.streak += 1
-        if site.streak < _SUSPECT_STREAK.get(status or 0, 1):
+        if isinstance(cause, int) and site.streak < _SUSPECT_STREAK.get(cause, 1):
             return None
         if not site.check or site.check.done():
             site.check = asyncio.create_task(self._check(site))
-        if await site.check and not request.meta.get("outlasted_outage"):
-            return request.replace(meta={**request.meta, "outlasted_outage": True})
-        return None
+        came_back = await site.check
+        is_just_slow = isinstance(cause, TimedOutError) and not came_back
+        if site.is_down or is_just_slow or request.meta.get("is_last_try"):
+            return None
+        return request.replace(meta=request.meta | {"is_last_try": True})
 
     async def _check(self, site: _Site) -> bool:
         began = time.monotonic()

@@ -6,7 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from email.utils import mktime_tz, parsedate_tz
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
@@ -21,7 +21,7 @@ _ATTEMPTS = 8
 # A 503 that names no time to come back is as often a broken page as a busy site.
 _ATTEMPTS_AT_BARE_503 = 4
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.5, 30.0
-_FIRST_GAP, _LONGEST_GAP = 0.025, 5.0
+_FIRST_GAP, _LONGEST_GAP = 0.025, 2.0
 
 
 @dataclass
@@ -31,17 +31,23 @@ class _Host:
     # The time between requests that the host's refusals have taught.
     gap: float = 0
     last_sent: float = 0
-    last_slowed: float = 0
+    last_refused: float = 0
+    refusals_in_a_row: int = 0
     paused_until: float = 0
     refusal: HttpStatusError | None = None
 
-    def slow_down(self, sent: float) -> None:
+    def refused(self, sent: float, status: int) -> None:
         # Requests that were under way together are refused together, and count as one refusal.
-        if sent > self.last_slowed:
-            self.gap = min(max(2 * self.gap, _FIRST_GAP), _LONGEST_GAP)
-            self.last_slowed = time.monotonic()
+        if sent > self.last_refused:
+            # Nothing but 503 means an outage, which says nothing of the rate.
+            if status == 429 or not self.refusals_in_a_row:
+                self.gap = min(max(2 * self.gap, _FIRST_GAP), _LONGEST_GAP)
+            self.refusals_in_a_row += 1
+            self.last_refused = time.monotonic()
 
-    def speed_up(self) -> None:
+    def answered(self, sent: float) -> None:
+        if sent > self.last_refused:
+            self.refusals_in_a_row = 0
         self.gap *= 0.9 if self.gap > 0.25 else 0.98 if self.gap > 0.002 else 0
 
 
@@ -52,15 +58,21 @@ class PaceMiddleware(Component):
         super().__init__(crawler)
         slots = crawler.settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._hosts: dict[str, _Host] = defaultdict(lambda: _Host(asyncio.Semaphore(slots)))
+        crawler.signals.connect(self._left_downloader, signals.request_left_downloader)
 
     async def process_request(self, request: Request) -> None:
+        # What a rendered page loads is part of that page, which has had its turn.
+        if request.meta["visit"].kind == "resource":
+            return
         host = self._hosts[host_of(request.meta["visit"].url).removeprefix("www.")]
+        if "not_before" in request.meta:
+            await self.pause(request.meta["not_before"] - time.monotonic())
         await host.slots.acquire()
         request.meta["turn"] = host, 0.0
         async with host.queue:
+            await self.pause(0)
             while (wait := self._next_turn(host, request) - time.monotonic()) > 0:
                 await self.pause(wait)
-            await self.pause(0)
             host.last_sent = time.monotonic()
         request.meta["turn"] = host, host.last_sent
 
@@ -72,6 +84,14 @@ class PaceMiddleware(Component):
         return max(host.paused_until, host.last_sent + max(host.gap, delay))
 
     def process_exception(self, request: Request, exception: Exception) -> None:
+        self._end_turn(request)
+
+    def _left_downloader(self, request: Request) -> None:
+        """A cancelled download reaches no middleware, and would leave others waiting for ever."""
+        if self.is_closing:
+            self._end_turn(request)
+
+    def _end_turn(self, request: Request) -> None:
         if "turn" in request.meta:
             request.meta.pop("turn")[0].slots.release()
 
@@ -81,7 +101,7 @@ class PaceMiddleware(Component):
         host, sent = request.meta.pop("turn")
         host.slots.release()
         if response.status not in _BUSY:
-            host.speed_up()
+            host.answered(sent)
             return response
         return self._after_refusal(host, sent, request, response)
 
@@ -95,17 +115,23 @@ class PaceMiddleware(Component):
                 f"HTTP {status}, with a Retry-After of more than {MAX_RETRY_AFTER} s", status
             )
             return response
-        refusals = request.meta.get("refusals", 0)
+        refusals = request.meta.get("refusals", 0) + 1
         is_bare_503 = status == 503 and asked is None
-        if not (status == 503 and refusals):
-            host.slow_down(sent)
-        is_last = refusals + 1 >= (_ATTEMPTS_AT_BARE_503 if is_bare_503 else _ATTEMPTS)
+        if is_bare_503 and refusals > 1:
+            # Refused again, it looks broken rather than busy: it waits alone, at no one's cost.
+            host.gap *= 0.8
+        else:
+            host.refused(sent, status)
+        streak = max(refusals, host.refusals_in_a_row)
+        is_last = streak >= (_ATTEMPTS_AT_BARE_503 if is_bare_503 else _ATTEMPTS)
         if asked is None:
-            asked = 0 if is_last else min(_FIRST_BACKOFF * 2**refusals, _LONGEST_BACKOFF)
-        host.paused_until = max(host.paused_until, time.monotonic() + asked)
+            asked = 0 if is_last else min(_FIRST_BACKOFF * 2 ** (streak - 1), _LONGEST_BACKOFF)
+        not_before = time.monotonic() + asked
+        if not is_bare_503:
+            host.paused_until = max(host.paused_until, not_before)
         if is_last or request.meta.get("dont_retry"):
             return response
-        return request.replace(meta={**request.meta, "refusals": refusals + 1})
+        return request.replace(meta=request.meta | {"refusals": refusals, "not_before": not_before})
 
 
 def _retry_after(headers: dict[str, str]) -> float | None:

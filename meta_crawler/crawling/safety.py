@@ -5,10 +5,11 @@ import re
 
 from scrapy import Request
 from scrapy.crawler import Crawler
+from w3lib.http import basic_auth_header
 
 from meta_crawler import addresses
 from meta_crawler.crawling.crawl import Component
-from meta_crawler.urls import host_of, may_share_login, site_of
+from meta_crawler.urls import authority_of, host_of, may_share_login, site_of
 from meta_crawler.visits import Visit
 
 _ADDRESS = re.compile(r"[\d.]+|.*:.*")
@@ -46,19 +47,30 @@ async def require_public_host(host: str) -> None:
 
 
 class LoginMiddleware(Component):
-    """Sends a start URL's password to its site, and the settings' login headers to no other."""
+    """Sends each login to the start URL's site alone, unless HTTPAUTH_DOMAIN names its place."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._logins = {
             site_of(start.url): start for start in self.crawl.options.url if start.authorization
         }
+        user, password = crawler.settings["HTTPAUTH_USER"], crawler.settings["HTTPAUTH_PASS"]
+        self._configured = basic_auth_header(user, password, "utf-8") if user or password else None
+        self._domain = (crawler.settings["HTTPAUTH_DOMAIN"] or "").lower()
 
     def process_request(self, request: Request) -> None:
         visit: Visit = request.meta["visit"]
         login = self._logins.get(site_of(visit.url))
         if login and may_share_login(login.url, visit.url):
             request.headers["Authorization"] = login.authorization
-        elif not may_share_login(visit.start_url, visit.url):
+            return
+        is_start_site = may_share_login(visit.start_url, visit.url)
+        if not is_start_site:
             for name in ("Authorization", "Cookie"):
                 request.headers.pop(name, None)
+        if self._configured and (self._is_in_domain(visit.url) if self._domain else is_start_site):
+            request.headers["Authorization"] = self._configured
+
+    def _is_in_domain(self, url: str) -> bool:
+        names = (f".{host_of(url)}", f".{authority_of(url)}")
+        return any(name.endswith(f".{self._domain}") for name in names)

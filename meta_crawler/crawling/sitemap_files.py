@@ -2,6 +2,7 @@
 
 import gzip
 import io
+import re
 import zlib
 from typing import NamedTuple
 
@@ -12,6 +13,11 @@ from meta_crawler.errors import PageError
 
 # The limit of sitemaps.org.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
+
+# Hand-made sitemaps leave these in URLs, and the XML parser would drop what follows them.
+_BARE_AMPERSAND = re.compile(
+    rb"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL
+)
 
 
 class Listed(NamedTuple):
@@ -31,6 +37,8 @@ def read_sitemap(body: bytes) -> Listed:
     body = body.removeprefix(b"\xef\xbb\xbf").lstrip()
     if body.startswith(b"http") or not body:
         return Listed(body.decode(errors="replace").split(), [])
+    if b"&" in body:
+        body = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", body)
     listed = Listed([], [])
     entries = etree.iterparse(
         io.BytesIO(body), tag=("{*}url", "{*}sitemap"), recover=True, resolve_entities=False

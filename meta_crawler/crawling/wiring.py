@@ -10,7 +10,9 @@ from scrapy.settings import Settings
 from meta_crawler.crawling.crawl import Crawl
 from meta_crawler.crawling.frontier import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
+from meta_crawler.crawling.rendering.engines import components_for
 from meta_crawler.errors import ServiceError
+from meta_crawler.errors import OptionError
 from meta_crawler.options import Options
 from meta_crawler.record import timestamp
 
@@ -21,6 +23,7 @@ _DOWNLOAD = "scrapy.downloadermiddlewares"
 _DOWNLOADER_MIDDLEWARES = {
     f"{_OURS}.robots.RobotsMiddleware": 100,
     f"{_OURS}.redirects.RefreshMiddleware": 420,
+    f"{_OURS}.rendering.pages.RenderMiddleware": 430,
     f"{_OURS}.pages.ParseMiddleware": 440,
     f"{_OURS}.redirects.RedirectMiddleware": 450,
     f"{_OURS}.safety.LoginMiddleware": 460,
@@ -37,8 +40,7 @@ _DOWNLOADER_MIDDLEWARES = {
     f"{_DOWNLOAD}.httpcompression.HttpCompressionMiddleware": None,
     f"{_DOWNLOAD}.redirect.RedirectMiddleware": None,
     f"{_DOWNLOAD}.cookies.CookiesMiddleware": None,
-    # After the login middleware, since HTTPAUTH_DOMAIN is the user's word on where a password goes.
-    f"{_DOWNLOAD}.httpauth.HttpAuthMiddleware": 470,
+    f"{_DOWNLOAD}.httpauth.HttpAuthMiddleware": None,
 }
 _COMPONENTS: dict[str, Mapping[str, object]] = {
     "DOWNLOADER_MIDDLEWARES": _DOWNLOADER_MIDDLEWARES,
@@ -91,6 +93,9 @@ def prepare(crawler: Crawler, options: Options) -> Crawl:
     settings.setmodule("meta_crawler.settings", priority="addon")
     settings.set("SCHEDULER", f"{_OURS}.scheduler.VisitScheduler", priority="spider")
     install(settings, _COMPONENTS)
+    _check_numbers(settings)
+    if options.render:
+        install(settings, components_for(options.render))
     if options.write_file:
         _add_feed(settings, options)
     if options.redis:
@@ -118,11 +123,18 @@ def _shared_crawl(crawler: Crawler, options: Options) -> Crawl:
     return frontier.crawl
 
 
+def _check_numbers(settings: Settings) -> None:
+    """Scrapy would find these only at the first download, and fail each page for it."""
+    for name in ("DOWNLOAD_TIMEOUT", "DOWNLOAD_MAXSIZE", "CONCURRENT_REQUESTS_PER_DOMAIN"):
+        if not re.fullmatch(r"\d+(\.\d*)?", str(settings[name])):
+            raise OptionError(f"the setting {name} must be a number, not {settings[name]!r}")
+
+
 def _add_feed(settings: Settings, options: Options) -> None:
     path = options.filepath.absolute()
     if path.suffix.lower() != ".json":
         path /= f"crawl-{re.sub('[:.]', '-', timestamp())}.json"
-    install(settings, {"FEEDS": {str(path).replace("%", "%%"): {"format": "json"}}})
+    install(settings, {"FEEDS": {path.as_uri(): {"format": "json"}}})
 
 
 def _purpose(options: Options) -> str:

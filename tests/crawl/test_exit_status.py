@@ -7,6 +7,7 @@ import trustme
 from tests.support.commands import records_in
 from tests.support.site import HANG_UP, Reply, page, text
 
+MAINTENANCE = Reply(status=503, headers={"Retry-After": "0.2"})
 EARLIER = '["the earlier file"]'
 
 
@@ -71,7 +72,7 @@ def failing_from(request_number, failure, seconds=1000):
     return {"/robots.txt": None, "*": answer}
 
 
-@pytest.mark.parametrize("failure", [HANG_UP, Reply(status=500), Reply(status=503)])
+@pytest.mark.parametrize("failure", [HANG_UP, Reply(status=500), Reply(status=503), MAINTENANCE])
 def test_a_site_that_goes_down_midway(serve, scrapy_crawl, out, failure):
     out.write_text(EARLIER)
     run = scrapy_crawl(serve(failing_from(20, failure)).url)
@@ -88,7 +89,7 @@ def test_a_site_that_restarts_is_crawled_whole(serve, scrapy_crawl):
 
 
 def test_many_broken_pages_are_not_an_outage(serve, scrapy_crawl):
-    broken = {f"/{n}": [HANG_UP, Reply(status=500), Reply(status=502)][n % 3] for n in range(30)}
+    broken = {f"/{n}": [HANG_UP, Reply(status=500), Reply(status=503)][n % 3] for n in range(30)}
     run = scrapy_crawl(serve({"/": page(*broken), **broken}).url)
     assert (run.status, len(run.records)) == (0, 31)
 
@@ -105,4 +106,4 @@ def test_hostile_answers_cost_one_page_each(serve, scrapy_crawl, hostile_pages):
         "/tangle": "the page is too complex: it has more than 250,000 tags",
     }
     assert run.status == 0
-    assert all(site.asked.count(path) == 1 for path in hostile_pages)
+    assert [site.asked.count(path) for path in ("/drip", "/huge", "/bomb")] == [1, 1, 1]

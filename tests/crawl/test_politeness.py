@@ -2,6 +2,8 @@ import itertools
 import time
 from email.utils import formatdate
 
+import pytest
+
 from tests.support.site import Reply, page, redirect, text
 
 
@@ -57,16 +59,17 @@ def test_retry_after_is_waited_for_in_seconds_or_as_a_date(serve, scrapy_crawl):
     assert min(second - first, third - second) >= 1
 
 
-def test_a_site_that_allows_20_requests_a_second_is_crawled_whole(serve, scrapy_crawl):
+@pytest.mark.parametrize("status", [429, 503])
+def test_a_site_that_allows_20_requests_a_second_is_crawled_whole(serve, scrapy_crawl, status):
     served = []
 
     def limited(asked):
         if sum(at > asked.at - 1 for at in served) >= 20:
-            return Reply(status=429)
+            return Reply(status=status)
         served.append(asked.at)
         return page()
 
     site = serve({"/": page(*(f"/{n}" for n in range(100))), "/robots.txt": None, "*": limited})
     run = scrapy_crawl(site.url)
     assert [record["status"] for record in run.records] == [200] * 101
-    assert 0 < sum(asked.status == 429 for asked in site.log) < 50
+    assert 0 < sum(asked.status == status for asked in site.log) < 50

@@ -42,7 +42,7 @@ class FileStorage:
         self._mode = feed_options.get("mode") or "append"
         self._format = None if feed_options.get("postprocessing") else feed_options["format"]
         self.streams = self._is_device or (self._mode == "append" and self._format in _JSON_LINES)
-        self._lock = FileLock(self._hidden("lock"))
+        self._lock = FileLock(self._hidden("lock"), on_acquired=self._check_lock)
         self._is_prepared = False
         self._earlier = self._new = 0
         self._already_written: set[str] = set()
@@ -130,7 +130,14 @@ class FileStorage:
         if self._lock.is_locked:
             for leftover in ("new", "all"):
                 self._hidden(leftover).unlink(missing_ok=True)
+            with suppress(OSError):
+                self._hidden("lock").unlink()
             self._lock.release()
+
+    def _check_lock(self, descriptor: int) -> None:
+        """A lock file that its last holder has just removed locks nothing."""
+        if not os.fstat(descriptor).st_nlink:
+            raise Timeout(self._name)
 
     def write_failed(self, error: OSError) -> None:
         self._crawl.fail(self._unwritable(error))
