@@ -26,6 +26,7 @@ class Asked:
     at: float
     status: int | None = None
     sent: int = 0
+    body: bytes = b""
 
 
 HANG_UP = Reply(status=0)
@@ -117,6 +118,7 @@ class _Handler(BaseHTTPRequestHandler):
     def do_GET(self):
         site = self.server.site
         asked = Asked(self.path, self.headers, time.monotonic())
+        asked.body = self.rfile.read(int(self.headers.get("Content-Length", 0)))
         reply = site.answer(asked) if site.is_open else HANG_UP
         if reply is HANG_UP:
             self.close_connection = True
@@ -132,6 +134,8 @@ class _Handler(BaseHTTPRequestHandler):
         for chunk in [body] if is_whole else body:
             self.wfile.write(chunk)
             asked.sent += len(chunk)
+
+    do_POST = do_GET
 
     def log_message(self, *_):
         pass

@@ -20,6 +20,7 @@ from meta_crawler.crawling.rendering.pages import Rendering
 from meta_crawler.crawling.rendering.resources import Resources, complete_request
 from meta_crawler.errors import MetaCrawlerError, PageError, ServiceError
 from meta_crawler.extract.document import Document
+from meta_crawler.urls import page_key
 from meta_crawler.visits import Visit
 
 _T = TypeVar("_T")
@@ -43,8 +44,13 @@ class Job:
     def header(self, name: str) -> str:
         return (self.request.headers.get(name) or b"").decode("latin-1")
 
-    def new_cookies(self, now: dict[str, str]) -> dict[str, str]:
-        return dict(now.items() - self.cookies.items())
+    def departure(self, target: str, cookies: dict[str, str]) -> Rendering | None:
+        """None for a page that only reloads itself, unless it set a cookie to get past a gate."""
+        changed = dict(cookies.items() - self.cookies.items())
+        is_reload = page_key(target) == page_key(self.visit.url)
+        if is_reload and (not changed or self.visit.url in self.visit.redirects):
+            return None
+        return Rendering(target, cookies=changed)
 
 
 class Renderer(Component, ABC):
@@ -121,7 +127,9 @@ class Renderer(Component, ABC):
             markup = markup.decode(encoding, "replace").removeprefix("\ufeff").encode()
             encoding = "UTF-8"
         jar = self.crawl.cookies
-        cookies = {name: each.coded_value for name, each in jar.filter_cookies(URL(request.url)).items()}
+        cookies = {
+            name: each.coded_value for name, each in jar.filter_cookies(URL(request.url)).items()
+        }
         http_only = {each.key for each in jar if each["httponly"]}
         content_type = f"text/html;charset={encoding}"
         return Job(request.meta["visit"], markup, content_type, request, cookies, http_only)

@@ -50,7 +50,9 @@ class Resources(Component):
     async def permits(self, page: Visit, url: str) -> bool:
         return await self._ask(page, url, {"only_check": True}) is not None
 
-    async def _ask(self, page: Visit, address: str, meta: Mapping[str, Any], **details: Any) -> Response | None:
+    async def _ask(
+        self, page: Visit, address: str, meta: Mapping[str, Any], **details: Any
+    ) -> Response | None:
         if not (url := resolve(address)):
             return None
         if not self._blacklist.allow(url):
