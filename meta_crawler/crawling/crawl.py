@@ -115,6 +115,11 @@ class Component:
     def is_closing(self) -> bool:
         return bool(self.crawl.outcome.error) or not self.crawler.engine.running
 
+    def wake_engine(self) -> None:
+        """Left alone, the engine looks for work every 5 s. Any request makes it look now."""
+        if not self.is_closing:
+            self.crawler.engine.crawl(Request("data:,"))
+
     async def pause(self, seconds: float) -> None:
         """Sleep, or raise Abandoned as soon as the crawl is closing."""
         end = time.monotonic() + seconds

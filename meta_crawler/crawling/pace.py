@@ -19,9 +19,10 @@ MAX_RETRY_AFTER = 600
 _BUSY = frozenset({429, 503})
 _ATTEMPTS = 8
 # A 503 that names no time to come back is as often a broken page as a busy site.
-_ATTEMPTS_AT_BARE_503 = 4
+_ATTEMPTS_AT_BARE_503 = {False: 4, True: 6}
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 0.5, 30.0
 _FIRST_GAP, _LONGEST_GAP = 0.025, 2.0
+_LONGEST_GAP_FOR_BROKEN_PAGES = 0.06
 
 
 @dataclass
@@ -34,6 +35,8 @@ class _Host:
     last_refused: float = 0
     refusals_in_a_row: int = 0
     paused_until: float = 0
+    # Whether a page that was refused has later been served.
+    has_relented: bool = False
     refusal: HttpStatusError | None = None
 
     def refused(self, sent: float, status: int) -> None:
@@ -102,6 +105,7 @@ class PaceMiddleware(Component):
         host.slots.release()
         if response.status not in _BUSY:
             host.answered(sent)
+            host.has_relented |= "refusals" in request.meta
             return response
         return self._after_refusal(host, sent, request, response)
 
@@ -117,17 +121,18 @@ class PaceMiddleware(Component):
             return response
         refusals = request.meta.get("refusals", 0) + 1
         is_bare_503 = status == 503 and asked is None
-        if is_bare_503 and refusals > 1:
-            # Refused again, it looks broken rather than busy: it waits alone, at no one's cost.
-            host.gap *= 0.8
-        else:
+        if not is_bare_503 or refusals == 1:
             host.refused(sent, status)
+        # Until a second try has worked here, such a page is more likely broken than the site busy.
+        seems_broken = is_bare_503 and not host.has_relented
+        if seems_broken:
+            host.gap = min(host.gap, _LONGEST_GAP_FOR_BROKEN_PAGES)
         streak = max(refusals, host.refusals_in_a_row)
-        is_last = streak >= (_ATTEMPTS_AT_BARE_503 if is_bare_503 else _ATTEMPTS)
+        is_last = streak >= (_ATTEMPTS_AT_BARE_503[host.has_relented] if is_bare_503 else _ATTEMPTS)
         if asked is None:
             asked = 0 if is_last else min(_FIRST_BACKOFF * 2 ** (streak - 1), _LONGEST_BACKOFF)
         not_before = time.monotonic() + asked
-        if not is_bare_503:
+        if not is_bare_503 or (refusals == 1 and not seems_broken):
             host.paused_until = max(host.paused_until, not_before)
         if is_last or request.meta.get("dont_retry"):
             return response

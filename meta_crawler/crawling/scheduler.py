@@ -31,6 +31,8 @@ class VisitScheduler(Component, BaseScheduler):
         return bool(self._continuing) or self._frontier.waiting() > 0
 
     def enqueue_request(self, request: Request) -> bool:
+        if "visit" not in request.meta:
+            return False
         if request.meta.get("taken"):
             self._continuing.append(request)
         else:

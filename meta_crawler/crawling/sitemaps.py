@@ -72,6 +72,7 @@ class Sitemaps(Component):
             self.crawl.fail(error)
         except IgnoreRequest:
             pass
+        self.wake_engine()
 
     async def _list_files(self, page: Visit) -> None:
         robots = self.crawler.get_downloader_middleware(RobotsMiddleware)
@@ -124,5 +125,5 @@ class Sitemaps(Component):
         if names_a_file(url) or not self._phrases.allow(url) or not self.crawl.admit(url):
             return False
         visit = sitemap.leading_to(url)._replace(depth=1, found_by="sitemap")
-        self.crawler.engine.crawl(self.spider.page_request(visit))
+        self.crawl.frontier.add(visit)
         return True

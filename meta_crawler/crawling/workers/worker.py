@@ -13,7 +13,6 @@ from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.crawling.sitemaps import Sitemaps
 from meta_crawler.crawling.workers.frontier import RedisFrontier
 from meta_crawler.items import MetaItem
-from meta_crawler.visits import Visit
 
 _BEAT_SECONDS = 0.1
 
@@ -44,13 +43,11 @@ class Worker(Component):
 
     async def _beat(self) -> None:
         engine = self.crawler.engine
-        start = Visit.starting_at(self.crawl.options.url[0].url)
         while True:
             await asyncio.sleep(_BEAT_SECONDS)
             self._frontier.beat()
             if not engine.needs_backout():
-                # Left alone the engine looks for work every 5 s. A duplicate request wakes it.
-                engine.crawl(self.spider.page_request(start))
+                self.wake_engine()
 
     def _note_page(self, item: MetaItem) -> None:
         if not item["error"]:
