@@ -1,0 +1,37 @@
+# make crawl URL=https://example.com    crawl a site into out/; without URL, the demo site
+# make test                             run the tests
+# make lint                             ruff, mypy and the import check
+# make bench                            time every interface; PAGES=folder uses saved pages
+
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+# The shell gets the URL as data, so that no character in it needs quoting.
+override URL := $(value URL)
+export URL
+
+.PHONY: crawl test lint bench
+
+crawl: $(VENV)/.has-product
+	$(if $(URL),$(BIN)/scrapy crawl meta -a url="$$URL",$(BIN)/python examples/serve.py \
+		$(BIN)/scrapy crawl meta -a url={url} -a check_images=true) -O out/crawl.json
+	$(BIN)/meta-crawler audit out/crawl.json --html out/report.html
+
+test: $(VENV)/.has-dev
+	$(BIN)/python -m pytest --numprocesses 4 --dist worksteal
+
+lint: $(VENV)/.has-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+bench: $(VENV)/.has-bench
+	$(BIN)/python -m benchmarks $(if $(PAGES),--pages "$(PAGES)")
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.has-%: pyproject.toml requirements.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".$(if $(filter product,$*),,[$*])"
+	touch $@
