@@ -1,12 +1,8 @@
-"""Time audit, diff and the HTML report on large crawls: `python -m benchmarks.reports`."""
+"""Time audit, diff and the HTML report on large crawls."""
 
-import argparse
 import os
 import random
 import shutil
-import subprocess
-import sys
-import tempfile
 import time
 from functools import cache
 from pathlib import Path
@@ -14,12 +10,13 @@ from pathlib import Path
 import orjson
 from playwright.sync_api import sync_playwright
 
+from benchmarks.measure import cost_of, show
 from meta_crawler import from_string
 from meta_crawler.record import new_record
 
 SITE = "https://almanac.invalid"
 WORDS = "peat moss curlew sundew heather pool walk winter rain lichen birch cotton grass".split()  # noqa: SIM905
-MOST_SECONDS, MOST_MB, MOST_SECONDS_TO_OPEN = 15, 500, 3
+RECORDS, REPORT_PAGES = 100_000, 20_000
 ARTICLE = f"""<!doctype html><html lang="en-GB"><title>HEADLINE | Bog Almanac</title>
 <meta name="description" content="SUMMARY"><meta name="keywords" content="peat, moss, wetland">
 <link rel="canonical" href="{SITE}/notes/SLUG"><link rel="icon" href="/favicon.svg">
@@ -80,18 +77,9 @@ def write_crawl(path: Path, pages: int, day: int, retitle_every: int | None = No
     return path
 
 
-def measure(label: str, *arguments: str | Path, status: int) -> bool:
-    """Run one command, print what it cost, and say whether that is within the targets."""
-    began = time.perf_counter()
-    command = [sys.executable, "-m", "meta_crawler", *arguments]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE)
-    _, ending, usage = os.wait4(process.pid, 0)
-    wall, errors = time.perf_counter() - began, process.communicate()[1].decode()
-    if os.waitstatus_to_exitcode(ending) != status or "Traceback" in errors:
-        sys.exit(f"{label} failed: {errors}")
-    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e6 / 1024)
-    print(f"{label:<42}{usage.ru_utime + usage.ru_stime:>7.1f}{wall:>8.1f}{peak:>9.0f}", flush=True)
-    return wall < MOST_SECONDS and peak < MOST_MB
+def measure(label: str, *arguments: str | Path, status: int = 0) -> None:
+    cost = cost_of("-m", "meta_crawler", *arguments, status=status)
+    show(label, f"{cost.cpu:.1f}", f"{cost.wall:.1f}", f"{cost.peak_mb:.0f}")
 
 
 def seconds_to_open(report: Path) -> float:
@@ -109,36 +97,16 @@ def seconds_to_open(report: Path) -> float:
         return time.perf_counter() - began
 
 
-def main() -> int:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--records", type=int, default=100_000, help="in each crawl")
-    parser.add_argument("--report-pages", type=int, default=20_000)
-    arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as name:
-        folder, records = Path(name), arguments.records
-        old = write_crawl(folder / "old.json", records, 1)
-        print(f"{records:,} records a crawl, {old.stat().st_size / 1e6:.0f} MB")
-        print(f"{'':<42}{'CPU s':>7}{'wall s':>8}{'peak MB':>9}")
-        met = [measure("audit", "audit", old, status=0)]
-        new = write_crawl(folder / "new.json", records, 2, retitle_every=20)
-        met.append(measure("diff, one page in 20 retitled", "diff", old, new, status=1))
-        write_crawl(new, records, 2, retitle_every=1)
-        measure("diff, every page retitled (no target)", "diff", old, new, status=1)
-
-        pages, report = arguments.report_pages, folder / "report.html"
-        write_crawl(new, pages, 1)
-        measure(
-            f"audit --html, {pages:,} pages (no target)", "audit", new, "--html", report, status=0
-        )
-        opening = seconds_to_open(report)
-        print(f"The report is {report.stat().st_size / 1e6:.0f} MB and opens in {opening:.2f} s.")
-        met.append(opening < MOST_SECONDS_TO_OPEN)
-    print(
-        f"Targets ({MOST_SECONDS} s and {MOST_MB} MB; {MOST_SECONDS_TO_OPEN} s to open): "
-        f"{'met' if all(met) else 'MISSED'}"
-    )
-    return int(not all(met))
-
-
-if __name__ == "__main__":
-    sys.exit(main())
+def reports(_: list[bytes], folder: Path) -> None:
+    old, new = write_crawl(folder / "old.json", RECORDS, 1), folder / "new.json"
+    print(f"\nReports, {RECORDS:,} records a crawl ({old.stat().st_size / 1e6:.0f} MB)")
+    show("", "CPU s", "wall s", "peak MB")
+    measure("audit", "audit", old)
+    for label, every in (("one page in 20", 20), ("every page", 1)):
+        write_crawl(new, RECORDS, 2, retitle_every=every)
+        measure(f"diff, {label} retitled", "diff", old, new, status=1)
+    measure("audit, 30 records", "audit", write_crawl(new, 30, 1))
+    report = folder / "report.html"
+    write_crawl(new, REPORT_PAGES, 1)
+    measure(f"audit --html, {REPORT_PAGES:,} records", "audit", new, "--html", report)
+    show("opening that report in Chromium", "", f"{seconds_to_open(report):.1f}")

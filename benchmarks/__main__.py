@@ -1,0 +1,36 @@
+"""Time every feature through every interface, on loopback. Compare figures within one run only."""
+
+import argparse
+import os
+import platform
+import tempfile
+from pathlib import Path
+
+from benchmarks import crawls, pages, reports, single_pages
+
+PARTS = {
+    part.__name__: part
+    for part in (
+        single_pages.single_pages,
+        crawls.interfaces,
+        crawls.features,
+        crawls.scale,
+        crawls.latency,
+        crawls.rendering,
+        reports.reports,
+    )
+}
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("--pages", type=Path, help="a folder of saved .html or .html.gz pages")
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    arguments = parser.parse_args()
+    bodies = pages.load(arguments.pages)
+    print(
+        f"{len(bodies)} pages of {sum(map(len, bodies)) / len(bodies) / 1000:.0f} KB on average; "
+        f"{os.cpu_count()} {platform.machine()} cores, Python {platform.python_version()}"
+    )
+    for name in arguments.only:
+        with tempfile.TemporaryDirectory() as folder:
+            PARTS[name](bodies, Path(folder))
