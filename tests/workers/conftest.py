@@ -1,46 +1,14 @@
 import itertools
-import shutil
 import subprocess
 import threading
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, closing
 from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from tests.support.commands import SCRAPY_CRAWL, finish, spider_arguments, start, wait_until
-from tests.support.ports import free_port
-
-PASSWORD = "peat-and-moss"
-
-
-class Redis:
-    def __init__(self, folder):
-        self._library = pytest.importorskip("redis", reason="the redis extra is missing")
-        if not shutil.which("redis-server"):
-            pytest.skip("redis-server is not installed")
-        self.port = free_port()
-        self.password = PASSWORD
-        self.url = f"redis://:{PASSWORD}@127.0.0.1:{self.port}/0"
-        settings = {"bind": "127.0.0.1", "port": self.port, "save": "", "requirepass": PASSWORD}
-        flags = [word for name, value in settings.items() for word in (f"--{name}", value)]
-        self.process = start(["redis-server", *flags], cwd=folder, stdout=subprocess.DEVNULL)
-        self.client = self._library.from_url(self.url)
-        wait_until(self._answers)
-
-    def _answers(self):
-        with suppress(self._library.ConnectionError):
-            return self.client.ping()
-
-    def key(self, name):
-        return next(iter(self.client.keys(f"meta_crawler:*:{name}")), "none")
-
-    def wait_for_workers(self, count):
-        wait_until(lambda: self.client.zcard(self.key("workers")) == count)
-
-    def stop(self):
-        self.process.kill()
-        self.process.communicate()
+from tests.support.commands import SCRAPY_CRAWL, finish, spider_arguments, start
+from tests.support.redis_server import RedisServer
 
 
 @dataclass
@@ -54,9 +22,8 @@ class Worker:
 
 @pytest.fixture
 def redis(tmp_path):
-    server = Redis(tmp_path)
-    yield server
-    server.stop()
+    with closing(RedisServer(tmp_path)) as server:
+        yield server
 
 
 @pytest.fixture

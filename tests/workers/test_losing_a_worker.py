@@ -8,7 +8,7 @@ from tests.support.commands import wait_until
 from tests.support.site import Reply, page, sitemap
 from tests.workers.sites import lines_in, listing, paths_in, records_of
 
-SOON_GIVEN_UP = ("-s", "META_WORKER_TIMEOUT=2")
+SOON_GIVEN_UP = ("-s", "META_WORKER_TIMEOUT=1")
 NEVER_GIVEN_UP = ("-s", "META_WORKER_TIMEOUT=3600")
 
 
@@ -66,7 +66,7 @@ def test_an_interrupted_worker_gives_its_pages_back_at_once(site, gate, worker, 
 
 
 def test_a_crawl_that_all_have_left_is_forgotten(site, gate, worker, redis, stuck_worker):
-    stuck_worker("-s", "META_REDIS_KEEP=2").process.kill()
+    stuck_worker("-s", "META_REDIS_KEEP=1").process.kill()
     wait_until(lambda: not redis.client.keys())
     gate.set()
     assert worker(site.url).finish().paths == sorted(site.pages)
