@@ -36,8 +36,9 @@ def made_page(seed: int, paragraphs: int | None = None) -> bytes:
     declared = {
         f'<meta name="description" content="{summary}">': 0.9,
         f'<meta name="keywords" content="{words(1)}, {words(2)}">': 0.4,
-        f'<meta property="og:title" content="{title}"><meta property="og:image" content="/a.jpg">': 0.8,
-        f'<meta name="twitter:card" content="summary"><meta name="twitter:title" content="{title}">': 0.6,
+        f'<meta property="og:title" content="{title}">': 0.8,
+        '<meta property="og:image" content="https://sample.invalid/a.jpg">': 0.7,
+        f'<meta name="twitter:title" content="{title}">': 0.6,
         f'<script type="application/ld+json">{json.dumps(article)}</script>': 0.5,
     }
     head = "".join(tag for tag, share in declared.items() if chance.random() < share)
@@ -52,7 +53,7 @@ def made_page(seed: int, paragraphs: int | None = None) -> bytes:
         for _ in range(chance.randint(10, 60))
     )
     return (
-        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title} | Sample</title>'
+        f'<!doctype html><html lang="en"><head><meta charset="utf-8"><title>{title} | Demo</title>'
         f"{head}<script>const state = {script}</script></head><body><nav>{menu(70)}</nav>"
         f'<main><article><h1>{title}</h1><p class="byline">By Sample Author, 4 March 2026</p>{text}'
         f"</article></main><aside>{cards}</aside><footer>{menu(40)}</footer></body></html>"

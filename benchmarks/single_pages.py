@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
+import requests
 import trafilatura
 
 from benchmarks.measure import cost_of, show
@@ -46,8 +47,8 @@ def single_pages(bodies: list[bytes], _: Path) -> None:
         _row(f"from_string, {name} (CPU)", ours, _cpu_ms(_peer, sample))
     with Site(bodies, len(bodies)).served() as url:
         urls = [url.replace("0.html", f"{number}.html") for number in range(len(bodies))]
-        fetching = _cpu_ms(lambda each: _peer(trafilatura.fetch_url(each)), urls)
-        _row("from_url, against fetch_url too (CPU)", _cpu_ms(from_url, urls), fetching)
+        fetching = _cpu_ms(lambda each: _peer(requests.get(each, timeout=30).content), urls)
+        _row("from_url, the peer fed by requests (CPU)", _cpu_ms(from_url, urls), fetching)
         commands = (("-m", "meta_crawler", url), ("-c", "import trafilatura"))
         runs = [[cost_of(*command).wall for command in commands] for _ in range(_COLD_STARTS)]
     ours, peer = (1000 * statistics.median(times) for times in zip(*runs, strict=True))
