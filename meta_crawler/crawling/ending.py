@@ -3,6 +3,7 @@
 import asyncio
 
 from scrapy import signals
+from scrapy.core.engine import EngineState
 from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.crawl import Component
@@ -27,8 +28,7 @@ class Ending(Component):
 
     async def _hurry_closing(self) -> None:
         """Scrapy would let a slow download keep Ctrl-C waiting."""
-        await asyncio.sleep(_WATCH_SECONDS)
-        while self.crawler.engine.running:
+        while self.crawler.engine.state in (EngineState.STARTING, EngineState.RUNNING):
             await asyncio.sleep(_WATCH_SECONDS)
         await asyncio.sleep(_WATCH_SECONDS)
         self._watch = None
