@@ -135,7 +135,7 @@ class _Handler(BaseHTTPRequestHandler):
             self.wfile.write(chunk)
             asked.sent += len(chunk)
 
-    do_POST = do_GET
+    do_POST = do_OPTIONS = do_GET
 
     def log_message(self, *_):
         pass

@@ -69,6 +69,9 @@ class Renderer(Component, ABC):
         self._started: asyncio.Task[None] | None = None
         crawler.signals.connect(self.close, signals.spider_closed)
 
+    def check(self, request: Request) -> None:
+        """Raise OptionError if the renderer cannot make requests as this one is made."""
+
     @abstractmethod
     async def start(self) -> None:
         """Raise a MetaCrawlerError that says what to do, unless the renderer works."""
@@ -83,6 +86,7 @@ class Renderer(Component, ABC):
     async def process_request(self, request: Request) -> Response | None:
         kind = request.meta["visit"].kind
         try:
+            self.check(request)
             # Every request comes by here, so a site is asked nothing if the renderer is missing.
             self._started = self._started or asyncio.create_task(self._start())
             await asyncio.shield(self._started)

@@ -5,6 +5,7 @@ import time
 from collections import defaultdict
 from urllib.parse import quote
 
+from scrapy import Request
 from scrapy.crawler import Crawler
 
 from meta_crawler import responses
@@ -33,6 +34,11 @@ class SplashRenderer(Renderer):
         # By start URL: whether each origin that its pages have asked for may be reached.
         self._origins: dict[str, dict[str, asyncio.Task[bool]]] = defaultdict(dict)
 
+    def check(self, request: Request) -> None:
+        # It sends the header inside the tunnel as well, to every https host.
+        if "Proxy-Authorization" in request.headers:
+            raise OptionError("Splash shows a proxy's password to sites: use render=playwright")
+
     async def start(self) -> None:
         await self._client.check()
 
@@ -40,8 +46,6 @@ class SplashRenderer(Renderer):
         await self._client.close()
 
     async def render(self, job: Job) -> Rendering:
-        if job.header("Proxy-Authorization"):
-            raise OptionError("Splash shows a proxy's password to sites: use render=playwright")
         deadline = time.monotonic() + self.timeout
         known = self._origins[job.visit.start_url]
         origins = {origin for origin, check in known.items() if check.done() and check.result()}

@@ -47,7 +47,6 @@ def arguments(job: Job, plan: Plan, leaving: Leaving, patience: float) -> dict[s
         "baseurl": job.visit.url,
         "headers": {"User-Agent": job.header("User-Agent")},
         "wait": plan.wait,
-        "resource_timeout": patience,
         "js_source": "window.__report ? __report() : ''",
         "proxy": job.request.meta.get("proxy"),
         "images": 0,
