@@ -1,0 +1,88 @@
+"""The examples in the docs run. `python -m tests.test_docs` rewrites the table of options."""
+
+import json
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+
+from meta_crawler import errors
+from meta_crawler.options import OPTIONS, Options
+from tests.support.commands import ROOT, run
+
+OPTIONS_PAGE = ROOT / "docs/options.md"
+SERVE_DEMO = [sys.executable, ROOT / "examples/serve.py"]
+ENV = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
+
+
+def blocks(page, language):
+    text = (ROOT / page).read_text(encoding="utf-8").replace("https://example.com/", "{url}")
+    found = re.findall(rf"^```{language}\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+    return [block.replace("https://example.com", "{url}") for block in found]
+
+
+def with_current_options(text):
+    def shown(default):
+        if default in (None, (), {}):
+            return ""
+        return f"`{','.join(default) if isinstance(default, tuple) else str(default).lower()}`"
+
+    rows = "".join(
+        f"| `{name}` | {shown(getattr(Options(), name))} | {option.metadata['meaning']} |\n"
+        for name, option in OPTIONS.items()
+    )
+    return re.sub(r"(\| option \|.*\n.*\n)(?:\|.*\n)*", lambda table: table[1] + rows, text)
+
+
+def test_the_table_of_options_is_true():
+    text = OPTIONS_PAGE.read_text(encoding="utf-8")
+    assert text == with_current_options(text), __doc__
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/options.md"])
+def test_python_examples(page):
+    assert (examples := blocks(page, "python"))
+    ended = run(*SERVE_DEMO, sys.executable, "-c", "\n".join(examples))
+    assert (ended.status, ended.err) == (0, "")
+
+
+@pytest.mark.parametrize("page", ["README.md", "docs/options.md"])
+def test_shell_examples(page, tmp_path):
+    (tmp_path / "scrapy.cfg").write_bytes((ROOT / "scrapy.cfg").read_bytes())
+    lines = "".join(blocks(page, "sh")).splitlines()
+    assert (commands := [line for line in lines if line.startswith(("scrapy", "meta-crawler"))])
+    ended = run(*SERVE_DEMO, "sh", "-ec", "\n".join(commands), cwd=tmp_path, env=ENV)
+    assert ended.status == 0, ended.err
+
+
+def test_the_sample_record_is_part_of_a_real_one():
+    def is_part(part, whole):
+        if isinstance(part, dict):
+            return all(is_part(value, whole[key]) for key, value in part.items())
+        return part == whole
+
+    real = run(*SERVE_DEMO, "meta-crawler", "{url}notes/peat.html", env=ENV).out
+    (sample,) = blocks("README.md", "json")
+    assert is_part(json.loads(sample), json.loads(re.sub(r"http://[\d.:]+/", "{url}", real)))
+
+
+def test_every_error_that_the_library_raises_is_listed():
+    text = (ROOT / "docs/library.md").read_text(encoding="utf-8")
+    names = {name for name in vars(errors) if name.endswith("Error")} - {"CrawlFileError"}
+    assert set(re.findall(r"`(\w+Error)`", text)) - {"ValueError"} == names
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target, anchor in re.findall(r"\]\(([^):#]*)#?([^):]*)\)", page.read_text("utf-8")):
+            file = page.parent / (target or page.name)
+            assert file.exists(), (page.name, target)
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", file.read_text("utf-8").lower(), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+if __name__ == "__main__":
+    OPTIONS_PAGE.write_text(with_current_options(OPTIONS_PAGE.read_text("utf-8")), "utf-8")
