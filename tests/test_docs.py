@@ -43,7 +43,8 @@ def test_the_table_of_options_is_true():
 
 @pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/options.md"])
 def test_python_examples(page):
-    assert (examples := blocks(page, "python"))
+    examples = blocks(page, "python")
+    assert examples
     ended = run(*SERVE_DEMO, sys.executable, "-c", "\n".join(examples))
     assert (ended.status, ended.err) == (0, "")
 
@@ -52,7 +53,8 @@ def test_python_examples(page):
 def test_shell_examples(page, tmp_path):
     (tmp_path / "scrapy.cfg").write_bytes((ROOT / "scrapy.cfg").read_bytes())
     lines = "".join(blocks(page, "sh")).splitlines()
-    assert (commands := [line for line in lines if line.startswith(("scrapy", "meta-crawler"))])
+    commands = [line for line in lines if line.startswith(("scrapy", "meta-crawler"))]
+    assert commands
     ended = run(*SERVE_DEMO, "sh", "-ec", "\n".join(commands), cwd=tmp_path, env=ENV)
     assert ended.status == 0, ended.err
 
