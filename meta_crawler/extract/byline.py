@@ -6,6 +6,7 @@ from itertools import islice
 
 from turbohtml import Element
 
+from meta_crawler.extract.listings import is_listed
 from meta_crawler.extract.names import AUTHOR_LABEL, BYLINE_LEAD, is_personal_name, names_in
 from meta_crawler.extract.nearby import Line, Nearby
 from meta_crawler.extract.regions import Surroundings, names_of
@@ -17,7 +18,7 @@ _AUTHOR_MARKS = (
     "[itemprop~=author], a[rel~=author]"
 )
 _BYLINE_MARKS = "[class*=byline i]"
-_PROFILE_LINKS = "a[href*='/author/']"
+_HINTS = ".fn, a[href*='/author/']"
 _NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
 _NOT_THE_NAME = re.compile(
     r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
@@ -52,16 +53,16 @@ def find_authors(around: Surroundings, nearby: Nearby, *, thorough: bool) -> lis
 
 def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[Iterable[list[str]]]:
     """For each kind of evidence, best first, the names in each thing that may be the byline."""
-    yield _marked(around.close_by(_AUTHOR_MARKS))
+    yield _marked(around.close_by(_AUTHOR_MARKS), around)
     if thorough:
-        yield _marked(around.close_by(_BYLINE_MARKS))
+        yield _marked(around.close_by(_BYLINE_MARKS), around)
         yield (
             _after_lead(lines, index, around)
             for lines, index in nearby.positions()
             if len(text := lines[index][0]) <= _LONGEST_BYLINE and _lead_in(text)
         )
-        yield _marked(around.close_by(_PROFILE_LINKS))
-        yield _marked(around.further_off(_AUTHOR_MARKS))
+        yield _marked(around.close_by(_HINTS), around)
+        yield _marked(around.further_off(_AUTHOR_MARKS), around)
         below = nearby.below
         yield (_after_lead(below, i, around) for i, line in enumerate(below) if _is_label(line[0]))
 
@@ -74,14 +75,18 @@ def _is_label(text: str) -> bool:
     return len(text) <= _LONGEST_LABELLED and bool(_LABEL.match(text))
 
 
-def _marked(elements: Iterator[Element]) -> Iterator[list[str]]:
-    return map(_with_co_authors, islice(elements, _MOST_TRIED))
+def _marked(elements: Iterator[Element], around: Surroundings) -> Iterator[list[str]]:
+    for element in islice(elements, _MOST_TRIED):
+        if (names := _with_co_authors(element)) and not is_listed(element, around):
+            yield names
 
 
 def _after_lead(lines: list[Line], index: int, around: Surroundings) -> list[str]:
     """The names that follow a word such as "By" in this line."""
     text, node = lines[index]
     if len(text) > _LONGEST_BYLINE or not around.is_own(node):
+        return []
+    if isinstance(node.parent, Element) and is_listed(node.parent, around):
         return []
     pieces = [text for text, _ in lines[index : index + _MOST_PIECES]]
     names = _names_in_pieces(pieces)

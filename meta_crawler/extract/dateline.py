@@ -8,11 +8,15 @@ from typing import NamedTuple
 from turbohtml import Element
 
 from meta_crawler.extract.dates import find_date, read_date
+from meta_crawler.extract.listings import is_listed
 from meta_crawler.extract.nearby import Line, Nearby
 from meta_crawler.extract.regions import Surroundings, names_of
 from meta_crawler.extract.text import tidy
 
-_MARKED = "time, [class*=dat i]:is([class*=date i], [class*=datum i]), [class*=publish], [itemprop=datePublished]"
+_MARKED = (
+    "time, [itemprop=datePublished], [class*=publish], "
+    "[class*=dat i]:is([class*=date i], [class*=datum i])"
+)
 _SAYS_MODIFIED = re.compile(
     r"update|modifi|edited|aktualisier|geändert|mis à jour|actualiza|atualiza|aggiorna|更新"
 )
@@ -30,7 +34,6 @@ _MOST_TRIED = 10
 _LONGEST_LINE = 100
 # How far into a paragraph a dateline such as "Oslo, 3 May 2021" may begin.
 _LONGEST_PLACE = 25
-_ENTRIES_OF_A_LISTING = 3
 
 
 class Dated(NamedTuple):
@@ -85,7 +88,7 @@ class Dateline:
 
     def _marked(self, elements: Iterator[Element]) -> Iterator[Dated]:
         for element in islice(elements, _MOST_TRIED):
-            if (dated := self._in_element(element)) and not self._is_listed(element):
+            if (dated := self._in_element(element)) and not is_listed(element, self._around):
                 yield dated
 
     def _in_element(self, element: Element) -> Dated | None:
@@ -126,38 +129,8 @@ class Dateline:
             before = lines[index - 1][0] if index else ""
             label = (text[:start] or (before if _LABEL.fullmatch(before) else "")).lower()
             marks = f"{names_of(holder)} {label}"
-            if not _SAYS_EVENT.search(marks) and not self._is_listed(holder):
+            if not _SAYS_EVENT.search(marks) and not is_listed(holder, self._around):
                 yield Dated(moment, _is_change(marks))
-
-    def _is_listed(self, element: Element) -> bool:
-        """Whether a date belongs to one of a row of like entries, each with a date and a link."""
-        entry = element
-        for _ in range(5):
-            holder = entry.parent
-            if not isinstance(holder, Element) or self._around.holds_anchor(entry):
-                break
-            if entry.select_one("a") and self._are_dated_alike(entry):
-                return True
-            entry = holder
-        return False
-
-    def _are_dated_alike(self, entry: Element) -> bool:
-        siblings = (node for node in islice(entry.next_siblings, 12) if isinstance(node, Element))
-        earlier = (node for node in islice(entry.previous_siblings, 6) if isinstance(node, Element))
-        alike = [
-            other
-            for other in (*siblings, *earlier)
-            if other.tag == entry.tag and names_of(other)[:4] == names_of(entry)[:4]
-        ]
-        if len(alike) + 1 < _ENTRIES_OF_A_LISTING:
-            return False
-        dated = [
-            other
-            for other in alike
-            if other.select_one("a")
-            and (other.select_one("time") or find_date(tidy(other.text[:1000]), "de"))
-        ]
-        return len(dated) + 1 >= _ENTRIES_OF_A_LISTING
 
 
 def _date_in_url(url: str | None) -> str | None:

@@ -46,6 +46,7 @@ _ZONES_AT = {
 }
 _ZONE_HOURS = {zone: hours for hours, zones in _ZONES_AT.items() for zone in zones.split()}
 _ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?:19|20)\d{6}T\d{4}")
+_OFFSET_IN_SECONDS = re.compile(r"[+-]\d\d:?\d\d:?\d\d[.,\d]*$")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?")
@@ -62,7 +63,7 @@ _LONGEST_TEXT = 300
 def read_date(value: str, language: str) -> str | None:
     """A value that is meant to be a date. `language` settles the order of 03/04/2022."""
     try:
-        if _ISO.match(value):
+        if _ISO.match(value) and not _OFFSET_IN_SECONDS.search(value):
             return _if_plausible(datetime.fromisoformat(value).replace(microsecond=0))
         if compact := _COMPACT.fullmatch(value):
             return _if_plausible(date(*map(int, compact.groups())))

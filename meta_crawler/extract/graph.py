@@ -32,6 +32,9 @@ class Graph:
                     found.append(value)
                 elif type(inner := value.get(name)) is str and "#" not in inner:
                     found.append(inner)
+                elif inner is None and name == "name" and "familyName" in value:
+                    parts = (*self.texts(value, "givenName"), *self.texts(value, "familyName"))
+                    found.append(" ".join(parts))
                 else:
                     found += self.values(value, name)
             values = found

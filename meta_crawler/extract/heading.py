@@ -66,10 +66,7 @@ def _likely_headings(
         is_close = _fills(plain, parts, 0.6) or _holds(plain, parts, 0.6)
         is_title = plain in parts or (is_close and heading.element.tag in ("h2", "h3"))
         if is_title and not site.is_named(heading.text) and not is_aside(heading.element):
-            if all(
-                heading.text != each.text or each.element.closest(_NAVIGATION) for each in doubtful
-            ):
-                yield heading
+            yield heading
     yield from (heading for heading in doubtful if squash(heading.text) in wanted)
     yield from (heading for heading in ranked if not _names_a_section(heading, words))
     yield from (heading for heading in doubtful if not _names_a_section(heading, words))
@@ -77,7 +74,7 @@ def _likely_headings(
 
 
 def _names_the_place(element: Element, text: str, titles: list[str], document: Document) -> bool:
-    """An h1 in a breadcrumb, one that leads home, or one that ends the title as a site's name does."""
+    """An h1 that is in a breadcrumb, leads home, or ends the title as a site's name does."""
     link = element.select_one("a") or element.closest("a")
     return bool(
         (link and not document.is_home_page and _HOME_LINK.fullmatch(link.attr("href") or ""))

@@ -12,6 +12,7 @@ from meta_crawler.extract.text import distinct, tidy
 from meta_crawler.extract.values import Cleaner
 
 # Values from outside the meta tags, under names that no tag can have: those are lower-case.
+# "ITEM x" is a meta tag with itemprop=x that is in no item, and so is no microdata.
 _TITLE, _LANG, _LANGUAGE_HEADER = "TITLE", "LANG", "CONTENT-LANGUAGE"
 
 
@@ -22,8 +23,13 @@ def _dublin_core(*terms: str) -> list[str]:
 _FIELDS: Rules = {
     "title": one(Cleaner.text, _TITLE, "title", "citation_title", *_dublin_core("title")),
     "summary": one(
-        Cleaner.prose, "description", *_dublin_core("description", "abstract"), "citation_abstract"
+        Cleaner.prose,
+        "description",
+        *_dublin_core("description", "abstract"),
+        "citation_abstract",
+        "ITEM description",
     ),
+    "image": one(Cleaner.url, "ITEM image"),
     "language": one(
         Cleaner.language,
         *(_LANG, "content-language", _LANGUAGE_HEADER, "language", *_dublin_core("language")),
@@ -46,12 +52,12 @@ _FIELDS: Rules = {
         *("datepublished", "pubdate", "publishdate", "publish-date", "publish_date", "published"),
         *("published_time", "published_at", "publication_date", "parsely-pub-date"),
         *("sailthru.date", "cxenseparse:recs:publishtime", "cxenseparse:publishtime"),
-        *("date", *_dublin_core("date"), "date.created", "created"),
+        *("ITEM datePublished", "date", *_dublin_core("date"), "date.created", "created"),
     ),
     "modified": one(
         Cleaner.date,
         *_dublin_core("modified", "date.modified"),
-        *("datemodified", "last-modified", "lastmod", "date.modified"),
+        *("datemodified", "last-modified", "lastmod", "date.modified", "ITEM dateModified"),
     ),
     "site_name": one(Cleaner.text, "application-name", "apple-mobile-web-app-title", "sitename"),
     "theme_color": one(Cleaner.text, "theme-color"),
@@ -73,7 +79,13 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         meta[_LANG] = [document.lang]
     if language := document.headers.get("content-language"):
         meta[_LANGUAGE_HEADER] = [language]
-    found = read_fields(_FIELDS, meta.get, cleaner) | html_links.read(document, cleaner)
+    for tag in document.tree.select("meta[itemprop]"):
+        if not tag.closest("[itemscope]"):
+            meta.setdefault(f"ITEM {tag.attr('itemprop')}", [tag.attr("content") or ""])
+    found = html_links.read(document, cleaner)
+    image = found.get("image")
+    found |= read_fields(_FIELDS, meta.get, cleaner)
+    found["image"] = image or found["image"]
     descriptions = meta.get("description", [])[:MAX_VALUES]
     found |= {
         "author": joined(found["authors"]),

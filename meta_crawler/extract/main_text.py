@@ -8,7 +8,7 @@ from itertools import groupby, islice
 from turbohtml import Axis, Element, Node, Text
 
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.regions import Surroundings, is_hidden
+from meta_crawler.extract.regions import HIDDEN, Surroundings
 from meta_crawler.extract.text import tidy
 
 _ENOUGH_TEXT = 900
@@ -19,7 +19,8 @@ _MOST_NODES = 2000
 _MOST_TAGS = 30
 _BLOCKS = "p, div, td, li, dd, section, article, main, blockquote, pre, h1, h2, h3, h4, h5, h6"
 _NOT_PROSE = (
-    "aside, figure, label, address, pre, h1, h2, h3, h4, h5, h6, [hidden], [aria-hidden=true]"
+    f"{HIDDEN}, [aria-hidden=true], aside, figure, label, address, pre, h1, h2, h3, h4, h5, h6, "
+    ".byline, .author, .entry-meta, .post-meta"
 )
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
 _BANNER = re.compile(
@@ -46,11 +47,9 @@ class MainText:
     def paragraphs(self) -> list[str]:
         """The marked paragraphs or, where they hold little, the densest text."""
         found = self.marked_paragraphs
-        if _length(found) >= _LITTLE_TEXT:
-            return found
-        main = self._document.main_content or self._document.body
-        laid_out = _laid_out_paragraphs(Surroundings(main, is_heading=False)) if main else ()
-        return max(found, _enough(laid_out), key=_length)
+        if _length(found) < _LITTLE_TEXT:
+            found = max(found, _laid_out(self._document.main_content), key=_length)
+        return found or _laid_out(self._document.body)
 
     def tags(self) -> list[str]:
         """The topics that the page links to as its own, in the rel-tag microformat."""
@@ -66,6 +65,10 @@ def _marked_paragraphs(around: Surroundings) -> Iterator[str]:
             linked = sum(len(link.text) for link in paragraph.select("a"))
             if 2 * linked < len(text) and _is_prose(paragraph, around):
                 yield paragraph.to_text() if paragraph.select_one("br") else text
+
+
+def _laid_out(holder: Element | None) -> list[str]:
+    return _enough(_laid_out_paragraphs(Surroundings(holder, is_heading=False))) if holder else []
 
 
 def _laid_out_paragraphs(around: Surroundings) -> Iterator[str]:
@@ -89,7 +92,7 @@ def _is_prose(block: Element, around: Surroundings) -> bool:
     holder = block.closest(_NOT_PROSE)
     if holder and not around.holds_anchor(holder):
         return False
-    return around.is_own(block) and not is_hidden(block)
+    return around.is_own(block)
 
 
 def _block_of(node: Node) -> Element | None:

@@ -27,7 +27,9 @@ _TAIL = re.compile(
     r"|(?:Fotos?|Photos?|Illustration(?:en|s)?)(?::| von| by))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
     r"| 기자"
 )
-_BETWEEN_NAMES = re.compile(r" ?[;،、] ?|,? (?:and|und|et|y|e|en|og|och|i|и|&|/|\+) |, ?")
+_BETWEEN_NAMES = re.compile(
+    r" ?[،、] ?|,? (?:and|und|et|y|e|en|og|och|i|и|&|/|\+) |,(?! (?:Jr|Sr|Inc|Ltd|LLC|II|III)\b) ?"
+)
 _ROLE = re.compile(
     r"\b(?:editor|writer|reporter|correspondent|contributor|columnist|journalist|producer|analyst"
     r"|critic|director|manager|redakteur|redakteurin|korrespondent|korrespondentin)$"
@@ -40,10 +42,10 @@ _BODY = re.compile(
     r"(?:of|for|für|der) ",
     re.IGNORECASE,
 )
-_SUFFIX = re.compile(r", (?=(?:Jr|Sr|Inc|Ltd|LLC|II|III)\b)")
 _NOBODY = re.compile(
     r"[\W\d_]*|admin(?:istrator)?|super user|webmaster|unknown|anonymous|authors?|autor(?:in)?|user"
-    r"|by|von|default|none|null|undefined|your name|no author|posted|published|updated|stand|[0-9a-f-]{16,}",
+    r"|by|von|default|none|null|undefined|your name|no author|posted|published|updated|stand"
+    r"|[0-9a-f-]{16,}",
     re.IGNORECASE,
 )
 _PARTICLE = re.compile(
@@ -52,8 +54,8 @@ _PARTICLE = re.compile(
 # Words of links, labels and job titles, which are capitalised as names are.
 _LABEL_WORDS = """
 about all alle articles artikel author authors autor autorin beiträge comments contact editor
-editors follow mehr more news person posted posts profile published read reporter share staff subscribe über
-university updated view writer writers
+editors follow mehr more news person posted posts profile published read reporter share staff
+subscribe über university updated view writer writers
 """
 _NOT_IN_NAMES = frozenset(_LABEL_WORDS.split())
 _LONGEST_BYLINE = 500
@@ -77,12 +79,14 @@ def names_in(byline: str) -> list[str]:
 
 
 def _split(names: str) -> list[str]:
-    parts = [part.strip() for part in _BETWEEN_NAMES.split(_SUFFIX.sub(" ", names))]
+    if ";" in names:
+        return [name for part in names.split(";") for name in _split(part.strip())]
+    parts = [part.strip() for part in _BETWEEN_NAMES.split(names)]
     if len(parts) == 1:
         return parts
     kept = parts[:1] + [part for part in parts[1:] if part and not _ROLE.search(part)]
     # "Varga, Nilo" and "Marks and Spencer" are one name each.
-    is_one = len(kept) == 2 and " " not in kept[0] and ";" not in names and kept[0][:1].isupper()
+    is_one = len(kept) == 2 and " " not in kept[0] and kept[0][:1].isupper()
     return [names] if is_one or _BODY.match(names) else kept
 
 

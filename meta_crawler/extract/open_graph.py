@@ -52,6 +52,11 @@ _STRUCTURED = frozenset({"actor", "song", "album"})
 _STRUCTURED_PREFIXES = tuple(
     start + kind for kind in (*_MEDIA, *_OBJECT_TYPES, "price") for start in ("og:", "")
 )
+# A property that also fills a field is noted under that field's name, and so only once.
+_FIELD_OF = {
+    **{"published_time": "published", "release_date": "published", "modified_time": "modified"},
+    **{"tag": "keywords", "author": "authors"},
+}
 _DATE_ENDINGS = ("_time", "_date")
 
 
@@ -111,7 +116,7 @@ def _add_property(
     if not written.strip():
         return
     clean = cleaner.date if name.endswith(_DATE_ENDINGS) else cleaner.text
-    value = clean(written, kind)
+    value = clean(written, _FIELD_OF.get(name, kind))
     if value is None:
         return
     head, _, detail = name.partition(":")

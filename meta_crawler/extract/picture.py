@@ -28,10 +28,18 @@ def find_picture(document: Document, around: Surroundings) -> str | None:
     images = document.tree.select("img")[: 2 * _MOST_TRIED]
     for image in sorted(images, key=around.level)[:_MOST_TRIED]:
         address = _address(image)
-        is_shown = address and _is_picture(image, address) and around.is_own(image)
+        is_shown = address and _is_picture(image, address) and _is_own(image, around)
         if address and is_shown and (url := resolve(address, document.base_url)):
             return url
     return None
+
+
+def _is_own(image: Element, around: Surroundings) -> bool:
+    """A caption's box is no aside to its picture, nor is noscript to one of a stated size."""
+    frame = image.closest(
+        "[class*=caption], noscript" if image.attr("width") else "[class*=caption]"
+    )
+    return around.is_own(frame.parent if frame else image)
 
 
 def _address(image: Element) -> str | None:

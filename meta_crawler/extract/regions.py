@@ -22,13 +22,11 @@ _ASIDE_NAME = re.compile(
 )
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
+HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _NEVER_CONTENT = (
-    "nav, footer, dialog, noscript, [role=dialog], [hidden], #comments, .comments, .comment, "
-    + ", ".join(
-        f"[{attribute}*={name} i]"
-        for attribute in ("class", "id")
-        for name in ("cookie", "consent", "gdpr", "privacy-")
-    )
+    f"{HIDDEN}, nav, aside, figure, footer, dialog, noscript, [role=dialog], #comments, .comments, "
+    ".comment, [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i], "
+    "[class*=gdpr i], [id*=gdpr i], [class*=privacy-]"
 )
 _ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")

@@ -1,0 +1,133 @@
+"""JSON-LD, microdata and RDFa, and the choice of the main entity."""
+
+import html
+import json
+
+import pytest
+
+from tests.extract.pages import SITE, codes, json_ld, node, read, result, script
+
+TOVA = node("Person", name="Tova Hal")
+POST = node(headline="Peat", author=TOVA, image=f"{SITE}/a.jpg")
+WRITTEN = json.dumps(POST)
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        f"/*<![CDATA[*/{WRITTEN}/*]]>*/",
+        f"//<![CDATA[\n{WRITTEN}\n//]]>",
+        f"<!-- {WRITTEN} -->",
+        f"{WRITTEN};",
+        f"{WRITTEN[:-1]},}}",
+        f"{{ // by hand\n /* twice */ {WRITTEN[1:]}",
+        f"{json.dumps(node('WebSite', name='Almanac'))}\n{WRITTEN}",
+        WRITTEN.replace("Tova Hal", "Tova\n\tHal"),
+        WRITTEN.replace('"', "'"),
+        html.escape(WRITTEN),
+    ],
+)
+def test_slightly_broken_json_ld_is_repaired(broken):
+    record = read(script(broken))
+    found = record["result"]
+    assert (found["title"], found["author"], found["image"]) == ("Peat", "Tova Hal", POST["image"])
+    assert codes(record) == ["repaired_json_ld"]
+
+
+@pytest.mark.parametrize("bad", ['{"@type": "Article", "headline": "Cut o', "words", "7"])
+def test_a_hopeless_block_costs_only_itself(bad):
+    record = read(script(" ") + script(bad) + json_ld(POST))
+    assert record["source"]["schema_org"]["json_ld"] == [POST]
+    assert codes(record) == ["blank", "invalid_json_ld"]
+
+
+@pytest.mark.parametrize(
+    ("properties", "field", "value"),
+    [
+        ({"headline": "Moss &amp; O&#39;Hara"}, "title", "Moss & O'Hara"),
+        ({"headline": {"@value": "Peat", "@language": "en"}}, "title", "Peat"),
+        ({"author": "Tova Hal"}, "authors", ["Tova Hal"]),
+        ({"author": [TOVA, "Ivo Ek", TOVA]}, "author", "Tova Hal, Ivo Ek"),
+        ({"author": {"givenName": "Tova", "familyName": "Hal"}}, "author", "Tova Hal"),
+        ({"author": {"@id": "#nobody"}}, "author", None),
+        ({"author": {}}, "author", None),
+        ({"author": {"name": f"{SITE}/tova"}}, "author", None),
+        ({"image": [{"url": "/a.jpg"}, "/b.jpg"]}, "image", f"{SITE}/a.jpg"),
+        ({"image": {"contentUrl": "/a.jpg"}}, "image", f"{SITE}/a.jpg"),
+        ({"image": [{}, None]}, "image", None),
+        ({"datePublished": "0001-01-01T00:00:00"}, "published", None),
+        ({"dateModified": "2020-02-03"}, "published", None),
+        ({"inLanguage": "pt-br"}, "language", "pt-BR"),
+        ({"publisher": {"name": "Bog Almanac"}}, "site_name", "Bog Almanac"),
+        ({"@type": ["https://schema.org/BlogPosting", "Thing"]}, "type", "BlogPosting"),
+    ],
+)
+def test_values_in_every_shape(properties, field, value):
+    assert result(json_ld(node() | properties))[field] == value
+
+
+def test_references_are_followed_across_blocks():
+    post = node(headline="Peat", author={"@id": "#tova"}, image={"@id": f"{SITE}/#cover"})
+    others = [
+        TOVA | {"@id": "#tova"},
+        node("ImageObject", url="/a.jpg") | {"@id": f"{SITE}/#cover"},
+    ]
+    found = result(json_ld({"@graph": [node("WebSite", name="Almanac"), post]}) + json_ld(others))
+    assert (found["author"], found["image"]) == ("Tova Hal", f"{SITE}/a.jpg")
+    assert found["site_name"] == "Almanac"
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        node("Organization", name="Almanac", description="A publisher."),
+        node("BreadcrumbList", name="Path"),
+        node("Comment", name="Nice", author="Ivo Ek"),
+        node("VideoObject", name="An advert"),
+        node("Product", name="Boots", url=f"{SITE}/shop/boots"),
+        node("WebPage", name="Peat | Almanac"),
+        node(headline="A teaser", url=f"{SITE}/other"),
+    ],
+    ids=lambda other: other["@type"],
+)
+def test_the_main_entity_is_what_the_page_is_about(other):
+    record = read("<title>Peat | Almanac</title>" + json_ld([other, POST]), "<h1>Peat</h1>")
+    assert record["source"]["schema_org"]["main_entity"] == POST
+
+
+def test_a_page_may_name_its_main_entity():
+    found = read(json_ld(node("WebPage", mainEntity=POST)))["source"]["schema_org"]
+    assert found["main_entity"] == POST
+
+
+def test_a_listing_has_no_main_entity():
+    posts = [node(headline=title, datePublished="2020-02-03") for title in ("Moss", "Fen", "Turf")]
+    record = read("<title>Archive</title>" + json_ld(posts))
+    assert (record["source"]["schema_org"]["main_entity"], record["result"]["published"]) == (
+        None,
+    ) * 2
+
+
+@pytest.mark.parametrize(
+    ("syntax", "body"),
+    [
+        (
+            "microdata",
+            """<div itemscope itemtype="http://schema.org/Recipe">
+            <p itemprop=author itemscope itemtype="http://schema.org/Person">
+            <b itemprop=name>Tova Hal</b></p><b itemprop=name>Oatcakes</b>
+            <meta itemprop=datePublished content=2020-02-03></div>""",
+        ),
+        (
+            "rdfa",
+            """<div vocab="https://schema.org/" typeof=Recipe>
+            <p property=author typeof=Person><b property=name>Tova Hal</b></p>
+            <b property=name>Oatcakes</b><meta property=datePublished content=2020-02-03></div>""",
+        ),
+    ],
+)
+def test_inline_items_have_the_shape_of_json_ld(syntax, body):
+    record = read(body=body)
+    recipe = node("Recipe", author=TOVA, name="Oatcakes", datePublished="2020-02-03")
+    assert record["source"]["schema_org"][syntax] == [recipe]
+    assert (record["result"]["title"], record["result"]["author"]) == ("Oatcakes", "Tova Hal")
