@@ -20,6 +20,7 @@ _HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))"""
 _HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
 _PAGING = frozenset({"next", "prev", "previous"})
+_LONGEST_REL = 200
 _SHELL_TEXT_LENGTH = 80
 # Where a framework mounts its application.
 _MOUNT_POINTS = (
@@ -103,7 +104,7 @@ class Document:
         """The link elements, then the entries of the Link header, with one of these relations."""
         found = []
         for tag in self.tree.select(_TELLING_LINKS):
-            words = (tag.attr("rel") or "").lower().split()
+            words = (tag.attr("rel") or "")[:_LONGEST_REL].lower().split()
             for rel in words:
                 if rel in relations and not (rel == "alternate" and "stylesheet" in words):
                     details = map(tag.attr, Link._fields[2:])

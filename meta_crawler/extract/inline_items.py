@@ -58,6 +58,9 @@ def _items(
 
 def _check_nesting(document: Document, attribute: str) -> None:
     allowed = _MOST_COPIED_BYTES // len(document.markup)
+    # Each item that refers to another element's properties holds a copy of them too.
+    if sum(item.attr("itemref") is not None for item in document.items) > allowed:
+        raise RecursionError
     properties = document.tree.select(f"[{attribute}]")
     if len(properties) <= allowed:
         return

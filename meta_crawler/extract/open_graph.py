@@ -54,8 +54,11 @@ _STRUCTURED_PREFIXES = tuple(
 )
 # A property that also fills a field is noted under that field's name, and so only once.
 _FIELD_OF = {
-    **{"published_time": "published", "release_date": "published", "modified_time": "modified"},
-    **{"tag": "keywords", "author": "authors"},
+    "published_time": "published",
+    "release_date": "published",
+    "modified_time": "modified",
+    "tag": "keywords",
+    "author": "authors",
 }
 _DATE_ENDINGS = ("_time", "_date")
 

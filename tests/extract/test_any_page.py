@@ -101,9 +101,10 @@ def test_any_json_ld(blocks, cut):
         json_ld(node(author={"@id": "#a"}) | {"@id": "#a", "mainEntity": {"@id": "#a"}}),
         "<div itemscope>" + "<div itemprop=a itemscope>" * 400,
         "<div itemscope itemref=a></div><div id=a itemprop=a itemscope itemref=a></div>",
+        f"<p id=a itemprop=a>{'moss ' * 20_000}</p>" + "<i itemscope itemref=a></i>" * 5000,
         "<div>" * 5000 + article(),
     ],
-    ids=["arrays", "objects", "broken", "circle", "microdata", "itemref", "elements"],
+    ids=["arrays", "objects", "broken", "circle", "microdata", "itemref", "copies", "elements"],
 )
 def test_deep_and_circular_pages_are_read(body):
     assert check(html("<title>Peat</title>", body))["result"]["title"] == "Peat"

@@ -61,7 +61,7 @@ def test_picture(body):
     "decoy",
     [
         f'<div id="cookie-notice"><p>{FILLER}</p></div>',
-        "<div><p>We use cookies to give you the best experience that this site can offer.</p></div>",
+        "<div><p>We use cookies to give you the best visit that this site can offer.</p></div>",
         f"<noscript><p>{FILLER}</p></noscript>",
         f"<nav><p>{FILLER}</p></nav>",
         f"<aside><p>{FILLER}</p></aside>",
@@ -104,13 +104,13 @@ def test_summary_is_whole_sentences(first, rest):
 
 TEXTS = {
     "en": (
-        "The raised bog at Clara Moor is the largest of its kind. A raised bog grows from moss, and "
+        "The raised bog at Clara Moor is the last of its kind. A raised bog grows from moss, and "
         "the moss holds the water. Visitors to Clara Moor are asked to keep to the boardwalk.",
         {"raised bog", "Clara Moor", "moss"},
     ),
     "de": (
-        "Das Hochmoor wächst nur langsam, weil der Torf im Wasser nicht verrottet. Wer das Hochmoor "
-        "besucht, sieht den Torf an den alten Gräben und hört im Frühling den Brachvogel.",
+        "Das Hochmoor wächst nur langsam, weil der Torf im Wasser nicht verrottet. Wer das "
+        "Hochmoor besucht, sieht den Torf an den alten Gräben und hört den Brachvogel.",
         {"Hochmoor", "Torf"},
     ),
     "fr": (

@@ -25,8 +25,12 @@ def test_each_open_graph_image_keeps_its_own_details():
     found = record["source"]["open_graph"]
     first, second = found["images"]
     assert first == {
-        **{"url": f"{SITE}/a.png", "secure_url": f"{SITE}/secure.png", "type": "image/png"},
-        **{"width": 1200, "height": 630, "alt": "A bog"},
+        "url": f"{SITE}/a.png",
+        "secure_url": f"{SITE}/secure.png",
+        "type": "image/png",
+        "width": 1200,
+        "height": 630,
+        "alt": "A bog",
     }
     assert second == dict.fromkeys(first) | {"url": f"{SITE}/b.png"}
     assert [found[kind][0]["url"][-3:] for kind in ("videos", "audio")] == ["mp4", "mp3"]
