@@ -10,7 +10,7 @@ function show(title, links) {
 }
 function ask(url, then, body, headers) {
   var request = new XMLHttpRequest();
-  request.open(body ? "POST" : "GET", url);
+  try { request.open(body ? "POST" : "GET", url); } catch (error) { return then("refused"); }
   for (var name in headers) request.setRequestHeader(name, headers[name]);
   request.onloadend = function () { then(request.responseText || "refused"); };
   request.send(body);

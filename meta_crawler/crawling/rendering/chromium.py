@@ -1,4 +1,4 @@
-"""Render with scrapy-playwright, which keeps the browser and gives each page a fresh context."""
+"""Render with scrapy-playwright, which keeps the browser and opens its tabs."""
 
 import logging
 import os
@@ -8,12 +8,12 @@ from itertools import count
 from typing import Any
 
 from playwright.async_api import Error as PlaywrightError
-from playwright.async_api import Page
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.settings import BaseSettings
 from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
+from meta_crawler.crawling.rendering.page_load import PageLoad
 from meta_crawler.crawling.rendering.pages import Rendering
 from meta_crawler.crawling.rendering.renderer import Job, Renderer
 from meta_crawler.crawling.rendering.script_cache import ScriptCache
@@ -52,45 +52,49 @@ class ChromiumRenderer(Renderer):
         config.restart_disconnected_browser = False
         self._scripts = ScriptCache(self.resources)
         self._contexts = count()
+        self._idle: list[Tab] = []
         # It warns that each blank page came without a response.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 
     async def start(self) -> None:
         try:
-            page = await self._blank_page(None)
-            await page.context.close()
+            self._idle.append(await self._new_tab())
         except PlaywrightError as error:
             logger.debug("Chromium did not start", exc_info=error)
             raise ServiceError(_why_not_started(error)) from None
 
     async def render(self, job: Job) -> Rendering:
-        page = None
+        tab, is_clean = None, False
         try:
-            page = await self._blank_page(job.header("User-Agent"))
-            return await Tab(page, job, self._scripts, self.patience).render()
+            tab = self._idle.pop() if self._idle else await self._new_tab()
+            await tab.prepare(job)
+            rendering = await PageLoad(tab, job, self._scripts, self.patience).render()
+            is_clean = await tab.wipe(job)
         except PlaywrightError as error:
             if not self._handler.browser.is_connected():
                 raise ServiceError("Chromium stopped midway: it may be short of memory") from None
             raise PageError(f"rendering failed ({_first_line(error)})") from None
         finally:
-            if page:
+            if tab and is_clean:
+                self._idle.append(tab)
+            elif tab:
                 with suppress(PlaywrightError):
-                    await page.context.close()
+                    await tab.page.context.close()
+        return rendering
 
     async def close(self) -> None:
         await self._handler.close()
 
-    async def _blank_page(self, user_agent: str | None) -> Page:
+    async def _new_tab(self) -> Tab:
         meta = {
             "playwright": True,
             "playwright_include_page": True,
             "playwright_context": str(next(self._contexts)),
-            "playwright_context_kwargs": {**_CONTEXT, "user_agent": user_agent},
+            "playwright_context_kwargs": _CONTEXT,
         }
         request = Request("about:blank", meta=meta)
         await self._handler.download_request(request)
-        page: Page = request.meta["playwright_page"]
-        return page
+        return await Tab.holding_requests(request.meta["playwright_page"], self.patience)
 
 
 def _launch_options(settings: BaseSettings, given: dict[str, Any]) -> dict[str, Any]:

@@ -1,148 +1,59 @@
-"""One page in Chromium, with each of its requests held and answered by the crawl.
+"""A Chromium tab with a context of its own. A new one costs more than a page, so it is reused."""
 
-Playwright's own routes miss the later steps of a redirect, so this uses the DevTools protocol.
-"""
-
-import asyncio
-import time
-from base64 import b64decode, b64encode
 from contextlib import suppress
-from typing import Any
+from dataclasses import dataclass
+from typing import Self
 
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
-from meta_crawler.crawling.rendering.pages import Rendering
 from meta_crawler.crawling.rendering.renderer import Job, script_call
-from meta_crawler.crawling.rendering.resources import Asked
-from meta_crawler.crawling.rendering.script_cache import Loaded, ScriptCache
 from meta_crawler.urls import origin_of
 
-_SHARED_TYPES = frozenset({"Script", "Stylesheet"})
-# "Other" is a worker's script, among others. Images, media, fonts, frames and beacons are left out.
-_LOADED_TYPES = _SHARED_TYPES | {"XHR", "Fetch", "Preflight", "Other"}
-_REQUESTS_AT_ONCE = 6
-_POLL_SECONDS = 0.1
-_QUIET_SECONDS = 0.4
-_STATE = "[document.readyState === 'loading', window.__awaitsTimer()]"
+# A tab's memory grows with the pages it has shown.
+_MOST_USES = 100
+# These belong to the tab, and so outlast the clearing of a site's data.
+_FORGET = "if (window === top) { window.name = ''; try { sessionStorage.clear() } catch {} }"
 
 
+@dataclass
 class Tab:
-    _session: CDPSession
-    _main_frame: str
+    page: Page
+    session: CDPSession
+    main_frame: str
+    uses: int = 0
 
-    def __init__(self, page: Page, job: Job, scripts: ScriptCache, patience: float) -> None:
-        self._page, self._job, self._scripts, self._patience = page, job, scripts, patience
-        self._is_served = False
-        self._departure: Rendering | None = None
-        self._answering: set[asyncio.Task[None]] = set()
-        self._connections = asyncio.Semaphore(_REQUESTS_AT_ONCE)
-        self._last_active = 0.0
-
-    async def render(self) -> Rendering:
-        await self._prepare()
-        try:
-            await self._page.goto(self._job.visit.url, wait_until="commit", timeout=0)
-            has_rested = await self._come_to_rest()
-            if self._departure:
-                return self._departure
-            html = await self._page.content()
-        except PlaywrightError:
-            if self._departure:
-                return self._departure
-            raise
-        finally:
-            self._session.remove_listener("Fetch.requestPaused", self._on_request)
-            for task in self._answering:
-                task.cancel()
-        # A script may leave half of a surrogate pair, which JSON cannot hold.
-        html = html.encode(errors="replace").decode()
-        return Rendering(self._page.url, html, gave_up_after=None if has_rested else self._patience)
-
-    async def _prepare(self) -> None:
-        page, job = self._page, self._job
+    @classmethod
+    async def holding_requests(cls, page: Page, patience: float) -> Self:
         await page.unroute_all()
-        await page.add_init_script(script_call("timers.js", self._patience * 1000))
+        await page.add_init_script(script_call("timers.js", patience * 1000) + _FORGET)
+        session = await page.context.new_cdp_session(page)
+        frames = await session.send("Page.getFrameTree")
+        await session.send("Fetch.enable")
+        return cls(page, session, frames["frameTree"]["frame"]["id"])
+
+    async def prepare(self, job: Job) -> None:
+        self.uses += 1
+        agent = {"userAgent": job.header("User-Agent")}
+        await self.session.send("Emulation.setUserAgentOverride", agent)
+        site = f"{origin_of(job.visit.url)}/"
         for name, value in job.cookies.items():
             # Servers set cookies that Chromium rejects.
             with suppress(PlaywrightError):
-                await page.context.add_cookies(
-                    [
-                        {
-                            "name": name,
-                            "value": value,
-                            "url": f"{origin_of(job.visit.url)}/",
-                            "httpOnly": name in job.http_only,
-                        }
-                    ]
+                await self.page.context.add_cookies(
+                    [{"name": name, "value": value, "url": site, "httpOnly": name in job.http_only}]
                 )
-        self._session = await page.context.new_cdp_session(page)
-        frames = await self._session.send("Page.getFrameTree")
-        self._main_frame = frames["frameTree"]["frame"]["id"]
-        self._session.on("Fetch.requestPaused", self._on_request)
-        await self._session.send("Fetch.enable")
 
-    async def _come_to_rest(self) -> bool:
-        """False if the page was still busy when patience ran out."""
-        began = self._last_active = time.monotonic()
-        while not self._departure:
-            is_parsing, awaits_timer = await self._page.evaluate(_STATE)
-            now = time.monotonic()
-            if is_parsing or awaits_timer or self._answering:
-                self._last_active = now
-            if not is_parsing and now - began > self._patience:
-                return False
-            if now - self._last_active > _QUIET_SECONDS:
-                break
-            await asyncio.sleep(_POLL_SECONDS)
+    async def wipe(self, job: Job) -> bool:
+        """Remove what the page left, so that it cannot change the next. False if not possible."""
+        if self.uses >= _MOST_USES or len(self.page.context.pages) > 1:
+            return False
+        stored = {"origin": origin_of(job.visit.url), "storageTypes": "all"}
+        try:
+            await self.page.goto("about:blank", timeout=0)
+            await self.session.send("Page.resetNavigationHistory")
+            await self.session.send("Storage.clearDataForOrigin", stored)
+            await self.page.context.clear_cookies()
+        except PlaywrightError:
+            return False
         return True
-
-    def _on_request(self, event: dict[str, Any]) -> None:
-        task = asyncio.create_task(self._answer(event))
-        self._answering.add(task)
-        task.add_done_callback(self._answering.discard)
-
-    async def _answer(self, event: dict[str, Any]) -> None:
-        held = {"requestId": event["requestId"]}
-        # The page may have withdrawn the request, or be gone.
-        with suppress(PlaywrightError):
-            if not (loaded := await self._load(event)):
-                # Any other reason would put an error page in place of the one that tried to leave.
-                await self._session.send("Fetch.failRequest", held | {"errorReason": "Aborted"})
-                return
-            answer = {
-                "responseCode": loaded.status,
-                "responsePhrase": "OK" if loaded.status == 200 else "-",
-                "responseHeaders": [{"name": n, "value": v} for n, v in loaded.headers],
-                "body": b64encode(loaded.body).decode(),
-            }
-            await self._session.send("Fetch.fulfillRequest", held | answer)
-
-    async def _load(self, event: dict[str, Any]) -> Loaded | None:
-        kind, request = event["resourceType"], event["request"]
-        if kind == "Document" and event["frameId"] == self._main_frame:
-            return await self._navigate(request["method"], request["url"])
-        if kind not in _LOADED_TYPES:
-            return None
-        headers = {name.lower(): value for name, value in request["headers"].items()}
-        # The site's icon, which Chromium asks for by itself.
-        if kind == "Other" and headers.get("accept", "").startswith("image/"):
-            return None
-        parts = (b64decode(part.get("bytes", "")) for part in request.get("postDataEntries", []))
-        asked = Asked(request["method"], headers, b"".join(parts))
-        async with self._connections:
-            is_shared = kind in _SHARED_TYPES
-            loaded = await self._scripts.load(self._job.visit, request["url"], asked, is_shared)
-        self._last_active = time.monotonic()
-        return loaded
-
-    async def _navigate(self, method: str, url: str) -> Loaded | None:
-        """The page itself the first time. Where it goes after that is for the crawl to follow."""
-        job = self._job
-        if not self._is_served:
-            self._is_served = True
-            return Loaded(200, [("content-type", job.content_type)], job.markup)
-        if method == "GET" and not self._departure:
-            cookies = await self._page.context.cookies(job.visit.url)
-            self._departure = job.departure(url, {c["name"]: c["value"] for c in cookies})
-        return None
