@@ -102,4 +102,5 @@ def _keep_secrets_from_logs(settings: Settings) -> None:
 
     logging.setLogRecordFactory(make_clean_record)
     # Scrapy leaves its loggers at DEBUG and filters later, so it would format each item in vain.
-    logging.getLogger("scrapy").setLevel(settings["LOG_LEVEL"])
+    if settings["LOG_LEVEL"] not in ("DEBUG", logging.DEBUG):
+        logging.disable(logging.DEBUG)

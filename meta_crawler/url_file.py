@@ -113,8 +113,8 @@ def _url_column(rows: list[Row]) -> tuple[int, int]:
             raise ValueError('several columns hold URLs: head the one to crawl with "url"')
         if full:
             # A mistyped URL at the top is not to be passed over as a title row.
-            cells = ("".join(row[full[0] : full[0] + 1]) for _, row in rows)
-            begins = (looks_like_url(cell) or _ANY_SCHEME.match(cell) for cell in cells)
+            values = ("".join(row[full[0] : full[0] + 1]) for _, row in rows)
+            begins = (looks_like_url(cell) or _ANY_SCHEME.match(cell) for cell in values)
             return full[0], next(at for at, found in enumerate(begins) if found)
     raise ValueError("it holds no http(s) URL")
 

@@ -18,9 +18,11 @@ class Visit(NamedTuple):
     found_by: FoundBy = "start"
     redirects: tuple[str, ...] = ()
     kind: Kind = "page"
-    # How many links in a row looked like a pager's, and like a growing path's.
+    # How many links in a row on the way here looked like each kind of trap.
     pager_streak: int = 0
     growth_streak: int = 0
+    repeat_streak: int = 0
+    date_streak: int = 0
 
     @classmethod
     def starting_at(cls, url: str) -> Self:

@@ -22,8 +22,11 @@ class Command(crawl.Command):
             sys.exit(2)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if args != [MetaSpider.name]:
+        if MetaSpider.name not in args:
             super().run(args, opts)
             return
+        if stray := [word for word in args if word != MetaSpider.name]:
+            print_error(f"unexpected {stray[0]!r}: give each option as -a NAME=VALUE")
+            sys.exit(2)
         process = cast(AsyncCrawlerProcess, self.crawler_process)
         self.exitcode = runner.report(runner.run(process, opts.spargs), process.settings)

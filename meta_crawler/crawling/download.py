@@ -23,6 +23,8 @@ from meta_crawler.crawling.crawl import CrawlingSpider, Enough
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 
 _MAX_HEADER_BYTES = 64 * 1024
+# Short, so that a list of many hosts does not run out of file descriptors.
+_IDLE_SECONDS = 2
 _READ_BUFFER_BYTES = 256 * 1024
 
 
@@ -111,7 +113,11 @@ class DownloadHandler(BaseDownloadHandler):
             resolver = _PublicResolver() if public_only else aiohttp.ThreadedResolver()
             self._sessions[public_only] = aiohttp.ClientSession(
                 connector=aiohttp.TCPConnector(
-                    limit=0, ssl=self._verify, resolver=resolver, ttl_dns_cache=60
+                    limit=0,
+                    ssl=self._verify,
+                    resolver=resolver,
+                    ttl_dns_cache=60,
+                    keepalive_timeout=_IDLE_SECONDS,
                 ),
                 cookie_jar=self._cookies,
                 timeout=aiohttp.ClientTimeout(),

@@ -10,7 +10,7 @@ from meta_crawler.crawling.crawl import Component
 from meta_crawler.errors import CrawlInterruptedError
 from meta_crawler.items import MetaItem
 
-_WATCH_SECONDS = 0.2
+_WATCH_SECONDS = 0.1
 
 
 class Ending(Component):

@@ -28,6 +28,10 @@ TOO_DEEP = Trap("a chain of links without end", 0)
 MAX_DEPTH = 5000
 _PAGER_STREAK = 25
 _GROWTH_STREAK = 8
+# /new-york/ links to /new-york/new-york/, but that page does not do the same again.
+_REPEAT_STREAK = 2
+_DATE_STREAK = 24
+_RECENT_YEARS = 15
 _FIRST_YEAR = 1970
 _YEARS_AHEAD = 5
 
@@ -49,7 +53,9 @@ class TrapGuard:
         self._outcome = outcome
         self._spent: Counter[tuple[Trap, str]] = Counter()
         self._reported: set[tuple[str, str]] = set()
-        self._last_year = datetime.now(UTC).year + _YEARS_AHEAD
+        year = datetime.now(UTC).year
+        self._likely_years = range(_FIRST_YEAR, year + _YEARS_AHEAD + 1)
+        self._recent_years = range(year - _RECENT_YEARS, year + 1)
 
     def sift(self, page: Visit, links: list[Visit]) -> list[Visit]:
         """Those of a page's new links that may be followed, with their streaks counted."""
@@ -58,29 +64,35 @@ class TrapGuard:
         shape = _shape(key)
         # A listing offers things unlike itself; a pager that has run dry offers only its like.
         is_barren = all(_shape(each) == shape for each in keys)
-        is_dated = bool(_date_in(key))
+        date = _date_in(key)
         repeats = _repeats_itself(key, keys)
+        # Deep in a calendar, far from today, even its events are likely to be generated.
+        is_far_out = page.date_streak >= _DATE_STREAK and _year_of(date) not in self._recent_years
         kept = []
         for link, link_key in zip(links, keys, strict=True):
             grows = _grows(key, link_key)
-            if is_barren or grows:
-                link = link._replace(
-                    pager_streak=page.pager_streak + 1 if is_barren else 0,
-                    growth_streak=page.growth_streak + 1 if grows else 0,
-                )
-            trap, where = None, link.home
-            if link.depth > MAX_DEPTH:
-                trap = TOO_DEEP
-            elif grows and (repeats or link.growth_streak >= _GROWTH_STREAK):
-                trap = GROWING_PATH
-            elif is_dated and (date := _date_in(link_key)):
-                year = int(date.groupdict().get("year", _FIRST_YEAR))
-                trap = CALENDAR if _FIRST_YEAR <= year <= self._last_year else FAR_DATE
-            elif link.pager_streak >= _PAGER_STREAK:
-                trap, where = PAGER, shape
-            if trap is None or self._spend(trap, where, link.url):
+            link_date = date and _date_in(link_key)
+            link = link._replace(
+                pager_streak=page.pager_streak + 1 if is_barren else 0,
+                growth_streak=page.growth_streak + 1 if grows else 0,
+                repeat_streak=page.repeat_streak + 1 if grows and repeats else 0,
+                date_streak=page.date_streak + 1 if link_date else 0,
+            )
+            trap = self._trap(link, _year_of(link_date), is_far_out)
+            if not trap or self._spend(trap, shape if trap is PAGER else link.home, link.url):
                 kept.append(link)
         return kept
+
+    def _trap(self, link: Visit, year: int | None, is_far_out: bool) -> Trap | None:
+        if link.depth > MAX_DEPTH:
+            return TOO_DEEP
+        if link.repeat_streak >= _REPEAT_STREAK or link.growth_streak >= _GROWTH_STREAK:
+            return GROWING_PATH
+        if year and year not in self._likely_years:
+            return FAR_DATE
+        if link.date_streak or is_far_out:
+            return CALENDAR
+        return PAGER if link.pager_streak >= _PAGER_STREAK else None
 
     def _spend(self, trap: Trap, where: str, url: str) -> bool:
         self._spent[trap, where] += 1
@@ -104,6 +116,10 @@ def _date_in(key: str) -> re.Match[str] | None:
     if _ITEM_PARAMETER.search(rest):
         return None
     return next(filter(None, (pattern.search(rest) for pattern in _DATED)), None)
+
+
+def _year_of(date: re.Match[str] | None) -> int | None:
+    return int(date["year"]) if date and "year" in date.re.groupindex else None
 
 
 def _grows(key: str, link_key: str) -> bool:

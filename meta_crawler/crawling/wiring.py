@@ -77,12 +77,17 @@ _COMPONENTS: dict[str, Mapping[str, object]] = {
         f"{_OURS}.progress.ProgressBar": 1,
         "scrapy.extensions.spiderstate.SpiderState": None,
     },
-    "FEED_STORAGES": dict.fromkeys(("", "file"), f"{_OURS}.feeds.storage.FileStorage"),
+    "FEED_STORAGES": dict.fromkeys(("", "file", "stdout"), f"{_OURS}.feeds.storage.FileStorage"),
     "FEED_EXPORTERS": {
         "json": f"{_OURS}.feeds.exporters.JsonExporter",
         "csv": f"{_OURS}.feeds.exporters.CsvExporter",
         **dict.fromkeys(("jsonlines", "jsonl", "jl"), f"{_OURS}.feeds.exporters.JsonLinesExporter"),
     },
+}
+_NUMBER_SETTINGS = {
+    "DOWNLOAD_TIMEOUT": r"(?=.*[1-9])\d*\.?\d+",
+    "DOWNLOAD_MAXSIZE": r"\d+",
+    "CONCURRENT_REQUESTS_PER_DOMAIN": r"[1-9]\d*",
 }
 
 
@@ -125,9 +130,9 @@ def _shared_crawl(crawler: Crawler, options: Options) -> Crawl:
 
 def _check_numbers(settings: Settings) -> None:
     """Scrapy would find these only at the first download, and fail each page for it."""
-    for name in ("DOWNLOAD_TIMEOUT", "DOWNLOAD_MAXSIZE", "CONCURRENT_REQUESTS_PER_DOMAIN"):
-        if not re.fullmatch(r"\d+(\.\d*)?", str(settings[name])):
-            raise OptionError(f"the setting {name} must be a number, not {settings[name]!r}")
+    for name, pattern in _NUMBER_SETTINGS.items():
+        if not re.fullmatch(pattern, str(settings[name])):
+            raise OptionError(f"{name} must be a positive number, not {settings[name]!r}")
 
 
 def _add_feed(settings: Settings, options: Options) -> None:

@@ -68,7 +68,17 @@ def day_calendar(asked):
     return page(*(f"/agenda?on={today + timedelta(step)}" for step in (-1, 1, 7, 365)))
 
 
+def event_calendar(asked):
+    year, month = map(abs, numbers(asked))
+    if "event" in asked.path:
+        return page()
+    months = (divmod(year * 12 + month - 1 + step, 12) for step in (-1, 1))
+    events = (f"/event/{year}-{month}-fair-{name}" for name in "abcde")
+    return page(*(f"/on?year={y}&month={m + 1}" for y, m in months), *events)
+
+
 TRAPS = {
+    "months with events": ("/on?year=2026&month=1", event_calendar),
     "months and days": ("/events/2026/01/", month_calendar),
     "days in a query": ("/agenda?on=2026-01-01", day_calendar),
     "a counter": ("/s?n=0", lambda a: page(*(f"/s?n={numbers(a)[0] + step}" for step in (-1, 1)))),
@@ -88,6 +98,11 @@ def test_a_trap_ends_by_itself_and_the_summary_says_so(serve, scrapy_crawl, trap
     assert len(site.log) < 3000
     assert "/b" in run.paths
     assert "Cut what looks like" in run.err
+
+
+def test_a_folder_that_holds_its_namesake_is_no_trap(serve, scrapy_crawl):
+    towns = page("york/", *(f"town-{n}/" for n in range(400)))
+    assert len(scrapy_crawl(serve({"/york/": towns, "*": page()}).url + "york/").records) == 402
 
 
 def test_the_guard_can_be_lifted(serve, scrapy_crawl):

@@ -135,3 +135,30 @@ def test_a_link_to_the_file_stays_a_link(site, out, tmp_path):
     out.symlink_to(tmp_path / "real.json")
     assert len(run(*command(site, "-O", out), output=out).records) == 2
     assert out.is_symlink()
+
+
+def test_a_closed_pipe_ends_the_crawl(site):
+    process = start([*SCRAPY_CRAWL, "-a", f"url={site.url}", "-o-:jsonl"])
+    process.stdout.close()
+    assert "cannot write standard output" in process.stderr.read()
+    assert process.wait() == 1
+
+
+def test_batches_and_other_formats_still_work(site, tmp_path):
+    batches = ("-s", "FEED_EXPORT_BATCH_ITEM_COUNT=1", "-o", tmp_path / "%(batch_id)d.json")
+    assert run(*command(site, *batches)).err.count("Wrote 1 record to") == 2
+    assert [len(records_in(tmp_path / f"{n}.json")) for n in (1, 2)] == [1, 1]
+    assert run(*command(site, "-o", tmp_path / "out.xml")).status == 0
+    assert (tmp_path / "out.xml").read_text().count("<item>") == 2
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"), [("1 / 0", "ZeroDivision"), ("object()", "cannot write")]
+)
+def test_a_user_s_pipeline_that_loses_a_page_fails_the_crawl(site, out, tmp_path, value, cause):
+    step = f"def process_item(self, item): return item.update(extra={value}) or item"
+    (tmp_path / "mine.py").write_text(f"class Mine:\n    {step}")
+    pipelines = ("-s", 'ITEM_PIPELINES={"mine.Mine": 500}', "-o", out)
+    ended = run(*command(site, *pipelines), env={"PYTHONPATH": str(tmp_path)}, output=out)
+    assert (ended.status, ended.records) == (1, None)
+    assert cause in ended.err.splitlines()[-1]

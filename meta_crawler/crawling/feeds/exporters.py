@@ -3,11 +3,15 @@
 import csv
 import io
 from collections.abc import Mapping
-from typing import IO, Any
+from typing import IO, Any, Self, cast
 
 import orjson
+from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
+from scrapy.utils.serialize import ScrapyJSONEncoder
 
+from meta_crawler.crawling.crawl import Crawl, CrawlingSpider
+from meta_crawler.errors import OutputError
 from meta_crawler.record import Fields
 
 CSV_COLUMNS = (
@@ -29,12 +33,29 @@ CSV_COLUMNS = (
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 # A spreadsheet's cell holds 32,767 characters, and spills the rest into the next row.
 _LONGEST_CELL = 32_000
+# For the sets and decimals that a user's own pipeline may add.
+_AS_JSON = ScrapyJSONEncoder().default
 
 
 class _Exporter(BaseItemExporter):
-    def __init__(self, file: IO[bytes], **options: Any) -> None:
+    def __init__(self, crawl: Crawl, file: IO[bytes], **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
+        self._crawl = crawl
         self.file = file
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
+        return cls(cast(CrawlingSpider, crawler.spider).crawl, file, **options)
+
+    def export_item(self, item: Any) -> None:
+        try:
+            self.file.write(self.line(item))
+        except (TypeError, ValueError, KeyError) as error:
+            # Scrapy would log this, and go on without the page.
+            self._crawl.fail(OutputError(f"cannot write the record of {item['url']}: {error!r}"))
+
+    def line(self, item: Any) -> bytes:
+        return orjson.dumps(self.chosen(item), default=_AS_JSON)
 
     def chosen(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
         """With the `fields` feed option, only those, under the names that it gives them."""
@@ -46,8 +67,8 @@ class _Exporter(BaseItemExporter):
 
 
 class JsonLinesExporter(_Exporter):
-    def export_item(self, item: Any) -> None:
-        self.file.write(orjson.dumps(self.chosen(item), option=orjson.OPT_APPEND_NEWLINE))
+    def line(self, item: Any) -> bytes:
+        return super().line(item) + b"\n"
 
 
 class JsonExporter(_Exporter):
@@ -56,9 +77,9 @@ class JsonExporter(_Exporter):
     def start_exporting(self) -> None:
         self.file.write(b"[")
 
-    def export_item(self, item: Any) -> None:
-        self.file.write(self._separator + orjson.dumps(self.chosen(item)))
-        self._separator = b",\n"
+    def line(self, item: Any) -> bytes:
+        line, self._separator = self._separator + super().line(item), b",\n"
+        return line
 
     def finish_exporting(self) -> None:
         self.file.write(b"\n]\n")
@@ -69,7 +90,7 @@ class CsvExporter(_Exporter):
         # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
         self.file.write("\ufeff".encode() + csv_line(list(self.chosen(dict.fromkeys(CSV_COLUMNS)))))
 
-    def export_item(self, item: Any) -> None:
+    def line(self, item: Any) -> bytes:
         flat = {
             **item,
             **item["result"],
@@ -77,7 +98,7 @@ class CsvExporter(_Exporter):
             "notes": list(dict.fromkeys(note["code"] for note in item["notes"])),
         }
         values = self.chosen({column: flat[column] for column in CSV_COLUMNS}).values()
-        self.file.write(csv_line([_cell(value) for value in values]))
+        return csv_line([_cell(value) for value in values])
 
 
 def csv_line(cells: list[str]) -> bytes:

@@ -1,4 +1,4 @@
-"""Check every feed before the first request."""
+"""Check every feed before the first request, and say in the end what it got."""
 
 from typing import Any
 
@@ -18,6 +18,7 @@ class Preflight(Component):
         self._storages: list[FileStorage] = []
         crawler.signals.connect(self._check_exporter, signals.spider_opened)
         crawler.signals.connect(self._prepare, signals.feed_slots_initialized)
+        crawler.signals.connect(self._describe, signals.feed_slot_closed)
         crawler.signals.connect(self._release, signals.feed_exporter_closed)
 
     def _check_exporter(self) -> None:
@@ -37,6 +38,12 @@ class Preflight(Component):
                     slot.filter = _OnlyNew(slot)
         except OutputError as error:
             self.crawl.fail(error)
+
+    def _describe(self, slot: FeedSlot) -> None:
+        if isinstance(slot.storage, FileStorage) and (
+            line := slot.storage.describe(slot.itemcount)
+        ):
+            self.crawl.outcome.files.append(line)
 
     def _release(self) -> None:
         for storage in self._storages:

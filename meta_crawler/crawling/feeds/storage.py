@@ -4,6 +4,7 @@ import io
 import os
 import re
 import shutil
+import sys
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -35,16 +36,19 @@ class FileStorage:
 
     def __init__(self, crawl: Crawl, uri: str, feed_options: Mapping[str, Any]) -> None:
         self._crawl = crawl
+        self._is_stdout = uri == "stdout:"
         self._name = file_uri_to_path(uri) if uri.startswith("file:") else uri
         given = Path(self._name).expanduser()
-        self._is_device = os.path.exists(given) and not (given.is_file() or given.is_dir())  # noqa: PTH110
+        self._name = "standard output" if self._is_stdout else self._name
+        self._is_device = self._is_stdout or _is_special(given)
         self._path = given if self._is_device else Path(os.path.realpath(given))
         self._mode = feed_options.get("mode") or "append"
         self._format = None if feed_options.get("postprocessing") else feed_options["format"]
         self.streams = self._is_device or (self._mode == "append" and self._format in _JSON_LINES)
         self._lock = FileLock(self._hidden("lock"), on_acquired=self._check_lock)
-        self._is_prepared = False
-        self._earlier = self._new = 0
+        self._is_prepared = self._is_delivered = False
+        self._aside: Path | None = None
+        self._earlier = 0
         self._already_written: set[str] = set()
 
     @classmethod
@@ -90,28 +94,28 @@ class FileStorage:
 
     def takes(self, item: Mapping[str, Any]) -> bool:
         """False for a page that this file has from before the crawl was resumed."""
-        if self._already_written:
-            is_full = len(self._already_written) + self._new == self._crawl.options.limit
-            if is_full or page_key(item["url"]) in self._already_written:
+        if written := self._already_written:
+            if len(written) == self._crawl.options.limit or page_key(item["url"]) in written:
                 return False
-        self._new += 1
+            written.add(page_key(item["url"]))
         return True
 
     def open(self, spider: Spider) -> IO[bytes]:
-        if self._crawl.outcome.error and not self._new:
+        outcome = self._crawl.outcome
+        if outcome.error and not outcome.pages:
             return io.BytesIO()
         try:
             if not self._is_prepared:
                 self.prepare()
             with self._writing():
-                path, mode = (self._path, "ab") if self.streams else (self._hidden("new"), "wb")
-                return cast(IO[bytes], _FeedFile(path, mode, self))
+                target = self._path if self.streams else self._hidden("new")
+                file = os.dup(sys.stdout.fileno()) if self._is_stdout else target
+                return cast(IO[bytes], _FeedFile(file, "a" if self.streams else "w", self))
         except OutputError as error:
             self._crawl.fail(error)
             return io.BytesIO()
 
     def store(self, file: IO[bytes]) -> None:
-        outcome = self._crawl.outcome
         try:
             with self._writing():
                 file.close()
@@ -123,8 +127,17 @@ class FileStorage:
                 self._keep_aside()
         finally:
             self.release()
-        if outcome.error and self._earlier and not self.streams:
-            outcome.files.append(f"{self._name} is as it was.")
+
+    def describe(self, count: int) -> str | None:
+        """What became of the records, for the summary."""
+        records = counted(count, "record")
+        if self._aside:
+            return f"Kept the {records} read so far in {self._aside}"
+        if not self._is_delivered:
+            return None
+        if self._earlier:
+            return f"Added {records} to the {self._earlier:,} already in {self._name}"
+        return f"Wrote {records} to {self._name}"
 
     def release(self) -> None:
         if self._lock.is_locked:
@@ -148,19 +161,14 @@ class FileStorage:
                 self._keep_aside()
                 return
             _put_in_place(self._joined() if self._earlier else self._hidden("new"), self._path)
-        records = counted(self._new, "record")
-        self._crawl.outcome.files.append(
-            f"Added {records} to the {self._earlier:,} already in {self._name}"
-            if self._earlier
-            else f"Wrote {records} to {self._name}"
-        )
+        self._is_delivered = True
 
     def _joined(self) -> Path:
         with self._hidden("new").open("rb") as new, self._hidden("all").open("ab") as joined:
             # Its first line opens the array, or names the columns.
             new.readline()
             if self._format == "json":
-                joined.write(b",\n" if self._new else b"\n")
+                joined.write(b"\n" if new.peek(1).startswith(b"]") else b",\n")
             shutil.copyfileobj(new, joined)
         return self._hidden("all")
 
@@ -169,9 +177,7 @@ class FileStorage:
             moment = re.sub(r"[-:]|\..*", "", timestamp())
             aside = self._path.with_stem(f"{self._path.stem}.partial-{moment}-{os.getpid()}")
             _put_in_place(self._hidden("new"), aside)
-            self._crawl.outcome.files.append(
-                f"Kept the {counted(self._new, 'record')} read so far in {aside}"
-            )
+            self._aside = aside
 
     def _hidden(self, purpose: str) -> Path:
         return self._path.parent / f".{self._path.name}.{purpose}"
@@ -192,7 +198,7 @@ class _FeedFile(io.FileIO):
 
     is_broken = False
 
-    def __init__(self, path: Path, mode: str, storage: FileStorage) -> None:
+    def __init__(self, path: Path | int, mode: str, storage: FileStorage) -> None:
         super().__init__(path, mode)
         self._storage = storage
 
@@ -205,6 +211,14 @@ class _FeedFile(io.FileIO):
             self.is_broken = True
             self._storage.write_failed(error)
         return len(data)
+
+
+def _is_special(path: Path) -> bool:
+    """/dev/stdout may lead to an ordinary file, which still must not be replaced."""
+    try:
+        return path.is_char_device() or path.is_fifo() or path.parent == Path("/dev")
+    except OSError:
+        return False
 
 
 def _put_in_place(source: Path, target: Path) -> None:
