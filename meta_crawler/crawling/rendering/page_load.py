@@ -51,8 +51,6 @@ class PageLoad:
                 task.cancel()
         if self._departure:
             return self._departure
-        # A script may leave half of a surrogate pair, which JSON cannot hold.
-        html = html.encode(errors="replace").decode()
         return Rendering(self._page.url, html, gave_up_after=None if has_rested else self._patience)
 
     async def _come_to_rest(self) -> bool:
@@ -98,6 +96,8 @@ class PageLoad:
         if kind not in _LOADED_TYPES:
             return None
         headers = {name.lower(): value for name, value in request["headers"].items()}
+        if "prefetch" in headers.get("sec-purpose", ""):
+            return None
         # The site's icon, which Chromium asks for by itself.
         if kind == "Other" and headers.get("accept", "").startswith("image/"):
             return None

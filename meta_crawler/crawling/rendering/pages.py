@@ -1,8 +1,8 @@
 """Choose which pages to render, and put what their scripts made of them in their place."""
 
+import json
 from dataclasses import dataclass, field
 
-import orjson
 from scrapy import Request
 from scrapy.http import Response
 from yarl import URL
@@ -62,7 +62,7 @@ class RenderMiddleware(Component):
         visit: Visit = meta["visit"]
         plain: Document = meta["document"]
         errand = visit.errand("render", visit.url)._replace(redirects=visit.redirects)
-        rendering = Rendering(**orjson.loads((await self.fetch(errand, plain=plain)).body))
+        rendering = Rendering(**json.loads((await self.fetch(errand, plain=plain)).body))
         url = _destination(rendering, visit)
         if rendering.html is None:
             cookies = [f"{name}={value}; Path=/" for name, value in rendering.cookies.items()]

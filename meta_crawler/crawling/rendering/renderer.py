@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from importlib.resources import files
 from typing import Any, TypeVar
 
-import orjson
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
@@ -94,7 +93,8 @@ class Renderer(Component, ABC):
                 async with self._turns:
                     seconds = self.timeout + self.grace_seconds
                     rendering = await self._within(seconds, self.render(self._job(request)))
-                return Response(request.url, body=orjson.dumps(rendering))
+                # Not orjson, which refuses the half of a surrogate pair that scripts may leave.
+                return Response(request.url, body=json.dumps(vars(rendering)).encode())
         except PageError:
             raise
         except MetaCrawlerError as error:

@@ -1,9 +1,9 @@
 """Talk to Splash, apart from the middlewares: no site's login or proxy belongs in this."""
 
+import json
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
 from scrapy.crawler import Crawler
 
 from meta_crawler import responses
@@ -81,8 +81,8 @@ class SplashClient:
         except NetworkError as error:
             raise ServiceError(f"cannot reach {self.name}: {error}. {_HOW_TO_START}") from None
         try:
-            answer = orjson.loads(response.body)
-        except orjson.JSONDecodeError:
+            answer = json.loads(response.body)
+        except ValueError:
             answer = None
         match answer:
             case {"type": "GlobalTimeoutError"}:

@@ -4,13 +4,12 @@ render.json cannot be asked about each request, so the rules go in with the mark
 Security Policy and a script. No Lua is needed.
 """
 
+import json
 import re
 from base64 import b64decode, b64encode
 from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Literal
-
-import orjson
 
 from meta_crawler.crawling.rendering.renderer import Job, script_call
 from meta_crawler.errors import PageError
@@ -116,7 +115,7 @@ def result_of(answer: dict[str, Any]) -> Result:
 
 
 def _with_report(answer: dict[str, Any], entries: list[dict[str, Any]]) -> Result:
-    report = orjson.loads(answer["script"])
+    report = json.loads(answer["script"])
     statuses = {
         url: entry["response"]["status"]
         for entry in entries

@@ -4,7 +4,8 @@
   // A page that already shows something gets less time: its later timers are carousels and polls.
   var HORIZON_MS = Math.min(2500, patienceMs);
   var SHELL_TEXT_LENGTH = 80;
-  var began = Date.now();
+  var clock = Date.now;
+  var began = clock();
   var due = {};
 
   ["Timeout", "Interval"].forEach(function (kind) {
@@ -12,7 +13,7 @@
     var clear = window["clear" + kind];
     window["set" + kind] = function (handler, delay) {
       var id = set.apply(window, arguments);
-      var at = Date.now() + (Number(delay) || 0);
+      var at = clock() + (Number(delay) || 0);
       if (at < began + patienceMs) due[id] = at;
       return id;
     };
@@ -26,7 +27,7 @@
     value: function () {
       var text = document.body ? document.body.innerText.trim() : "";
       var horizon = began + (text.length > SHELL_TEXT_LENGTH ? HORIZON_MS : patienceMs);
-      var now = Date.now();
+      var now = clock();
       return Object.keys(due).some(function (id) {
         return now < due[id] && due[id] < horizon;
       });
