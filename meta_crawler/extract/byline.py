@@ -33,6 +33,7 @@ _STARTS_JOINED, _ENDS_JOINED = re.compile(rf"{_JOINT}(?: |$)"), re.compile(rf"{_
 _ONE_CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
+_MOST_BESIDE = 30
 _LONGEST_BYLINE = 150
 _LONGEST_LABELLED = 80
 
@@ -100,10 +101,11 @@ def _with_co_authors(first: Element) -> list[str]:
     holder = first.parent.parent if first.parent else None
     marks = first.attr("class"), first.attr("rel"), first.attr("itemprop")
     if names and holder and any(marks):
-        for other in holder.select(first.tag)[:100] if first.tag.isalnum() else ():
-            is_alike = (other.attr("class"), other.attr("rel"), other.attr("itemprop")) == marks
-            if is_alike and other != first and other.parent and other.parent.parent == holder:
-                names += _names(other)
+        for other in holder.find_all(first.tag, limit=_MOST_BESIDE):
+            if other.attr("class") == marks[0] and other != first:
+                is_alike = (other.attr("rel"), other.attr("itemprop")) == marks[1:]
+                if is_alike and other.parent and other.parent.parent == holder:
+                    names += _names(other)
     return names
 
 
@@ -120,9 +122,11 @@ def _names(element: Element) -> list[str]:
     if any(map(is_personal_name, named)):
         return named
     whole = _names_in_pieces(element.stripped_strings)
+    if any(map(is_personal_name, whole)):
+        return whole
     links = element.select("a")[:_MOST_PIECES]
     linked = [name for link in links for name in _names_in_pieces(link.stripped_strings)]
-    return whole if any(map(is_personal_name, whole)) else [*named, *linked, *whole]
+    return [*named, *linked, *whole]
 
 
 def _names_in_pieces(texts: Iterable[str]) -> list[str]:

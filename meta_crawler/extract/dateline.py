@@ -14,7 +14,7 @@ from meta_crawler.extract.regions import Surroundings, names_of
 from meta_crawler.extract.text import tidy
 
 _MARKED = (
-    "time, [itemprop=datePublished], [class*=publish], "
+    "time, [itemprop=datePublished], .published, "
     "[class*=dat i]:is([class*=date i], [class*=datum i])"
 )
 _SAYS_MODIFIED = re.compile(

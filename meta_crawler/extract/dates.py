@@ -22,7 +22,7 @@ _SPELLINGS = (
 )
 _DAYS = tuple(map(re.compile, _SPELLINGS))
 _DIGIT = re.compile(r"\d")
-_MAY_HOLD_DATE = re.compile(r"\d\d(?:\d\d|[./]\d\d[./]\d)")
+_MAY_HOLD_DATE = re.compile(r"[12]\d{3}(?!\d)|\d\d[./]\d\d[./]\d")
 _CLOCK = re.compile(
     r"(?:t|\W{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.?) )?)"
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"

@@ -59,8 +59,8 @@ class Document:
         if self.tree.select_one("template"):
             self.tree.remove("template:not([shadowrootmode])")
         self.json_ld_blocks = [tag.text for tag in self.tree.select("script[type*='ld+json' i]")]
-        self._has_scripts = bool(self.tree.select_one("script:not([type*='ld+json' i])"))
         unseen = [self.tree.select(name) for name in ("script", "style", "svg title", "desc")]
+        self._has_scripts = len(unseen[0]) > len(self.json_ld_blocks)
         for element in chain.from_iterable(unseen):
             element.extract()
         base = self.tree.select_one("base[href]")

@@ -11,7 +11,7 @@ from meta_crawler.extract.regions import is_aside, is_hidden, names_of
 from meta_crawler.extract.text import squash, text_of, tidy
 from meta_crawler.extract.titles import Site, segments
 
-_LESSER_HEADINGS = ("h2", "h3", "h4", "[class*=itle], [class*=eadline]")
+_LESSER_HEADINGS = ("h2", "h3", "h4", "div[class*=title]")
 _MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
 # What stands in a heading beside the headline: a topic above it, a deck below, a badge.
 _BESIDE_HEADLINE = re.compile(
@@ -36,7 +36,9 @@ def find_heading(document: Document, titles: list[str], site: Site) -> Heading |
     bare = [site.without_name(title) for title in titles]
     wanted = list(map(squash, bare))
     heading = next(_likely_headings(document, titles, bare, wanted, site), None)
-    return heading and Heading(heading.element, _headline(heading, wanted, site))
+    return heading and Heading(
+        heading.element, _headline(heading, dict(zip(wanted, bare, strict=True)), site)
+    )
 
 
 def _likely_headings(
@@ -103,10 +105,14 @@ def _opening_heading(document: Document, site: Site) -> Iterator[Heading]:
             yield Heading(first, text)
 
 
-def _headline(heading: Heading, wanted: list[str], site: Site) -> str:
-    """The heading without the topic, badge or site name that shares its element."""
+def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:
+    """The heading without the topic, badge or site name that shares its element.
+
+    `wanted` has each declared title, without the site's name, under its squashed form.
+    """
     element, text = heading
-    for part in element.select("*")[:10]:
+    parts = element.select("*")[:10]
+    for part in parts:
         inner = tidy(part.text)
         if not inner or inner == text:
             continue
@@ -118,6 +124,8 @@ def _headline(heading: Heading, wanted: list[str], site: Site) -> str:
                     return piece
         if part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part)) or is_hidden(part):
             text = rest or text
+    if len(parts) > 1 and (declared := wanted.get(squash(text), "")).count(" ") > text.count(" "):
+        return declared  # Only a style sheet parts the pieces of this heading.
     return site.without_name(text) if "|" in text else text
 
 

@@ -15,6 +15,8 @@ MOST_KEYWORDS = 10
 # letters, keeps the vowel signs of Indic scripts in their words.
 _BREAK = "."
 _PUNCTUATION = re.compile(r"[!-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘-‟•…‹›]")
+# Begins with a letter, and has a sensible length or is an abbreviation.
+_WORD = re.compile(r"[^\W\d].{2,39}|[A-Z]{2}").fullmatch
 _FIRST_WORD = re.compile(r"\. ([^ .]+)")
 # German gives every noun a capital, so a word without one is a verb or an adjective.
 _MARK_OF_GERMAN = "nicht"
@@ -22,8 +24,7 @@ _HEADLINE_WEIGHT = 2.0
 _NAME_BONUS = 2.0
 _GERMAN_NON_NOUN = 0.3
 _LEAST_SCORE = 1.5
-_SHORTEST_WORD = 3
-_LONGEST_WORD = 40
+_LONGEST_TAG = 40
 _LONGEST_PHRASE = 3
 _FEWEST_WORDS = 8
 _TELLING_SUMMARY = 100
@@ -37,7 +38,7 @@ def find_keywords(
     paragraphs = main.marked_paragraphs if len(summary) > _TELLING_SUMMARY else main.paragraphs
     body = " . ".join([summary[:400], *paragraphs])[:_LONGEST_TEXT]
     stop = stop_words(language, f"{body} {headline}")
-    tags = [tag for tag in main.tags() if len(tag) <= _LONGEST_WORD and tag.lower() not in stop]
+    tags = [tag for tag in main.tags() if len(tag) <= _LONGEST_TAG and tag.lower() not in stop]
     if is_unspaced(headline + body[:100]):
         found = unspaced_keywords(headline, body, stop)
     else:
@@ -61,11 +62,8 @@ class _Text:
         self._unproven = {*_FIRST_WORD.findall(self._body), *title}
         self._candidates = {
             word: small
-            for word in self._counts
-            if (small := word.lower()) not in stop
-            and (_SHORTEST_WORD <= len(word) <= _LONGEST_WORD or word.isupper())
-            and word[0].isalpha()
-            and len(word) > 1
+            for word, small in zip(self._counts, map(str.lower, self._counts), strict=True)
+            if small not in stop and _WORD(word)
         }
 
     def keywords(self) -> list[str]:
@@ -78,7 +76,7 @@ class _Text:
             if len(found) > MOST_KEYWORDS or (scores[word] < _LEAST_SCORE and len(found) >= 3):
                 break
             if _stem(word) not in used:
-                phrase = self._phrase_around(word)
+                phrase = self._phrase_around(word, used)
                 used.update(map(_stem, phrase))
                 found.append(" ".join(phrase))
         return found
@@ -103,17 +101,24 @@ class _Text:
         """Whether a word has its capital in the middle of a sentence."""
         return self._counts[word] > 1 or word not in self._unproven
 
-    def _phrase_around(self, word: str) -> list[str]:
+    def _phrase_around(self, word: str, used: set[str]) -> list[str]:
+        """A word with the neighbours that belong to it, up to those that are in other keywords."""
         words = self._words
-        start = words.index(word)
-        end = start + 1
-        while end - start < _LONGEST_PHRASE and self._belong_together(words[end - 1], words[end]):
-            end += 1
-        while end - start < _LONGEST_PHRASE and self._belong_together(
-            *words[start - 1 : start + 1]
-        ):
-            start -= 1
-        return words[start:end]
+        first = last = words.index(word)
+        while last - first + 1 < _LONGEST_PHRASE:
+            if (
+                self._belong_together(words[last], words[last + 1])
+                and _stem(words[last + 1]) not in used
+            ):
+                last += 1
+            elif (
+                self._belong_together(words[first - 1], words[first])
+                and _stem(words[first - 1]) not in used
+            ):
+                first -= 1
+            else:
+                break
+        return words[first : last + 1]
 
     def _belong_together(self, first: str, second: str) -> bool:
         """Two words that recur as a pair, or that spell one name."""

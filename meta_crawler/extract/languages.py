@@ -26,7 +26,7 @@ _ANY_TAG = re.compile(
     r"[a-z]{2,3}(?:-[a-z0-9]{2,8}(?:-[a-z0-9]{1,8}){0,5}|-[a-z](?:-[a-z0-9]{1,8}){1,5})?"
 )
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx"})
-_SAMPLE_LENGTH = 800
+_SAMPLE_LENGTH = 500
 _SHORTEST_SAMPLE_BYTES = 30
 _LEAST_CONFIDENCE = 0.5
 

@@ -8,8 +8,9 @@ from meta_crawler.extract.dates import find_date
 from meta_crawler.extract.regions import Surroundings, names_of
 from meta_crawler.extract.text import tidy
 
+_ENTRY_TAGS = frozenset({"li", "div", "article", "section", "tr", "p"})
 _FEWEST_OTHER_ENTRIES = 2
-_DEEPEST_IN_ENTRY = 5
+_DEEPEST_IN_ENTRY = 4
 _NEIGHBOURS = 8
 # Any language will do that settles the order of day and month: only the date's presence matters.
 _ANY_ORDER = "de"
@@ -21,7 +22,7 @@ def is_listed(element: Element, around: Surroundings) -> bool:
     for _ in range(_DEEPEST_IN_ENTRY):
         if not isinstance(entry, Element) or around.holds_anchor(entry):
             break
-        if entry.select_one("a") and _has_dated_peers(entry):
+        if entry.tag in _ENTRY_TAGS and entry.select_one("a") and _has_dated_peers(entry):
             return True
         entry = entry.parent
     return False

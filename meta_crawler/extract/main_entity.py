@@ -1,7 +1,6 @@
 """Which of a page's schema.org nodes the page is about."""
 
 import re
-from collections import Counter
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -55,8 +54,7 @@ class Candidate(NamedTuple):
 
 
 def kind_of(node: Node) -> Kind:
-    kinds = [_kind_of_type(name) for name in types_of(node)]
-    return max(kinds, default=Kind.NEVER)
+    return max(map(_kind_of_type, types_of(node)), default=Kind.NEVER)
 
 
 @lru_cache(maxsize=512)
@@ -75,13 +73,13 @@ def choose(
         kind = kind_of(node)
         if kind is Kind.NEVER or (kind is Kind.OWNER and not page.may_be_about_its_owner(node)):
             continue
-        candidates.append(page.candidate(node, element, is_declared_main=False))
+        candidates.append(page.candidate(node, kind, element, is_declared_main=False))
         if kind is Kind.PAGE and "FAQPage" not in types_of(node):
             subjects = [each for each in graph.values(node, "mainEntity") if isinstance(each, dict)]
-            if len(subjects) == 1 and kind_of(subjects[0]) is not Kind.NEVER:
-                candidates.append(page.candidate(subjects[0], element, is_declared_main=True))
-    peers = Counter(each.kind for each in candidates if not each.is_in_aside)
-    fitting = [each for each in candidates if _fits(each, peers[each.kind], document)]
+            if len(subjects) == 1 and (kind := kind_of(subjects[0])) is not Kind.NEVER:
+                candidates.append(page.candidate(subjects[0], kind, element, is_declared_main=True))
+    kinds = [each.kind for each in candidates if not each.is_in_aside]
+    fitting = [each for each in candidates if _fits(each, kinds.count(each.kind), document)]
     fitting.sort(key=_merit, reverse=True)
     if not fitting:
         return None, []
@@ -141,7 +139,9 @@ class _Page:
         headings = [text for _, text in self._document.h1[:3]] or self._document.titles[:1]
         return self._document.is_home_page or ("Person" in types_of(node) and name in headings)
 
-    def candidate(self, node: Node, element: Element | None, is_declared_main: bool) -> Candidate:
+    def candidate(
+        self, node: Node, kind: Kind, element: Element | None, is_declared_main: bool
+    ) -> Candidate:
         texts = self._graph.texts
         names = texts(node, "headline")[:1] + texts(node, "name")[:1]
         starts = [squash(unescape(name[:300]))[:_ENOUGH_TO_MATCH] for name in names]
@@ -150,9 +150,7 @@ class _Page:
         written = (page.get("@id") if isinstance(page, dict) else page, node.get("url"))
         is_here = self._is_here({url for url in written if isinstance(url, str)})
         is_in_aside = bool(element and not element.select_one("h1") and is_aside(element))
-        return Candidate(
-            node, kind_of(node), is_here, is_titled_alike, is_declared_main, is_in_aside
-        )
+        return Candidate(node, kind, is_here, is_titled_alike, is_declared_main, is_in_aside)
 
     def _is_here(self, urls: set[str]) -> bool | None:
         if not urls or not self._urls:

@@ -8,11 +8,11 @@ from turbohtml import Node, Text
 
 from meta_crawler.extract.regions import Surroundings
 
-_LINES_AFTER = 30
+_LINES_AFTER = 16
 _LINES_BEFORE = 6
-_LINES_BELOW = 120
+_LINES_BELOW = 80
 _LINES_OF_HEADER = 8
-_MOST_NODES = 800
+_MOST_NODES = 500
 
 # A text without the space around it, and its node.
 Line = tuple[str, Text]
