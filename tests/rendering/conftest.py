@@ -55,11 +55,16 @@ def splash():
 
 
 @pytest.fixture(scope="session")
-def playwright():
+def chromium():
+    if not (path := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not on PATH")
+    return path
+
+
+@pytest.fixture(scope="session")
+def playwright(chromium):
     if not find_spec("scrapy_playwright"):
         pytest.skip("scrapy-playwright is not installed")
-    if not (shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not on PATH")
     return ["--render", "playwright"]
 
 

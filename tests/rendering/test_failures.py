@@ -1,5 +1,6 @@
 """Renderers that are missing, and pages that hang."""
 
+import os
 import signal
 import socket
 import sys
@@ -58,6 +59,19 @@ def test_a_splash_that_stops_midway_ends_the_crawl(serve, crawl, own_splash):
     site = serve({"/": page("/next"), "/next": stop_splash})
     result = crawl(site.url, "--render", "splash", "-s", f"SPLASH_URL={own_splash.url}")
     assert "cannot reach Splash" in result.error
+
+
+def test_a_chromium_that_stops_midway_ends_the_crawl(serve, crawl, playwright, chromium, tmp_path):
+    def stop_chromium(asked):
+        os.kill(int(pid.read_text()), signal.SIGKILL)
+        return text("")
+
+    pid, wrapper = tmp_path / "pid", tmp_path / "browser"
+    wrapper.write_text(f'#!/bin/sh\necho $$ > "{pid}"\nexec {chromium} "$@"')
+    wrapper.chmod(0o700)
+    site = serve({"/": shell("ask('/api', show)"), "/api": stop_chromium})
+    result = crawl(site.url, *playwright, "-s", f"CHROMIUM_PATH={wrapper}")
+    assert "Chromium stopped midway" in result.error
 
 
 def test_a_page_that_hangs_costs_that_page_only(serve, crawl, render, engine):

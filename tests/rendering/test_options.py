@@ -33,9 +33,13 @@ def test_without_render_the_summary_names_the_option(serve, crawl):
     assert "1 page had no content without JavaScript: try render=playwright" in result.err
 
 
-def test_limit_holds_under_scrapy_crawl(serve, scrapy_crawl, playwright):
-    site = serve({"*": shell("show('App', ['/a', '/b', '/c'])")})
-    assert len(scrapy_crawl(site.url, render="playwright", limit=2).records) == 2
+def test_limit_holds_and_no_page_sees_what_another_stored(serve, scrapy_crawl, playwright):
+    code = """
+        show(`Saw ${localStorage.length + sessionStorage.length + document.cookie}`, ['/a', '/b']);
+        localStorage.seen = sessionStorage.seen = document.cookie = 'seen=1'"""
+    site = serve({"*": shell(code)})
+    records = scrapy_crawl(site.url, render="playwright", limit=2).records
+    assert [record["result"]["title"] for record in records] == ["Saw 0", "Saw 0"]
     assert len(site.asked) == 2
 
 

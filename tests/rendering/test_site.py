@@ -43,6 +43,7 @@ def pages_of(cdn, elsewhere):
         "/routed": shell("history.replaceState(null, '', '/routed/home'); show('Routed')"),
         "/routed-to-private": shell("history.replaceState(null, '', '/private/r'); show('No')"),
         "/restless": shell("show('Restless'); setTimeout(function () { location.reload() }, 50)"),
+        "/odd|name": shell("show('Half \\ud800'); window.close()"),
         "/gate": lambda asked: (
             page(title="Inside") if "passed=yes" in asked.headers.get("Cookie", "") else COOKIE_GATE
         ),
@@ -84,8 +85,8 @@ def title(crawled, path):
 
 def test_links_that_scripts_add_are_followed(crawled):
     expected = """/ /by-file /data /gate /gone /heavy /landed /late /latin /missing /nosy /restless
-        /routed/home"""
-    assert crawled.run.paths == expected.split()
+        /odd|name /routed/home"""
+    assert crawled.run.paths == sorted(expected.split())
     assert "Warning" not in crawled.run.err
     assert "Traceback" not in crawled.run.err
 
@@ -110,6 +111,7 @@ def test_slow_data_timers_and_other_hosts_scripts_are_waited_for(crawled):
 
 def test_the_page_keeps_its_encoding(crawled):
     assert title(crawled, "/latin") == "Café"
+    assert title(crawled, "/odd|name").startswith("Half")
 
 
 def test_records_have_the_real_status_and_final_url(crawled):

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass, field
+from urllib.parse import unquote
 
 from scrapy import Request
 from scrapy.http import Response
@@ -68,7 +69,7 @@ class RenderMiddleware(Component):
             cookies = [f"{name}={value}; Path=/" for name, value in rendering.cookies.items()]
             self.crawl.cookies.update_cookies_from_headers(cookies, URL(visit.url))
             return onward(self.crawl, request, url, status)
-        if page_key(url) != page_key(visit.url):
+        if not is_same_page(url, visit.url):
             meta["visit"] = await self._renamed(visit, url, status)
         document = Document(rendering.html, meta["visit"].url, plain.headers)
         if document.is_empty_shell():
@@ -85,6 +86,11 @@ class RenderMiddleware(Component):
         moved = redirected(self.crawl, visit, url, status)
         await self.fetch(visit.errand("resource", url), only_check=True)
         return moved
+
+
+def is_same_page(in_browser: str, url: str) -> bool:
+    """Each browser has its own list of characters to escape."""
+    return unquote(page_key(in_browser)) == unquote(page_key(url))
 
 
 def _destination(rendering: Rendering, visit: Visit) -> str:

@@ -15,11 +15,10 @@ from yarl import URL
 
 from meta_crawler import responses
 from meta_crawler.crawling.crawl import Abandoned, Component
-from meta_crawler.crawling.rendering.pages import Rendering
+from meta_crawler.crawling.rendering.pages import Rendering, is_same_page
 from meta_crawler.crawling.rendering.resources import Resources, complete_request
 from meta_crawler.errors import MetaCrawlerError, PageError, ServiceError
 from meta_crawler.extract.document import Document
-from meta_crawler.urls import page_key
 from meta_crawler.visits import Visit
 
 _T = TypeVar("_T")
@@ -46,7 +45,7 @@ class Job:
     def departure(self, target: str, cookies: dict[str, str]) -> Rendering | None:
         """None for a page that only reloads itself, unless it set a cookie to get past a gate."""
         changed = dict(cookies.items() - self.cookies.items())
-        is_reload = page_key(target) == page_key(self.visit.url)
+        is_reload = is_same_page(target, self.visit.url)
         if is_reload and (not changed or self.visit.url in self.visit.redirects):
             return None
         return Rendering(target, cookies=changed)

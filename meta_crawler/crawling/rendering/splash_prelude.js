@@ -34,6 +34,9 @@
     }
   });
 
+  // Splash would wait for a closed page until its time is up.
+  window.close = function () {};
+
   if (given.stays) {
     // Splash answers "no" when a page asks whether to leave it.
     window.addEventListener("beforeunload", function (event) {

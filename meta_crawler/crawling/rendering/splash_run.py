@@ -106,10 +106,10 @@ def result_of(answer: dict[str, Any]) -> Result:
     try:
         entries = answer["har"]["log"]["entries"]
         if not answer.get("script"):
-            first = next((entry["request"]["url"] for entry in entries if _is_page(entry)), "")
-            return Result(target=resolve(first) or "")
+            pages = [entry["request"]["url"] for entry in entries if _is_page(entry)]
+            return Result(target=resolve(pages[0]) or "")
         return _with_report(answer, entries)
-    except (KeyError, TypeError, ValueError, AttributeError):
+    except (LookupError, TypeError, ValueError, AttributeError):
         # A page's scripts can replace the functions that the report is made with.
         raise PageError("rendering failed (the page's scripts broke Splash's report)") from None
 
