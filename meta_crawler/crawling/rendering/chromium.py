@@ -70,20 +70,29 @@ class ChromiumRenderer(Renderer):
             await tab.prepare(job)
             rendering = await PageLoad(tab, job, self._scripts, self.patience).render()
             is_clean = await tab.wipe(job)
-        except PlaywrightError as error:
-            if not self._handler.browser.is_connected():
-                raise ServiceError("Chromium stopped midway: it may be short of memory") from None
+        except Exception as error:
+            await self._require_browser()
+            if not isinstance(error, PlaywrightError):
+                raise
             raise PageError(f"rendering failed ({_first_line(error)})") from None
         finally:
             if tab and is_clean:
                 self._idle.append(tab)
             elif tab:
-                with suppress(PlaywrightError):
+                with suppress(Exception):
                     await tab.page.context.close()
         return rendering
 
     async def close(self) -> None:
         await self._handler.close()
+
+    async def _require_browser(self) -> None:
+        """If a new tab opens, a failure was the page's own."""
+        try:
+            self._idle.append(await self._new_tab())
+        # With its driver gone, Playwright raises a bare Exception.
+        except Exception:
+            raise ServiceError("Chromium stopped midway: it may be short of memory") from None
 
     async def _new_tab(self) -> Tab:
         meta = {
