@@ -15,7 +15,7 @@ from statistics import mean
 from typing import NamedTuple
 
 import turbohtml
-import yake
+import yake  # type: ignore[import-untyped]
 
 from meta_crawler import from_string
 from meta_crawler.record import Fields

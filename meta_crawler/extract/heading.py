@@ -16,8 +16,7 @@ _MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
 # What stands in a heading beside the headline: a topic above it, a deck below, a badge.
 _BESIDE_HEADLINE = re.compile(
     r"kicker|dachzeile|(?:roof|over|top|sub|supra|pre)[-_]?(?:line|head|title)|eyebrow|topic"
-    r"|catchline|title-?header"
-    r"|section|category|rubri|label|headerlink|anchor|editsection"
+    r"|catchline|title-?header|section|category|rubri|label|headerlink|anchor"
 )
 _NAVIGATION = "nav, [class*=readcrumb]"
 _HOME_LINK = re.compile(r"/|https?://[^/?#]+/?")
@@ -122,7 +121,9 @@ def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:
             for piece in (inner, rest):
                 if 3 * len(piece) > len(text) and squash(piece) in wanted:
                     return piece
-        if part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part)) or is_hidden(part):
+        is_beside = part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part))
+        # A class such as "section-title" may name the headline itself, which is most of the text.
+        if is_hidden(part) or (is_beside and 5 * len(rest) > len(text)):
             text = rest or text
     if len(parts) > 1 and (declared := wanted.get(squash(text), "")).count(" ") > text.count(" "):
         return declared  # Only a style sheet parts the pieces of this heading.

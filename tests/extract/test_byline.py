@@ -20,6 +20,8 @@ SIGNED = '<span class="author">Ivo Ek</span> <time datetime="2019-09-09">9 Sep 2
         (TITLE, f"<h1><small>Soil</small><br>{HEADLINE}</h1>"),
         (TITLE, f'<h1>{HEADLINE}<a class="headerlink" href="#top">¶</a></h1>'),
         (TITLE, "<h1>How peat<br>forms</h1>"),
+        (TITLE, "<h1><span>How peat</span><span>forms</span></h1>"),
+        ("", f'<h1><b class="section-title">{HEADLINE}</b><a class="anchor">#</a></h1>'),
         (f"<title>Almanac » {HEADLINE}</title>", ""),
         (f"<title>{HEADLINE} - Fen Post</title>" + meta("og:site_name", "Fen Post"), ""),
         ("<title>Peat formation explained in 5 steps</title>", f"<main>{H1}</main>"),
