@@ -1,5 +1,6 @@
 """Render with scrapy-playwright, which keeps the browser and opens its tabs."""
 
+import asyncio
 import logging
 import os
 import shutil
@@ -53,6 +54,7 @@ class ChromiumRenderer(Renderer):
         self._scripts = ScriptCache(self.resources)
         self._contexts = count()
         self._idle: list[Tab] = []
+        self._taking = asyncio.Lock()
         # It warns that each blank page came without a response.
         logging.getLogger("scrapy-playwright").setLevel(logging.ERROR)
 
@@ -66,7 +68,9 @@ class ChromiumRenderer(Renderer):
     async def render(self, job: Job) -> Rendering:
         tab, is_clean = None, False
         try:
-            tab = self._idle.pop() if self._idle else await self._new_tab()
+            # One at a time, since a tab often comes free while another is being opened.
+            async with self._taking:
+                tab = self._idle.pop() if self._idle else await self._new_tab()
             await tab.prepare(job)
             rendering = await PageLoad(tab, job, self._scripts, self.patience).render()
             is_clean = await tab.wipe(job)
