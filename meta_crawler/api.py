@@ -1,4 +1,4 @@
-"""Crawl from a program. Scrapy runs in a child process, so the caller's event loop is left alone."""
+"""Crawl from a program. Scrapy runs in a child process, to leave the event loop alone."""
 
 import os
 import pickle

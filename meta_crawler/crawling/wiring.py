@@ -11,8 +11,7 @@ from meta_crawler.crawling.crawl import Crawl
 from meta_crawler.crawling.frontier import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.crawling.rendering.engines import components_for
-from meta_crawler.errors import ServiceError
-from meta_crawler.errors import OptionError
+from meta_crawler.errors import OptionError, ServiceError
 from meta_crawler.options import Options
 from meta_crawler.record import timestamp
 

@@ -8,7 +8,8 @@ from tests.support.site import Reply, page, redirect, text
 
 
 def test_robots_txt_is_obeyed_by_product_name_and_through_redirects(serve, scrapy_crawl):
-    rules = "\ufeffUser-agent: meta_crawler\nDisallow: /a\nAllow: /a/open$\n\nUser-agent: *\nDisallow: /"
+    rules = "\ufeffUser-agent: meta_crawler\nDisallow: /a\nAllow: /a/open$\n\n"
+    rules += "User-agent: *\nDisallow: /"
     site = serve(
         {
             "/robots.txt": redirect("/moved/robots.txt"),

@@ -59,7 +59,7 @@ def test_a_terminal_gets_a_progress_bar(serve, out):
     )
     os.close(terminal)
     shown = b""
-    with suppress(OSError), open(screen, "rb", buffering=0) as file:
+    with suppress(OSError), os.fdopen(screen, "rb", buffering=0) as file:
         while chunk := file.read(4096):
             shown += chunk
     assert finish(process).status == 0
