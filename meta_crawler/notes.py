@@ -5,7 +5,7 @@ NOTE_CODES = {
     "placeholder": "A value is a template's leftover, such as {{ title }} or undefined.",
     "double_escaped": "Text was HTML-escaped twice, and was unescaped once more.",
     "markup": "A description held HTML tags, which were removed.",
-    "relative_url": "A social or canonical URL must be absolute, and was resolved against the page.",
+    "relative_url": "A social or canonical URL was relative, and was resolved against the page.",
     "unresolvable_url": "A relative URL was skipped because the page's own URL is not known.",
     "invalid_url": "A value that should be an http(s) URL is not one.",
     "invalid_language": "A language or locale is not a valid tag.",
