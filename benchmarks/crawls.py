@@ -24,10 +24,11 @@ def scrapy_crawl(url: str, *flags: object, **options: object) -> list[object]:
 
 
 def count_records(path: Path) -> int:
+    """The pages that were read. A saved page may keep a stray link, which costs a 404."""
     if path.suffix == ".csv":
         with path.open(encoding="utf-8-sig", newline="") as file:
-            return sum(1 for _ in csv.DictReader(file))
-    return sum(1 for _ in read_records(path))
+            return sum(not row["error"] for row in csv.DictReader(file))
+    return sum(not record["error"] for record in read_records(path))
 
 
 class Table:
@@ -77,7 +78,7 @@ def interfaces(bodies: list[bytes], folder: Path) -> None:
             cost = cost_of("-m", "meta_crawler", "crawl", url, "-O", table.out)
             _expect(count_records(table.out), pages)
             table.add("meta-crawler crawl", cost, pages)
-            program = f"import meta_crawler; assert len(meta_crawler.crawl({url!r})) == {pages}"
+            program = f"import meta_crawler; assert len(meta_crawler.crawl({url!r})) >= {pages}"
             table.add("crawl()", cost_of("-c", program), pages)
             table.crawlee(url, pages)
     table = Table(f"Relative links and gzip, {PAGES:,} pages", folder)
@@ -134,7 +135,7 @@ def latency(bodies: list[bytes], folder: Path) -> None:
 def rendering(_: list[bytes], folder: Path) -> None:
     # Never saved pages: a browser would fetch their scripts from real hosts.
     plain = b"<!doctype html><title>Plain</title><h1>Plain</h1><p>" + b"Some words. " * 200
-    pages = 200
+    pages = 500
     table = Table(f"Rendering with Playwright, {pages} pages, one in ten an empty shell", folder)
     with Site([plain], pages, shell_every=10).served() as url:
         for when in ("needed", "always"):

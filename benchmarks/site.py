@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-_HREF = re.compile(rb"""(?<=\shref=)(?:"[^"]*"|'[^']*')""", re.IGNORECASE)
+_HREF = re.compile(rb"""(?<=[\s"']href)\s*=\s*(?:"[^"]*"|'[^']*'|[\w/.#?][^\s>]*)""", re.I)
 _WOULD_STEER = re.compile(rb"<(?:base\s|meta\s[^>]*refresh)[^>]*>", re.IGNORECASE)
 _MENU_PAGES = 50
 _SHELL = b"""<!doctype html><title>App</title><div id="root"></div>
@@ -73,10 +73,10 @@ class Site:
 
         def href(target: int) -> bytes:
             target = number if self.only_in_sitemap else target % self.size
-            return f'"{"../" if self.relative_links else "/"}{_path(target)}"'.encode()
+            return f'="{"../" if self.relative_links else "/"}{_path(target)}"'.encode()
 
         # These make every page reachable, whatever the other links are.
-        children = b"".join(b"<a href=%s>more</a>" % href(4 * number + n) for n in range(1, 5))
+        children = b"".join(b"<a href%s>more</a>" % href(4 * number + n) for n in range(1, 5))
         if self.shell_every and number % self.shell_every == self.shell_every - 1:
             return _SHELL % (b"'%s'" % children)
         *pieces, last = self._pieces[number % len(self._pieces)]

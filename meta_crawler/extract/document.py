@@ -125,7 +125,7 @@ class Document:
         select = self.tree.select
         found = [tag.attr("href") for tag in select("a")]
         found += [tag.attr("href") for tag in select("area")]
-        found += [tag.attr("src") for name in ("frame", "iframe") for tag in select(name)]
+        found += [tag.attr("src") for tag in select("frame")]
         found += [link.href for link in self.links(_PAGING)]
         return list(filter(None, found))
 

@@ -95,8 +95,11 @@ def test_a_start_url_that_fails_fails_every_worker(serve, gate, crawl_together):
     assert errors == [f"error: cannot read {site.url}: HTTP 404"] * 2
 
 
-def test_one_bad_start_url_among_others_fails_no_worker(serve, gate, crawl_together):
+def test_one_bad_start_url_among_others_fails_no_worker(serve, gate, worker):
     site = serve({"/bad": gate.before(None), "/good": gate.before(page())})
     urls = [f"{site.url}bad", f"{site.url}good"]
-    runs = crawl_together(urls, "-s", "CONCURRENT_REQUESTS=1")
+    workers = [worker(urls, "-s", "CONCURRENT_REQUESTS=1") for _ in range(2)]
+    wait_until(lambda: {"/bad", "/good"} <= {asked.path for asked in site.log})
+    gate.set()
+    runs = [each.finish() for each in workers]
     assert sorted((each.status, each.paths) for each in runs) == [(0, ["/bad"]), (0, ["/good"])]
