@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 import sys
 from pathlib import Path
 
@@ -31,4 +32,6 @@ async def list_meta_tags(start_url: str) -> list[dict[str, object]]:
 
 
 if __name__ == "__main__":
+    # It logs a traceback for every broken link.
+    logging.disable()
     Path(sys.argv[2]).write_text(json.dumps(asyncio.run(list_meta_tags(sys.argv[1]))))

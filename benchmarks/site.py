@@ -35,6 +35,7 @@ class Site:
     def served(self) -> Iterator[str]:
         """The start URL."""
         with socket.create_server(("127.0.0.1", 0)) as listener:
+            self._pieces = [_HREF.split(_WOULD_STEER.sub(b"", body)) for body in self.bodies]
             server = multiprocessing.Process(target=self._serve, args=(listener,), daemon=True)
             server.start()
             try:
@@ -44,7 +45,6 @@ class Site:
                 server.join()
 
     def _serve(self, listener: socket.socket) -> None:
-        self._pieces = [_HREF.split(_WOULD_STEER.sub(b"", body)) for body in self.bodies]
         application = web.Application()
         application.router.add_get(r"/{section}/{number:\d+}.html", self._answer)
         if self.only_in_sitemap:
