@@ -92,6 +92,7 @@ class CrawlKeywords(PageKeywords, total=False):
 
 
 OPTIONS = {option.name: option for option in fields(Options)}
+_DEFAULTS = Options()
 
 
 def setting_name(option: str) -> str:
@@ -99,7 +100,7 @@ def setting_name(option: str) -> str:
 
 
 def page_options(given: Mapping[str, object]) -> Options:
-    return Options(**read_values(given, PageKeywords.__annotations__))
+    return Options(**read_values(given, PageKeywords.__annotations__)) if given else _DEFAULTS
 
 
 def crawl_options(given: Mapping[str, object], settings: Mapping[str, Any]) -> Options:

@@ -80,7 +80,7 @@ class Alternate(TypedDict):
 
 
 class Icon(TypedDict):
-    url: str
+    url: str | None
     rel: str
     sizes: str | None
     type: str | None

@@ -78,7 +78,7 @@ def _html(html: HtmlMeta, thresholds: Thresholds) -> Iterator[Fault]:
         yield Fault("h1-missing", "html_meta.h1")
     if not html["language"]:
         yield Fault("language-missing", "html_meta.language")
-    if not html["favicon"]:
+    if not html["favicon"] and all(icon["url"] for icon in html["icons"]):
         yield Fault("favicon-missing", "html_meta.favicon")
     if is_noindex(html):
         yield Fault("noindex", "html_meta.robots", ", ".join(html["robots"]))

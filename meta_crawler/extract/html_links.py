@@ -61,10 +61,11 @@ def _entry(link: Link, cleaner: Cleaner) -> tuple[str, Any] | None:
         url = cleaner.absolute_url(link.href, "canonical")
         return ("canonicals", url) if url else None
     if link.rel in _ICON_RELATIONS:
-        # An inline icon, usually "data:,", is sound markup but has no address to give.
-        url = None if link.href.startswith("data:") else cleaner.url(link.href, "favicon")
+        # An inline icon is sound markup but has no address to give.
+        is_inline = link.href.startswith("data:")
+        url = None if is_inline else cleaner.url(link.href, "favicon")
         icon = {"url": url, "rel": link.rel, "sizes": link.sizes or None, "type": kind}
-        return ("icons", icon) if url else None
+        return ("icons", icon) if url or is_inline else None
     name = _LIST_OF_TYPE.get(kind or "")
     if link.rel == "feed" or (kind in _GENERAL_TYPES and _SAYS_FEED.search(link.title or "")):
         name = "feeds"
@@ -79,7 +80,7 @@ def _entry(link: Link, cleaner: Cleaner) -> tuple[str, Any] | None:
 
 def _favicon(icons: list[Icon]) -> str | None:
     ranked = (icon["url"] for rel in _FAVICON_RELATIONS for icon in icons if icon["rel"] == rel)
-    return next(ranked, None)
+    return next(filter(None, ranked), None)
 
 
 def _main_feed(feeds: list[TypedLink]) -> str | None:

@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
+from turbohtml import Element
+
 from meta_crawler.extract import html_links
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
@@ -91,7 +93,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         "author": joined(found["authors"]),
         "titles": _usable(cleaner.text(title, "title") for title in document.titles[:MAX_VALUES]),
         "descriptions": _usable(cleaner.prose(written, "summary") for written in descriptions),
-        "h1": _usable(text for _, text in document.h1),
+        "h1": _usable(text or _picture_text(tag) for tag, text in document.h1),
         "robots": _robots(meta.get("robots", []), document.headers.get("x-robots-tag", "")),
     }
     for name, values in meta.items():
@@ -105,6 +107,11 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
 
 def _usable(values: Iterable[str | None]) -> list[str]:
     return list(filter(None, values))
+
+
+def _picture_text(heading: Element) -> str | None:
+    picture = heading.select_one("img[alt]")
+    return tidy(picture.attr("alt") or "") if picture else None
 
 
 def _robots(tags: list[str], header: str) -> list[str]:

@@ -119,7 +119,9 @@ def _add_property(
     if not written.strip():
         return
     clean = cleaner.date if name.endswith(_DATE_ENDINGS) else cleaner.text
-    value = clean(written, _FIELD_OF.get(name, kind))
+    # Elsewhere this word is a template's slip, but here it may be one of the protocol's booleans.
+    is_boolean = written == "false" and name not in _FIELD_OF
+    value = written if is_boolean else clean(written, _FIELD_OF.get(name, kind))
     if value is None:
         return
     head, _, detail = name.partition(":")

@@ -121,6 +121,9 @@ SOUND = {
         for n, m in ((30, 70), (60, 155))
     ],
     "a Japanese title": [page(title="<title>湿原の一年と泥炭の記録｜湿原年鑑</title>")],
+    "a logo as the heading": [page(h1='<h1><img src="/logo.png" alt="The Bog Almanac"></h1>')],
+    "an inline icon": [page(icon='<link rel="icon" href="data:image/svg+xml,%3Csvg/%3E">')],
+    "a boolean property": [page(extra=meta("article:opinion", "false"))],
     "a title in an SVG": [page(body="<svg><title>An icon</title></svg>")],
     "a canonical copy": [
         page(title=TITLE, description=DESCRIPTION, extra=hreflang(("en", "/"))),
