@@ -1,9 +1,8 @@
 """The record: one shape for every page, in feeds and from the library."""
 
+from collections.abc import Callable
 from datetime import UTC, datetime
 from typing import Any, Literal, TypedDict, get_origin, is_typeddict
-
-import orjson
 
 from meta_crawler.urls import origin_of
 
@@ -186,22 +185,32 @@ def timestamp() -> str:
     return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
-def _blank(shape: type) -> Any:
-    """A value of a TypedDict with every key present and nothing known."""
-    return {
-        name: _blank(kind) if is_typeddict(kind) else _EMPTY.get(get_origin(kind))
-        for name, kind in shape.__annotations__.items()
-    }
+def _maker_of_blanks(shape: type) -> Callable[[], Any]:
+    """Makes values of a TypedDict with every key present and nothing known."""
+    nothing = dict.fromkeys(shape.__annotations__)
+    containers: dict[str, Callable[[], Any]] = {}
+    for name, kind in shape.__annotations__.items():
+        origin: Any = get_origin(kind)
+        if is_typeddict(kind):
+            containers[name] = _maker_of_blanks(kind)
+        elif origin in (list, dict):
+            containers[name] = origin
+
+    def make() -> dict[str, Any]:
+        blank = nothing.copy()
+        for name, make_empty in containers.items():
+            blank[name] = make_empty()
+        return blank
+
+    return make
 
 
-_EMPTY: dict[Any, Any] = {list: [], dict: {}}
-# Kept as JSON because loading it is the quickest way to a deep copy.
-_BLANK_RECORD = orjson.dumps(_blank(Record) | {"origin": dict.fromkeys(Fields.__annotations__)})
+_blank_record = _maker_of_blanks(Record)
 
 
 def new_record(url: str | None, status: int | None = None) -> Record:
     """The record of a lone page that says nothing; extraction and the crawl fill it in."""
-    record: Record = orjson.loads(_BLANK_RECORD)
+    record: Record = _blank_record()
     record.update(
         {
             "schema": SCHEMA_VERSION,
@@ -211,6 +220,7 @@ def new_record(url: str | None, status: int | None = None) -> Record:
             "crawled_at": timestamp(),
             "depth": 0,
             "found_by": "start",
+            "origin": dict.fromkeys(Fields.__annotations__),
         }
     )
     if url:

@@ -1,6 +1,6 @@
 """One spelling and one identity for each URL.
 
-Every function but `resolve` takes a URL that `resolve` gave, and so can slice it as text.
+Every `url` and `base` here is one that `resolve` gave, and so can be sliced as text.
 """
 
 import re
@@ -9,6 +9,11 @@ from urllib.parse import unquote
 import ada_url
 
 _USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
+_PLAIN_URL = re.compile(
+    r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
+    r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?",
+    re.ASCII,
+)
 _PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
 _ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
@@ -24,6 +29,8 @@ _TRACKING = re.compile(
 
 def resolve(reference: str, base: str | None = None) -> str | None:
     """The absolute http(s) URL that a browser would reach, without credentials; else None."""
+    if plain := resolve_plain(reference, base):
+        return plain
     try:
         url = ada_url.join_url(base, reference) if base else ada_url.normalize_url(reference)
     except ValueError:
@@ -33,6 +40,15 @@ def resolve(reference: str, base: str | None = None) -> str | None:
     if "@" in url and "@" in authority_of(url):
         return _USERINFO.sub("", url, count=1)
     return url
+
+
+def resolve_plain(reference: str, base: str | None) -> str | None:
+    """Most URLs are already in their one spelling, and seeing that is quicker than parsing."""
+    if not (plain := _PLAIN_URL.fullmatch(reference)):
+        return None
+    if plain["origin"]:
+        return reference
+    return origin_of(base) + reference if base else None
 
 
 def without_fragment(url: str) -> str:

@@ -82,7 +82,7 @@ class Sitemaps(Component):
             named = []
         origin = origin_of(page.url)
         for reference in named or ["/sitemap.xml"]:
-            if url := resolve(reference, origin):
+            if url := resolve(reference, f"{origin}/"):
                 referrer = f"{origin}/robots.txt" if named else None
                 self._queue(page.errand("sitemap", url)._replace(referrer=referrer))
 

@@ -19,8 +19,8 @@ class One(NamedTuple):
     tags: tuple[str, ...]
 
     def read(self, lookup: Lookup, cleaner: Cleaner, field: str) -> Any:
-        for tag in self.tags:
-            for written in lookup(tag) or ():
+        for values in filter(None, map(lookup, self.tags)):
+            for written in values:
                 if (value := self.clean(cleaner, written, field)) is not None:
                     return value
         return None
@@ -33,9 +33,8 @@ class Many(NamedTuple):
     tags: tuple[str, ...]
 
     def read(self, lookup: Lookup, cleaner: Cleaner, field: str) -> list[Any]:
-        for tag in self.tags:
-            written = lookup(tag)
-            if written and (values := self.clean(cleaner, written[:MAX_VALUES], field)):
+        for written in filter(None, map(lookup, self.tags)):
+            if values := self.clean(cleaner, written[:MAX_VALUES], field):
                 return values
         return []
 

@@ -12,7 +12,7 @@ from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.names import names_in
 from meta_crawler.extract.text import distinct, tidy
 from meta_crawler.record import Note
-from meta_crawler.urls import origin_of, resolve, without_credentials
+from meta_crawler.urls import resolve, resolve_plain, without_credentials
 
 _EXPRESSION = (
     r"\{\{[^{}]*\}\}\}?|\{%[^{}]*%\}|[$#]\{[^{}]*\}|<[%?][^<>]*[%?]>|%%\w+%%|%[A-Za-z_]{3,}%"
@@ -24,11 +24,6 @@ _PLACEHOLDER = re.compile(
     r"|@?(?:null|undefined)|NULL|None|NaN|nil|false|[Nn]/[Aa]|Untitled Document|[-–—.…,|@#?_ ]+"
 )
 _URL_PLACEHOLDER = re.compile(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
-_PLAIN_URL = re.compile(
-    r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
-    r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?",
-    re.ASCII,
-)
 _NOT_A_REFERENCE = re.compile(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 # A lone <dialog> is the subject of a text; an element with both of its tags is markup.
@@ -81,8 +76,8 @@ class Cleaner:
 
     def url(self, written: str, field: str) -> str | None:
         reference = written.strip()
-        if plain := self._plain_url(reference):
-            return plain
+        if sound := self._sound_url(reference):
+            return sound
         if not self._is_filled(reference, field):
             return None
         if _URL_PLACEHOLDER.search(reference):
@@ -151,15 +146,10 @@ class Cleaner:
             if len(part) <= _LONGEST_KEYWORD and not _PLACEHOLDER.fullmatch(part)
         )
 
-    def _plain_url(self, reference: str) -> str | None:
-        """Most URLs need no repair, and seeing that is several times quicker than parsing."""
-        plain = _PLAIN_URL.fullmatch(reference) if len(reference) <= _LONGEST_URL else None
-        if not plain or "%7B" in reference or reference.endswith(("/undefined", "/null")):
+    def _sound_url(self, reference: str) -> str | None:
+        if len(reference) > _LONGEST_URL or reference.endswith(("/undefined", "/null")):
             return None
-        if plain["origin"]:
-            return reference
-        base = self._document.base_url
-        return origin_of(base) + reference if base else None
+        return None if "%7B" in reference else resolve_plain(reference, self._document.base_url)
 
     def _is_filled(self, text: str, field: str) -> bool:
         is_words = len(text) > _LONGEST_STOCK_PLACEHOLDER and text[0].isalnum()

@@ -3,6 +3,7 @@
 import gzip
 from contextlib import suppress
 
+import ada_url
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -103,6 +104,16 @@ def jumbles(*pieces):
 def test_any_url_file_gives_urls_or_a_clear_error(urls_in, content):
     with suppress(OptionError):
         assert all(resolve(url) == url for url in urls_in(content))
+
+
+@seeded
+@given(
+    st.sampled_from(["/", "https://a.test/", "http://xn--a.test/", "http://1.0x/", "//b.test/"]),
+    jumbles("a", "A", "/", ".", "..", "%2e", "?", "=", ":", "@", "~", "'"),
+)
+def test_a_plain_url_is_spelt_as_the_url_standard_has_it(start, rest):
+    if url := resolve(start + rest, A):
+        assert url == ada_url.join_url(A, start + rest)
 
 
 @seeded
