@@ -1,7 +1,19 @@
-"""`python -m meta_crawler` is the `meta-crawler` command."""
+"""Where the `meta-crawler` command and `python -m meta_crawler` start."""
 
+import gc
 import sys
 
-from meta_crawler.cli import main
 
-sys.exit(main())
+def run() -> int:
+    # Searching freshly loaded modules for cycles, as they load and again on exit, would be a
+    # sixth of the time that one page takes.
+    gc.set_threshold(100_000)
+    from meta_crawler.cli import main
+
+    status = main()
+    gc.freeze()
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(run())

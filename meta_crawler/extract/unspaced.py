@@ -6,15 +6,16 @@ from collections import Counter
 _HAN = "\u3400-\u9fff々"
 _KATAKANA = "\u30a1-\u30fa\u30fc"
 _SOUTH_EAST_ASIAN = "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3"
-_UNSPACED = re.compile(f"[\u3041-\u30ff{_HAN}{_SOUTH_EAST_ASIAN}]")
-_HIRAGANA = re.compile("[\u3041-\u3096]")
+# These patterns are slow to compile and few pages need them, so that is left to their first use.
+_UNSPACED = f"[\u3041-\u30ff{_HAN}{_SOUTH_EAST_ASIAN}]"
+_HIRAGANA = "[\u3041-\u3096]"
 # Japanese writes its grammar in hiragana, so what lies between is the subject matter.
-_JAPANESE_TERM = re.compile(f"[{_HAN}]{{2,8}}|[{_KATAKANA}]{{2,16}}|[A-Za-z][A-Za-z0-9]{{2,20}}")
-_RUN = re.compile(f"[{_HAN}]+|[{_SOUTH_EAST_ASIAN}]+")
+_JAPANESE_TERM = f"[{_HAN}]{{2,8}}|[{_KATAKANA}]{{2,16}}|[A-Za-z][A-Za-z0-9]{{2,20}}"
+_RUN = f"[{_HAN}]+|[{_SOUTH_EAST_ASIAN}]+"
 # The particles and pronouns that are next to never part of a longer Chinese word.
-_CHINESE_PARTICLE = re.compile("[的了是在和与與及或也都就很把被这這那我你他她它们們吗嗎呢吧着著]")
+_CHINESE_PARTICLE = "[的了是在和与與及或也都就很把被这這那我你他她它们們吗嗎呢吧着著]"
 # A letter with the vowels and marks that cannot be parted from it.
-_CLUSTER = re.compile(
+_CLUSTER = (
     "[\u0e40-\u0e44\u0ec0-\u0ec4]?.(?:[\u1039\u17d2].|[\u0e30-\u0e3a\u0e45\u0e47-\u0e4e"
     "\u0eb0-\u0ebc\u0ec8-\u0ecd\u102b-\u103e\u17b6-\u17d3])*"
 )
@@ -25,13 +26,13 @@ _CANDIDATES = 60
 
 
 def is_unspaced(text: str) -> bool:
-    return not text.isascii() and 3 * len(_UNSPACED.findall(text)) > len(text)
+    return not text.isascii() and 3 * len(re.findall(_UNSPACED, text)) > len(text)
 
 
 def unspaced_keywords(headline: str, body: str, stop: frozenset[str]) -> list[str]:
     text = f"{headline} {body}"[:_LONGEST_TEXT]
-    is_japanese = 20 * len(_HIRAGANA.findall(text)) > len(text)
-    counts = Counter(_JAPANESE_TERM.findall(text)) if is_japanese else _repeated(text, stop)
+    is_japanese = 20 * len(re.findall(_HIRAGANA, text)) > len(text)
+    counts = Counter(re.findall(_JAPANESE_TERM, text)) if is_japanese else _repeated(text, stop)
     scores = {
         term: (count + _HEADLINE_WEIGHT * (term in headline)) * len(term) ** 0.5
         for term, count in counts.items()
@@ -46,7 +47,10 @@ def unspaced_keywords(headline: str, body: str, stop: frozenset[str]) -> list[st
 
 def _repeated(text: str, stop: frozenset[str]) -> Counter[str]:
     """A string is taken for a word if it recurs, and not only as part of a longer string."""
-    runs = [tuple(_CLUSTER.findall(run)) for run in _RUN.findall(_CHINESE_PARTICLE.sub(" ", text))]
+    runs = [
+        tuple(re.findall(_CLUSTER, run))
+        for run in re.findall(_RUN, re.sub(_CHINESE_PARTICLE, " ", text))
+    ]
     places = [(run, start) for run in runs for start in range(len(run) - 1)]
     counts: dict[tuple[str, ...], int] = {}
     for size in range(2, _LONGEST_TERM + 2):
