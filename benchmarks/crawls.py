@@ -78,7 +78,8 @@ def interfaces(bodies: list[bytes], folder: Path) -> None:
             cost = cost_of("-m", "meta_crawler", "crawl", url, "-O", table.out)
             _expect(count_records(table.out), pages)
             table.add("meta-crawler crawl", cost, pages)
-            program = f"import meta_crawler; assert len(meta_crawler.crawl({url!r})) >= {pages}"
+            read = f"sum(not record['error'] for record in meta_crawler.crawl({url!r}))"
+            program = f"import meta_crawler; assert {read} == {pages}"
             table.add("crawl()", cost_of("-c", program), pages)
             table.crawlee(url, pages)
     table = Table(f"Relative links and gzip, {PAGES:,} pages", folder)
