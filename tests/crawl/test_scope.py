@@ -19,6 +19,12 @@ def test_each_page_once_however_it_is_spelt_and_as_it_was_linked(serve, scrapy_c
     assert sorted(proxy.asked) == [f"http://site.test{path}" for path in run.paths]
 
 
+def test_a_frameset_s_frames_are_pages_and_embeds_are_not(serve, scrapy_crawl):
+    home = page("/frames", body='<iframe src="/embed"></iframe>')
+    site = serve({"/": home, "/frames": '<frameset><frame src="/menu"></frameset>', "*": page()})
+    assert scrapy_crawl(site.url).paths == ["/", "/frames", "/menu"]
+
+
 def test_relative_links_are_resolved_for_each_page(serve, scrapy_crawl):
     same = page("x", "?p=2", "../y/")
     based = page("x", head='<base href="/c/">')
