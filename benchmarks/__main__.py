@@ -1,4 +1,4 @@
-"""Time every feature through every interface, on loopback. Compare figures within one run only."""
+"""Time each interface and each feature, on loopback. Compare figures within one run only."""
 
 import argparse
 import os
