@@ -150,6 +150,7 @@ def test_the_keyboard_is_enough(show):
     tab_to(link := tab.locator("#table tbody a").first)
     keys.press("Enter")
     expect(tab.get_by_role("dialog", name=f"{SITE}/curlew")).to_be_visible()
+    expect(tab.get_by_role("button", name="Close")).to_be_focused()
     keys.press("ArrowRight")
     expect(tab.get_by_role("dialog", name=f"{SITE}/", exact=True)).to_be_visible()
     keys.press("Escape")

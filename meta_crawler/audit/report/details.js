@@ -117,7 +117,11 @@ function showDetails(page, among) {
   byId("previous").ariaDisabled = !neighbours[0];
   byId("next").ariaDisabled = !neighbours[1];
   history.replaceState(null, "", `#page-${page.number}`);
-  if (!dialog.open) dialog.showModal();
+  if (!dialog.open) {
+    dialog.showModal();
+    // Not by `autofocus`, which the browser also tries on load, racing the reader's first key.
+    byId("close").focus();
+  }
   byId("details-body").scrollTop = 0;
 }
 
