@@ -12,7 +12,7 @@ from pathlib import Path
 
 from benchmarks.measure import Cost, cost_of, show
 from benchmarks.site import Site
-from meta_crawler.crawl_files import read_records
+from meta_crawler.records.crawl_files import read_records
 
 PAGES = 3000
 _HEADING = ("CPU ms", "wall ms", "peak MB", "CPU ratio", "wall ratio")

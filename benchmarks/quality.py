@@ -18,7 +18,7 @@ import turbohtml
 import yake  # type: ignore[import-untyped]
 
 from meta_crawler import from_string
-from meta_crawler.record import Fields
+from meta_crawler.records.types import Fields
 
 DECLARATIONS = (
     "script, a[rel~=tag], meta[name*=desc i], meta[property*=desc i], meta[name*=abstract i], "

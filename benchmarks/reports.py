@@ -12,7 +12,7 @@ from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import cost_of, show
 from meta_crawler import from_string
-from meta_crawler.record import new_record
+from meta_crawler.records.types import new_record
 
 SITE = "https://almanac.invalid"
 WORDS = "peat moss curlew sundew heather pool walk winter rain lichen birch cotton grass".split()  # noqa: SIM905

@@ -5,19 +5,19 @@ from typing import TYPE_CHECKING
 
 from meta_crawler import errors
 from meta_crawler.errors import MetaCrawlerError
-from meta_crawler.record import Record
+from meta_crawler.records.types import Record
 from meta_crawler.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from meta_crawler.api import MetaCrawler, crawl, crawl_async
-    from meta_crawler.single_page import from_string, from_url
+    from meta_crawler.api.crawls import MetaCrawler, crawl, crawl_async
+    from meta_crawler.api.one_page import from_string, from_url
 else:
 
     def __getattr__(name: str) -> object:
         """The calls load on first use, so that a command pays only for what it runs."""
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        module = "single_page" if name.startswith("from_") else "api"
+        module = "api.one_page" if name.startswith("from_") else "api.crawls"
         globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
         return globals()[name]
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
-from meta_crawler.record import Record
+from meta_crawler.records.types import Record
 
 
 class MetaCrawlerError(Exception):

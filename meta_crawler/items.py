@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
-from meta_crawler.record import new_record
-from meta_crawler.visits import Visit
+from meta_crawler.records.types import new_record
 
 
 class MetaItem(dict[str, Any]):

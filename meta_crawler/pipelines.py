@@ -4,10 +4,10 @@ from typing import ClassVar, cast
 
 from itemadapter import ItemAdapter
 
-from meta_crawler.crawling.crawl import Component
+from meta_crawler.crawling.context import Component
 from meta_crawler.extract import steps
 from meta_crawler.items import MetaItem
-from meta_crawler.record import Record
+from meta_crawler.records.types import Record
 
 
 class StepPipeline(Component):

@@ -5,7 +5,7 @@ Each option can take its default from here too: META_BLACKLIST = ["/cart"], META
 
 import sys
 
-from meta_crawler import responses
+from meta_crawler.net import responses
 
 BOT_NAME = "meta_crawler"
 SPIDER_MODULES = ["meta_crawler.spiders"]

@@ -9,6 +9,8 @@ import pytest
 from tests.support.commands import SCRAPY_CRAWL, SCRAPY_CRAWL_WITHOUT_DNS, run, spider_arguments
 from tests.support.site import Reply, Site, page
 
+pytest_plugins = ["tests.support.in_process"]
+
 
 @pytest.fixture(autouse=True, scope="session")
 def _without_proxies():

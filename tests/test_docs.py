@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from meta_crawler import errors
-from meta_crawler.options import OPTIONS, Options
+from meta_crawler.options.table import OPTIONS, Options
 from tests.support.commands import ROOT, run
 
 OPTIONS_PAGE = ROOT / "docs/options.md"

@@ -8,9 +8,9 @@ from itertools import count
 from pathlib import Path
 
 from meta_crawler.audit.pages import Page, PageMaker, key_of
-from meta_crawler.crawl_files import check_shape, read_records
 from meta_crawler.errors import CrawlFileError
-from meta_crawler.urls import without_fragment
+from meta_crawler.net.urls import without_fragment
+from meta_crawler.records.crawl_files import check_shape, read_records
 
 
 @dataclass

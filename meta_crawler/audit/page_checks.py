@@ -9,8 +9,8 @@ from rich.cells import cell_len
 from meta_crawler.audit.language_codes import is_hreflang
 from meta_crawler.audit.rules import Fault, Thresholds, rule_of_note
 from meta_crawler.audit.wording import OPEN_GRAPH_TYPES
-from meta_crawler.record import CheckedImage, HtmlMeta, Note, OpenGraph, Record, Sources
-from meta_crawler.terminal import counted
+from meta_crawler.records.types import CheckedImage, HtmlMeta, Note, OpenGraph, Record, Sources
+from meta_crawler.terminal.messages import counted
 
 _CARDS = ("summary", "summary_large_image", "player", "app")
 _LOCALE = re.compile(r"[a-z]{2,3}_(?:[A-Z][a-z]{3}_)?(?:[A-Z]{2}|[0-9]{3})")

@@ -11,8 +11,8 @@ import orjson
 from meta_crawler.audit.page_checks import check_page, check_route, is_broken, is_noindex
 from meta_crawler.audit.rules import Fault, Thresholds
 from meta_crawler.audit.shelf import Shelf
-from meta_crawler.record import Record
-from meta_crawler.urls import page_key, without_fragment
+from meta_crawler.net.urls import page_key, without_fragment
+from meta_crawler.records.types import Record
 
 # What a page is made from, besides its route and the values that go on the shelf.
 _unshelved = itemgetter("status", "error", "found_by", "redirects", "images", "rendered", "notes")

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, get_args
 
-from meta_crawler.notes import NOTE_CODES
+from meta_crawler.records.notes import NOTE_CODES
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)

@@ -11,7 +11,7 @@ from meta_crawler.audit.pages import Page
 from meta_crawler.audit.rules import Rule, Severity
 from meta_crawler.audit.site_checks import Finding
 from meta_crawler.audit.wording import as_text, tag_of
-from meta_crawler.terminal import counted
+from meta_crawler.terminal.messages import counted
 
 Tone = Severity | Literal["good"]
 NOTHING = "(nothing)"

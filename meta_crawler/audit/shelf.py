@@ -8,7 +8,7 @@ from typing import IO, Any
 import orjson
 
 from meta_crawler.errors import OutputError
-from meta_crawler.record import Record
+from meta_crawler.records.types import Record
 
 _LENGTH_BYTES = 4
 

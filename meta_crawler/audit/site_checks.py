@@ -7,7 +7,7 @@ from operator import attrgetter
 from meta_crawler.audit.crawls import Crawl
 from meta_crawler.audit.pages import Page
 from meta_crawler.audit.rules import Fault
-from meta_crawler.terminal import counted
+from meta_crawler.terminal.messages import counted
 
 Finding = tuple[Page, Fault]
 

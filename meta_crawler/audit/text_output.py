@@ -10,7 +10,7 @@ from rich.style import Style
 
 from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.sections import Entry, Section
-from meta_crawler.terminal import counted, inert
+from meta_crawler.terminal.messages import counted, inert
 
 _PAGES_ON_A_TERMINAL = 10
 _TONES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "good": "bold green"}

@@ -8,9 +8,9 @@ from scrapy.commands import crawl
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
-from meta_crawler import runner
+from meta_crawler.crawling import runner
 from meta_crawler.spiders.meta import MetaSpider
-from meta_crawler.terminal import print_error
+from meta_crawler.terminal.messages import print_error
 
 
 class Command(crawl.Command):

@@ -18,9 +18,9 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from yarl import URL
 
-from meta_crawler import addresses, responses
-from meta_crawler.crawling.crawl import CrawlingSpider, Enough
+from meta_crawler.crawling.context import CrawlingSpider, Enough
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
+from meta_crawler.net import addresses, responses
 
 _MAX_HEADER_BYTES = 64 * 1024
 # Short, so that a list of many hosts does not run out of file descriptors.

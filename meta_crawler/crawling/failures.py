@@ -2,10 +2,10 @@
 
 import logging
 
-from meta_crawler.crawling.crawl import Abandoned, Crawl, Skipped
+from meta_crawler.crawling.context import Abandoned, Crawl, Skipped
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import MetaCrawlerError, NotHtmlError, PageError, RobotsError
 from meta_crawler.items import MetaItem
-from meta_crawler.visits import Visit
 
 logger = logging.getLogger(__name__)
 

@@ -10,13 +10,13 @@ import imagesize
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 
-from meta_crawler import responses
-from meta_crawler.crawling.crawl import Component, headers_of
-from meta_crawler.crawling.scope import Phrases
+from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.crawling.discovery.scope import Phrases
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.items import MetaItem
-from meta_crawler.record import CheckedImage
-from meta_crawler.visits import Visit
+from meta_crawler.net import responses
+from meta_crawler.records.types import CheckedImage
 
 MAX_IMAGES_A_PAGE = 10
 # Without a Content-Length an image is read to learn its size, but only to just past any limit.

@@ -5,7 +5,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 
 from meta_crawler.errors import MetaCrawlerError, PageError
-from meta_crawler.terminal import counted
+from meta_crawler.terminal.messages import counted
 
 _MOST_REMARKS = 20
 

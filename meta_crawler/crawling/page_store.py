@@ -14,7 +14,7 @@ from typing import NamedTuple
 import orjson
 
 from meta_crawler.errors import OutputError
-from meta_crawler.record import timestamp
+from meta_crawler.records.types import timestamp
 
 if sys.version_info >= (3, 14):
     from compression import zstd

@@ -7,29 +7,29 @@ from collections.abc import Mapping
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
-from meta_crawler.crawling.crawl import Crawl
-from meta_crawler.crawling.frontier import LocalFrontier
+from meta_crawler.crawling.context import Crawl
+from meta_crawler.crawling.frontier.local import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.crawling.rendering.engines import components_for
 from meta_crawler.errors import OptionError, ServiceError
-from meta_crawler.options import Options
-from meta_crawler.record import timestamp
+from meta_crawler.options.table import Options
+from meta_crawler.records.types import timestamp
 
 _OURS = "meta_crawler.crawling"
 _DOWNLOAD = "scrapy.downloadermiddlewares"
 
 # A request passes down this list, and its response back up it. None switches off Scrapy's own.
 _DOWNLOADER_MIDDLEWARES = {
-    f"{_OURS}.robots.RobotsMiddleware": 100,
-    f"{_OURS}.redirects.RefreshMiddleware": 420,
+    f"{_OURS}.middlewares.robots.RobotsMiddleware": 100,
+    f"{_OURS}.middlewares.redirects.RefreshMiddleware": 420,
     f"{_OURS}.rendering.pages.RenderMiddleware": 430,
-    f"{_OURS}.pages.ParseMiddleware": 440,
-    f"{_OURS}.redirects.RedirectMiddleware": 450,
-    f"{_OURS}.safety.LoginMiddleware": 460,
-    f"{_OURS}.outages.OutageMiddleware": 540,
-    f"{_OURS}.state.StateMiddleware": 700,
-    f"{_OURS}.safety.AddressMiddleware": 760,
-    f"{_OURS}.pace.PaceMiddleware": 990,
+    f"{_OURS}.middlewares.parse.ParseMiddleware": 440,
+    f"{_OURS}.middlewares.redirects.RedirectMiddleware": 450,
+    f"{_OURS}.middlewares.safety.LoginMiddleware": 460,
+    f"{_OURS}.middlewares.outages.OutageMiddleware": 540,
+    f"{_OURS}.middlewares.state.StateMiddleware": 700,
+    f"{_OURS}.middlewares.safety.AddressMiddleware": 760,
+    f"{_OURS}.middlewares.pace.PaceMiddleware": 990,
     f"{_DOWNLOAD}.offsite.OffsiteMiddleware": None,
     f"{_DOWNLOAD}.robotstxt.RobotsTxtMiddleware": None,
     f"{_DOWNLOAD}.uriuserinfo.UriUserInfoMiddleware": None,
@@ -70,10 +70,10 @@ _COMPONENTS: dict[str, Mapping[str, object]] = {
         f"{_OURS}.images.ImagePipeline": 80,
     },
     "EXTENSIONS": {
-        f"{_OURS}.ending.Ending": -1,
+        f"{_OURS}.extensions.exit_status.Ending": -1,
         f"{_OURS}.feeds.preflight.Preflight": 1,
-        f"{_OURS}.sitemaps.Sitemaps": 1,
-        f"{_OURS}.progress.ProgressBar": 1,
+        f"{_OURS}.extensions.sitemaps.Sitemaps": 1,
+        f"{_OURS}.extensions.progress.ProgressBar": 1,
         "scrapy.extensions.spiderstate.SpiderState": None,
     },
     "FEED_STORAGES": dict.fromkeys(("", "file", "stdout"), f"{_OURS}.feeds.storage.FileStorage"),
@@ -95,7 +95,7 @@ def prepare(crawler: Crawler, options: Options) -> Crawl:
     settings = crawler.settings
     # Below the project's own priority: for a program that runs the spider with other settings.
     settings.setmodule("meta_crawler.settings", priority="addon")
-    settings.set("SCHEDULER", f"{_OURS}.scheduler.VisitScheduler", priority="spider")
+    settings.set("SCHEDULER", f"{_OURS}.frontier.scheduler.VisitScheduler", priority="spider")
     install(settings, _COMPONENTS)
     _check_numbers(settings)
     if options.render:
@@ -116,11 +116,11 @@ def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) 
 
 def _shared_crawl(crawler: Crawler, options: Options) -> Crawl:
     try:
-        from meta_crawler.crawling.workers.frontier import RedisFrontier
-        from meta_crawler.crawling.workers.ledger import Ledger
+        from meta_crawler.crawling.frontier.redis_link import Ledger
+        from meta_crawler.crawling.frontier.shared import RedisFrontier
     except ModuleNotFoundError:
         raise ServiceError("redis needs scrapy-redis: pip install 'meta_crawler[redis]'") from None
-    install(crawler.settings, {"EXTENSIONS": {f"{_OURS}.workers.worker.Worker": 1}})
+    install(crawler.settings, {"EXTENSIONS": {f"{_OURS}.extensions.worker.Worker": 1}})
     ledger = Ledger(crawler.settings, options, _purpose(options))
     frontier = RedisFrontier(ledger)
     frontier.crawl = Crawl(crawler, options, frontier, None, ledger.crawled_at)

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element, Namespace
 
+from meta_crawler.extract.content.regions import is_never_content
 from meta_crawler.extract.limits import MAX_VALUES, check_page
-from meta_crawler.extract.regions import is_never_content
-from meta_crawler.extract.text import text_of
-from meta_crawler.urls import page_key, resolve
+from meta_crawler.extract.values.text import text_of
+from meta_crawler.net.urls import page_key, resolve
 
 _CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
 _HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")

@@ -3,10 +3,10 @@
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
-from meta_crawler.extract.names import is_personal_name
-from meta_crawler.extract.titles import Site, site_called
-from meta_crawler.record import Record, SourceName, Sources
-from meta_crawler.urls import host_of
+from meta_crawler.extract.values.names import is_personal_name
+from meta_crawler.extract.values.titles import Site, site_called
+from meta_crawler.net.urls import host_of
+from meta_crawler.records.types import Record, SourceName, Sources
 
 # The order that users are promised.
 _DECLARED_FIRST: tuple[SourceName, ...] = (

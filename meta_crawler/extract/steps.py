@@ -4,12 +4,14 @@ from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any
 
-from meta_crawler.extract import content, html_meta, open_graph, schema_org, twitter_card
+from meta_crawler.extract.content import reader as content
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.merge import merge
 from meta_crawler.extract.selectors import select_fields
-from meta_crawler.extract.values import Cleaner
-from meta_crawler.record import Record, SourceName
+from meta_crawler.extract.sources import html_meta, open_graph, twitter_card
+from meta_crawler.extract.sources.schema_org import reader as schema_org
+from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.records.types import Record, SourceName
 
 Step = Callable[[Document, Record], None]
 Reader = Callable[[Document, Cleaner], Any]

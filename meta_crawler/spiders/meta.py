@@ -10,12 +10,12 @@ from scrapy.spiders import CrawlSpider, Rule
 from twisted.python.failure import Failure
 
 from meta_crawler.crawling import wiring
-from meta_crawler.crawling.crawl import Crawl, request_for
+from meta_crawler.crawling.context import Crawl, request_for
+from meta_crawler.crawling.discovery.links import PageLinkExtractor
 from meta_crawler.crawling.failures import item_for_failure
-from meta_crawler.crawling.links import PageLinkExtractor
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.items import MetaItem
-from meta_crawler.options import crawl_options
-from meta_crawler.visits import Visit
+from meta_crawler.options.table import crawl_options
 
 
 class MetaSpider(CrawlSpider):

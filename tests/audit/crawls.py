@@ -3,7 +3,7 @@
 import orjson
 
 from meta_crawler import from_string
-from meta_crawler.record import new_record
+from meta_crawler.records.types import new_record
 from tests.support.commands import ROOT
 
 PICTURE = (ROOT / "examples/site/images/peat.png").read_bytes()

@@ -169,7 +169,7 @@ def test_a_report_is_written_from_a_zipped_package(tmp_path):
     egg = shutil.make_archive(str(tmp_path / "egg"), "zip", ROOT, "meta_crawler")
     (tmp_path / "crawl.json").write_bytes(feed([NO_H1]))
     program = (
-        "from meta_crawler.audit import commands; print(commands.__file__);"
+        "from meta_crawler.cli import audit as commands; print(commands.__file__);"
         "commands.audit(['crawl.json', '--html', 'report.html'])"
     )
     environment = os.environ | {"PYTHONPATH": egg}

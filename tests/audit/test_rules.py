@@ -3,7 +3,7 @@
 import pytest
 
 from meta_crawler.audit.rules import RULES
-from meta_crawler.notes import NOTE_CODES
+from meta_crawler.records.notes import NOTE_CODES
 from tests.audit.crawls import SITE, canonical, failed, hreflang, meta, page, with_image
 
 NOINDEX = meta("robots", "noindex, follow")

@@ -11,9 +11,9 @@ from hypothesis import strategies as st
 from jsonschema import Draft202012Validator
 
 from meta_crawler import from_string
-from meta_crawler import record as shapes
 from meta_crawler.errors import PageTooLargeError
-from meta_crawler.notes import NOTE_CODES
+from meta_crawler.records import types as shapes
+from meta_crawler.records.notes import NOTE_CODES
 from tests.extract.pages import URL, article, codes, html, json_ld, meta, node, read, script
 from tests.support.commands import ROOT
 

@@ -15,7 +15,7 @@ SCRAPY_CRAWL = [sys.executable, "-m", "scrapy", "crawl", "meta"]
 SCRAPY_CRAWL_WITHOUT_DNS = [
     sys.executable,
     "-c",
-    "from meta_crawler import addresses; from scrapy.cmdline import execute;"
+    "from meta_crawler.net import addresses; from scrapy.cmdline import execute;"
     "addresses.look_up = lambda host: []; execute()",
     *SCRAPY_CRAWL[3:],
 ]
@@ -25,8 +25,9 @@ PUBLIC_STAND_IN = "127.0.0.2"
 WITH_STAND_IN = [
     sys.executable,
     "-c",
-    "import sys; from meta_crawler import addresses, cli;"
-    f"addresses.is_public = {PUBLIC_STAND_IN!r}.__eq__; sys.exit(cli.main())",
+    "import sys; from meta_crawler.net import addresses;"
+    "from meta_crawler.cli.main import main;"
+    f"addresses.is_public = {PUBLIC_STAND_IN!r}.__eq__; sys.exit(main())",
 ]
 
 

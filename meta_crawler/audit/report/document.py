@@ -18,7 +18,7 @@ from meta_crawler.audit.sections import audit_sections, diff_sections, diff_summ
 from meta_crawler.audit.shelf import Shelf
 from meta_crawler.audit.wording import as_time
 from meta_crawler.errors import OutputError
-from meta_crawler.terminal import counted, inert
+from meta_crawler.terminal.messages import counted, inert
 
 _SCRIPTS = ("data.js", "details.js", "table.js")
 

@@ -10,7 +10,7 @@ from meta_crawler.audit.pages import Page
 from meta_crawler.audit.sections import Section
 from meta_crawler.audit.shelf import Shelf
 from meta_crawler.audit.wording import as_text
-from meta_crawler.record import Fields, SourceName
+from meta_crawler.records.types import Fields, SourceName
 
 _FIELDS = tuple(Fields.__annotations__)
 _SOURCES: tuple[str, ...] = get_args(SourceName)

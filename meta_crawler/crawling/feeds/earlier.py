@@ -10,9 +10,9 @@ from typing import IO
 
 import orjson
 
-from meta_crawler.crawl_files import read_records
 from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS, csv_line
 from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.crawl_files import read_records
 
 # A record's `crawled_at` and `url`.
 Entry = tuple[str, str | None]

@@ -10,9 +10,9 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
-from meta_crawler.crawling.crawl import Crawl, CrawlingSpider
+from meta_crawler.crawling.context import Crawl, CrawlingSpider
 from meta_crawler.errors import OutputError
-from meta_crawler.record import Fields
+from meta_crawler.records.types import Fields
 
 CSV_COLUMNS = (
     "url",

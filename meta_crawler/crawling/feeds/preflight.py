@@ -6,7 +6,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.extensions.feedexport import FeedExporter, FeedSlot, ItemFilter
 
-from meta_crawler.crawling.crawl import Component
+from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.errors import OutputError
 

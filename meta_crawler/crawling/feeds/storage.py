@@ -15,12 +15,12 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
 
-from meta_crawler.crawling.crawl import Crawl, CrawlingSpider
+from meta_crawler.crawling.context import Crawl, CrawlingSpider
 from meta_crawler.crawling.feeds import earlier
 from meta_crawler.errors import CrawlFileError, OutputError
-from meta_crawler.record import timestamp
-from meta_crawler.terminal import counted
-from meta_crawler.urls import page_key
+from meta_crawler.net.urls import page_key
+from meta_crawler.records.types import timestamp
+from meta_crawler.terminal.messages import counted
 
 _JSON_LINES = frozenset({"jsonlines", "jsonl", "jl"})
 _COPIERS = {"json": earlier.copy_json, "csv": earlier.copy_csv}

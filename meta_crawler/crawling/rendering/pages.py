@@ -8,14 +8,14 @@ from scrapy import Request
 from scrapy.http import Response
 from yarl import URL
 
-from meta_crawler import responses
-from meta_crawler.crawling.crawl import Component, Skipped
-from meta_crawler.crawling.redirects import onward, redirected
+from meta_crawler.crawling.context import Component, Skipped
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.middlewares.redirects import onward, redirected
 from meta_crawler.errors import PageError, RedirectError, TimedOutError
 from meta_crawler.extract.document import Document
-from meta_crawler.record import Rendered
-from meta_crawler.urls import page_key, resolve, without_fragment
-from meta_crawler.visits import Visit
+from meta_crawler.net import responses
+from meta_crawler.net.urls import page_key, resolve, without_fragment
+from meta_crawler.records.types import Rendered
 
 _STILL_EMPTY = {
     "playwright": "Some pages had no content even after rendering.",

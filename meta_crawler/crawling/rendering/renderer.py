@@ -13,13 +13,13 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 from yarl import URL
 
-from meta_crawler import responses
-from meta_crawler.crawling.crawl import Abandoned, Component
+from meta_crawler.crawling.context import Abandoned, Component
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.pages import Rendering, is_same_page
 from meta_crawler.crawling.rendering.resources import Resources, complete_request
 from meta_crawler.errors import MetaCrawlerError, PageError, ServiceError
 from meta_crawler.extract.document import Document
-from meta_crawler.visits import Visit
+from meta_crawler.net import responses
 
 _T = TypeVar("_T")
 

@@ -8,13 +8,13 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from meta_crawler.crawling.crawl import Component, request_for
+from meta_crawler.crawling.context import Component, request_for
+from meta_crawler.crawling.discovery.scope import Phrases
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.middlewares.safety import require_public_host
 from meta_crawler.crawling.rendering.engines import RESOURCE_SLOT
-from meta_crawler.crawling.safety import require_public_host
-from meta_crawler.crawling.scope import Phrases
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
-from meta_crawler.urls import host_of, may_share_login, origin_of, resolve, without_fragment
-from meta_crawler.visits import Visit
+from meta_crawler.net.urls import host_of, may_share_login, origin_of, resolve, without_fragment
 
 _UNWANTED_TYPES = ("image/", "audio/", "video/", "font/")
 _CLIENTS_OWN_HEADERS = frozenset({"accept-encoding", "connection", "content-length", "host"})

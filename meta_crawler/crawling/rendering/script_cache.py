@@ -3,8 +3,8 @@
 import asyncio
 from typing import NamedTuple
 
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.resources import Asked, Resources
-from meta_crawler.visits import Visit
 
 _MOST_BYTES = 64 * 1024 * 1024
 _MOST_ENTRIES = 2000

@@ -8,15 +8,15 @@ from urllib.parse import quote
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from meta_crawler import responses
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.pages import Rendering
 from meta_crawler.crawling.rendering.renderer import Job, Renderer
 from meta_crawler.crawling.rendering.resources import Asked
 from meta_crawler.crawling.rendering.splash_client import SplashClient
 from meta_crawler.crawling.rendering.splash_run import Leaving, Plan, Result, arguments, result_of
 from meta_crawler.errors import OptionError, TimedOutError
-from meta_crawler.urls import host_of, origin_of
-from meta_crawler.visits import Visit
+from meta_crawler.net import responses
+from meta_crawler.net.urls import host_of, origin_of
 
 # Unless Splash is started with --max-timeout.
 _LONGEST_TIMEOUT = 90

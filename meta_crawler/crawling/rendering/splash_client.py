@@ -6,7 +6,6 @@ from typing import Any
 
 from scrapy.crawler import Crawler
 
-from meta_crawler import responses
 from meta_crawler.crawling.download import DownloadHandler
 from meta_crawler.crawling.rendering.splash_repairs import (
     WORKING_SLOT_POLICY,
@@ -21,7 +20,8 @@ from meta_crawler.errors import (
     TimedOutError,
 )
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
-from meta_crawler.urls import resolve, without_credentials
+from meta_crawler.net import responses
+from meta_crawler.net.urls import resolve, without_credentials
 
 _DEFAULT_URL = "http://localhost:8050"
 _SECONDS_TO_CHECK = 5

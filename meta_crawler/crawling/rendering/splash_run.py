@@ -13,7 +13,7 @@ from typing import Any, Literal
 
 from meta_crawler.crawling.rendering.renderer import Job, script_call
 from meta_crawler.errors import PageError
-from meta_crawler.urls import origin_of, resolve
+from meta_crawler.net.urls import origin_of, resolve
 
 # What happens when the page tries to leave: it is held back; it has no network, so that the failure
 # names the target; or it goes, if the host is allowed.

@@ -8,7 +8,7 @@ from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
 from meta_crawler.crawling.rendering.renderer import Job, script_call
-from meta_crawler.urls import origin_of
+from meta_crawler.net.urls import origin_of
 
 # A tab's memory grows with the pages it has shown.
 _MOST_USES = 100

@@ -1,0 +1,1 @@
+"""The calls that programs make: one page, and crawls."""

@@ -1,0 +1,36 @@
+"""The process that a library crawl runs in. `api` sends it a job on stdin, and reads its files."""
+
+import os
+import pickle
+import shutil
+import signal
+import sys
+import threading
+
+from scrapy.crawler import AsyncCrawlerProcess
+
+from meta_crawler.crawling import runner
+
+
+def main() -> None:
+    arguments, overrides, records_path, error_path = pickle.load(sys.stdin.buffer)
+    parent = os.getppid()
+    threading.Thread(target=_stop_with_parent, daemon=True).start()
+    settings = runner.project_settings(overrides)
+    feeds = {**settings.getdict("FEEDS"), records_path.as_uri(): {"format": "jsonlines"}}
+    feeds[records_path.as_uri()] |= {"mode": "append", "fields": None, "batch_item_count": 0}
+    settings.set("FEEDS", feeds, priority="cmdline")
+    outcome = runner.run(AsyncCrawlerProcess(settings), arguments)
+    error_path.write_bytes(pickle.dumps(outcome.error))
+    if os.getppid() != parent:
+        shutil.rmtree(records_path.parent)
+
+
+def _stop_with_parent() -> None:
+    """The pipe closes when the parent is done with the crawl, or dies."""
+    os.read(sys.stdin.fileno(), 1)
+    signal.raise_signal(signal.SIGTERM)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The `meta-crawler` command."""

@@ -1,0 +1,142 @@
+"""What the components of one crawl share, and the base that gives it to them."""
+
+import asyncio
+import time
+from collections.abc import Callable, Mapping
+from functools import cached_property
+from typing import Any, Protocol, Self, cast
+
+from aiohttp import CookieJar, DummyCookieJar
+from aiohttp.abc import AbstractCookieJar
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.http import Response
+
+from meta_crawler.crawling.discovery.scope import Scope
+from meta_crawler.crawling.frontier.local import Frontier
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.outcome import Outcome
+from meta_crawler.crawling.page_store import PageStore
+from meta_crawler.errors import MetaCrawlerError
+from meta_crawler.net.urls import page_key
+from meta_crawler.options.table import Options
+
+# Given the status, the headers and the body so far: may the download stop here?
+Enough = Callable[[int, Mapping[str, str], bytearray], bool]
+
+_POLL_SECONDS = 0.1
+
+
+class Skipped(IgnoreRequest):
+    """A visit ends without a record. The message, if any, is what the summary counts it as."""
+
+
+class Abandoned(IgnoreRequest):
+    """The crawl is closing, and the visit is left undone."""
+
+
+class Crawl:
+    def __init__(
+        self,
+        crawler: Crawler,
+        options: Options,
+        frontier: Frontier,
+        store: PageStore | None,
+        crawled_at: str,
+    ) -> None:
+        self.options = options
+        self.frontier = frontier
+        self.store = store
+        self.crawled_at = crawled_at
+        self.scope = Scope(options.subdomains)
+        self.outcome = Outcome()
+        self.seen: set[str] = set()
+        self._crawler = crawler
+        self._closing: asyncio.Task[None] | None = None
+
+    @cached_property
+    def cookies(self) -> AbstractCookieJar:
+        if self._crawler.settings.getbool("COOKIES_ENABLED"):
+            return CookieJar(unsafe=True, quote_cookie=False)
+        return DummyCookieJar()
+
+    def admit(self, url: str) -> bool:
+        """Whether this process meets the page for the first time."""
+        key = page_key(url)
+        is_new = key not in self.seen
+        self.seen.add(key)
+        return is_new
+
+    def fail(self, error: MetaCrawlerError) -> None:
+        """End the crawl now. The first error is the one reported."""
+        self.outcome.error = self.outcome.error or error
+        if not self._closing:
+            self._closing = asyncio.create_task(self._close())
+
+    async def _close(self) -> None:
+        engine = self._crawler.engine
+        if engine and engine.spider:
+            await engine.close_spider_async(reason="failed", mode="fast", error=True)
+
+
+class CrawlingSpider(Protocol):
+    crawl: Crawl
+
+    def page_request(self, visit: Visit) -> Request: ...
+
+
+def request_for(visit: Visit, meta: Mapping[str, Any] | None = None, **details: Any) -> Request:
+    return Request(
+        visit.url, meta={"visit": visit, "verbatim_url": True, **(meta or {})}, **details
+    )
+
+
+def headers_of(response: Response) -> dict[str, str]:
+    return {
+        name.decode("latin-1").lower(): b", ".join(values).decode(errors="replace")
+        for name, values in response.headers.items()
+    }
+
+
+class Component:
+    """A middleware, extension or pipeline of this project."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        self.crawler = crawler
+        self.spider = cast(CrawlingSpider, crawler.spider)
+        self.crawl = self.spider.crawl
+
+    @classmethod
+    def from_crawler(cls, crawler: Crawler) -> Self:
+        return cls(crawler)
+
+    @property
+    def is_closing(self) -> bool:
+        return bool(self.crawl.outcome.error) or not self.crawler.engine.running
+
+    def wake_engine(self) -> None:
+        """Left alone, the engine looks for work every 5 s. Any request makes it look now."""
+        if not self.is_closing:
+            self.crawler.engine.crawl(Request("data:,"))
+
+    async def pause(self, seconds: float) -> None:
+        """Sleep, or raise Abandoned as soon as the crawl is closing."""
+        end = time.monotonic() + seconds
+        while not self.is_closing:
+            if (left := end - time.monotonic()) <= 0:
+                return
+            await asyncio.sleep(min(left, _POLL_SECONDS))
+        raise Abandoned
+
+    async def fetch(self, errand: Visit, **meta: Any) -> Response:
+        """Download outside the queue, through the middlewares. Raises PageError or Abandoned."""
+        return await self.send(request_for(errand, meta))
+
+    async def send(self, request: Request) -> Response:
+        try:
+            return await self.crawler.engine.download_async(request)
+        except (DownloadCancelledError, RuntimeError):
+            if self.is_closing:
+                raise Abandoned from None
+            raise

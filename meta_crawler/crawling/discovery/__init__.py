@@ -1,0 +1,1 @@
+"""Which URLs a crawl goes on to."""

@@ -1,0 +1,56 @@
+"""Count the records, and decide whether the crawl succeeded."""
+
+import asyncio
+
+from scrapy import signals
+from scrapy.core.engine import EngineState
+from scrapy.crawler import Crawler
+
+from meta_crawler.crawling.context import Component
+from meta_crawler.errors import CrawlInterruptedError
+from meta_crawler.items import MetaItem
+
+_WATCH_SECONDS = 0.1
+
+
+class Ending(Component):
+    """It is the first extension, so its verdict is in before the feeds are put in place."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._watch: asyncio.Task[None] | None = None
+        crawler.signals.connect(self._start_watching, signals.engine_started)
+        crawler.signals.connect(self._count, signals.item_scraped)
+        crawler.signals.connect(self._judge, signals.spider_closed)
+
+    def _start_watching(self) -> None:
+        self._watch = asyncio.create_task(self._hurry_closing())
+
+    async def _hurry_closing(self) -> None:
+        """Scrapy would let a slow download keep Ctrl-C waiting."""
+        while self.crawler.engine.state in (EngineState.STARTING, EngineState.RUNNING):
+            await asyncio.sleep(_WATCH_SECONDS)
+        await asyncio.sleep(_WATCH_SECONDS)
+        self._watch = None
+        await self.crawler.engine.close_spider_async(reason="shutdown", mode="fast")
+
+    def _count(self, item: MetaItem) -> None:
+        if item["error"]:
+            self.crawl.outcome.failures += 1
+        else:
+            self.crawl.outcome.pages += 1
+
+    def _judge(self, reason: str) -> None:
+        if self._watch:
+            self._watch.cancel()
+        outcome = self.crawl.outcome
+        if outcome.error:
+            return
+        # Scrapy's CLOSESPIDER_* settings are limits that the user chose.
+        if reason != "finished" and not reason.startswith("closespider_"):
+            cause = "" if reason == "shutdown" else f" ({reason})"
+            outcome.error = CrawlInterruptedError(f"the crawl was interrupted{cause}")
+        elif outcome.start_error and not outcome.pages:
+            outcome.error = outcome.start_error
+        else:
+            outcome.error = outcome.late_error

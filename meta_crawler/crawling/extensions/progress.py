@@ -1,0 +1,45 @@
+"""A progress bar, on a terminal only."""
+
+import sys
+
+from scrapy import signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from meta_crawler.crawling.context import Component
+
+
+class ProgressBar(Component):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        feeds = crawler.settings.getdict("FEEDS")
+        shares_the_screen = "stdout:" in feeds and sys.stdout.isatty()
+        if not crawler.settings.getbool("META_SUMMARY") or not sys.stderr.isatty():
+            raise NotConfigured
+        if shares_the_screen:
+            raise NotConfigured
+        from rich import progress
+        from rich.console import Console
+
+        self._bar = progress.Progress(
+            progress.SpinnerColumn(),
+            progress.BarColumn(),
+            progress.TextColumn("{task.completed:,} of {task.total:,} pages found"),
+            progress.TextColumn("{task.fields[failures]:,} failed"),
+            progress.TimeElapsedColumn(),
+            console=Console(stderr=True),
+            transient=True,
+            redirect_stdout=False,
+            refresh_per_second=5,
+        )
+        self._task = self._bar.add_task("", total=len(self.crawl.options.url), failures=0)
+        crawler.signals.connect(self._bar.start, signals.spider_opened)
+        crawler.signals.connect(self._advance, signals.item_scraped)
+        crawler.signals.connect(self._bar.stop, signals.spider_closed)
+
+    def _advance(self) -> None:
+        outcome = self.crawl.outcome
+        done = outcome.pages + outcome.failures
+        total = done + self.crawl.frontier.waiting() + len(self.crawler.engine.downloader.active)
+        total = min(total, self.crawl.options.limit or total)
+        self._bar.update(self._task, completed=done, total=total, failures=outcome.failures)

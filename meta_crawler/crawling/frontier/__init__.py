@@ -1,0 +1,1 @@
+"""The visits that wait, in this process or shared through Redis."""

@@ -1,0 +1,99 @@
+"""The visits that wait, those under way, and which of them reads which page."""
+
+from abc import ABC, abstractmethod
+from collections import Counter, deque
+
+from meta_crawler.crawling.frontier.visits import Visit
+
+
+class Frontier(ABC):
+    """Gives out visits breadth first, and never more than could fill `limit`."""
+
+    @abstractmethod
+    def add(self, visit: Visit) -> None:
+        """Queue a page that this process has not queued before."""
+
+    @abstractmethod
+    def take(self) -> Visit | None:
+        """The next visit, having claimed its page; None if there is none for now."""
+
+    @abstractmethod
+    def settle(self, visit: Visit, recorded: bool) -> None:
+        """End a visit that was taken. Its record, if it has one, has been written."""
+
+    @abstractmethod
+    def claim(self, key: str, identity: str) -> str:
+        """Claim a page for a visit, and return the identity of the visit that holds it."""
+
+    @abstractmethod
+    def give_way(self, identity: str, holder: str) -> bool:
+        """Note that a visit leaves its page to another. False if that leads back to itself."""
+
+    @abstractmethod
+    def waiting(self) -> int:
+        """How many more visits may yet be taken, as far as is known."""
+
+    @abstractmethod
+    def is_full(self) -> bool:
+        """Whether `limit` records have been written."""
+
+    def workers(self) -> int:
+        return 1
+
+    def read_elsewhere(self, origin: str) -> Visit | None:
+        """A page that another worker has read at this origin."""
+        return None
+
+
+class LocalFrontier(Frontier):
+    def __init__(self, limit: int | None, depth: int | None) -> None:
+        self._room = limit
+        self._depth = depth
+        self._starts: deque[Visit] = deque()
+        self._found: deque[Visit] = deque()
+        self._under_way: Counter[int] = Counter()
+        self._holders: dict[str, str] = {}
+        self._gave_way_to: dict[str, str] = {}
+
+    def add(self, visit: Visit) -> None:
+        (self._found if visit.depth else self._starts).append(visit)
+
+    def take(self) -> Visit | None:
+        if self._room is not None and self._under_way.total() >= self._room:
+            return None
+        while (queue := self._starts or self._found) and not self._must_wait(queue[0].depth):
+            visit = queue.popleft()
+            key = visit.identity
+            if self.claim(key, key) == key:
+                self._under_way[visit.depth] += 1
+                return visit
+        return None
+
+    def _must_wait(self, depth: int) -> bool:
+        """With `depth` set, a level waits for the one above, so each page has its least depth."""
+        return self._depth is not None and depth < self._depth and depth - 1 in self._under_way
+
+    def settle(self, visit: Visit, recorded: bool) -> None:
+        self._under_way[visit.depth] -= 1
+        if not self._under_way[visit.depth]:
+            del self._under_way[visit.depth]
+        if recorded and self._room is not None:
+            self._room -= 1
+
+    def claim(self, key: str, identity: str) -> str:
+        return self._holders.setdefault(key, identity)
+
+    def give_way(self, identity: str, holder: str) -> bool:
+        last = holder
+        while last in self._gave_way_to:
+            last = self._gave_way_to[last]
+        if last != identity:
+            self._gave_way_to[identity] = last
+        return last != identity
+
+    def waiting(self) -> int:
+        queued = len(self._starts) + len(self._found)
+        return queued if self._room is None else min(queued, self._room)
+
+    def is_full(self) -> bool:
+        return self._room == 0

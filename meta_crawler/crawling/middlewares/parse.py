@@ -1,0 +1,28 @@
+"""Parse each page once, for its links and its metadata alike."""
+
+from scrapy import Request
+from scrapy.http import Response
+
+from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.errors import PageTooLargeError
+from meta_crawler.extract.document import Document
+from meta_crawler.net import responses
+
+
+class ParseMiddleware(Component):
+    """Puts a page's `document` in meta, or raises the PageError that says why there is none."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        if request.meta["visit"].kind == "page":
+            request.meta["document"] = parse(response)
+        return response
+
+
+def parse(response: Response) -> Document:
+    headers = headers_of(response)
+    responses.require_page(response.status, headers, response.body)
+    try:
+        return Document(response.body, response.url, headers)
+    except PageTooLargeError as error:
+        error.status = response.status
+        raise

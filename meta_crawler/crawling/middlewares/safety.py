@@ -1,0 +1,76 @@
+"""Keep a public crawl on public addresses, and each password with its own site."""
+
+import asyncio
+import re
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from w3lib.http import basic_auth_header
+
+from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.net import addresses
+from meta_crawler.net.urls import authority_of, host_of, may_share_login, site_of
+
+_ADDRESS = re.compile(r"[\d.]+|.*:.*")
+
+
+class AddressMiddleware(Component):
+    """Sets `public_only`, which the download handler enforces as it resolves a name."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._public_only: dict[str, bool] = {}
+
+    async def process_request(self, request: Request) -> None:
+        visit: Visit = request.meta["visit"]
+        public_only = request.meta["public_only"] = await self.is_public_only(visit)
+        if public_only:
+            host = host_of(visit.url)
+            if _ADDRESS.fullmatch(host):
+                addresses.require_public(host, [host])
+            elif request.meta.get("proxy"):
+                await require_public_host(host)
+
+    async def is_public_only(self, visit: Visit) -> bool:
+        host = host_of(visit.start_url)
+        if host not in self._public_only:
+            if not (found := await asyncio.to_thread(addresses.look_up, host)):
+                return True
+            self._public_only.setdefault(host, not addresses.are_private(found))
+        return self._public_only[host]
+
+
+async def require_public_host(host: str) -> None:
+    """For a host that a proxy or a browser will resolve for itself."""
+    addresses.require_public(host, await asyncio.to_thread(addresses.look_up, host))
+
+
+class LoginMiddleware(Component):
+    """Sends each login to the start URL's site alone, unless HTTPAUTH_DOMAIN names its place."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._logins = {
+            site_of(start.url): start for start in self.crawl.options.url if start.authorization
+        }
+        user, password = crawler.settings["HTTPAUTH_USER"], crawler.settings["HTTPAUTH_PASS"]
+        self._configured = basic_auth_header(user, password, "utf-8") if user or password else None
+        self._domain = (crawler.settings["HTTPAUTH_DOMAIN"] or "").lower()
+
+    def process_request(self, request: Request) -> None:
+        visit: Visit = request.meta["visit"]
+        login = self._logins.get(site_of(visit.url))
+        if login and may_share_login(login.url, visit.url):
+            request.headers["Authorization"] = login.authorization
+            return
+        is_start_site = may_share_login(visit.start_url, visit.url)
+        if not is_start_site:
+            for name in ("Authorization", "Cookie"):
+                request.headers.pop(name, None)
+        if self._configured and (self._is_in_domain(visit.url) if self._domain else is_start_site):
+            request.headers["Authorization"] = self._configured
+
+    def _is_in_domain(self, url: str) -> bool:
+        names = (f".{host_of(url)}", f".{authority_of(url)}")
+        return any(name.endswith(f".{self._domain}") for name in names)

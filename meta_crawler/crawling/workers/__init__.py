@@ -1,1 +1,0 @@
-"""One crawl, shared among workers through Redis."""

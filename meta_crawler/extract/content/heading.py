@@ -1,0 +1,156 @@
+"""The page's own heading: the visible text that its declared titles agree with."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from turbohtml import Element
+
+from meta_crawler.extract.content.regions import is_aside, is_hidden, names_of
+from meta_crawler.extract.document import Document
+from meta_crawler.extract.values.text import squash, text_of, tidy
+from meta_crawler.extract.values.titles import Site, segments
+
+_LESSER_HEADINGS = ("h2", "h3", "h4", "div[class*=title]")
+_MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
+# What stands in a heading beside the headline: a topic above it, a deck below, a badge.
+_BESIDE_HEADLINE = re.compile(
+    r"kicker|dachzeile|(?:roof|over|top|sub|supra|pre)[-_]?(?:line|head|title)|eyebrow|topic"
+    r"|catchline|title-?header|section|category|rubri|label|headerlink|anchor"
+)
+_NAVIGATION = "nav, [class*=readcrumb]"
+_HOME_LINK = re.compile(r"/|https?://[^/?#]+/?")
+_MOST_CANDIDATES = 40
+_LONGEST_HEADING = 300
+_SHORTEST_PART = 10
+
+
+class Heading(NamedTuple):
+    element: Element
+    text: str
+
+
+def find_heading(document: Document, titles: list[str], site: Site) -> Heading | None:
+    """`titles` are the declared ones, the most trusted first."""
+    bare = [site.without_name(title) for title in titles]
+    wanted = list(map(squash, bare))
+    heading = next(_likely_headings(document, titles, bare, wanted, site), None)
+    return heading and Heading(
+        heading.element, _headline(heading, dict(zip(wanted, bare, strict=True)), site)
+    )
+
+
+def _likely_headings(
+    document: Document, titles: list[str], bare: list[str], wanted: list[str], site: Site
+) -> Iterator[Heading]:
+    """Best evidence first."""
+    h1: list[tuple[Heading, str]] = []
+    doubtful = []
+    for element, text in document.h1[:_MOST_CANDIDATES]:
+        if text and len(text) <= _LONGEST_HEADING and not _is_masthead(element, text, site):
+            if _names_the_place(element, text, titles, document):
+                doubtful.append(Heading(element, text))
+            else:
+                h1.append((Heading(element, text), squash(text)))
+    yield from (heading for title in wanted for heading, plain in h1 if plain == title)
+    whole = list(map(squash, titles))
+    yield from (heading for heading, plain in h1 if _fills(plain, whole, 1 / 3))
+    parts = [*wanted, *(squash(max(segments(title), key=len)) for title in bare)]
+    own = [(heading, plain) for heading, plain in h1 if not is_aside(heading.element)]
+    yield from (heading for heading, plain in own if _holds(plain, parts, 0))
+    words = set(" ".join(bare).lower().split())
+    ranked = sorted((heading for heading, _ in own), key=lambda each: -_share(each.text, words))
+    yield from (heading for heading in ranked[:1] if _share(heading.text, words) >= 3)
+    parts += [squash(segments(title)[0]) for title in bare if doubtful]
+    for heading in _lesser_headings(document):
+        plain = squash(heading.text)
+        is_close = _fills(plain, parts, 0.6) or _holds(plain, parts, 0.6)
+        is_title = plain in parts or (is_close and heading.element.tag in ("h2", "h3"))
+        if is_title and not site.is_named(heading.text) and not is_aside(heading.element):
+            yield heading
+    yield from (heading for heading in doubtful if squash(heading.text) in wanted)
+    yield from (heading for heading in ranked if not _names_a_section(heading, words))
+    yield from (heading for heading in doubtful if not _names_a_section(heading, words))
+    yield from _opening_heading(document, site)
+
+
+def _names_the_place(element: Element, text: str, titles: list[str], document: Document) -> bool:
+    """An h1 that is in a breadcrumb, leads home, or ends the title as a site's name does."""
+    link = element.select_one("a") or element.closest("a")
+    return bool(
+        (link and not document.is_home_page and _HOME_LINK.fullmatch(link.attr("href") or ""))
+        or element.closest(_NAVIGATION)
+        or any(title.endswith((f"| {text}", f" - {text}", f" – {text}")) for title in titles)
+    )
+
+
+def _names_a_section(heading: Heading, title_words: set[str]) -> bool:
+    """A word or two above the content, unrelated to a title that says much more."""
+    is_unrelated = len(heading.text.split()) <= 3 < len(title_words) - 1
+    return (
+        is_unrelated
+        and not _share(heading.text, title_words)
+        and not heading.element.closest("article, main")
+    )
+
+
+def _opening_heading(document: Document, site: Site) -> Iterator[Heading]:
+    """An h2 that the main text begins with."""
+    main = document.main_content
+    first = main.select_one("h2, p") if main else None
+    if first and first.tag == "h2" and not first.select_one("a") and not is_aside(first):
+        text = text_of(first)
+        if text and len(text) <= _LONGEST_HEADING and not site.is_named(text):
+            yield Heading(first, text)
+
+
+def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:
+    """The heading without the topic, badge or site name that shares its element.
+
+    `wanted` has each declared title, without the site's name, under its squashed form.
+    """
+    element, text = heading
+    parts = element.select("*")[:10]
+    for part in parts:
+        inner = tidy(part.text)
+        if not inner or inner == text:
+            continue
+        rest = text.removeprefix(inner) if text.startswith(inner) else text.removesuffix(inner)
+        rest = rest.lstrip(" :|–—-").rstrip()
+        if squash(text) not in wanted:
+            for piece in (inner, rest):
+                if 3 * len(piece) > len(text) and squash(piece) in wanted:
+                    return piece
+        is_beside = part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part))
+        # A class such as "section-title" may name the headline itself, which is most of the text.
+        if is_hidden(part) or (is_beside and 5 * len(rest) > len(text)):
+            text = rest or text
+    if len(parts) > 1 and (declared := wanted.get(squash(text), "")).count(" ") > text.count(" "):
+        return declared  # Only a style sheet parts the pieces of this heading.
+    return site.without_name(text) if "|" in text else text
+
+
+def _fills(plain: str, titles: list[str], share: float) -> bool:
+    """Whether a heading is a good part of one of the titles."""
+    return any(plain in title and len(plain) > share * len(title) for title in titles)
+
+
+def _holds(plain: str, titles: list[str], share: float) -> bool:
+    """Whether one of the titles is a good part of a heading."""
+    shortest = max(_SHORTEST_PART, share * len(plain))
+    return any(title in plain and len(title) > shortest for title in titles)
+
+
+def _is_masthead(element: Element, text: str, site: Site) -> bool:
+    return site.is_named(text) or bool(_MASTHEAD.search(names_of(element)))
+
+
+def _lesser_headings(document: Document) -> Iterator[Heading]:
+    for selector in _LESSER_HEADINGS:
+        for element in document.tree.select(selector)[:_MOST_CANDIDATES]:
+            if 0 < len(element.text) < 3 * _LONGEST_HEADING and (text := text_of(element)):
+                yield Heading(element, text)
+
+
+def _share(text: str, words: set[str]) -> int:
+    return len(words.intersection(text.lower().split()))

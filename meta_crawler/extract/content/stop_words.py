@@ -1,0 +1,25 @@
+"""The words of a language that say nothing of a text's subject."""
+
+from functools import lru_cache
+
+from meta_crawler.extract.values.languages import language_of, primary_language
+
+_LISTED_AS = {"nb": "no", "nn": "no", "fil": "tl", "cmn": "zh", "sr": "hr", "bs": "hr"}
+_LEAST_SHARE = 0.12
+_SAMPLE_LENGTH = 400
+
+
+def stop_words(language: str | None, text: str) -> frozenset[str]:
+    """A template often declares a language that its text is not in, so the text is checked."""
+    declared = _listed(primary_language(language))
+    sample = text[:_SAMPLE_LENGTH].lower().split()
+    if sum(map(declared.__contains__, sample)) > _LEAST_SHARE * len(sample):
+        return declared
+    return _listed(primary_language(language_of(text))) | declared or _listed("en")
+
+
+@lru_cache(maxsize=64)
+def _listed(language: str) -> frozenset[str]:
+    import stopwordsiso  # It reads every language's list as it loads.
+
+    return frozenset(stopwordsiso.stopwords(_LISTED_AS.get(language, language)))

@@ -1,0 +1,1 @@
+"""What a page declares, a module for each protocol."""

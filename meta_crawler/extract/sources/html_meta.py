@@ -1,0 +1,124 @@
+"""What plain HTML and the HTTP headers declare: the title, meta tags and links."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from turbohtml import Element
+
+from meta_crawler.extract.document import Document
+from meta_crawler.extract.limits import MAX_VALUES
+from meta_crawler.extract.sources import html_links
+from meta_crawler.extract.sources.tag_fields import Rules, joined, many, one, read_fields
+from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.extract.values.text import distinct, tidy
+
+# Values from outside the meta tags, under names that no tag can have: those are lower-case.
+# "ITEM x" is a meta tag with itemprop=x that is in no item, and so is no microdata.
+_TITLE, _LANG, _LANGUAGE_HEADER = "TITLE", "LANG", "CONTENT-LANGUAGE"
+
+
+def _dublin_core(*terms: str) -> list[str]:
+    return [prefix + term for term in terms for prefix in ("dc.", "dcterms.", "dc:", "dcterms:")]
+
+
+_FIELDS: Rules = {
+    "title": one(Cleaner.text, _TITLE, "title", "citation_title", *_dublin_core("title")),
+    "summary": one(
+        Cleaner.prose,
+        "description",
+        *_dublin_core("description", "abstract"),
+        "citation_abstract",
+        "ITEM description",
+    ),
+    "image": one(Cleaner.url, "ITEM image"),
+    "language": one(
+        Cleaner.language,
+        *(_LANG, "content-language", _LANGUAGE_HEADER, "language", *_dublin_core("language")),
+        "citation_language",
+    ),
+    "keywords": many(
+        Cleaner.keywords,
+        *("keywords", "news_keywords", "citation_keywords", *_dublin_core("subject")),
+        *("parsely-tags", "sailthru.tags"),
+    ),
+    "authors": many(
+        Cleaner.names,
+        *("citation_author", "author", "authors", "citation_authors", *_dublin_core("creator")),
+        *("parsely-author", "sailthru.author", "cxenseparse:author", "byl", "byline"),
+    ),
+    "published": one(
+        Cleaner.date,
+        *("citation_publication_date", "citation_date", "citation_online_date"),
+        *_dublin_core("date.issued", "issued", "date.published", "date.created", "created"),
+        *("datepublished", "pubdate", "publishdate", "publish-date", "publish_date", "published"),
+        *("published_time", "published_at", "publication_date", "parsely-pub-date"),
+        *("sailthru.date", "cxenseparse:recs:publishtime", "cxenseparse:publishtime"),
+        *("ITEM datePublished", "date", *_dublin_core("date"), "date.created", "created"),
+    ),
+    "modified": one(
+        Cleaner.date,
+        *_dublin_core("modified", "date.modified"),
+        *("datemodified", "last-modified", "lastmod", "date.modified", "ITEM dateModified"),
+    ),
+    "site_name": one(Cleaner.text, "application-name", "apple-mobile-web-app-title", "sitename"),
+    "theme_color": one(Cleaner.text, "theme-color"),
+}
+# Each prefix of a family of tags, and the key that holds the family.
+_FAMILIES = {
+    **dict.fromkeys(_dublin_core(""), "dublin_core"),
+    "citation_": "citation",
+}
+_FAMILY_PREFIXES = tuple(_FAMILIES)
+_DIRECTIVE = re.compile(r"unavailable_after\s*:\s*(?:\w{3,9},)?[^,]*|[\w-]+(?:\s*:\s*-?[\w]+)?")
+# In the header, "otherbot: noindex" and what follows it are addressed to that robot alone.
+_FOR_ONE_ROBOT = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\s*:\s*[a-z].*")
+
+
+def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
+    meta = document.meta | {_TITLE: document.titles}
+    if document.lang:
+        meta[_LANG] = [document.lang]
+    if language := document.headers.get("content-language"):
+        meta[_LANGUAGE_HEADER] = [language]
+    for tag in document.tree.select("meta[itemprop]"):
+        if not tag.closest("[itemscope]"):
+            meta.setdefault(f"ITEM {tag.attr('itemprop')}", [tag.attr("content") or ""])
+    found = html_links.read(document, cleaner)
+    image = found.get("image")
+    found |= read_fields(_FIELDS, meta.get, cleaner)
+    found["image"] = image or found["image"]
+    descriptions = meta.get("description", [])[:MAX_VALUES]
+    found |= {
+        "author": joined(found["authors"]),
+        "titles": _usable(cleaner.text(title, "title") for title in document.titles[:MAX_VALUES]),
+        "descriptions": _usable(cleaner.prose(written, "summary") for written in descriptions),
+        "h1": _usable(text or _picture_text(tag) for tag, text in document.h1),
+        "robots": _robots(meta.get("robots", []), document.headers.get("x-robots-tag", "")),
+    }
+    for name, values in meta.items():
+        if name.startswith(_FAMILY_PREFIXES):
+            prefix = next(filter(name.startswith, _FAMILY_PREFIXES))
+            if texts := _usable(map(tidy, values)):
+                family = found.setdefault(_FAMILIES[prefix], {})
+                family.setdefault(name.removeprefix(prefix), []).extend(texts)
+    return found
+
+
+def _usable(values: Iterable[str | None]) -> list[str]:
+    return list(filter(None, values))
+
+
+def _picture_text(heading: Element) -> str | None:
+    picture = heading.select_one("img[alt]")
+    return tidy(picture.attr("alt") or "") if picture else None
+
+
+def _robots(tags: list[str], header: str) -> list[str]:
+    if not tags and not header:
+        return []
+    written = ",".join([*tags, _FOR_ONE_ROBOT.sub("", header.lower())]).lower()
+    return distinct(
+        ":".join(map(str.strip, directive.split(":", 1)))
+        for directive in _DIRECTIVE.findall(tidy(written))
+    )

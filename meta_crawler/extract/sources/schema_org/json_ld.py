@@ -1,0 +1,77 @@
+"""JSON-LD blocks as data, repaired where a template or a hand has slightly broken them."""
+
+import json
+import re
+from typing import Any
+
+import orjson
+import turbohtml
+
+from meta_crawler.extract.limits import MAX_DEPTH, MAX_REPAIRED_LENGTH, MAX_VALUES
+from meta_crawler.extract.values.cleaner import Cleaner
+
+_WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>|<!--|-->")
+_ESCAPED_START = re.compile(r"[\s\[{]*&(?:quot|#0?34|#x22);")
+# What may follow the last bracket of a block that was not cut off.
+_HARMLESS_END = re.compile(r"[\s;,/*]*(?:(?://|/\*|</).*)?", re.DOTALL)
+_ORJSON_DEPTH = 254
+
+
+def read_blocks(blocks: list[str], cleaner: Cleaner) -> list[Any]:
+    """One entry for each block that holds an object or an array."""
+    found = []
+    allowance = MAX_REPAIRED_LENGTH
+    for block in blocks[:MAX_VALUES]:
+        if not block.strip():
+            cleaner.note("blank", "json_ld", None)
+            continue
+        try:
+            data, fault = orjson.loads(block), None
+        except orjson.JSONDecodeError as error:
+            data, fault = _repaired(block, allowance), f"{error.msg}, line {error.lineno}"
+            allowance -= len(block)
+        if isinstance(data, dict | list) and _is_shallow(data, block):
+            found.append(data)
+            if fault:
+                cleaner.note("repaired_json_ld", "json_ld", fault)
+        else:
+            cleaner.note("invalid_json_ld", "json_ld", fault or block)
+    return found
+
+
+def _repaired(block: str, allowance: int) -> Any:
+    text = _WRAPPER.sub("", block)
+    if _ESCAPED_START.match(text):
+        text = turbohtml.unescape(text)
+    start = re.search(r"[\[{]", text)
+    end = max(text.rfind("}"), text.rfind("]")) + 1
+    # Completing a block that was cut off would invent the end of a value.
+    if not start or not _HARMLESS_END.fullmatch(text, end):
+        return None
+    text = text[start.start() : end]
+    try:
+        try:
+            data = json.loads(text, strict=False)
+        except ValueError:
+            if len(text) > allowance:
+                return None
+            import json_repair  # Slow to load, and one page in a hundred needs it.
+
+            data = json_repair.loads(text, skip_json_loads=True)
+        # These parsers allow what orjson will not write, such as NaN and lone surrogates.
+        return orjson.loads(orjson.dumps(data)) or None
+    except (ValueError, TypeError, RecursionError):
+        return None
+
+
+def _is_shallow(data: Any, block: str) -> bool:
+    """orjson has a limit of depth, so padding the data up to it is the quickest measure."""
+    if block.count("{") + block.count("[") <= MAX_DEPTH:
+        return True
+    for _ in range(_ORJSON_DEPTH - MAX_DEPTH):
+        data = [data]
+    try:
+        orjson.dumps(data)
+    except TypeError:
+        return False
+    return True

@@ -1,0 +1,80 @@
+"""schema.org in JSON-LD, microdata and RDFa, and what the page's main entity says."""
+
+from typing import Any
+
+from meta_crawler.extract.document import Document
+from meta_crawler.extract.limits import MAX_VALUES
+from meta_crawler.extract.sources.schema_org import main_entity
+from meta_crawler.extract.sources.schema_org.graph import Graph, Node, top_nodes, types_of
+from meta_crawler.extract.sources.schema_org.inline_items import Located, read_microdata, read_rdfa
+from meta_crawler.extract.sources.schema_org.json_ld import read_blocks
+from meta_crawler.extract.sources.tag_fields import Lookup, Rules, joined, many, one
+from meta_crawler.extract.values.cleaner import Cleaner, unescape
+
+# In place of tags, these rules name paths of properties.
+_FIELDS: Rules = {
+    "title": one(Cleaner.text, "headline", "name", "title"),
+    "summary": one(Cleaner.prose, "description", "abstract"),
+    "image": one(
+        Cleaner.url,
+        *("image.url", "image.contentUrl", "primaryImageOfPage.url"),
+        *("primaryImageOfPage.contentUrl", "thumbnailUrl", "thumbnail.url"),
+    ),
+    "language": one(Cleaner.language, "inLanguage.alternateName"),
+    "keywords": many(Cleaner.keywords, "keywords.name"),
+    "authors": many(Cleaner.names, "author.name", "creator.name"),
+    "published": one(Cleaner.date, "datePublished", "datePosted", "uploadDate", "dateCreated"),
+    "modified": one(Cleaner.date, "dateModified"),
+    "canonical": one(Cleaner.url, "url"),
+}
+_PUBLISHER = one(Cleaner.text, "publisher.name")
+_NAME = one(Cleaner.text, "name")
+
+
+def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
+    json_ld = read_blocks(document.json_ld_blocks, cleaner)
+    microdata, rdfa = read_microdata(document, cleaner), read_rdfa(document, cleaner)
+    found: dict[str, Any] = {
+        "json_ld": json_ld,
+        "microdata": [node for node, _ in microdata],
+        "rdfa": [node for node, _ in rdfa],
+    }
+    nodes: list[Located] = [(node, None) for node in top_nodes(json_ld)]
+    nodes = (nodes + microdata + rdfa)[:MAX_VALUES]
+    if not nodes:
+        return found
+    graph = Graph(list(found.values()), document.url)
+    main, others = main_entity.choose(document, graph, nodes)
+    describing = [_paths(graph, node) for node in ([main, *others[:3]] if main else [])]
+    for field, rule in _FIELDS.items():
+        for paths in describing:
+            if value := rule.read(paths, cleaner, field):
+                found[field] = value
+                break
+    sites = [_paths(graph, node) for node, _ in nodes if "WebSite" in types_of(node)]
+    site_names = (
+        rule.read(paths, cleaner, "site_name")
+        for rule, holders in ((_NAME, sites), (_PUBLISHER, describing))
+        for paths in holders
+    )
+    return found | {
+        "author": joined(found.get("authors", ())),
+        "site_name": next(filter(None, site_names), None),
+        "type": types_of(main)[0] if main else None,
+        "main_entity": main,
+    }
+
+
+def _paths(graph: Graph, node: Node) -> Lookup:
+    """A node's text by dotted path, which lets a rule read it as it reads meta tags."""
+
+    def lookup(path: str) -> list[str]:
+        names = path.split(".")
+        if names[0] not in node:
+            return []
+        value = node[names[0]]
+        texts = [value] if len(names) == 1 and type(value) is str else graph.texts(node, *names)
+        # The HTML parser leaves a script's text alone, yet publishing systems escape it.
+        return [unescape(text) if "&" in text else text for text in texts]
+
+    return lookup

@@ -1,0 +1,1 @@
+"""Cleaners for dates, names, languages and text."""

@@ -1,0 +1,103 @@
+"""Take the site's name off a title."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+
+from meta_crawler.extract.values.text import squash
+
+_SEPARATOR = re.compile(
+    r"( (?:(?:[-–—·•»«›‹>~/*+]|::|//|--|>>) |[|｜] ?)|\| ?|｜ ?"
+    r"|_(?<=[^\x00-ɏ].)(?=[^\x00-ɏ])|-(?<=[^\x00-ɏ].)(?=[^\x00-ɏ]))"
+)
+_SECTION_BREAK = re.compile(r"[|｜]| :: | » ")
+_SUBDOMAINS = frozenset({"www", "m", "co", "com", "org"})
+_SHORTEST_PARTIAL_NAME = 4
+
+
+def segments(title: str) -> list[str]:
+    return _SEPARATOR.split(title)[::2]
+
+
+class Site:
+    """The names that a site goes by: those it declares, and its host's."""
+
+    def __init__(self, names: Iterable[str], host: str | None) -> None:
+        declared = {part for name in names for part in (name, segments(name)[0])}
+        labels = host.split(".") if host else []
+        own = [label for label in labels[:-1] if label not in _SUBDOMAINS]
+        hosts = [*own, *(label + labels[-1] for label in own), "".join(labels)]
+        self._names = {*map(_plain, declared), *map(_plain_host, hosts)} - {""}
+        # Spaces and marks make a name longer than its plain form, but not this much longer.
+        self._longest = 2 * max(map(len, self._names), default=0) + 8
+        self._bare_titles: dict[str, str] = {}
+
+    def is_named(self, text: str) -> bool:
+        """Whether a text is the site's name and nothing more."""
+        return len(text) <= self._longest and _plain(text) in self._names
+
+    def is_mentioned(self, text: str) -> bool:
+        """Whether a text is mostly the site's name, is its start or end, or spells it out."""
+        plain = _plain(text)
+        for name in self._names:
+            if name in plain:
+                is_most = len(name) >= _SHORTEST_PARTIAL_NAME and len(plain) <= 2 * len(name) + 8
+                if is_most or name == plain:
+                    return True
+            elif len(plain) >= _SHORTEST_PARTIAL_NAME and (
+                name.startswith(plain) or name.endswith(plain)
+            ):
+                return True
+        return "".join([word[0] for word in text.lower().split()]) in self._names
+
+    def without_name(self, title: str) -> str:
+        """A dash may be the headline's own, so it ends one only before the site's name."""
+        if title not in self._bare_titles:
+            self._bare_titles[title] = self._without_name(title)
+        return self._bare_titles[title]
+
+    def _without_name(self, title: str) -> str:
+        parts = _SEPARATOR.split(title)
+        if len(parts) == 1 and ": " not in title:
+            return title
+        is_prefixed = len(parts) == 3 and "|" in parts[1] and len(parts[0]) < len(parts[2])
+        is_prefixed = (
+            is_prefixed and self.is_mentioned(parts[0]) and not self.is_mentioned(parts[2])
+        )
+        if is_prefixed or (len(parts) > 1 and self.is_named(parts[0])):
+            parts = parts[2:]
+        for index in range(2, len(parts), 2):
+            is_last = index == len(parts) - 1
+            if self.is_named(parts[index]) or (is_last and self.is_mentioned(parts[index])):
+                parts = parts[: index - 1]
+                break
+        rest = "".join(parts)
+        head, colon, tail = rest.partition(": ")
+        if colon and self.is_named(head):
+            rest = tail
+        sections = _SECTION_BREAK.split(rest)
+        longest = max(sections, key=len)
+        return (sections[0] if 2 * len(sections[0]) >= len(longest) else longest).strip() or title
+
+
+@lru_cache(maxsize=1)
+def site_called(names: tuple[str, ...], host: str | None, title: str | None) -> Site:
+    """Two steps in turn need a page's site. The title keeps one page's apart from the next's."""
+    return Site(names, host)
+
+
+_SPELT_OUT = {"ä": "ae", "ö": "oe", "ü": "ue", "é": "e", "è": "e", "á": "a", "í": "i", "ó": "o"}
+
+
+@lru_cache(maxsize=64)
+def _plain(name: str) -> str:
+    """A name as a host would spell it."""
+    plain = squash(name)
+    if not plain.isascii():
+        for letter, spelling in _SPELT_OUT.items():
+            plain = plain.replace(letter, spelling)
+    return _plain_host(plain)
+
+
+def _plain_host(label: str) -> str:
+    return label.replace("-", "").removeprefix("www").removeprefix("the")

@@ -1,0 +1,1 @@
+"""URLs, addresses and HTTP. Nothing here imports Scrapy."""

@@ -1,0 +1,1 @@
+"""What a crawl takes, and how each value is read."""

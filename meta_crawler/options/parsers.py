@@ -1,0 +1,96 @@
+"""Read one option's value, given as text or as the real thing. Each raises ValueError."""
+
+import json
+import os
+import re
+from collections.abc import Callable, Iterable, Mapping
+from pathlib import Path
+
+from meta_crawler.extract.selectors import check_selector
+from meta_crawler.net.start_urls import StartUrl, split_urls, start_url
+
+_TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
+    ("false", "no", "off", "0"), False
+)
+_JSON = re.compile(r"""\s*(?:\[\s*["'\]]|\{)""")
+_NEXT_SELECTOR = re.compile(r",\s*(?=[\w-]+=)")
+
+
+def flag(value: object) -> bool:
+    try:
+        return _TRUTH[str(value).strip().lower()]
+    except KeyError:
+        raise ValueError(f"must be true or false, not {value!r}") from None
+
+
+def bound(value: object) -> int | None:
+    """A count, or None for the -1 that means no limit."""
+    if not re.fullmatch(r"-1|[0-9]{1,18}", str(value).strip()):
+        raise ValueError(f"must be a whole number, or -1 for no limit, not {value!r}")
+    number = int(str(value))
+    return None if number == -1 else number
+
+
+def one_of(*choices: str) -> Callable[[object], str]:
+    def choice(value: object) -> str:
+        if (word := str(value).strip().lower()) not in choices:
+            raise ValueError(f"must be {' or '.join(choices)}, not {value!r}")
+        return word
+
+    return choice
+
+
+def path(value: object) -> Path:
+    if not isinstance(value, str | os.PathLike) or "\0" in str(value):
+        raise ValueError(f"must be a path, not {value!r}")
+    return Path(value).expanduser().absolute()
+
+
+def words(value: object) -> tuple[str, ...]:
+    return tuple(_listed(value, lambda text: text.split(",")))
+
+
+def urls(value: object) -> tuple[StartUrl, ...]:
+    return tuple(map(start_url, _listed(value, split_urls)))
+
+
+def selectors(value: object) -> dict[str, str]:
+    value = _decoded(value)
+    if not isinstance(value, Mapping):
+        pairs = [text.partition("=") for text in _listed(value, _NEXT_SELECTOR.split)]
+        if not all(re.fullmatch(r"[\w -]+", name) and found for name, _, found in pairs):
+            raise ValueError('must name each selector: price=.price::text, or {"price": "…"}')
+        value = {name.strip(): expression for name, _, expression in pairs}
+    for name, expression in value.items():
+        if not (isinstance(name, str) and isinstance(expression, str)):
+            raise ValueError(f"must map names to selectors, not {name!r} to {expression!r}")
+        check_selector(expression)
+    return dict(value)
+
+
+def redis_url(value: object) -> str:
+    if not str(value).startswith(("redis://", "rediss://", "unix://")):
+        raise ValueError("must be a URL such as redis://localhost:6379/0")
+    return str(value)
+
+
+def _listed(value: object, split: Callable[[str], list[str]]) -> list[str]:
+    value = _decoded(value)
+    if isinstance(value, str):
+        value = split(value)
+    if not isinstance(value, Iterable) or isinstance(value, Mapping | bytes):
+        raise ValueError(f"must be text or a list, not {value!r}")
+    entries = list(value)
+    for entry in entries:
+        if not isinstance(entry, str):
+            raise ValueError(f"must list text, not {entry!r}")
+    return list(filter(None, map(str.strip, entries)))
+
+
+def _decoded(value: object) -> object:
+    if not (isinstance(value, str) and _JSON.match(value)):
+        return value
+    try:
+        return json.loads(value)
+    except json.JSONDecodeError as error:
+        raise ValueError(f"looks like JSON but is not valid: {error}") from None

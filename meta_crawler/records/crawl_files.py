@@ -1,0 +1,181 @@
+"""Read a crawl back from a JSON or JSON Lines file, one record at a time."""
+
+import json
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from types import UnionType
+from typing import Any, Literal, TextIO, Union, cast, get_args, get_origin, is_typeddict
+
+import orjson
+
+from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.types import SCHEMA_VERSION, Record
+
+_CHUNK = 1 << 20
+_BETWEEN_RECORDS = " \t\r\n,[]"
+_GAP = re.compile(f"[{re.escape(_BETWEEN_RECORDS)}]*")
+_STUMP = re.compile(r"[\w\\.+-]{0,12}")
+_RECORD_KEYS = frozenset(Record.__annotations__)
+_CUT_OFF = "is cut off: the crawl is still running, was killed, or was only partly copied"
+_OTHER_FORMATS = (
+    (re.compile(r"<"), "HTML or XML"),
+    (re.compile(r"[^\n{]*\w\"?[,;\t]\"?\w"), "CSV"),
+)
+
+
+class _UnreadableError(Exception):
+    """What is wrong with a file, worded to follow its name."""
+
+
+def read_records(path: Path) -> Iterator[Record]:
+    """The file's records in order, however its JSON is laid out. Raises CrawlFileError."""
+    try:
+        with path.open(encoding="utf-8-sig", newline="\n", buffering=_CHUNK) as text:
+            outlines: set[tuple[Any, ...]] = set()
+            for number, value in enumerate(_JsonObjects(text), 1):
+                # A full check costs more than an audit, so only each new outline of types gets one.
+                if (outline := _outline(value)) not in outlines:
+                    _check_schema(value, number)
+                    check_shape(value, path, number)
+                    outlines.add(outline)
+                yield cast(Record, value)
+    except _UnreadableError as problem:
+        raise CrawlFileError(f"{path} {problem}") from None
+    except UnicodeDecodeError as error:
+        ends_early = error.reason == "unexpected end of data"
+        cause = _CUT_OFF if ends_early else "is not UTF-8 text: unpack it, or save it as UTF-8"
+        raise CrawlFileError(f"{path} {cause}") from None
+    except FileNotFoundError:
+        raise CrawlFileError(f"{path} does not exist") from None
+    except OSError as error:
+        raise CrawlFileError(f"{path} cannot be read: {error.strerror}") from None
+
+
+def check_shape(record: object, path: Path, number: int) -> None:
+    """Raises CrawlFileError, naming the first value that a record cannot hold."""
+    if problem := next(_misfits(record, Record, ""), None):
+        raise CrawlFileError(f"{path} is damaged: in record {number}, {problem}")
+
+
+def _misfits(value: Any, shape: Any, name: str) -> Iterator[str]:
+    kind, inner = get_origin(shape) or shape, get_args(shape)
+    if kind in (Union, UnionType):
+        attempts = [next(_misfits(value, option, name), None) for option in inner]
+        if all(attempts):
+            yield str(attempts[0])
+    elif is_typeddict(shape) and isinstance(value, dict):
+        for key, part in shape.__annotations__.items():
+            path = f"{name}.{key}".lstrip(".")
+            yield from (
+                _misfits(value[key], part, path) if key in value else [f'"{path}" is missing']
+            )
+    elif kind in (list, dict) and isinstance(value, kind):
+        for item in value.values() if isinstance(value, dict) else value:
+            yield from _misfits(item, inner[-1], name)
+    elif not (shape is Any or type(value) is (str if kind is Literal else kind)):
+        yield f'"{name}" cannot hold {json.dumps(value, ensure_ascii=False)[:40]}'
+
+
+def _outline(value: dict[str, Any]) -> tuple[Any, ...]:
+    sources = value.get("source")
+    parts = (*sources, *map(type, sources.values())) if isinstance(sources, dict) else ()
+    return value.get("schema") == SCHEMA_VERSION, *value, *map(type, value.values()), *parts
+
+
+def _check_schema(value: dict[str, Any], number: int) -> None:
+    schema = value.get("schema")
+    if isinstance(schema, int) and schema > SCHEMA_VERSION:
+        raise _UnreadableError(
+            f"has records of schema {schema}, and this version reads schema {SCHEMA_VERSION}: "
+            "upgrade meta_crawler"
+        )
+    if not value.keys() >= _RECORD_KEYS:
+        missing = next(key for key in Record.__annotations__ if key not in value)
+        raise _UnreadableError(f'is not a crawl: record {number} has no "{missing}"')
+    if schema != SCHEMA_VERSION:
+        raise _UnreadableError(f"is not a crawl: record {number} has the schema {schema!r}")
+
+
+class _JsonObjects:
+    """The outermost objects in a text, whether they stand in lists or one after another."""
+
+    def __init__(self, text: TextIO) -> None:
+        self._text = text
+        self._line = 1
+        self._open_lists = 0
+        self._blank = True
+
+    def __iter__(self) -> Iterator[dict[str, Any]]:
+        # Feeds have a record a line, which orjson reads several times faster than the general way.
+        while line := self._text.readline(_CHUNK):
+            body = line.rstrip(_BETWEEN_RECORDS)
+            if body:
+                try:
+                    value = orjson.loads(body)
+                except orjson.JSONDecodeError:
+                    value = None
+                if not isinstance(value, dict):
+                    yield from self._in_any_layout(line)
+                    break
+                self._blank = False
+                yield value
+            self._pass_gap(line[len(body) :])
+        if self._open_lists > 0:
+            raise _UnreadableError(_CUT_OFF)
+
+    def _in_any_layout(self, buffer: str) -> Iterator[dict[str, Any]]:
+        find_end = json.JSONDecoder().raw_decode
+        position = 0
+        while True:
+            gap = cast(re.Match[str], _GAP.match(buffer, position))
+            self._pass_gap(gap[0])
+            position = gap.end()
+            if position < len(buffer):
+                if buffer[position] != "{":
+                    raise self._no_object(buffer[position : position + 200])
+                try:
+                    end = find_end(buffer, position)[1]
+                    # Parsed again, so that every layout is held to the same JSON.
+                    value = orjson.loads(buffer[position:end])
+                except (orjson.JSONDecodeError, RecursionError):
+                    raise self._damaged() from None
+                except json.JSONDecodeError as error:
+                    if not _may_continue(error):
+                        raise self._damaged(buffer.count("\n", position, error.pos)) from None
+                else:
+                    self._blank = False
+                    self._line += buffer.count("\n", position, end)
+                    position = end
+                    yield value
+                    continue
+            unfinished = buffer[position:]
+            more = self._text.read(max(_CHUNK, len(unfinished)))
+            if not more:
+                if unfinished:
+                    raise _UnreadableError(_CUT_OFF)
+                return
+            buffer, position = unfinished + more, 0
+
+    def _pass_gap(self, gap: str) -> None:
+        self._line += gap.count("\n")
+        if "[" in gap or "]" in gap:
+            self._blank = False
+            self._open_lists += gap.count("[") - gap.count("]")
+
+    def _no_object(self, start: str) -> _UnreadableError:
+        for pattern, name in _OTHER_FORMATS:
+            if self._blank and pattern.match(start):
+                return _UnreadableError(
+                    f"is not a crawl in JSON or JSON Lines: it looks like {name}"
+                )
+        shown = start.partition("\n")[0].strip()[:40]
+        return _UnreadableError(f"is not a crawl: line {self._line} holds {shown!r}, not a record")
+
+    def _damaged(self, lines_further: int = 0) -> _UnreadableError:
+        return _UnreadableError(f"is damaged: line {self._line + lines_further} is not valid JSON")
+
+
+def _may_continue(error: json.JSONDecodeError) -> bool:
+    """Whether the text merely stops too soon, perhaps inside a word or an escape."""
+    return error.msg.startswith("Unterminated") or bool(_STUMP.fullmatch(error.doc, error.pos))

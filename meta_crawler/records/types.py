@@ -1,0 +1,229 @@
+"""The record: one shape for every page, in feeds and from the library."""
+
+from collections.abc import Callable
+from datetime import UTC, datetime
+from typing import Any, Literal, TypedDict, get_origin, is_typeddict
+
+from meta_crawler.net.urls import origin_of
+
+SCHEMA_VERSION = 1
+
+FoundBy = Literal["start", "link", "sitemap"]
+SourceName = Literal["open_graph", "twitter_card", "html_meta", "schema_org", "content"]
+
+
+class Fields(TypedDict):
+    """The merged result, and equally what one source alone says."""
+
+    title: str | None
+    summary: str | None
+    image: str | None
+    author: str | None
+    language: str | None
+    feed: str | None
+    favicon: str | None
+    keywords: list[str]
+    headline: str | None
+    authors: list[str]
+    published: str | None
+    modified: str | None
+    site_name: str | None
+    canonical: str | None
+    type: str | None
+
+
+class Media(TypedDict):
+    url: str
+    secure_url: str | None
+    type: str | None
+    width: int | None
+    height: int | None
+    alt: str | None
+
+
+class OpenGraph(Fields):
+    """`canonical` is og:url. `locale` is as written; `language` is its BCP 47 form."""
+
+    locale: str | None
+    locale_alternates: list[str]
+    determiner: str | None
+    images: list[Media]
+    videos: list[Media]
+    audio: list[Media]
+    article: dict[str, Any]
+    book: dict[str, Any]
+    profile: dict[str, Any]
+    music: dict[str, Any]
+    video: dict[str, Any]
+    product: dict[str, Any]
+
+
+class TwitterCard(Fields):
+    """`card` is kept even when it is no known card type."""
+
+    card: str | None
+    site: str | None
+    site_id: str | None
+    creator: str | None
+    creator_id: str | None
+    image_alt: str | None
+    player: dict[str, Any]
+    app: dict[str, Any]
+
+
+class Alternate(TypedDict):
+    """An hreflang link. `language` is as written, valid or not."""
+
+    language: str
+    url: str
+
+
+class Icon(TypedDict):
+    url: str | None
+    rel: str
+    sizes: str | None
+    type: str | None
+
+
+class TypedLink(TypedDict):
+    url: str
+    type: str | None
+    title: str | None
+
+
+class HtmlMeta(Fields):
+    """`favicon` is a declared icon only. `robots` holds lower-case directives, one an entry."""
+
+    titles: list[str]
+    descriptions: list[str]
+    robots: list[str]
+    canonicals: list[str]
+    hreflang: list[Alternate]
+    icons: list[Icon]
+    feeds: list[TypedLink]
+    oembed: list[TypedLink]
+    manifest: str | None
+    amp: str | None
+    theme_color: str | None
+    h1: list[str]
+    dublin_core: dict[str, list[str]]
+    citation: dict[str, list[str]]
+
+
+class SchemaOrg(Fields):
+    json_ld: list[Any]
+    microdata: list[Any]
+    rdfa: list[Any]
+    main_entity: dict[str, Any] | None
+
+
+class Sources(TypedDict):
+    open_graph: OpenGraph
+    twitter_card: TwitterCard
+    html_meta: HtmlMeta
+    schema_org: SchemaOrg
+    content: Fields
+
+
+class Links(TypedDict):
+    deep: str | None
+    shallow: str | None
+    base: str | None
+
+
+class CheckedImage(TypedDict):
+    """What fetching a social image showed. `checked` is false when it may not be fetched."""
+
+    url: str
+    checked: bool
+    status: int | None
+    error: str | None
+    type: str | None
+    bytes: int | None
+    width: int | None
+    height: int | None
+
+
+class Rendered(TypedDict):
+    """`added` names the tags that only scripts gave the page: "title", "og:image", "canonical"."""
+
+    engine: str
+    added: list[str]
+
+
+class Note(TypedDict):
+    code: str
+    source: str | None
+    field: str | None
+    value: str | None
+
+
+class Record(TypedDict):
+    schema: int
+    url: str | None
+    status: int | None
+    error: str | None
+    start_url: str | None
+    crawled_at: str
+    depth: int
+    referrer: str | None
+    found_by: FoundBy
+    redirects: list[str]
+    result: Fields
+    origin: dict[str, SourceName | None]
+    source: Sources
+    meta: dict[str, str | list[str] | None]
+    links: Links
+    selected: dict[str, Any]
+    images: list[CheckedImage]
+    rendered: Rendered | None
+    notes: list[Note]
+
+
+def timestamp() -> str:
+    """The present moment, in the form of `crawled_at`."""
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+def _maker_of_blanks(shape: type) -> Callable[[], Any]:
+    """Makes values of a TypedDict with every key present and nothing known."""
+    nothing = dict.fromkeys(shape.__annotations__)
+    containers: dict[str, Callable[[], Any]] = {}
+    for name, kind in shape.__annotations__.items():
+        origin: Any = get_origin(kind)
+        if is_typeddict(kind):
+            containers[name] = _maker_of_blanks(kind)
+        elif origin in (list, dict):
+            containers[name] = origin
+
+    def make() -> dict[str, Any]:
+        blank = nothing.copy()
+        for name, make_empty in containers.items():
+            blank[name] = make_empty()
+        return blank
+
+    return make
+
+
+_blank_record = _maker_of_blanks(Record)
+
+
+def new_record(url: str | None, status: int | None = None) -> Record:
+    """The record of a lone page that says nothing; extraction and the crawl fill it in."""
+    record: Record = _blank_record()
+    record.update(
+        {
+            "schema": SCHEMA_VERSION,
+            "url": url,
+            "status": status,
+            "start_url": url,
+            "crawled_at": timestamp(),
+            "depth": 0,
+            "found_by": "start",
+            "origin": dict.fromkeys(Fields.__annotations__),
+        }
+    )
+    if url:
+        shallow = url.partition("#")[0].partition("?")[0]
+        record["links"] = {"deep": url, "shallow": shallow, "base": origin_of(url)}
+    return record
