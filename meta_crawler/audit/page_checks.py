@@ -26,7 +26,7 @@ _SURELY_READ_BYTES = 256 * 1024
 _TURNED_AWAY = (401, 403, 407, 429)
 
 
-def check_page(record: Record, thresholds: Thresholds) -> list[Fault]:
+def page_faults(record: Record, thresholds: Thresholds) -> list[Fault]:
     if record["error"] is not None:
         return []
     sources = record["source"]

@@ -8,7 +8,7 @@ from sys import intern
 
 import orjson
 
-from meta_crawler.audit.page_checks import check_page, check_route, is_broken, is_noindex
+from meta_crawler.audit.page_checks import check_route, is_broken, is_noindex, page_faults
 from meta_crawler.audit.rules import Fault, Thresholds
 from meta_crawler.audit.shelf import Shelf
 from meta_crawler.net.urls import page_key, without_fragment
@@ -88,7 +88,7 @@ class PageMaker:
             canonical=intern(canonical) if canonical else None,
             canonical_key=key_of(canonical) if canonical and url else key,
             alternates=_shared_alternates(*[link["url"] for link in html["hreflang"]]),
-            faults=route + tuple(map(_shared_fault, check_page(record, self._thresholds))),
+            faults=route + tuple(map(_shared_fault, page_faults(record, self._thresholds))),
             images_checked=bool(record["images"]),
             shelf_mark=mark,
         )

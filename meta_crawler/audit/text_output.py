@@ -10,7 +10,7 @@ from rich.style import Style
 
 from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.sections import Entry, Section
-from meta_crawler.terminal.messages import counted, inert
+from meta_crawler.terminal.messages import counted, printable
 
 _PAGES_ON_A_TERMINAL = 10
 _TONES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "good": "bold green"}
@@ -36,7 +36,7 @@ class _Text:
         self._coloured = coloured
 
     def paint(self, text: str, style: str) -> str:
-        return Style.parse(style).render(inert(text)) if self._coloured else inert(text)
+        return Style.parse(style).render(printable(text)) if self._coloured else printable(text)
 
     def lines(self, section: Section, most: int | None) -> Iterator[str]:
         pages, rule = section.page_count, section.rule
@@ -59,7 +59,7 @@ class _Text:
         label = self.paint(f"{entry.label}: ", "dim") if entry.label else ""
         detail = self.paint(f"({entry.detail})", "dim") if entry.detail else ""
         if entry.was is None:
-            words = " ".join(filter(None, (inert(entry.value or ""), detail)))
+            words = " ".join(filter(None, (printable(entry.value or ""), detail)))
             yield f"    {label}{words}"
         else:
             yield f"    {label}{detail}".rstrip()

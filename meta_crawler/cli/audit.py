@@ -19,7 +19,7 @@ from meta_crawler.audit.sections import audit_sections, audit_summary, diff_sect
 from meta_crawler.audit.shelf import temporary_shelf
 from meta_crawler.audit.text_output import print_rules, print_sections
 from meta_crawler.errors import OptionError
-from meta_crawler.terminal.messages import ArgumentParser, inert
+from meta_crawler.terminal.messages import ArgumentParser, printable
 
 
 @contextmanager
@@ -159,4 +159,4 @@ def _policy(arguments: argparse.Namespace) -> Policy:
 def _mention_report(path: Path | None) -> None:
     if path:
         sys.stdout.flush()
-        print(f"Report: {inert(str(path))}", file=sys.stderr)
+        print(f"Report: {printable(str(path))}", file=sys.stderr)

@@ -23,7 +23,7 @@ from meta_crawler.net.urls import page_key
 from meta_crawler.options.table import Options
 
 # Given the status, the headers and the body so far: may the download stop here?
-Enough = Callable[[int, Mapping[str, str], bytearray], bool]
+StopWhen = Callable[[int, Mapping[str, str], bytearray], bool]
 
 _POLL_SECONDS = 0.1
 
@@ -36,7 +36,7 @@ class Abandoned(IgnoreRequest):
     """The crawl is closing, and the visit is left undone."""
 
 
-class Crawl:
+class CrawlContext:
     def __init__(
         self,
         crawler: Crawler,
@@ -81,7 +81,7 @@ class Crawl:
 
 
 class CrawlingSpider(Protocol):
-    crawl: Crawl
+    crawl: CrawlContext
 
     def page_request(self, visit: Visit) -> Request: ...
 
@@ -129,9 +129,9 @@ class Component:
             await asyncio.sleep(min(left, _POLL_SECONDS))
         raise Abandoned
 
-    async def fetch(self, errand: Visit, **meta: Any) -> Response:
+    async def fetch(self, visit: Visit, **meta: Any) -> Response:
         """Download outside the queue, through the middlewares. Raises PageError or Abandoned."""
-        return await self.send(request_for(errand, meta))
+        return await self.send(request_for(visit, meta))
 
     async def send(self, request: Request) -> Response:
         try:

@@ -18,7 +18,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from yarl import URL
 
-from meta_crawler.crawling.context import CrawlingSpider, Enough
+from meta_crawler.crawling.context import CrawlingSpider, StopWhen
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.net import addresses, responses
 
@@ -46,7 +46,7 @@ class _PublicResolver(aiohttp.ThreadedResolver):
 
 
 class DownloadHandler(BaseDownloadHandler):
-    """Reads `public_only`, `enough`, `download_maxsize`, `download_timeout` and `proxy` in meta."""
+    """Reads `public_only`, `stop_when`, `download_maxsize`, `download_timeout` and `proxy` in meta."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -81,7 +81,7 @@ class DownloadHandler(BaseDownloadHandler):
             if request.url.startswith("https:") and "Proxy-Authorization" in sent:
                 through["proxy_headers"] = {"Proxy-Authorization": sent.pop("Proxy-Authorization")}
         session = self._session(meta["public_only"] and not proxy)
-        enough: Enough = meta.get("enough", _is_no_page)
+        stop_when: StopWhen = meta.get("stop_when", _is_no_page)
         limit = meta.get("download_maxsize", self._max_bytes)
         began = time.monotonic()
         async with session.request(
@@ -94,7 +94,7 @@ class DownloadHandler(BaseDownloadHandler):
         ) as reply:
             meta["download_latency"] = time.monotonic() - began
             status, body = reply.status, bytearray()
-            while not enough(status, reply.headers, body):
+            while not stop_when(status, reply.headers, body):
                 if not (chunk := await reply.content.readany()):
                     break
                 body += chunk

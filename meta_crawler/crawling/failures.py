@@ -2,7 +2,7 @@
 
 import logging
 
-from meta_crawler.crawling.context import Abandoned, Crawl, Skipped
+from meta_crawler.crawling.context import Abandoned, CrawlContext, Skipped
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import MetaCrawlerError, NotHtmlError, PageError, RobotsError
 from meta_crawler.items import MetaItem
@@ -12,7 +12,9 @@ logger = logging.getLogger(__name__)
 _WITHOUT_RECORD = {NotHtmlError: "not HTML", RobotsError: "forbidden by robots.txt"}
 
 
-def item_for_failure(crawl: Crawl, visit: Visit, cause: BaseException | None) -> MetaItem | None:
+def item_for_failure(
+    crawl: CrawlContext, visit: Visit, cause: BaseException | None
+) -> MetaItem | None:
     """The failed page's item; or None, with the visit settled, if it is to have no record."""
     if isinstance(cause, Abandoned) or crawl.outcome.error:
         return None
@@ -38,7 +40,7 @@ def item_for_failure(crawl: Crawl, visit: Visit, cause: BaseException | None) ->
     return MetaItem(visit, crawl.crawled_at, cause.status, error=str(cause))
 
 
-def _skip(crawl: Crawl, visit: Visit, reason: str) -> None:
+def _skip(crawl: CrawlContext, visit: Visit, reason: str) -> None:
     if reason:
         crawl.outcome.skipped[reason] += 1
     crawl.frontier.settle(visit, recorded=False)

@@ -40,14 +40,14 @@ class ImagePipeline(Component):
         for url in urls:
             if url not in self._checks:
                 self._checks[url] = asyncio.create_task(
-                    self._check(item.visit.errand("image", url))
+                    self._check(item.visit.side_request("image", url))
                 )
         item["images"] = [await self._checks[url] for url in urls]
         return item
 
-    async def _check(self, errand: Visit) -> CheckedImage:
+    async def _check(self, visit: Visit) -> CheckedImage:
         image = CheckedImage(
-            url=errand.url,
+            url=visit.url,
             checked=False,
             status=None,
             error=None,
@@ -56,10 +56,10 @@ class ImagePipeline(Component):
             width=None,
             height=None,
         )
-        if not self._blacklist.allow(errand.url):
+        if not self._blacklist.allow(visit.url):
             return image | {"error": "blacklisted"}
         try:
-            response = await self.fetch(errand, enough=_has_enough)
+            response = await self.fetch(visit, stop_when=_has_enough)
         except (RobotsError, PrivateAddressError, IgnoreRequest) as error:
             return image | {"error": str(error) or "not fetched"}
         except PageError as error:

@@ -46,7 +46,7 @@ class PageStore:
     """`purpose` tells apart the different crawls that may use one folder. Raises OutputError."""
 
     def __init__(self, folder: Path, purpose: str) -> None:
-        self._folder, self._purpose = folder, purpose
+        self._folder, self._job_key = folder, purpose
         with self._reporting():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._db = sqlite3.connect(folder / "state.sqlite", timeout=0, isolation_level=None)
@@ -67,7 +67,7 @@ class PageStore:
             row = self._db.execute(
                 "SELECT crawled_at, status, headers, body FROM answers "
                 "WHERE purpose = ? AND url = ?",
-                (self._purpose, url),
+                (self._job_key, url),
             ).fetchone()
             return row and Answer(row[0], row[1], orjson.loads(row[2]), zstd.decompress(row[3]))
 
@@ -76,7 +76,7 @@ class PageStore:
         with self._reporting():
             self._db.execute(
                 "REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?)",
-                (self._purpose, url, self.crawled_at, status, *packed),
+                (self._job_key, url, self.crawled_at, status, *packed),
             )
 
     def confirm(self, url: str, headers: dict[str, str]) -> None:
@@ -84,16 +84,16 @@ class PageStore:
         with self._reporting():
             self._db.execute(
                 "UPDATE answers SET crawled_at = ?, headers = ? WHERE purpose = ? AND url = ?",
-                (self.crawled_at, orjson.dumps(headers), self._purpose, url),
+                (self.crawled_at, orjson.dumps(headers), self._job_key, url),
             )
 
     def finish(self, forget_unseen: bool) -> None:
         with self._reporting():
-            self._db.execute("UPDATE crawls SET finished = 1 WHERE purpose = ?", (self._purpose,))
+            self._db.execute("UPDATE crawls SET finished = 1 WHERE purpose = ?", (self._job_key,))
             if forget_unseen:
                 self._db.execute(
                     "DELETE FROM answers WHERE purpose = ? AND crawled_at != ?",
-                    (self._purpose, self.crawled_at),
+                    (self._job_key, self.crawled_at),
                 )
 
     def close(self) -> None:

@@ -16,7 +16,7 @@ from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.net.urls import without_credentials
 from meta_crawler.spiders.meta import MetaSpider
-from meta_crawler.terminal.messages import inert, print_error
+from meta_crawler.terminal.messages import print_error, printable
 
 _SECRET_SETTING = re.compile(r"PASS|SECRET|TOKEN|_KEY$")
 
@@ -69,7 +69,9 @@ def run(process: AsyncCrawlerProcess, arguments: Mapping[str, Any]) -> Outcome:
 def report(outcome: Outcome, settings: Settings) -> int:
     """Print the summary and the error, if any, and return the exit status."""
     has_begun = outcome.pages or not outcome.error
-    lines = [inert(without_credentials(line)) for line in outcome.summary()] if has_begun else []
+    lines = (
+        [printable(without_credentials(line)) for line in outcome.summary()] if has_begun else []
+    )
     if lines and (settings.getbool("META_SUMMARY") or outcome.error):
         print(*lines, sep="\n", file=sys.stderr)
     if outcome.error:
@@ -79,7 +81,7 @@ def report(outcome: Outcome, settings: Settings) -> int:
         for line in lines:
             logger.warning("%s", line)
         if outcome.error:
-            logger.error("%s", inert(str(outcome.error)))
+            logger.error("%s", printable(str(outcome.error)))
     return 2 if isinstance(outcome.error, OptionError) else 1 if outcome.error else 0
 
 

@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
-from meta_crawler.crawling.context import Crawl
+from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.frontier.local import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.crawling.rendering.engines import components_for
@@ -70,7 +70,7 @@ _COMPONENTS: dict[str, Mapping[str, object]] = {
         f"{_OURS}.images.ImagePipeline": 80,
     },
     "EXTENSIONS": {
-        f"{_OURS}.extensions.exit_status.Ending": -1,
+        f"{_OURS}.extensions.exit_status.ExitStatus": -1,
         f"{_OURS}.feeds.preflight.Preflight": 1,
         f"{_OURS}.extensions.sitemaps.Sitemaps": 1,
         f"{_OURS}.extensions.progress.ProgressBar": 1,
@@ -90,7 +90,7 @@ _NUMBER_SETTINGS = {
 }
 
 
-def prepare(crawler: Crawler, options: Options) -> Crawl:
+def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     """Complete the crawler's settings for these options, and open what the crawl shares."""
     settings = crawler.settings
     # Below the project's own priority: for a program that runs the spider with other settings.
@@ -104,9 +104,11 @@ def prepare(crawler: Crawler, options: Options) -> Crawl:
         _add_feed(settings, options)
     if options.redis:
         return _shared_crawl(crawler, options)
-    store = PageStore(options.state, _purpose(options)) if options.state else None
+    store = PageStore(options.state, _job_key(options)) if options.state else None
     frontier = LocalFrontier(options.limit, options.depth)
-    return Crawl(crawler, options, frontier, store, store.crawled_at if store else timestamp())
+    return CrawlContext(
+        crawler, options, frontier, store, store.crawled_at if store else timestamp()
+    )
 
 
 def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) -> None:
@@ -114,16 +116,16 @@ def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) 
         settings.set(name, {**ours, **settings.getdict(name)}, priority="cmdline")
 
 
-def _shared_crawl(crawler: Crawler, options: Options) -> Crawl:
+def _shared_crawl(crawler: Crawler, options: Options) -> CrawlContext:
     try:
-        from meta_crawler.crawling.frontier.redis_link import Ledger
+        from meta_crawler.crawling.frontier.redis_link import RedisLink
         from meta_crawler.crawling.frontier.shared import RedisFrontier
     except ModuleNotFoundError:
         raise ServiceError("redis needs scrapy-redis: pip install 'meta_crawler[redis]'") from None
     install(crawler.settings, {"EXTENSIONS": {f"{_OURS}.extensions.worker.Worker": 1}})
-    ledger = Ledger(crawler.settings, options, _purpose(options))
-    frontier = RedisFrontier(ledger)
-    frontier.crawl = Crawl(crawler, options, frontier, None, ledger.crawled_at)
+    link = RedisLink(crawler.settings, options, _job_key(options))
+    frontier = RedisFrontier(link)
+    frontier.crawl = CrawlContext(crawler, options, frontier, None, link.crawled_at)
     return frontier.crawl
 
 
@@ -141,6 +143,6 @@ def _add_feed(settings: Settings, options: Options) -> None:
     install(settings, {"FEEDS": {path.as_uri(): {"format": "json"}}})
 
 
-def _purpose(options: Options) -> str:
+def _job_key(options: Options) -> str:
     """Runs with the same start URLs continue one another, whatever their other options."""
     return hashlib.sha256("\n".join(start.url for start in options.url).encode()).hexdigest()[:16]

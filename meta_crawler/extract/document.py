@@ -10,7 +10,7 @@ import turbohtml
 from turbohtml import Element, Namespace
 
 from meta_crawler.extract.content.regions import is_never_content
-from meta_crawler.extract.limits import MAX_VALUES, check_page
+from meta_crawler.extract.limits import MAX_VALUES, enforce_limits
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.net.urls import page_key, resolve
 
@@ -50,7 +50,7 @@ class Document:
         else:
             declared = _CHARSET.search(headers.get("content-type", ""))
             charset = declared[1] if declared else None
-        check_page(html)
+        enforce_limits(html)
         self.url = url
         self.headers = headers
         self.markup = html

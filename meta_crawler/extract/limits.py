@@ -21,7 +21,7 @@ _ALWAYS_QUICK_TAGS = 15_000
 _TRIAL_CHUNK = 8192
 
 
-def check_page(markup: bytes) -> None:
+def enforce_limits(markup: bytes) -> None:
     """Raise PageTooLargeError for a page that would take too much time or memory."""
     if len(markup) > MAX_PAGE_BYTES:
         raise PageTooLargeError(f"the page is larger than {MAX_PAGE_BYTES // 2**20} MiB")

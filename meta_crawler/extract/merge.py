@@ -36,7 +36,7 @@ def values_of(sources: Sources, field: str) -> dict[SourceName, Any]:
     return {name: value for name in PRIORITY[field] if (value := by_name[name][field])}
 
 
-def site_of(url: str | None, sources: Sources) -> Site:
+def site_named_by(url: str | None, sources: Sources) -> Site:
     names = tuple(values_of(sources, "site_name").values())
     return site_called(names, url and host_of(url), sources["html_meta"]["title"])
 
@@ -50,7 +50,7 @@ def merge(record: Record) -> None:
     sources: Any = record["source"]
     result: Any = record["result"]
     origin = record["origin"]
-    site = site_of(record["url"], sources)
+    site = site_named_by(record["url"], sources)
     for name in _DECLARED_FIRST[:-1]:
         if title := sources[name]["title"]:
             sources[name]["headline"] = site.without_name(title)

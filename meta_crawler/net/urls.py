@@ -75,14 +75,14 @@ def host_of(url: str) -> str:
     return authority[1:].partition("]")[0] if authority[0] == "[" else authority.partition(":")[0]
 
 
-def site_of(url: str) -> str:
+def site_key(url: str) -> str:
     """The host and port, whether or not the URL has `www.` or TLS."""
     return authority_of(url).removeprefix("www.")
 
 
 def may_share_login(typed: str, url: str) -> bool:
     """Whether a password typed with one URL may go to another: same site, and no less secure."""
-    return site_of(typed) == site_of(url) and (
+    return site_key(typed) == site_key(url) and (
         typed.startswith("http:") or url.startswith("https:")
     )
 

@@ -10,7 +10,7 @@ from scrapy.spiders import CrawlSpider, Rule
 from twisted.python.failure import Failure
 
 from meta_crawler.crawling import wiring
-from meta_crawler.crawling.context import Crawl, request_for
+from meta_crawler.crawling.context import CrawlContext, request_for
 from meta_crawler.crawling.discovery.links import PageLinkExtractor
 from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
@@ -21,7 +21,7 @@ from meta_crawler.options.table import crawl_options
 class MetaSpider(CrawlSpider):
     name = "meta"
 
-    def __init__(self, crawl: Crawl, **from_scrapyd: Any) -> None:
+    def __init__(self, crawl: CrawlContext, **from_scrapyd: Any) -> None:
         self.crawl = crawl
         links = PageLinkExtractor(crawl, crawl.options.blacklist, crawl.options.required)
         self.rules = [Rule(links, follow=True, process_request=links.attach_visit)]

@@ -13,13 +13,13 @@ from meta_crawler.net.urls import without_credentials
 _ACTIVE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-def inert(text: str) -> str:
+def printable(text: str) -> str:
     """`text` on one line, with whatever a terminal would obey spelt out instead."""
     return _ACTIVE.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
 def print_error(error: object) -> None:
-    print(f"error: {inert(without_credentials(str(error)))}", file=sys.stderr)
+    print(f"error: {printable(without_credentials(str(error)))}", file=sys.stderr)
 
 
 def counted(number: int, noun: str) -> str:

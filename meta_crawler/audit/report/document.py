@@ -18,7 +18,7 @@ from meta_crawler.audit.sections import audit_sections, diff_sections, diff_summ
 from meta_crawler.audit.shelf import Shelf
 from meta_crawler.audit.wording import as_time
 from meta_crawler.errors import OutputError
-from meta_crawler.terminal.messages import counted, inert
+from meta_crawler.terminal.messages import counted, printable
 
 _SCRIPTS = ("data.js", "details.js", "table.js")
 
@@ -68,7 +68,7 @@ def _render(
     environment = Environment(
         autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    environment.filters |= {"counted": counted, "inert": inert, "time": as_time}
+    environment.filters |= {"counted": counted, "printable": printable, "time": as_time}
     return environment.from_string(_resource("template.html")).generate(
         crawl=crawl,
         sites=list(dict.fromkeys(_site_of(start) for start in crawl.starts)),

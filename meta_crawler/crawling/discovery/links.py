@@ -9,7 +9,7 @@ from scrapy.http import Response
 from scrapy.link import Link
 from scrapy.linkextractors import LinkExtractor
 
-from meta_crawler.crawling.context import Crawl
+from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.discovery.traps import TrapGuard
 from meta_crawler.crawling.frontier.visits import Visit
@@ -37,7 +37,9 @@ def names_a_file(url: str) -> bool:
 class PageLinkExtractor(LinkExtractor):
     """Gives only the links that are new to the crawl, on its site and allowed by its phrases."""
 
-    def __init__(self, crawl: Crawl, blacklist: Sequence[str], required: Sequence[str]) -> None:
+    def __init__(
+        self, crawl: CrawlContext, blacklist: Sequence[str], required: Sequence[str]
+    ) -> None:
         super().__init__()
         self._crawl = crawl
         self._phrases = Phrases(blacklist, required)

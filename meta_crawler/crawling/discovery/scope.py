@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from urllib.parse import unquote
 
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.net.urls import host_of, site_of
+from meta_crawler.net.urls import host_of, site_key
 
 
 class Scope:
@@ -13,10 +13,10 @@ class Scope:
 
     def holds(self, url: str, visit: Visit) -> bool:
         """Whether `url` is on the site that `visit` belongs to."""
-        site = site_of(url)
+        site = site_key(url)
         if site == visit.home:
             return True
-        typed = site_of(visit.start_url)
+        typed = site_key(visit.start_url)
         return site == typed or (
             self._subdomains and site.endswith((f".{visit.home}", f".{typed}"))
         )
@@ -25,7 +25,7 @@ class Scope:
 def is_related(start_url: str, url: str) -> bool:
     """Whether a start URL may carry its crawl to `url`: the same host, a subdomain or a parent."""
     hosts = [host_of(each).removeprefix("www.") for each in (start_url, url)]
-    ports = {site_of(each).rpartition("]")[2].partition(":")[2] for each in (start_url, url)}
+    ports = {site_key(each).rpartition("]")[2].partition(":")[2] for each in (start_url, url)}
     shorter, longer = sorted(hosts, key=len)
     gains_tls = start_url.startswith("http:") and url.startswith("https:")
     return f".{longer}".endswith(f".{shorter}") and (len(ports) == 1 or gains_tls)

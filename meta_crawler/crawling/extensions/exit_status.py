@@ -13,7 +13,7 @@ from meta_crawler.items import MetaItem
 _WATCH_SECONDS = 0.1
 
 
-class Ending(Component):
+class ExitStatus(Component):
     """It is the first extension, so its verdict is in before the feeds are put in place."""
 
     def __init__(self, crawler: Crawler) -> None:

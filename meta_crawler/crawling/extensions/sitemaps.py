@@ -16,7 +16,7 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.robots import RobotsMiddleware
 from meta_crawler.errors import HttpStatusError, MetaCrawlerError, PageError
 from meta_crawler.items import MetaItem
-from meta_crawler.net.urls import host_of, origin_of, resolve, site_of, without_fragment
+from meta_crawler.net.urls import host_of, origin_of, resolve, site_key, without_fragment
 
 MAX_NESTING = 5
 _TIMEOUT_FACTOR = 4
@@ -50,7 +50,7 @@ class Sitemaps(Component):
             self.note_site(item.visit)
 
     def note_site(self, page: Visit) -> None:
-        if (site := site_of(page.url)) not in self._known_sites:
+        if (site := site_key(page.url)) not in self._known_sites:
             self._known_sites.add(site)
             self._new_sites.append(page)
 
@@ -84,7 +84,7 @@ class Sitemaps(Component):
         for reference in named or ["/sitemap.xml"]:
             if url := resolve(reference, f"{origin}/"):
                 referrer = f"{origin}/robots.txt" if named else None
-                self._queue(page.errand("sitemap", url)._replace(referrer=referrer))
+                self._queue(page.side_request("sitemap", url)._replace(referrer=referrer))
 
     def _queue(self, sitemap: Visit) -> None:
         if sitemap.url not in self._known_files and self._blacklist.allow(sitemap.url):
@@ -97,7 +97,7 @@ class Sitemaps(Component):
         try:
             response = await self.fetch(
                 sitemap,
-                enough=_is_refused,
+                stop_when=_is_refused,
                 download_maxsize=MAX_SITEMAP_BYTES,
                 download_timeout=seconds,
             )

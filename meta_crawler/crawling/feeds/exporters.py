@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
-from meta_crawler.crawling.context import Crawl, CrawlingSpider
+from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
 from meta_crawler.errors import OutputError
 from meta_crawler.records.types import Fields
 
@@ -38,7 +38,7 @@ _AS_JSON = ScrapyJSONEncoder().default
 
 
 class _Exporter(BaseItemExporter):
-    def __init__(self, crawl: Crawl, file: IO[bytes], **options: Any) -> None:
+    def __init__(self, crawl: CrawlContext, file: IO[bytes], **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         self._crawl = crawl
         self.file = file

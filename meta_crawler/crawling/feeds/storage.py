@@ -15,7 +15,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
 
-from meta_crawler.crawling.context import Crawl, CrawlingSpider
+from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
 from meta_crawler.crawling.feeds import earlier
 from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.net.urls import page_key
@@ -34,7 +34,7 @@ class FileStorage:
 
     supported_modes = frozenset({"append", "overwrite", "create"})
 
-    def __init__(self, crawl: Crawl, uri: str, feed_options: Mapping[str, Any]) -> None:
+    def __init__(self, crawl: CrawlContext, uri: str, feed_options: Mapping[str, Any]) -> None:
         self._crawl = crawl
         self._is_stdout = uri == "stdout:"
         self._name = file_uri_to_path(uri) if uri.startswith("file:") else uri
@@ -179,8 +179,8 @@ class FileStorage:
             _put_in_place(self._hidden("new"), aside)
             self._aside = aside
 
-    def _hidden(self, purpose: str) -> Path:
-        return self._path.parent / f".{self._path.name}.{purpose}"
+    def _hidden(self, suffix: str) -> Path:
+        return self._path.parent / f".{self._path.name}.{suffix}"
 
     @contextmanager
     def _writing(self) -> Iterator[None]:

@@ -15,7 +15,7 @@ from meta_crawler.records.types import timestamp
 
 ANSWER_SECONDS = 10
 
-_KEYS = ("state", "workers", "queue", "leases", "unsaved", "holders", "detours", "proofs")
+_KEYS = ("state", "workers", "queue", "leases", "unsaved", "holders", "detours", "read_pages")
 # The options that decide which pages a crawl has.
 _SCOPE = ("limit", "depth", "blacklist", "required", "subdomains", "sitemap", "trap_guard")
 _CONNECTION = {
@@ -26,7 +26,7 @@ _CONNECTION = {
 }
 
 
-class Reply(NamedTuple):
+class RedisAnswer(NamedTuple):
     answer: Any = None
     waiting: int = 0
     is_full: bool = False
@@ -36,15 +36,15 @@ class Reply(NamedTuple):
     verdict: str | None = None
 
 
-class Ledger:
+class RedisLink:
     """Joins the crawl of these start URLs, or begins it. Raises OptionError or ServiceError."""
 
-    def __init__(self, settings: Settings, options: Options, purpose: str) -> None:
+    def __init__(self, settings: Settings, options: Options, job_key: str) -> None:
         client = _client(settings, options)
         where = client.get_connection_kwargs()
         self._address = where.get("path") or f"{where.get('host')}:{where.get('port', 6379)}"
         self._script = client.register_script(files(__package__).joinpath("shared.lua").read_text())
-        self._prefix = f"meta_crawler:{{{purpose}}}"
+        self._prefix = f"meta_crawler:{{{job_key}}}"
         self._crawl_id = ""
         self._terms = {
             "worker": uuid.uuid4().hex,
@@ -64,13 +64,13 @@ class Ledger:
             raise OptionError(f"the workers already on this crawl have other options: {theirs}")
         return str(crawled_at)
 
-    def call(self, action: str, **details: Any) -> Reply:
+    def call(self, action: str, **details: Any) -> RedisAnswer:
         given = {"action": action, "crawl": self._crawl_id, **self._terms, **details}
         # To Lua a JSON null is a value, and a true one.
         arguments = orjson.dumps({k: v for k, v in given.items() if v is not None})
         keys = [f"{self._prefix}:{name}" for name in (*_KEYS, f"verdict:{self._crawl_id}")]
         try:
-            reply = Reply(**orjson.loads(self._script(keys, [arguments])))
+            reply = RedisAnswer(**orjson.loads(self._script(keys, [arguments])))
         except RedisError as error:
             raise self.error(str(error)) from None
         if reply.is_over and reply.verdict is None and action != "leave":

@@ -9,7 +9,7 @@ local leases = KEYS[4]   -- hash: page key to the worker that reads it, and its 
 local unsaved = KEYS[5]  -- sorted set: worker and entry, for records not yet in their file
 local holders = KEYS[6]  -- hash: page key to the visit that holds it, or "" while it is queued
 local detours = KEYS[7]  -- hash: a visit to the one that it left its page to
-local proofs = KEYS[8]   -- hash: origin to a visit that read a page there
+local read_pages = KEYS[8]   -- hash: origin to a visit that read a page there
 local verdict = KEYS[9]  -- all that is left of a finished crawl: its start error, or ""
 local CRAWL_KEYS = { unpack(KEYS, 1, 8) }
 
@@ -88,7 +88,7 @@ local function must_wait(depth)
 end
 
 local function start_error()
-  return redis.call("EXISTS", proofs) == 0 and redis.call("HGET", state, "start_error") or ""
+  return redis.call("EXISTS", read_pages) == 0 and redis.call("HGET", state, "start_error") or ""
 end
 
 local actions = {}
@@ -144,12 +144,12 @@ function actions.give_way()
   return last ~= call.identity
 end
 
-function actions.proof()
-  return redis.call("HGET", proofs, call.origin)
+function actions.read_page()
+  return redis.call("HGET", read_pages, call.origin)
 end
 
-function actions.proofs()
-  return redis.call("HVALS", proofs)
+function actions.read_pages()
+  return redis.call("HVALS", read_pages)
 end
 
 -- Once links have run out, one worker leads: it reads the sitemaps, and ends the crawl.
@@ -198,7 +198,7 @@ local function check_in()
       redis.call("ZADD", queue, 0, new_entry(depth, key, visit))
     end
   end
-  for origin, visit in pairs(call.proofs) do redis.call("HSETNX", proofs, origin, visit) end
+  for origin, visit in pairs(call.read_pages) do redis.call("HSETNX", read_pages, origin, visit) end
 end
 
 local answer

@@ -6,9 +6,9 @@ from typing import Any, Literal
 import orjson
 
 from meta_crawler import errors
-from meta_crawler.crawling.context import Crawl
+from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.frontier.local import Frontier
-from meta_crawler.crawling.frontier.redis_link import Ledger, Reply
+from meta_crawler.crawling.frontier.redis_link import RedisAnswer, RedisLink
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, ServiceError
 from meta_crawler.net.urls import origin_of
@@ -29,19 +29,19 @@ class RedisFrontier(Frontier):
     If Redis fails, the crawl is failed, and from then on this frontier is empty.
     """
 
-    crawl: Crawl
+    crawl: CrawlContext
     # Until a record is in its file, its visit goes back to the queue like one that is leased.
     saves_at_once = True
 
-    def __init__(self, ledger: Ledger) -> None:
-        self._ledger = ledger
-        self._latest = Reply()
+    def __init__(self, link: RedisLink) -> None:
+        self._redis = link
+        self._latest = RedisAnswer()
         self._held = 0
         self._has_failed = False
-        self._proven: set[str] = set()
+        self._read_origins: set[str] = set()
         # These travel with the next call, so a page's links are queued no later than it is settled.
         self._found: list[tuple[int, str, str]] = []
-        self._proofs: dict[str, str] = {}
+        self._read_pages: dict[str, str] = {}
 
     def add(self, visit: Visit) -> None:
         self._found.append((visit.depth, visit.identity, _packed(visit)))
@@ -78,15 +78,15 @@ class RedisFrontier(Frontier):
         return self._latest.workers
 
     def read_elsewhere(self, origin: str) -> Visit | None:
-        return self._visit(self._call("proof", origin=origin))
+        return self._visit(self._call("read_page", origin=origin))
 
     def note_read(self, page: Visit) -> None:
-        if (origin := origin_of(page.url)) not in self._proven:
-            self._proven.add(origin)
-            self._proofs[origin] = _packed(page)
+        if (origin := origin_of(page.url)) not in self._read_origins:
+            self._read_origins.add(origin)
+            self._read_pages[origin] = _packed(page)
 
     def a_page_of_each_site(self) -> list[Visit]:
-        return list(filter(None, map(self._visit, self._call("proofs") or ())))
+        return list(filter(None, map(self._visit, self._call("read_pages") or ())))
 
     def beat(self) -> None:
         self._call("beat")
@@ -121,12 +121,12 @@ class RedisFrontier(Frontier):
                 self._fail(error)
         return self._latest.answer
 
-    def _send(self, action: str, **details: Any) -> Reply:
-        found, proofs, self._found, self._proofs = self._found, self._proofs, [], {}
-        return self._ledger.call(action, found=found, proofs=proofs, **details)
+    def _send(self, action: str, **details: Any) -> RedisAnswer:
+        found, read_pages, self._found, self._read_pages = self._found, self._read_pages, [], {}
+        return self._redis.call(action, found=found, read_pages=read_pages, **details)
 
     def _fail(self, error: ServiceError) -> None:
-        self._has_failed, self._latest = True, Reply(is_over=True)
+        self._has_failed, self._latest = True, RedisAnswer(is_over=True)
         self.crawl.fail(error)
 
     def _visit(self, packed: str | None) -> Visit | None:
@@ -136,7 +136,7 @@ class RedisFrontier(Frontier):
             visit = Visit(*orjson.loads(packed))
             return visit._replace(redirects=tuple(visit.redirects))
         except (TypeError, ValueError):
-            self._fail(self._ledger.error("it holds a visit that this version cannot read"))
+            self._fail(self._redis.error("it holds a visit that this version cannot read"))
             return None
 
 

@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple, Self
 
-from meta_crawler.net.urls import page_key, site_of
+from meta_crawler.net.urls import page_key, site_key
 from meta_crawler.records.types import FoundBy
 
 Kind = Literal["page", "robots", "sitemap", "image", "probe", "render", "resource"]
@@ -26,7 +26,7 @@ class Visit(NamedTuple):
 
     @classmethod
     def starting_at(cls, url: str) -> Self:
-        return cls(url, url, site_of(url))
+        return cls(url, url, site_key(url))
 
     @property
     def identity(self) -> str:
@@ -36,6 +36,6 @@ class Visit(NamedTuple):
     def leading_to(self, url: str) -> "Visit":
         return Visit(url, self.start_url, self.home, self.depth + 1, self.url, "link")
 
-    def errand(self, kind: Kind, url: str) -> "Visit":
+    def side_request(self, kind: Kind, url: str) -> "Visit":
         """A fetch that serves this visit and gives no record."""
         return Visit(url, self.start_url, self.home, kind=kind)

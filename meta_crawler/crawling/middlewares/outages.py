@@ -18,7 +18,7 @@ from meta_crawler.errors import (
     SiteDownError,
     TimedOutError,
 )
-from meta_crawler.net.urls import origin_of, site_of
+from meta_crawler.net.urls import origin_of, site_key
 
 # How long a site that is down is given to come back, as after a restart.
 _PROBE_WAITS = (0, 1, 2, 4)
@@ -49,7 +49,7 @@ class OutageMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._sites: dict[str, _Site] = {}
-        self._is_one_site = len({site_of(start.url) for start in self.crawl.options.url}) == 1
+        self._is_one_site = len({site_key(start.url) for start in self.crawl.options.url}) == 1
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         visit: Visit = request.meta["visit"]
@@ -109,8 +109,8 @@ class OutageMiddleware(Component):
     async def _probe(self, good: Visit) -> str | None:
         try:
             response = await self.fetch(
-                good.errand("probe", good.url),
-                enough=_headers_suffice,
+                good.side_request("probe", good.url),
+                stop_when=_headers_suffice,
                 dont_retry=True,
                 download_timeout=min(self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"), 15),
             )

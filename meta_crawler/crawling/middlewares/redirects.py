@@ -3,15 +3,15 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from meta_crawler.crawling.context import Component, Crawl, Skipped, headers_of
+from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases, is_related
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import RedirectError
 from meta_crawler.net import responses
-from meta_crawler.net.urls import page_key, site_of
+from meta_crawler.net.urls import page_key, site_key
 
 # What a request keeps across a redirect. Headers and the rest of meta belong to the old URL.
-_KEPT_META = ("taken", "enough", "download_maxsize", "download_timeout", "verbatim_url")
+_KEPT_META = ("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url")
 
 
 class RedirectMiddleware(Component):
@@ -31,13 +31,13 @@ class RefreshMiddleware(Component):
         return response
 
 
-def onward(crawl: Crawl, request: Request, target: str, status: int) -> Request:
+def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:
     meta = {name: request.meta[name] for name in _KEPT_META if name in request.meta}
     meta["visit"] = redirected(crawl, request.meta["visit"], target, status)
     return request.replace(url=target, meta=meta, headers=None)
 
 
-def redirected(crawl: Crawl, visit: Visit, target: str, status: int) -> Visit:
+def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> Visit:
     """The visit, moved on to `target`. Raises Skipped or RedirectError if it may not go there."""
     passed = (*visit.redirects, visit.url)
     responses.check_redirect(passed, target, status)
@@ -53,7 +53,7 @@ def redirected(crawl: Crawl, visit: Visit, target: str, status: int) -> Visit:
                 f"it redirects to another site, {target} (start there if that is the one to crawl)",
                 status,
             )
-        moved = moved._replace(home=site_of(target))
+        moved = moved._replace(home=site_key(target))
     elif not crawl.scope.holds(target, visit):
         raise Skipped("redirected off the site")
     elif not Phrases(options.blacklist, options.required).allow(target):
@@ -62,7 +62,7 @@ def redirected(crawl: Crawl, visit: Visit, target: str, status: int) -> Visit:
     return moved
 
 
-def _claim(crawl: Crawl, visit: Visit, status: int) -> None:
+def _claim(crawl: CrawlContext, visit: Visit, status: int) -> None:
     crawl.admit(visit.url)
     identity = visit.identity
     holder = crawl.frontier.claim(page_key(visit.url), identity)

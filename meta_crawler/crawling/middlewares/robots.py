@@ -45,16 +45,16 @@ class RobotsMiddleware(Component):
         """Raises PageError when robots.txt cannot be had, since that forbids the whole site."""
         origin = origin_of(visit.url)
         if origin not in self._files:
-            errand = visit.errand("robots", f"{origin}/robots.txt")
-            self._files[origin] = asyncio.create_task(self._read(errand))
+            visit = visit.side_request("robots", f"{origin}/robots.txt")
+            self._files[origin] = asyncio.create_task(self._read(visit))
         rules = await self._files[origin]
         if isinstance(rules, PageError):
             raise type(rules)(str(rules))
         return rules
 
-    async def _read(self, errand: Visit) -> Protego | PageError:
+    async def _read(self, visit: Visit) -> Protego | PageError:
         try:
-            response = await self.fetch(errand, enough=_has_enough)
+            response = await self.fetch(visit, stop_when=_has_enough)
         except NetworkError as error:
             return error
         except PageError:
@@ -62,7 +62,7 @@ class RobotsMiddleware(Component):
             return Protego.parse("")
         if response.status >= 500:
             # Where other workers read pages it is an outage, and no reason to skip their queue.
-            is_outage = self.crawl.frontier.read_elsewhere(origin_of(errand.url))
+            is_outage = self.crawl.frontier.read_elsewhere(origin_of(visit.url))
             kind = HttpStatusError if is_outage else RobotsError
             return kind(f"robots.txt answers HTTP {response.status}, which forbids the site")
         body = response.body

@@ -10,7 +10,7 @@ from w3lib.http import basic_auth_header
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.net import addresses
-from meta_crawler.net.urls import authority_of, host_of, may_share_login, site_of
+from meta_crawler.net.urls import authority_of, host_of, may_share_login, site_key
 
 _ADDRESS = re.compile(r"[\d.]+|.*:.*")
 
@@ -52,7 +52,7 @@ class LoginMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._logins = {
-            site_of(start.url): start for start in self.crawl.options.url if start.authorization
+            site_key(start.url): start for start in self.crawl.options.url if start.authorization
         }
         user, password = crawler.settings["HTTPAUTH_USER"], crawler.settings["HTTPAUTH_PASS"]
         self._configured = basic_auth_header(user, password, "utf-8") if user or password else None
@@ -60,7 +60,7 @@ class LoginMiddleware(Component):
 
     def process_request(self, request: Request) -> None:
         visit: Visit = request.meta["visit"]
-        login = self._logins.get(site_of(visit.url))
+        login = self._logins.get(site_key(visit.url))
         if login and may_share_login(login.url, visit.url):
             request.headers["Authorization"] = login.authorization
             return

@@ -62,8 +62,8 @@ class RenderMiddleware(Component):
         meta = request.meta
         visit: Visit = meta["visit"]
         plain: Document = meta["document"]
-        errand = visit.errand("render", visit.url)._replace(redirects=visit.redirects)
-        rendering = Rendering(**json.loads((await self.fetch(errand, plain=plain)).body))
+        side_request = visit.side_request("render", visit.url)._replace(redirects=visit.redirects)
+        rendering = Rendering(**json.loads((await self.fetch(side_request, plain=plain)).body))
         url = _destination(rendering, visit)
         if rendering.html is None:
             cookies = [f"{name}={value}; Path=/" for name, value in rendering.cookies.items()]
@@ -84,7 +84,7 @@ class RenderMiddleware(Component):
     async def _renamed(self, visit: Visit, url: str, status: int) -> Visit:
         """A router's redirect loads nothing, and the server may not know the new URL."""
         moved = redirected(self.crawl, visit, url, status)
-        await self.fetch(visit.errand("resource", url), only_check=True)
+        await self.fetch(visit.side_request("resource", url), only_check=True)
         return moved
 
 

@@ -52,7 +52,7 @@ class Job:
 
 
 class Renderer(Component, ABC):
-    """Answers each "render" errand in place of a download."""
+    """Answers each "render" side_request in place of a download."""
 
     # Added to a page's time, for a renderer that keeps the time itself.
     grace_seconds = 0.0

@@ -37,7 +37,7 @@ class Resources(Component):
             "download_timeout": timeout,
             # The browser follows a redirect itself, and each step comes back here.
             "dont_redirect": True,
-            "enough": _is_unwanted,
+            "stop_when": _is_unwanted,
         }
         self._blacklist = Phrases(self.crawl.options.blacklist)
 
@@ -58,9 +58,9 @@ class Resources(Component):
         if not self._blacklist.allow(url):
             self._report(url, "blacklisted")
             return None
-        errand = page.errand("resource", without_fragment(url))
+        side_request = page.side_request("resource", without_fragment(url))
         try:
-            return await self.send(request_for(errand, {**self._meta, **meta}, **details))
+            return await self.send(request_for(side_request, {**self._meta, **meta}, **details))
         except (RobotsError, PrivateAddressError) as error:
             self._report(url, str(error))
         except (PageError, IgnoreRequest):

@@ -62,7 +62,11 @@ class SplashClient:
             raise
 
     async def _post(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
-        meta = {"public_only": False, "download_maxsize": _MOST_BYTES, "enough": lambda *_: False}
+        meta = {
+            "public_only": False,
+            "download_maxsize": _MOST_BYTES,
+            "stop_when": lambda *_: False,
+        }
         request = SplashRequest(
             endpoint="render.json",
             args=dict(arguments),

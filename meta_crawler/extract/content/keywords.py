@@ -140,5 +140,5 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    """Enough to tell that two words are forms of one, in languages that inflect the ending."""
+    """StopWhen to tell that two words are forms of one, in languages that inflect the ending."""
     return word.lower().rstrip("aeinos") if len(word) > 4 else word.lower()

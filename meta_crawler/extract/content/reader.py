@@ -13,7 +13,7 @@ from meta_crawler.extract.content.picture import find_picture
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.content.summary import summarise
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.merge import PRIORITY, named_people, site_of, values_of
+from meta_crawler.extract.merge import PRIORITY, named_people, site_named_by, values_of
 from meta_crawler.extract.sources.tag_fields import joined
 from meta_crawler.extract.values.languages import language_of
 from meta_crawler.extract.values.titles import Site
@@ -26,7 +26,7 @@ _UTC_NEAR_MIDNIGHT = re.compile(r"T(?:2[123]|0[0-6]):.*\+00:00")
 
 
 def read(document: Document, sources: Sources) -> dict[str, Any]:
-    site = site_of(document.url, sources)
+    site = site_named_by(document.url, sources)
     titles = list(dict.fromkeys(values_of(sources, "title").values()))
     heading = find_heading(document, titles, site)
     anchor = heading.element if heading else document.main_content or document.body
