@@ -170,7 +170,7 @@ def test_a_report_is_written_from_a_zipped_package(tmp_path):
     (tmp_path / "crawl.json").write_bytes(feed([NO_H1]))
     program = (
         "from meta_crawler.cli import audit as commands; print(commands.__file__);"
-        "commands.audit(['crawl.json', '--html', 'report.html'])"
+        "commands.run(['crawl.json', '--html', 'report.html'])"
     )
     environment = os.environ | {"PYTHONPATH": egg}
     out = subprocess.check_output([sys.executable, "-c", program], cwd=tmp_path, env=environment)

@@ -1,0 +1,74 @@
+"""The flags that the commands share, made from the table of options."""
+
+import argparse
+import re
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any, NoReturn
+
+from meta_crawler.errors import OptionError
+from meta_crawler.options import parsers
+from meta_crawler.options.table import OPTIONS, read_values
+
+_REPEATABLE = (parsers.words, parsers.selectors)
+
+
+class ArgumentParser(argparse.ArgumentParser):
+    """Raises OptionError for a bad command line, so that it is reported like any bad option."""
+
+    def error(self, message: str) -> NoReturn:
+        if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
+            flags = re.findall(r"--[\w-]+", self.format_help())
+            if meant := get_close_matches(unknown[1], flags, n=1):
+                raise OptionError(f"unknown option {unknown[1]}: did you mean {meant[0]}?")
+        raise OptionError(f"{message} (see {self.prog} --help)")
+
+
+def new_parser(prog: str, description: str, epilog: str | None = None) -> ArgumentParser:
+    parser = ArgumentParser(
+        prog,
+        description=description,
+        epilog=epilog,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+        allow_abbrev=False,
+    )
+    parser.add_argument(
+        "-s",
+        "--set",
+        dest="settings",
+        action="append",
+        default=[],
+        metavar="NAME=VALUE",
+        help="a Scrapy setting, such as USER_AGENT",
+    )
+    return parser
+
+
+def add_options(parser: ArgumentParser, names: Iterable[str]) -> None:
+    for name in names:
+        option = OPTIONS[name].metadata
+        flags = [f"--{name.replace('_', '-')}"]
+        how: dict[str, Any] = {"help": option["meaning"].replace("`", "")}
+        if option["read"] is parsers.flag:
+            how["action"] = argparse.BooleanOptionalAction
+        elif option["read"] in _REPEATABLE:
+            how["action"] = "append"
+        parser.add_argument(*flags, **how)
+
+
+def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in OPTIONS}
+    for name, repeats in given.items():
+        if isinstance(repeats, list) and len(repeats) == 1:
+            given[name] = repeats[0]
+        elif repeats and OPTIONS[name].metadata["read"] is parsers.words:
+            given[name] = [
+                word for each in repeats for word in read_values({name: each}, OPTIONS)[name]
+            ]
+    return {name: value for name, value in given.items() if value not in (None, [])}
+
+
+def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
+    if not all("=" in pair for pair in arguments.settings):
+        raise OptionError("-s takes NAME=VALUE")
+    return dict(pair.split("=", 1) for pair in arguments.settings)

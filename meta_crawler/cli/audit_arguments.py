@@ -1,0 +1,84 @@
+"""What `audit` and `diff` share."""
+
+import argparse
+import gc
+import math
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import fields
+from pathlib import Path
+
+from meta_crawler.audit.findings import Policy, policy_of
+from meta_crawler.audit.rules import Thresholds
+from meta_crawler.cli.arguments import ArgumentParser
+from meta_crawler.errors import OptionError
+from meta_crawler.terminal.messages import printable
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """Records hold no cycles, and looking for some among millions of objects is slow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()
+
+
+def audit_parser(command: str, description: str) -> ArgumentParser:
+    parser = ArgumentParser(prog=f"meta-crawler {command}", description=description)
+    parser.add_argument("--html", type=Path, metavar="PATH", help="also write a report to PATH")
+    parser.add_argument("--json", action="store_true", help="print JSON, for programs")
+    parser.add_argument("--all", action="store_true", help="list every page on a terminal too")
+    add_list(parser, "--disable", "RULES", "rules to switch off, such as noindex or 'og-*'")
+    group = parser.add_argument_group("thresholds")
+    for threshold in fields(Thresholds):
+        group.add_argument(
+            f"--{threshold.name.replace('_', '-')}",
+            type=_number(int if threshold.type is int else float),
+            default=threshold.default,
+            metavar="N",
+            help=f"{threshold.metadata['meaning']} (default %(default)s)",
+        )
+    return parser
+
+
+def add_list(parser: ArgumentParser, flag: str, metavar: str, meaning: str) -> None:
+    def split(text: str) -> list[str]:
+        return [name.strip() for name in text.split(",") if name.strip()]
+
+    parser.add_argument(
+        flag, action="extend", type=split, default=[], metavar=metavar, help=meaning
+    )
+
+
+def _number(kind: type[float]) -> Callable[[str], float]:
+    def parse(text: str) -> float:
+        try:
+            if 0 <= (number := kind(text)) < math.inf:
+                return number
+        except ValueError:
+            pass
+        whole = "whole " if kind is int else ""
+        raise argparse.ArgumentTypeError(f"{text!r} is not a {whole}number of 0 or more")
+
+    return parse
+
+
+def chosen_policy(arguments: argparse.Namespace) -> Policy:
+    values = {
+        threshold.name: getattr(arguments, threshold.name) for threshold in fields(Thresholds)
+    }
+    for name in ("title", "description"):
+        if (least := values[f"{name}_min"]) > (most := values[f"{name}_max"]):
+            raise OptionError(f"--{name}-min ({least}) is above --{name}-max ({most})")
+    return policy_of(Thresholds(**values), arguments.disable)
+
+
+def mention_report(path: Path | None) -> None:
+    if path:
+        sys.stdout.flush()
+        print(f"Report: {printable(str(path))}", file=sys.stderr)

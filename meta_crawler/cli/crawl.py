@@ -1,0 +1,25 @@
+"""`meta-crawler crawl`."""
+
+from meta_crawler.cli.arguments import add_options, given_options, given_settings, new_parser
+from meta_crawler.options.table import OPTIONS, read_values
+
+
+def run(argv: list[str]) -> int:
+    parser = new_parser("meta-crawler crawl", "Crawl a site and write a record for each page.")
+    parser.add_argument("url", nargs="*", metavar="URL", help="where to start")
+    for flags, meaning in (
+        (("-o", "--output"), "add the records to FILE: .json, .jsonl or .csv (default: stdout)"),
+        (("-O", "--overwrite-output"), "replace FILE with the records"),
+    ):
+        parser.add_argument(*flags, action="append", default=[], metavar="FILE", help=meaning)
+    parser.add_argument("-q", "--quiet", action="store_true", help="print only errors")
+    add_options(parser, [name for name in OPTIONS if name != "url"])
+    arguments = parser.parse_intermixed_args(argv)
+    options = given_options(arguments)
+    settings = given_settings(arguments) | ({"META_SUMMARY": False} if arguments.quiet else {})
+    saves = read_values(options, OPTIONS).get("write_file") or "FEEDS" in settings
+    outputs = arguments.output or ([] if saves or arguments.overwrite_output else ["-:json"])
+
+    from meta_crawler.crawling import runner
+
+    return runner.run_from_command_line(options, settings, outputs, arguments.overwrite_output)
