@@ -46,7 +46,7 @@ class _PublicResolver(aiohttp.ThreadedResolver):
 
 
 class DownloadHandler(BaseDownloadHandler):
-    """Reads `public_only`, `stop_when`, `download_maxsize`, `download_timeout` and `proxy` in meta."""
+    """Reads `public_only`, `stop_when`, `download_maxsize`, `download_timeout` and `proxy`."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

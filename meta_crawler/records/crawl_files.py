@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from copy import deepcopy
 from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, TextIO, Union, cast, get_args, get_origin, is_typeddict
@@ -10,13 +11,16 @@ from typing import Any, Literal, TextIO, Union, cast, get_args, get_origin, is_t
 import orjson
 
 from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.migration import REREAD_IN, migrated
 from meta_crawler.records.types import SCHEMA_VERSION, Record
 
 _CHUNK = 1 << 20
 _BETWEEN_RECORDS = " \t\r\n,[]"
 _GAP = re.compile(f"[{re.escape(_BETWEEN_RECORDS)}]*")
 _STUMP = re.compile(r"[\w\\.+-]{0,12}")
-_RECORD_KEYS = frozenset(Record.__annotations__)
+_KEYS_OF_EVERY_SCHEMA = [
+    key for key in Record.__annotations__ if not any(key in new for new in REREAD_IN.values())
+]
 _CUT_OFF = "is cut off: the crawl is still running, was killed, or was only partly copied"
 _OTHER_FORMATS = (
     (re.compile(r"<"), "HTML or XML"),
@@ -29,7 +33,12 @@ class _UnreadableError(Exception):
 
 
 def read_records(path: Path) -> Iterator[Record]:
-    """The file's records in order, however its JSON is laid out. Raises CrawlFileError."""
+    """The file's records in order, with today's keys. Raises CrawlFileError."""
+    return map(migrated, read_as_stored(path))
+
+
+def read_as_stored(path: Path) -> Iterator[dict[str, Any]]:
+    """The file's records as they were written, however its JSON is laid out."""
     try:
         with path.open(encoding="utf-8-sig", newline="\n", buffering=_CHUNK) as text:
             outlines: set[tuple[Any, ...]] = set()
@@ -37,9 +46,9 @@ def read_records(path: Path) -> Iterator[Record]:
                 # A full check costs more than an audit, so only each new outline of types gets one.
                 if (outline := _outline(value)) not in outlines:
                     _check_schema(value, number)
-                    check_shape(value, path, number)
+                    check_shape(migrated(deepcopy(value)), path, number)
                     outlines.add(outline)
-                yield cast(Record, value)
+                yield value
     except _UnreadableError as problem:
         raise CrawlFileError(f"{path} {problem}") from None
     except UnicodeDecodeError as error:
@@ -80,7 +89,7 @@ def _misfits(value: Any, shape: Any, name: str) -> Iterator[str]:
 def _outline(value: dict[str, Any]) -> tuple[Any, ...]:
     sources = value.get("source")
     parts = (*sources, *map(type, sources.values())) if isinstance(sources, dict) else ()
-    return value.get("schema") == SCHEMA_VERSION, *value, *map(type, value.values()), *parts
+    return repr(value.get("schema")), *value, *map(type, value.values()), *parts
 
 
 def _check_schema(value: dict[str, Any], number: int) -> None:
@@ -90,10 +99,9 @@ def _check_schema(value: dict[str, Any], number: int) -> None:
             f"has records of schema {schema}, and this version reads schema {SCHEMA_VERSION}: "
             "upgrade meta_crawler"
         )
-    if not value.keys() >= _RECORD_KEYS:
-        missing = next(key for key in Record.__annotations__ if key not in value)
+    if missing := next((key for key in _KEYS_OF_EVERY_SCHEMA if key not in value), None):
         raise _UnreadableError(f'is not a crawl: record {number} has no "{missing}"')
-    if schema != SCHEMA_VERSION:
+    if type(schema) is not int or schema < 1:
         raise _UnreadableError(f"is not a crawl: record {number} has the schema {schema!r}")
 
 

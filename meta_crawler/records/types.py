@@ -6,14 +6,14 @@ from typing import Any, Literal, TypedDict, get_origin, is_typeddict
 
 from meta_crawler.net.urls import origin_of
 
-SCHEMA_VERSION = 1
+SCHEMA_VERSION = 2
 
 FoundBy = Literal["start", "link", "sitemap"]
 SourceName = Literal["open_graph", "twitter_card", "html_meta", "schema_org", "content"]
 
 
 class Fields(TypedDict):
-    """The merged result, and equally what one source alone says."""
+    """What the merged result and each source alone have in common."""
 
     title: str | None
     summary: str | None
@@ -30,6 +30,12 @@ class Fields(TypedDict):
     site_name: str | None
     canonical: str | None
     type: str | None
+
+
+class Result(Fields):
+    icon: str | None
+    video: str | None
+    audio: str | None
 
 
 class Media(TypedDict):
@@ -151,6 +157,16 @@ class Rendered(TypedDict):
     added: list[str]
 
 
+class Embed(TypedDict):
+    """A player to show in a frame. `url` is the frame's."""
+
+    url: str
+    type: str | None
+    width: int | None
+    height: int | None
+    provider: str | None
+
+
 class Note(TypedDict):
     code: str
     source: str | None
@@ -169,7 +185,7 @@ class Record(TypedDict):
     referrer: str | None
     found_by: FoundBy
     redirects: list[str]
-    result: Fields
+    result: Result
     origin: dict[str, SourceName | None]
     source: Sources
     meta: dict[str, str | list[str] | None]
@@ -178,6 +194,9 @@ class Record(TypedDict):
     images: list[CheckedImage]
     rendered: Rendered | None
     notes: list[Note]
+    content_type: str | None
+    text: str | None
+    embed: Embed | None
 
 
 def timestamp() -> str:
@@ -205,12 +224,19 @@ def _maker_of_blanks(shape: type) -> Callable[[], Any]:
     return make
 
 
-_blank_record = _maker_of_blanks(Record)
+_blank_keys = _maker_of_blanks(Record)
+_NO_ORIGINS = dict.fromkeys(Result.__annotations__)
+
+
+def blank_record() -> Record:
+    record: Record = _blank_keys()
+    record["origin"] = _NO_ORIGINS.copy()
+    return record
 
 
 def new_record(url: str | None, status: int | None = None) -> Record:
     """The record of a lone page that says nothing; extraction and the crawl fill it in."""
-    record: Record = _blank_record()
+    record = blank_record()
     record.update(
         {
             "schema": SCHEMA_VERSION,
@@ -220,7 +246,6 @@ def new_record(url: str | None, status: int | None = None) -> Record:
             "crawled_at": timestamp(),
             "depth": 0,
             "found_by": "start",
-            "origin": dict.fromkeys(Fields.__annotations__),
         }
     )
     if url:

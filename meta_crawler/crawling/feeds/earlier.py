@@ -12,7 +12,7 @@ import orjson
 
 from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS, csv_line
 from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.crawl_files import read_records
+from meta_crawler.records.crawl_files import read_as_stored
 
 # A record's `crawled_at` and `url`.
 Entry = tuple[str, str | None]
@@ -24,7 +24,7 @@ def copy_json(path: Path, copy: IO[bytes]) -> Iterator[Entry]:
     """Write the file's records to `copy`, as an array that is still open."""
     copy.write(b"[")
     separator = b"\n"
-    for record in read_records(path):
+    for record in read_as_stored(path):
         copy.write(separator + orjson.dumps(record))
         separator = b",\n"
         yield record["crawled_at"], record["url"]
@@ -35,12 +35,13 @@ def copy_csv(path: Path, copy: IO[bytes]) -> Iterator[Entry]:
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             rows = csv.reader(file, strict=True)
-            if tuple(next(rows, ())) != CSV_COLUMNS:
+            columns = tuple(next(rows, ()))
+            if "selected" not in columns or columns != CSV_COLUMNS[: len(columns)]:
                 raise CrawlFileError(f"{path} does not have the columns of a crawl")
             for row in filter(None, rows):
-                if len(row) != len(CSV_COLUMNS):
+                if len(row) != len(columns):
                     raise CrawlFileError(f"{path} is damaged at line {rows.line_num}")
-                copy.write(csv_line(row))
+                copy.write(csv_line(row + [""] * (len(CSV_COLUMNS) - len(row))))
                 yield row[CSV_COLUMNS.index("crawled_at")], row[0]
     except (UnicodeDecodeError, csv.Error) as error:
         raise CrawlFileError(f"{path} is not a crawl in UTF-8 CSV ({error})") from None
@@ -57,7 +58,7 @@ def mend_json_lines(path: Path) -> Iterator[Entry]:
     if tail and _is_torn(tail):
         os.truncate(path, whole)
     if start and path.stat().st_size:
-        yield from ((record["crawled_at"], record["url"]) for record in read_records(path))
+        yield from ((record["crawled_at"], record["url"]) for record in read_as_stored(path))
         if tail and not _is_torn(tail):
             with path.open("ab") as end:
                 end.write(b"\n")

@@ -29,6 +29,12 @@ CSV_COLUMNS = (
     "notes",
     "meta",
     "selected",
+    # Columns are only added at the end, so that `-o` can add to an earlier file.
+    "icon",
+    "video",
+    "audio",
+    "content_type",
+    "text",
 )
 _FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
 # A spreadsheet's cell holds 32,767 characters, and spills the rest into the next row.
