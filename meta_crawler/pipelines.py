@@ -35,8 +35,11 @@ class SchemaOrgPipeline(StepPipeline):
     step = steps.read_schema_org
 
 
-class ContentPipeline(StepPipeline):
-    step = steps.read_content
+class ContentPipeline(Component):
+    def process_item(self, item: MetaItem) -> MetaItem:
+        if item.document:
+            steps.read_content(item.document, _as_record(item), self.crawl.options)
+        return item
 
 
 class MergePipeline(StepPipeline):
@@ -49,8 +52,7 @@ class RequestedFieldsPipeline(Component):
     def process_item(self, item: MetaItem) -> MetaItem:
         document, item.document = item.document, None
         if document:
-            options = self.crawl.options
-            steps.copy_requested(document, _as_record(item), options.meta_types, options.select)
+            steps.copy_requested(document, _as_record(item), self.crawl.options)
         return item
 
 

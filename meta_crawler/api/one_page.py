@@ -75,5 +75,5 @@ def _typed(url: str) -> StartUrl:
 
 def _record(document: Document, status: int | None, options: Options) -> Record:
     record = new_record(document.url, status)
-    read_page(document, record, options.meta_types, options.select)
+    read_page(document, record, options)
     return record

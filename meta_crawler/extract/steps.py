@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from typing import Any
+from typing import Any, Protocol
 
 from meta_crawler.extract.content import reader as content
 from meta_crawler.extract.document import Document
@@ -15,6 +15,17 @@ from meta_crawler.records.types import Record, SourceName
 
 Step = Callable[[Document, Record], None]
 Reader = Callable[[Document, Cleaner], Any]
+
+
+class Requested(Protocol):
+    """The options that change a page's record."""
+
+    @property
+    def meta_types(self) -> Sequence[str]: ...
+    @property
+    def select(self) -> Mapping[str, str]: ...
+    @property
+    def text(self) -> str | None: ...
 
 
 def read_open_graph(document: Document, record: Record) -> None:
@@ -33,27 +44,27 @@ def read_schema_org(document: Document, record: Record) -> None:
     _read(document, record, "schema_org", schema_org.read)
 
 
-def read_content(document: Document, record: Record) -> None:
+def read_content(document: Document, record: Record, requested: Requested) -> None:
     """Run it after the other sources: it derives only what they leave out."""
     _read(document, record, "content", lambda page, _: content.read(page, record["source"]))
+    if requested.text and (main := document.main_content):
+        record["text"] = main.to_markdown() if requested.text == "markdown" else main.to_text()
 
 
 def merge_sources(document: Document, record: Record) -> None:
     merge(record)
 
 
-def copy_requested(
-    document: Document, record: Record, meta_types: Sequence[str], select: Mapping[str, str]
-) -> None:
+def copy_requested(document: Document, record: Record, requested: Requested) -> None:
     """Fill `meta` and `selected`."""
-    for wanted in meta_types:
+    for wanted in requested.meta_types:
         pattern = wanted.lower()
         if "*" in pattern:
             matching = (name for name in document.meta if fnmatchcase(name, pattern))
             record["meta"].update({name: _one_or_all(document.meta[name]) for name in matching})
         else:
             record["meta"][wanted] = _one_or_all(document.meta.get(pattern, []))
-    if select:
+    if select := requested.select:
         try:
             matches = select_fields(document, select)
         except ValueError as error:
@@ -65,22 +76,14 @@ def copy_requested(
         record["selected"] = {name: _one_or_all(found) for name, found in matches.items()}
 
 
-STEPS: tuple[Step, ...] = (
-    read_open_graph,
-    read_twitter_card,
-    read_html_meta,
-    read_schema_org,
-    read_content,
-    merge_sources,
-)
-
-
-def read_page(
-    document: Document, record: Record, meta_types: Sequence[str], select: Mapping[str, str]
-) -> None:
-    for step in STEPS:
-        step(document, record)
-    copy_requested(document, record, meta_types, select)
+def read_page(document: Document, record: Record, requested: Requested) -> None:
+    read_open_graph(document, record)
+    read_twitter_card(document, record)
+    read_html_meta(document, record)
+    read_schema_org(document, record)
+    read_content(document, record, requested)
+    merge_sources(document, record)
+    copy_requested(document, record, requested)
 
 
 def _read(document: Document, record: Record, source: SourceName, read: Reader) -> None:

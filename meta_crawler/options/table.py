@@ -47,6 +47,9 @@ class Options:
     select: Mapping[str, str] = _option(
         values.selectors, {}, "your own fields for `selected`: name=CSS or name=XPath"
     )
+    text: str | None = _option(
+        values.one_of("plain", "markdown"), None, "add the main text, as `plain` or `markdown`"
+    )
     state: Path | None = _option(
         values.path, None, "a folder that makes a crawl resumable and the next one conditional"
     )
@@ -69,6 +72,7 @@ class PageKeywords(TypedDict, total=False):
 
     meta_types: str | Iterable[str]
     select: str | Mapping[str, str]
+    text: Literal["plain", "markdown"] | None
 
 
 class CrawlKeywords(PageKeywords, total=False):
