@@ -51,6 +51,11 @@ def resolve_plain(reference: str, base: str | None) -> str | None:
     return origin_of(base) + reference if base else None
 
 
+def stands_for_an_email(url: str) -> bool:
+    """Cloudflare writes this in place of a mailto link. A script turns it back, and it is a 404."""
+    return url.startswith("/cdn-cgi/l/email-protection", len(origin_of(url)))
+
+
 def without_fragment(url: str) -> str:
     return url.partition("#")[0]
 
