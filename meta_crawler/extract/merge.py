@@ -4,6 +4,7 @@ from datetime import datetime, timedelta, timezone
 from typing import Any
 
 from meta_crawler.extract.values.names import is_personal_name
+from meta_crawler.extract.values.recordings import Recording, first_recordings
 from meta_crawler.extract.values.titles import Site, site_called
 from meta_crawler.net.urls import host_of
 from meta_crawler.records.types import Record, SourceName, Sources
@@ -24,6 +25,9 @@ PRIORITY: dict[str, tuple[SourceName, ...]] = {
     "site_name": ("open_graph", "schema_org", "html_meta"),
     "canonical": ("html_meta", "open_graph", "twitter_card", "schema_org"),
     "type": ("open_graph", "schema_org"),
+    "icon": ("html_meta",),
+    # Open Graph comes before these, but keeps something else under the two names.
+    **dict.fromkeys(("video", "audio"), _DECLARED_FIRST[1:]),
 }
 UTC_SUFFIX = "+00:00"
 _ZONE_STEP = timedelta(minutes=30)
@@ -59,16 +63,26 @@ def merge(record: Record) -> None:
             if value := sources[name][field]:
                 result[field], origin[field] = value, name
                 break
-    better = {
+    better: dict[str, Any] = {
         "author": origin["author"] == "twitter_card" and _past_the_publisher(sources),
         "headline": origin["headline"] != "content" and _past_the_site(sources, site),
         "authors": _fullest_byline(sources, site),
         "published": _in_own_offset(values_of(sources, "published")),
         "modified": _in_own_offset(values_of(sources, "modified")),
     }
+    better |= {field: ("open_graph", url) for field, url in _shared_recordings(sources).items()}
     for field, found in better.items():
         if found:
             origin[field], result[field] = found
+
+
+def _shared_recordings(sources: Sources) -> dict[str, str]:
+    shared = sources["open_graph"]
+    return first_recordings(
+        Recording(field, media["url"], media["type"])
+        for field, offered in (("video", shared["videos"]), ("audio", shared["audio"]))
+        for media in offered
+    )
 
 
 def _past_the_publisher(sources: Sources) -> tuple[SourceName, str] | None:

@@ -7,7 +7,12 @@ from meta_crawler.records.types import SCHEMA_VERSION, Record, blank_record
 # For each schema, what it reads from the same page otherwise than the one before did, as paths in
 # the record. Across that upgrade, a difference there is no change in the site.
 REREAD_IN: dict[int, tuple[str, ...]] = {
-    2: ("content_type", "text", "embed", "result.icon", "result.video", "result.audio"),
+    2: (
+        *("content_type", "text", "embed", "result.icon", "result.video", "result.audio"),
+        *("html_meta.icon", "html_meta.video", "html_meta.audio", "twitter_card.video"),
+        *("twitter_card.audio", "schema_org.video", "schema_org.audio"),
+        *("open_graph.image", "twitter_card.image", "html_meta.image", "schema_org.image"),
+    ),
 }
 
 

@@ -10,6 +10,8 @@ SCHEMA_VERSION = 2
 
 FoundBy = Literal["start", "link", "sitemap"]
 SourceName = Literal["open_graph", "twitter_card", "html_meta", "schema_org", "content"]
+# A preview also takes values from the documents that a page names.
+Origin = SourceName | Literal["oembed", "manifest"]
 
 
 class Fields(TypedDict):
@@ -75,6 +77,8 @@ class TwitterCard(Fields):
     image_alt: str | None
     player: dict[str, Any]
     app: dict[str, Any]
+    video: str | None
+    audio: str | None
 
 
 class Alternate(TypedDict):
@@ -114,6 +118,9 @@ class HtmlMeta(Fields):
     h1: list[str]
     dublin_core: dict[str, list[str]]
     citation: dict[str, list[str]]
+    icon: str | None
+    video: str | None
+    audio: str | None
 
 
 class SchemaOrg(Fields):
@@ -121,6 +128,13 @@ class SchemaOrg(Fields):
     microdata: list[Any]
     rdfa: list[Any]
     main_entity: dict[str, Any] | None
+    video: str | None
+    audio: str | None
+
+
+class Content(Fields):
+    video: str | None
+    audio: str | None
 
 
 class Sources(TypedDict):
@@ -128,7 +142,7 @@ class Sources(TypedDict):
     twitter_card: TwitterCard
     html_meta: HtmlMeta
     schema_org: SchemaOrg
-    content: Fields
+    content: Content
 
 
 class Links(TypedDict):
@@ -186,7 +200,7 @@ class Record(TypedDict):
     found_by: FoundBy
     redirects: list[str]
     result: Result
-    origin: dict[str, SourceName | None]
+    origin: dict[str, Origin | None]
     source: Sources
     meta: dict[str, str | list[str] | None]
     links: Links

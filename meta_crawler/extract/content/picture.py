@@ -6,6 +6,7 @@ from turbohtml import Element
 
 from meta_crawler.extract.content.regions import Surroundings, is_hidden, names_of
 from meta_crawler.extract.document import Document
+from meta_crawler.extract.values.recordings import is_recording
 from meta_crawler.net.urls import resolve
 
 # A lazily loaded picture keeps its address aside, and a stand-in in `src`.
@@ -25,7 +26,7 @@ _MOST_TRIED = 40
 
 def find_picture(document: Document, around: Surroundings) -> str | None:
     """Pictures nearer the heading come first, so one in the article beats the masthead's."""
-    images = document.tree.select("img")[: 2 * _MOST_TRIED]
+    images = document.tree.select("img, video[poster]")[: 2 * _MOST_TRIED]
     for image in sorted(images, key=around.level)[:_MOST_TRIED]:
         address = _address(image)
         is_shown = address and _is_picture(image, address) and _is_own(image, around)
@@ -43,7 +44,7 @@ def _is_own(image: Element, around: Surroundings) -> bool:
 
 
 def _address(image: Element) -> str | None:
-    for attribute in _ADDRESSES:
+    for attribute in _ADDRESSES if image.tag == "img" else ("poster",):
         written = (image.attr(attribute) or "").strip()
         if written and not written.startswith(("data:", "#")) and "{" not in written:
             return written.split()[0].rstrip(",") if attribute.endswith("srcset") else written
@@ -60,6 +61,7 @@ def _is_picture(image: Element, address: str) -> bool:
     path = address.partition("?")[0].split("//", 1)[-1].partition("/")[2] or address
     return not (
         _DRAWING.search(address)
+        or is_recording(address)
         or (not sides and _UNLIKELY_WITHOUT_SIZE.search(address))
         or _DECORATION.search(path)
         or _DECORATION.search(names_of(image).replace("loading", ""))

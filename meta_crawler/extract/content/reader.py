@@ -10,6 +10,7 @@ from meta_crawler.extract.content.keywords import find_keywords
 from meta_crawler.extract.content.main_text import MainText
 from meta_crawler.extract.content.nearby import Nearby
 from meta_crawler.extract.content.picture import find_picture
+from meta_crawler.extract.content.player import find_recordings
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.content.summary import summarise
 from meta_crawler.extract.document import Document
@@ -36,6 +37,7 @@ def read(document: Document, sources: Sources) -> dict[str, Any]:
     found: dict[str, Any] = {"title": heading.text, "headline": heading.text} if heading else {}
     if _may_be_signed(document, sources, around):
         found |= _byline_and_dates(document, sources, site, around)
+    found |= find_recordings(document, around)
     headline = heading.text if heading else site.without_name(titles[0]) if titles else ""
     return found | _left_out(document, sources, site, around, headline)
 

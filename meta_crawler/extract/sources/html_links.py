@@ -1,4 +1,4 @@
-"""What link elements and the Link header declare: canonical, translations, icons and feeds."""
+"""What link elements and the Link header declare: canonical, translations, icons, feeds, media."""
 
 import re
 from typing import Any
@@ -6,6 +6,8 @@ from typing import Any
 from meta_crawler.extract.document import Document, Link
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.extract.values.icons import sharpest_icon
+from meta_crawler.extract.values.recordings import Recording, first_recordings, is_recording
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.records.types import Icon, TypedLink
 
@@ -14,7 +16,9 @@ _FAVICON_RELATIONS = ("icon", "apple-touch-icon", "apple-touch-icon-precomposed"
 _ICON_RELATIONS = frozenset({*_FAVICON_RELATIONS, "mask-icon"})
 # The relations of which a page has one, and the key of each.
 _SINGLE = {"manifest": "manifest", "amphtml": "amp", "image_src": "image"}
-_RELATIONS = frozenset({"canonical", "alternate", "feed", *_ICON_RELATIONS, *_SINGLE})
+# The relations that lead to a recording, and the field that each stands for by itself.
+_PLAYED = {"video_src": "video", "audio_src": "audio", "enclosure": None}
+_RELATIONS = frozenset({"canonical", "alternate", "feed", *_ICON_RELATIONS, *_SINGLE, *_PLAYED})
 _LIST_OF_TYPE = {
     "application/rss+xml": "feeds",
     "application/atom+xml": "feeds",
@@ -39,15 +43,24 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         name: [] for name in ("canonicals", "hreflang", "icons", "feeds", "oembed")
     }
     single: dict[str, str | None] = {}
+    recordings = []
     for link in document.links(_RELATIONS)[:MAX_VALUES]:
         if link.rel in _SINGLE:
             key = _SINGLE[link.rel]
             single[key] = single.get(key) or cleaner.url(link.href, key)
+        elif link.rel in _PLAYED or (link.type or "").startswith(("video/", "audio/")):
+            field = _PLAYED.get(link.rel)
+            recordings.append(Recording(field, cleaner.url(link.href, field or "video"), link.type))
         elif entry := _entry(link, cleaner):
             lists[entry[0]].append(entry[1])
+    if is_recording(single.get("image") or ""):
+        del single["image"]
+    icon = sharpest_icon(lists["icons"])
     return {
         **lists,
         **single,
+        **first_recordings(recordings),
+        "icon": icon and icon["url"],
         "canonical": next(iter(lists["canonicals"]), None),
         "favicon": _favicon(lists["icons"]),
         "feed": _main_feed(lists["feeds"]),

@@ -9,7 +9,7 @@ from turbohtml import Element
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.sources import html_links
-from meta_crawler.extract.sources.tag_fields import Rules, joined, many, one, read_fields
+from meta_crawler.extract.sources.tag_fields import Rules, joined, many, one, picture, read_fields
 from meta_crawler.extract.values.cleaner import Cleaner
 from meta_crawler.extract.values.text import distinct, tidy
 
@@ -31,7 +31,7 @@ _FIELDS: Rules = {
         "citation_abstract",
         "ITEM description",
     ),
-    "image": one(Cleaner.url, "ITEM image"),
+    "image": picture(Cleaner.url, "ITEM image"),
     "language": one(
         Cleaner.language,
         *(_LANG, "content-language", _LANGUAGE_HEADER, "language", *_dublin_core("language")),

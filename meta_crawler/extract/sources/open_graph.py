@@ -1,11 +1,13 @@
 """The Open Graph protocol (https://ogp.me)."""
 
+from itertools import filterfalse
 from typing import Any
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.sources.tag_fields import Clean, Rules, joined, many, one, read_fields
 from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.extract.values.recordings import is_recording
 from meta_crawler.records.types import Media
 
 _FIELDS: Rules = {
@@ -84,8 +86,8 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
             )
     for kind, tags in media.items():
         found[_MEDIA[kind]] = _media(tags[:MAX_VALUES], kind, cleaner)
-    if found.get("images"):
-        found["image"] = found["images"][0]["url"]
+    offered = (image["url"] for image in found.get("images", ()))
+    found["image"] = next(filterfalse(is_recording, offered), None)
     return found
 
 

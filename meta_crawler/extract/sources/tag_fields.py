@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.extract.values.recordings import is_recording
 
 Clean = Callable[[Cleaner, str, str], Any]
 # The values written under a name: `document.meta.get`, or a path into a schema.org node.
@@ -48,6 +49,16 @@ def one(clean: Clean, *tags: str) -> One:
 
 def many(clean: CleanAll, *tags: str) -> Many:
     return Many(clean, tags)
+
+
+def picture(clean: Clean, *tags: str) -> One:
+    """Like `one`, but a video or sound file is passed over."""
+
+    def clean_picture(cleaner: Cleaner, written: str, field: str) -> str | None:
+        url = clean(cleaner, written, field)
+        return url if url and not is_recording(url) else None
+
+    return One(clean_picture, tags)
 
 
 def read_fields(rules: Rules, lookup: Lookup, cleaner: Cleaner) -> dict[str, Any]:

@@ -4,14 +4,15 @@ import re
 from typing import Any
 
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.sources.tag_fields import Rules, one, read_fields, without_empty
+from meta_crawler.extract.sources.tag_fields import Rules, one, picture, read_fields, without_empty
 from meta_crawler.extract.values.cleaner import Cleaner
 from meta_crawler.extract.values.names import names_in
+from meta_crawler.extract.values.recordings import Recording, first_recordings
 
 _FIELDS: Rules = {
     "title": one(Cleaner.text, "twitter:title", "twitter:text:title"),
     "summary": one(Cleaner.prose, "twitter:description"),
-    "image": one(
+    "image": picture(
         Cleaner.absolute_url,
         *("twitter:image", "twitter:image:src", "twitter:image:url", "twitter:image0"),
     ),
@@ -60,9 +61,11 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         if _WRITTEN_BY.match(meta.get(f"twitter:label{number}", [""])[0]):
             found["authors"] = cleaner.names(meta.get(f"twitter:data{number}", ()), "authors")
     if "twitter:player" in meta or "twitter:player:stream" in meta:
-        found["player"] = without_empty(
+        found["player"] = player = without_empty(
             {name: rule.read(meta.get, cleaner, "player") for name, rule in _PLAYER.items()}
         )
+        stream = Recording("video", player.get("stream"), player.get("stream_content_type"))
+        found |= first_recordings([stream, Recording(None, player.get("url"))])
     if not _APP_TAGS.isdisjoint(meta):
         stores = {
             store: without_empty(

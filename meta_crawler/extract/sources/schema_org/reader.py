@@ -8,14 +8,15 @@ from meta_crawler.extract.sources.schema_org import main_entity
 from meta_crawler.extract.sources.schema_org.graph import Graph, Node, top_nodes, types_of
 from meta_crawler.extract.sources.schema_org.inline_items import Located, read_microdata, read_rdfa
 from meta_crawler.extract.sources.schema_org.json_ld import read_blocks
-from meta_crawler.extract.sources.tag_fields import Lookup, Rules, joined, many, one
+from meta_crawler.extract.sources.schema_org.recordings import read_recordings
+from meta_crawler.extract.sources.tag_fields import Lookup, Rules, joined, many, one, picture
 from meta_crawler.extract.values.cleaner import Cleaner, unescape
 
 # In place of tags, these rules name paths of properties.
 _FIELDS: Rules = {
     "title": one(Cleaner.text, "headline", "name", "title"),
     "summary": one(Cleaner.prose, "description", "abstract"),
-    "image": one(
+    "image": picture(
         Cleaner.url,
         *("image.url", "image.contentUrl", "primaryImageOfPage.url"),
         *("primaryImageOfPage.contentUrl", "thumbnailUrl", "thumbnail.url"),
@@ -45,7 +46,9 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         return found
     graph = Graph(list(found.values()), document.url)
     main, others = main_entity.choose(document, graph, nodes)
-    describing = [_paths(graph, node) for node in ([main, *others[:3]] if main else [])]
+    about_page = [main, *others[:3]] if main else []
+    describing = [_paths(graph, node) for node in about_page]
+    found |= read_recordings(graph, about_page, nodes, cleaner)
     for field, rule in _FIELDS.items():
         for paths in describing:
             if value := rule.read(paths, cleaner, field):
