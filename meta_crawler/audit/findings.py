@@ -1,7 +1,7 @@
 """Run the rules that are switched on, and group what they find."""
 
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from fnmatch import filter as matching
 
@@ -30,7 +30,7 @@ def policy_of(thresholds: Thresholds, disabled: list[str]) -> Policy:
             raise OptionError(f"--disable: there is no rule {pattern!r} ({hint})")
         off.update(ids)
     rules = [
-        rule._replace(fix=rule.fix.format(**asdict(thresholds)))
+        replace(rule, fix=rule.fix.format(**asdict(thresholds)))
         for rule in RULES.values()
         if rule.id not in off
     ]

@@ -8,8 +8,9 @@ from sys import intern
 
 import orjson
 
-from meta_crawler.audit.page_checks import check_route, is_broken, is_noindex, page_faults
-from meta_crawler.audit.rules import Fault, Thresholds
+from meta_crawler.audit.page_checks import Fault, check_route, is_broken, page_faults
+from meta_crawler.audit.rules import Thresholds
+from meta_crawler.audit.rules.indexing import is_noindex
 from meta_crawler.audit.shelf import Shelf
 from meta_crawler.net.urls import page_key, without_fragment
 from meta_crawler.records.types import Record

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from operator import attrgetter
 
 from meta_crawler.audit.crawls import Crawl
+from meta_crawler.audit.page_checks import Fault
 from meta_crawler.audit.pages import Page
-from meta_crawler.audit.rules import Fault
 from meta_crawler.terminal.messages import counted
 
 Finding = tuple[Page, Fault]

@@ -68,7 +68,9 @@ FAULTS = [
     ("image-not-image", [with_image(type="text/html", width=None, height=None)], "text/html"),
     ("image-not-image", [with_image(width=None, height=None)], "only labelled image/png"),
     ("image-small", [with_image(width=380, height=199)], "380×199"),
-    ("image-heavy", [with_image(bytes=9 << 20)], "9.0 MB"),
+    ("image-heavy", [with_image(bytes=6 << 20)], "6.0 MB"),
+    ("image-large", [with_image(width=4200, height=2200)], "4200×2200"),
+    ("image-svg", [with_image(type="image/svg+xml", width=24, height=24)], "svg"),
     ("image-ratio", [with_image(width=800, height=800)], "1.00:1"),
     ("canonical-several", [page(extra=canonical("/a"))], f"{SITE}/, {SITE}/a"),
     ("canonical-relative", [page(canonical='<link rel="canonical" href="/">')], "/"),
@@ -76,6 +78,8 @@ FAULTS = [
     ("hreflang-invalid", [page(extra=hreflang(("en_GB", "/")))], "en_GB"),
     ("hreflang-invalid", [page(extra=hreflang(("jp", "/")))], "jp"),
     ("hreflang-invalid", [page(extra=hreflang(("en-EU", "/")))], "en-EU"),
+    ("hreflang-invalid", [page(extra=hreflang(("es-419", "/")))], "es-419"),
+    ("hreflang-invalid", [page(extra=hreflang(("fil", "/")))], "fil"),
     ("hreflang-no-self", [page(extra=hreflang(("de", "/de")))], ""),
     ("hreflang-no-return", [page(extra=BOTH), page("/de")], f"{SITE}/de"),
     ("placeholder", [page(extra=meta("twitter:title", "{{ title }}"))], "{{ title }}"),
@@ -141,7 +145,7 @@ SOUND = {
     "a translation that was not reached": [page(extra=BOTH)],
     "translations that share a title": [page(p, title=TITLE, extra=BOTH) for p in ("/", "/de")],
     "rarer hreflang codes": [
-        page(extra=hreflang(*[(c, "/") for c in ("x-default", "zh-Hant-TW", "es-419", "fil")]))
+        page(extra=hreflang(*[(c, "/") for c in ("x-default", "zh-Hant-TW", "zh-Hans", "sq-XK")]))
     ],
     "a card left to Open Graph": [page(card="")],
     "one redirect": [page(record={"redirects": ["http://almanac.invalid/"]})],
@@ -149,7 +153,7 @@ SOUND = {
     "a 16:9 image": [with_image(width=1600, height=900)],
     "a square second image": [with_image(url=f"{SITE}/second.png", width=800, height=800)],
     "an image that was not fetched": [with_image(checked=False, status=None, width=None)],
-    "an image with no stated size": [with_image(type="image/svg+xml", width=None, height=None)],
+    "an image with no stated size": [with_image(type="image/avif", width=None, height=None)],
     "an image host that asks for a pause": [with_image(status=429, width=None)],
     "scripts that add no social tag": [page(record=rendered("canonical"))],
 }

@@ -1,0 +1,21 @@
+"""The numbers in the rules that users may change. Each is a flag of `audit` and `diff`."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+
+def _threshold(default: float, meaning: str) -> Any:
+    return field(default=default, metadata={"meaning": meaning})
+
+
+@dataclass(frozen=True, slots=True)
+class Thresholds:
+    title_min: int = _threshold(30, "the fewest characters in a title")
+    title_max: int = _threshold(60, "the most characters in a title")
+    description_min: int = _threshold(70, "the fewest characters in a description")
+    description_max: int = _threshold(155, "the most characters in a description")
+    image_min_pixels: int = _threshold(200, "the least width and height of a social image")
+    image_max_pixels: int = _threshold(4096, "the most width and height of a social image")
+    image_max_mb: float = _threshold(5, "the largest social image, in MB of 1,048,576 bytes")
+    image_ratio_percent: float = _threshold(25, "how far a large card's image may be from 1.91:1")
+    redirects_max: int = _threshold(1, "the most redirects on the way to a page")
