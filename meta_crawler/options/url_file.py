@@ -1,90 +1,20 @@
 """Start URLs from a plain list or a spreadsheet's CSV."""
 
-import csv
-import io
 import re
 from collections import Counter
 from pathlib import Path
 
-import turbohtml.detect
-
-from meta_crawler.errors import OptionError
 from meta_crawler.net.start_urls import StartUrl, has_web_scheme, looks_like_url, start_url
+from meta_crawler.spreadsheets.reading import Row, read_table
 
-MAX_FILE_BYTES = 200 * 1024 * 1024
-
-Row = tuple[int, list[str]]
-
-_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"{\\rtf")
 _URL_HEADING = re.compile(r"(?:(?:page|start|full|top)[ _-]?)?(?:url|address|link|page|loc)s?")
-# What follows a comma or semicolon inside a URL, but would be odd in a cell of its own.
-_REST_OF_URL = re.compile(r"[^\s\"]*(?:[/=&]|\.[a-z]{3,5}$)")
 _ANY_SCHEME = re.compile(r"\w+(?::/|//)")
-_SPACE = " \t\xa0\u200b\ufeff"
 
 
 def read_url_file(path: Path) -> list[StartUrl]:
     """Raises OptionError for a file that cannot be read, or could be read in two ways."""
-    try:
-        with path.open("rb") as file:
-            content = file.read(MAX_FILE_BYTES + 1)
-        if len(content) > MAX_FILE_BYTES:
-            raise ValueError(f"it is larger than {MAX_FILE_BYTES // 2**20} MiB")
-        if content.startswith(_NOT_TEXT):
-            raise ValueError("it is not text: save it as CSV or as a plain list")
-        return _urls_in(_table(content.decode(turbohtml.detect.detect(content).codec or "utf-8")))
-    except OSError as error:
-        raise OptionError(f"url_file {path}: {error.strerror}") from None
-    except (ValueError, csv.Error) as error:
-        raise OptionError(f"url_file {path}: {error}") from None
-
-
-def _table(text: str) -> list[Row]:
-    """The rows under whichever delimiter makes a table; a plain list has one cell a row."""
-    for delimiter in "\t;,":
-        if delimiter in text and _is_table(rows := _rows(text, delimiter), delimiter):
-            return rows
-    return _rows(text, "\t")
-
-
-def _rows(text: str, delimiter: str) -> list[Row]:
-    lines = io.StringIO(text.lstrip("\ufeff"), newline=None)
-    reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
-    rows = ((reader.line_num, [cell.strip(_SPACE) for cell in cells]) for cells in reader)
-    return [(line, cells) for line, cells in rows if any(cells) and not _is_comment(cells)]
-
-
-def _is_comment(cells: list[str]) -> bool:
-    """A first column may hold "#" or "#1" too, and then the row goes on."""
-    return cells[0].startswith("#") and not (len(cells) > 1 and re.fullmatch(r"#\d*", cells[0]))
-
-
-def _is_table(rows: list[Row], delimiter: str) -> bool:
-    with_urls = [cells for _, cells in rows if any(map(looks_like_url, cells))]
-    split = [cells for cells in with_urls if len(cells) > 1]
-    if not split:
-        return False
-    above = [cells for _, cells in rows[: _first_with_url(rows)]]
-    if delimiter == "\t" or (above and len(above[-1]) > 1 and 2 * len(split) > len(with_urls)):
-        return True
-    if not all(looks_like_url(cells[0]) for cells in split):
-        return True
-    rests = [cell for cells in split for cell in cells[1:]]
-    if any(_REST_OF_URL.match(cell) and not has_web_scheme(cell) for cell in rests):
-        return False
-    if len(split) < len(with_urls):
-        return any(" " in cell or not cell for cell in rests) and delimiter == ","
-    if delimiter == "," and len(split) > 1 and all(re.fullmatch(r"[a-z\d.-]+", c) for c in rests):
-        raise ValueError(
-            "its commas may separate columns or belong to the URLs: "
-            "add a header row, or put each URL in double quotes"
-        )
-    return delimiter == ";" or not all(re.fullmatch(r"[a-z\d.-]+", cell) for cell in rests)
-
-
-def _first_with_url(rows: list[Row]) -> int:
-    found = (at for at, (_, cells) in enumerate(rows) if any(map(looks_like_url, cells)))
-    return next(found, len(rows))
+    with read_table(path, "url_file") as rows:
+        return _urls_in(rows)
 
 
 def _urls_in(rows: list[Row]) -> list[StartUrl]:

@@ -10,9 +10,10 @@ from typing import IO
 
 import orjson
 
-from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS, csv_line
+from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.crawl_files import read_as_stored
+from meta_crawler.spreadsheets.writing import csv_line
 
 # A record's `crawled_at` and `url`.
 Entry = tuple[str, str | None]

@@ -1,7 +1,5 @@
 """JSON with a record a line, JSON Lines, and CSV for spreadsheets."""
 
-import csv
-import io
 from collections.abc import Mapping
 from typing import IO, Any, Self, cast
 
@@ -13,6 +11,7 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
 from meta_crawler.errors import OutputError
 from meta_crawler.records.types import Fields
+from meta_crawler.spreadsheets.writing import csv_line, safe_cell
 
 CSV_COLUMNS = (
     "url",
@@ -36,9 +35,6 @@ CSV_COLUMNS = (
     "content_type",
     "text",
 )
-_FORMULA_STARTS = ("=", "+", "-", "@", "\t", "\r", "\n", "＝", "＋", "－", "＠")
-# A spreadsheet's cell holds 32,767 characters, and spills the rest into the next row.
-_LONGEST_CELL = 32_000
 # For the sets and decimals that a user's own pipeline may add.
 _AS_JSON = ScrapyJSONEncoder().default
 
@@ -104,22 +100,4 @@ class CsvExporter(_Exporter):
             "notes": list(dict.fromkeys(note["code"] for note in item["notes"])),
         }
         values = self.chosen({column: flat[column] for column in CSV_COLUMNS}).values()
-        return csv_line([_cell(value) for value in values])
-
-
-def csv_line(cells: list[str]) -> bytes:
-    line = io.StringIO()
-    # Quoted throughout, so that a spreadsheet that splits at semicolons starts no cell in the text.
-    csv.writer(line, quoting=csv.QUOTE_ALL).writerow(cells)
-    return line.getvalue().encode()
-
-
-def _cell(value: object) -> str:
-    if isinstance(value, dict):
-        text = orjson.dumps(value).decode() if value else ""
-    elif isinstance(value, list):
-        text = " | ".join(value)
-    else:
-        text = "" if value is None else str(value)
-    text = text[:_LONGEST_CELL]
-    return f"'{text}" if text.lstrip(" ").startswith(_FORMULA_STARTS) else text
+        return csv_line([safe_cell(value) for value in values])

@@ -1,0 +1,1 @@
+"""Tables that people save from a spreadsheet, or open in one."""
