@@ -9,24 +9,21 @@ from typing import NamedTuple
 import turbohtml
 from turbohtml import Element, Namespace
 
+from meta_crawler.extract import shells, xhtml
 from meta_crawler.extract.content.regions import is_never_content
-from meta_crawler.extract.limits import MAX_VALUES, enforce_limits
+from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limits
 from meta_crawler.extract.values.text import text_of
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.queries import with_query_in
+from meta_crawler.net.responses import parse_refresh
 from meta_crawler.net.urls import page_key, resolve
 
-_CHARSET = re.compile(r"""charset\s*=\s*["']?([\w.:-]+)""", re.IGNORECASE | re.ASCII)
 _HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
 _HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
 _HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
 _PAGING = frozenset({"next", "prev", "previous"})
 _LONGEST_REL = 200
-_SHELL_TEXT_LENGTH = 80
-# Where a framework mounts its application.
-_MOUNT_POINTS = (
-    "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app], [ng-view], [ui-view]"
-)
-_LOADING = re.compile(r"\W*(?:(?:loading|please wait)\b.{0,40})?", re.IGNORECASE)
 
 
 class Link(NamedTuple):
@@ -41,18 +38,17 @@ class Link(NamedTuple):
 
 
 class Document:
-    """`headers` has lower-case names. Raises PageTooLargeError past the limits."""
+    """Raises PageTooLargeError past the limits."""
 
     def __init__(self, html: str | bytes, url: str | None, headers: Mapping[str, str]) -> None:
-        charset: str | None = "utf-8"
-        if isinstance(html, str):
-            html = html.encode(errors="replace")
-        else:
-            declared = _CHARSET.search(headers.get("content-type", ""))
-            charset = declared[1] if declared else None
-        enforce_limits(html)
         self.url = url
-        self.headers = headers
+        self.headers = headers if isinstance(headers, Headers) else Headers.from_plain(headers)
+        charset = self.headers.charset
+        if isinstance(html, str):
+            html, charset = html.encode(errors="replace"), "utf-8"
+        if self.headers.media_type == xhtml.MEDIA_TYPE and len(html) <= MAX_PAGE_BYTES:
+            html, charset = xhtml.as_html(html), charset or xhtml.declared_encoding(html)
+        enforce_limits(html)
         self.markup = html
         self.tree = _parse(html, charset)
         # What a reader never sees leaves the tree, so that any element's text is visible text.
@@ -60,7 +56,7 @@ class Document:
             self.tree.remove("template:not([shadowrootmode])")
         self.json_ld_blocks = [tag.text for tag in self.tree.select("script[type*='ld+json' i]")]
         unseen = [self.tree.select(name) for name in ("script", "style", "svg title", "desc")]
-        self._has_scripts = len(unseen[0]) > len(self.json_ld_blocks)
+        self._scripts = unseen[0]
         for element in chain.from_iterable(unseen):
             element.extract()
         base = self.tree.select_one("base[href]")
@@ -109,7 +105,7 @@ class Document:
                 if rel in relations and not (rel == "alternate" and "stylesheet" in words):
                     details = map(tag.attr, Link._fields[2:])
                     found.append(Link(rel, tag.attr("href") or "", *details))
-        for href, rest in _HEADER_LINK.findall(self.headers.get("link", "")):
+        for href, rest in _HEADER_LINK.findall(",".join(self.headers.all("link"))):
             given = {name.lower(): a or b for name, a, b in _HEADER_PARAMETER.findall(rest)}
             # A header knows nothing of the base element.
             target = resolve(href, self.url) if self.base_url != self.url else href
@@ -129,25 +125,32 @@ class Document:
         found += [link.href for link in self.links(_PAGING)]
         return list(filter(None, found))
 
+    def resolve(self, reference: str) -> str | None:
+        """The http(s) URL that a browser requests for a link on this page; else None."""
+        if not reference.isascii():
+            reference = with_query_in(self.tree.encoding or "UTF-8", reference)
+        return resolve(reference, self.base_url)
+
     def refresh(self) -> tuple[float, str] | None:
         """The delay and target of a meta refresh. One that names no URL reloads the page."""
-        if "refresh" not in self.meta or not (found := self.tree.meta_refresh()):
+        if "refresh" not in self.meta:
+            return None
+        tags = self.tree.select("meta[http-equiv=refresh i]")
+        # One that every browser obeys comes before one for those without scripts.
+        plain = [tag for tag in tags if not tag.closest("noscript")]
+        parsed = (parse_refresh(tag.attr("content") or "") for tag in plain or tags)
+        if not (found := next(filter(None, parsed), None)):
             return None
         delay, reference = found
-        target = resolve(reference, self.base_url) if reference else self.url
+        if not plain and not shells.is_stub(self.tree, self._scripts, reference):
+            return None
+        target = self.resolve(reference) if reference else self.url
         return (delay, target) if target else None
 
     def is_empty_shell(self) -> bool:
         """Whether the page has next to nothing to read until its scripts have run."""
-        body = self.body
-        if not self._has_scripts or body is None:
-            return False
-        text = _text_outside_noscript(body)
-        if len(text) > _SHELL_TEXT_LENGTH:
-            return False
-        if _LOADING.fullmatch(text):
-            return True
-        return any(_LOADING.fullmatch(mount.text) for mount in body.select(_MOUNT_POINTS))
+        has_scripts = len(self._scripts) > len(self.json_ld_blocks)
+        return has_scripts and self.body is not None and shells.is_empty_shell(self.body)
 
     def tag_names(self) -> set[str]:
         """The metadata tags that are present with a value."""
@@ -189,15 +192,3 @@ def _meta_tags(tree: turbohtml.Document) -> list[tuple[str, str]]:
                 if each != name:
                     tags.append((each, value))
     return tags
-
-
-def _text_outside_noscript(body: Element) -> str:
-    """The start of the body's text: enough to tell whether there is more than a shell has."""
-    text = ""
-    for node in body.descendants:
-        if isinstance(node, turbohtml.Text) and (words := node.data.strip()):
-            if node.parent and not node.parent.closest("noscript"):
-                text += words + " "
-            if len(text) > _SHELL_TEXT_LENGTH:
-                break
-    return text

@@ -4,8 +4,10 @@ A visit that starts at a public address stays on public ones. One that the user 
 private address may go anywhere.
 """
 
+import re
 import socket
 from collections.abc import Iterable
+from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from meta_crawler.errors import PrivateAddressError
@@ -13,8 +15,20 @@ from meta_crawler.errors import PrivateAddressError
 # IPv6 ranges whose last 32 bits are an IPv4 address: mapped, compatible and NAT64.
 _CARRYING_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))
 _LOCAL_NAT64 = IPv6Network("64:ff9b:1::/48")
+_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|.*:.*")
 
 
+def is_address(host: str) -> bool:
+    return bool(_ADDRESS.fullmatch(host))
+
+
+def is_loopback(host: str) -> bool:
+    if is_address(host):
+        return host == "::1" or host.startswith("127.")
+    return f".{host}".endswith(".localhost")
+
+
+@lru_cache(maxsize=1024)
 def is_public(address: str) -> bool:
     ip = ip_address(address)
     if isinstance(ip, IPv6Address):
@@ -32,7 +46,8 @@ def look_up(host: str) -> list[str]:
     try:
         found = socket.getaddrinfo(host, None, type=socket.SOCK_STREAM)
     except (OSError, UnicodeError):
-        return []
+        # Browsers need no resolver for app.localhost.
+        return ["127.0.0.1", "::1"] if is_loopback(host) else []
     return [str(entry[4][0]) for entry in found]
 
 

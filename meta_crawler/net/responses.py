@@ -21,6 +21,12 @@ _HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 _NO_TYPE = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
 SNIFFED_BYTES = 1024
+# The HTML standard's "shared declarative refresh steps".
+_REFRESH = re.compile(
+    r"""\s*(?=[\d.])(?P<delay>\d{0,9})[\d.]*(?:$|(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?"""
+    r"""(?:'(?P<single>[^']*)|"(?P<double>[^"]*)|(?P<bare>.*)))""",
+    re.IGNORECASE | re.ASCII | re.DOTALL,
+)
 
 
 def media_type(headers: Mapping[str, str]) -> str:
@@ -53,6 +59,14 @@ def redirect_target(url: str, status: int, headers: Mapping[str, str]) -> str | 
     if target := resolve(headers["location"], url):
         return without_fragment(target)
     raise errors.RedirectError("redirects to something that is not an http(s) URL", status)
+
+
+def parse_refresh(value: str) -> tuple[float, str] | None:
+    """The delay, and the URL as written, which is empty for a reload."""
+    if not (found := _REFRESH.match(value)):
+        return None
+    reference = found["single"] or found["double"] or found["bare"] or ""
+    return float(found["delay"] or 0), reference.strip()
 
 
 def refresh_target(url: str, refresh: tuple[float, str] | None) -> str | None:

@@ -12,6 +12,7 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("html_meta.icon", "html_meta.video", "html_meta.audio", "twitter_card.video"),
         *("twitter_card.audio", "schema_org.video", "schema_org.audio"),
         *("open_graph.image", "twitter_card.image", "html_meta.image", "schema_org.image"),
+        "html_meta.robots",
     ),
 }
 

@@ -1,6 +1,5 @@
 """What plain HTML and the HTTP headers declare: the title, meta tags and links."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -8,10 +7,10 @@ from turbohtml import Element
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
-from meta_crawler.extract.sources import html_links
+from meta_crawler.extract.sources import html_links, robots
 from meta_crawler.extract.sources.tag_fields import Rules, joined, many, one, picture, read_fields
 from meta_crawler.extract.values.cleaner import Cleaner
-from meta_crawler.extract.values.text import distinct, tidy
+from meta_crawler.extract.values.text import tidy
 
 # Values from outside the meta tags, under names that no tag can have: those are lower-case.
 # "ITEM x" is a meta tag with itemprop=x that is in no item, and so is no microdata.
@@ -70,16 +69,13 @@ _FAMILIES = {
     "citation_": "citation",
 }
 _FAMILY_PREFIXES = tuple(_FAMILIES)
-_DIRECTIVE = re.compile(r"unavailable_after\s*:\s*(?:\w{3,9},)?[^,]*|[\w-]+(?:\s*:\s*-?[\w]+)?")
-# In the header, "otherbot: noindex" and what follows it are addressed to that robot alone.
-_FOR_ONE_ROBOT = re.compile(r"(?:^|,)\s*(?!max-|unavailable_after)[a-z][\w-]*\s*:\s*[a-z].*")
 
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     meta = document.meta | {_TITLE: document.titles}
     if document.lang:
         meta[_LANG] = [document.lang]
-    if language := document.headers.get("content-language"):
+    if language := ", ".join(document.headers.all("content-language")):
         meta[_LANGUAGE_HEADER] = [language]
     for tag in document.tree.select("meta[itemprop]"):
         if not tag.closest("[itemscope]"):
@@ -94,7 +90,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         "titles": _usable(cleaner.text(title, "title") for title in document.titles[:MAX_VALUES]),
         "descriptions": _usable(cleaner.prose(written, "summary") for written in descriptions),
         "h1": _usable(text or _picture_text(tag) for tag, text in document.h1),
-        "robots": _robots(meta.get("robots", []), document.headers.get("x-robots-tag", "")),
+        "robots": robots.directives(document),
     }
     for name, values in meta.items():
         if name.startswith(_FAMILY_PREFIXES):
@@ -112,13 +108,3 @@ def _usable(values: Iterable[str | None]) -> list[str]:
 def _picture_text(heading: Element) -> str | None:
     picture = heading.select_one("img[alt]")
     return tidy(picture.attr("alt") or "") if picture else None
-
-
-def _robots(tags: list[str], header: str) -> list[str]:
-    if not tags and not header:
-        return []
-    written = ",".join([*tags, _FOR_ONE_ROBOT.sub("", header.lower())]).lower()
-    return distinct(
-        ":".join(map(str.strip, directive.split(":", 1)))
-        for directive in _DIRECTIVE.findall(tidy(written))
-    )

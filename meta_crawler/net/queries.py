@@ -1,0 +1,29 @@
+"""A link's query as a browser sends it from a page that is not in UTF-8."""
+
+import re
+from urllib.parse import quote
+
+_REFERENCE = re.compile(rb"(&#\d+;)")
+# The second byte of a character may be one of these, which the URL standard leaves as they are.
+_KEPT_IN_QUERY = "!$%&()*+,/:;=?@[\\]^`{|}"
+_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+
+
+def with_query_in(encoding: str, reference: str) -> str:
+    """A path is always escaped as UTF-8, but a query in its page's encoding."""
+    path, mark, query = reference.partition("?")
+    if not mark or "#" in path or encoding.startswith(("UTF-", "x-user", "replacement")):
+        return reference
+    from w3lib.encoding import resolve_encoding
+
+    codec = resolve_encoding(encoding) or "utf-8"
+    query, mark, fragment = query.partition("#")
+
+    def escaped(run: re.Match[str]) -> str:
+        # As with a form, a character that the encoding lacks goes as an escaped "&#1234;".
+        pieces = _REFERENCE.split(run[0].encode(codec, "xmlcharrefreplace"))
+        return "".join(
+            quote(piece, "" if at % 2 else _KEPT_IN_QUERY) for at, piece in enumerate(pieces)
+        )
+
+    return f"{path}?{_NOT_ASCII.sub(escaped, query)}{mark}{fragment}"
