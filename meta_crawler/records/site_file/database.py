@@ -1,0 +1,122 @@
+"""A DuckDB connection that reaches only the files it was given and one scratch folder."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+import duckdb
+
+from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.site_file.tables import FORMAT_TABLE, FORMAT_VERSION, TABLES, VIEWS
+
+Connection = duckdb.DuckDBPyConnection
+
+_SETTINGS: dict[str, str | bool | int | float | list[str]] = {
+    "autoinstall_known_extensions": False,
+    "autoload_known_extensions": False,
+    "allow_community_extensions": False,
+    "allow_persistent_secrets": False,
+    "python_enable_replacements": False,
+    "preserve_insertion_order": False,
+    # What does not fit goes to the scratch folder.
+    "memory_limit": "600MB",
+    "threads": min(os.cpu_count() or 1, 4),
+}
+# DuckDB 1.4 can open the file. Small blocks keep a small site's file small, and small row groups
+# bound the records that are held in memory while it is written.
+_NEW_FILE = "STORAGE_VERSION 'v1.4.0', BLOCK_SIZE 16384, ROW_GROUP_SIZE 8192"
+
+
+def quoted(text: object) -> str:
+    """As an SQL literal, for the statements that take no parameters."""
+    return "'" + str(text).replace("'", "''") + "'"
+
+
+@contextmanager
+def sandbox(scratch: Path, files: Sequence[Path] = ()) -> Iterator[Connection]:
+    with closing(duckdb.connect(config=_SETTINGS)) as db:
+        db.execute(f"""
+            SET enable_progress_bar = false;
+            SET temp_directory = {quoted(scratch / "spill")};
+            SET allowed_directories = [{quoted(scratch)}];
+            SET allowed_paths = [{", ".join(map(quoted, _with_logs(files)))}];
+            SET enable_external_access = false;
+            SET lock_configuration = true;
+        """)
+        yield db
+
+
+def _with_logs(files: Sequence[Path]) -> list[str]:
+    endings = ("", ".wal", ".wal.checkpoint", ".wal.recovery")
+    return [f"{file.resolve()}{ending}" for file in files for ending in endings]
+
+
+def create(db: Connection, path: Path, alias: str) -> None:
+    """Attach a new, empty site file."""
+    db.execute(f"ATTACH {quoted(path)} AS {alias} (TYPE duckdb, {_NEW_FILE}); USE {alias}")
+    db.execute(f"BEGIN; CREATE TABLE {FORMAT_TABLE} AS SELECT {FORMAT_VERSION} AS version")
+    for table, columns in TABLES.items():
+        declared = (
+            f"{name} {kind}" + (" USING COMPRESSION zstd" if name == "record" else "")
+            for name, kind in columns.items()
+        )
+        db.execute(f"CREATE TABLE {table} ({', '.join(declared)})")
+    for view, query in VIEWS.items():
+        db.execute(f"CREATE VIEW {view} AS {query}")
+    db.execute("COMMIT; USE memory")
+
+
+def attach(db: Connection, path: Path, alias: str, *, writable: bool = False) -> None:
+    """Attach a site file that anyone may have made. Raises CrawlFileError."""
+    if not is_database(path):
+        raise CrawlFileError(f"{path} is not a site file: it is no DuckDB database")
+    mode = "ROW_GROUP_SIZE 8192" if writable else "READ_ONLY"
+    try:
+        db.execute(f"ATTACH {quoted(path.resolve())} AS {alias} (TYPE duckdb, {mode})")
+        _check_tables(db, path, alias)
+    except duckdb.Error as error:
+        raise unreadable(str(path), error) from None
+
+
+def is_database(path: Path) -> bool:
+    try:
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            return file.read(12)[8:] == b"DUCK"
+    except OSError as error:
+        raise CrawlFileError(f"{path} cannot be read: {error.strerror}") from None
+
+
+def unreadable(name: str, error: duckdb.Error) -> CrawlFileError:
+    cause = str(error).partition("\n")[0]
+    if "lock" in cause.lower().split():
+        return CrawlFileError(f"{name} is open for writing in another program: close it there")
+    if "newer version" in str(error) or "version number" in cause:
+        return CrawlFileError(f"{name} was written by a newer DuckDB: upgrade meta_crawler")
+    return CrawlFileError(f"{name} is damaged or was only partly copied ({cause})")
+
+
+def _check_tables(db: Connection, path: Path, alias: str) -> None:
+    """Only plain tables are ever read, so no view, macro or expression in the file is run."""
+    found: dict[str, dict[str, str]] = {}
+    for table, column, kind in db.execute(
+        """SELECT table_name, column_name, data_type
+           FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (database_oid, table_oid)
+           WHERE database_name = ? AND schema_name = 'main'
+             AND NOT is_generated AND column_default IS NULL""",
+        [alias],
+    ).fetchall():
+        found.setdefault(table, {})[column] = kind
+    if found.get(FORMAT_TABLE) != {"version": "INTEGER"}:
+        raise CrawlFileError(f"{path} is not a site file: meta_crawler did not write this database")
+    [(version,)] = db.execute(f"SELECT max(version) FROM {alias}.{FORMAT_TABLE}").fetchall()
+    if version and version > FORMAT_VERSION:
+        raise CrawlFileError(
+            f"{path} is a site file of format {version}, and this version reads format "
+            f"{FORMAT_VERSION}: upgrade meta_crawler"
+        )
+    for table, columns in TABLES.items():
+        if found.get(table) != columns:
+            raise CrawlFileError(f"{path} is damaged: its table {table} is missing or altered")

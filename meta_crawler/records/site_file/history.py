@@ -1,0 +1,159 @@
+"""Open any mix of site files and JSON feeds as the same tables."""
+
+import shutil
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from itertools import count
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import NamedTuple
+
+import duckdb
+
+from meta_crawler.errors import CrawlFileError, OutputError
+from meta_crawler.records.site_file import SUFFIX, database, selection, verdicts
+from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.record_rows import spool_feed
+from meta_crawler.records.site_file.spool import Spool, stored_time
+from meta_crawler.records.site_file.writer import load_spool
+
+_DAMAGE = (duckdb.IOException, duckdb.SerializationException, duckdb.InternalException)
+
+
+class Run(NamedTuple):
+    """What one crawl reached from one start URL. `failure` is the error of the site as a whole.
+
+    `files` are the places, among the paths that were opened, of those that hold a part of it.
+    """
+
+    crawled_at: datetime
+    start_url: str
+    finished: bool
+    records: int
+    readable: int
+    failure: str | None
+    files: tuple[int, ...]
+
+
+class CrawlFacts(NamedTuple):
+    """`cut_by` names what left pages unread: limit, depth, phrases or trap."""
+
+    has_links: bool
+    finished: bool
+    cut_by: frozenset[str]
+    check_external: bool
+    sitemaps_whole: bool
+
+
+class History:
+    """`runs` are oldest first. SQL on `db` can read no file outside `folder`.
+
+    The view `readings` has the file, crawled_at, start_url and key of each page that was read.
+    """
+
+    def __init__(self, db: Connection, folder: Path, apart: bool) -> None:
+        self.db = db
+        self.folder = folder
+        rows = db.execute(f"""
+            SELECT list(file ORDER BY file), crawled_at, start_url, bool_and(finished),
+                sum(records), sum(readable), min(failure)
+            FROM runs GROUP BY crawled_at, start_url {", file" if apart else ""}
+            ORDER BY crawled_at, start_url, min(file)
+        """).fetchall()
+        self.runs = [
+            Run._make((moment.replace(tzinfo=UTC), *rest, tuple(files)))
+            for files, moment, *rest in rows
+        ]
+
+    def load(self, name: str, runs: Iterable[Run], carried: str | None = None) -> CrawlFacts:
+        """Make the schema `name`, which shows these runs as one crawl.
+
+        `carried` is a query for the `crawled_at` and `key` of pages from other runs. They come
+        with their links, and replace what `runs` have for the same keys.
+        """
+        chosen = [
+            (file, stored_time(run.crawled_at), run.start_url) for run in runs for file in run.files
+        ]
+        selection.build(self.db, self.folder, name, chosen, carried)
+        [(has_links, finished, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
+            WITH crawls AS (FROM {name}.crawls)
+            SELECT ({verdicts.HAS_LINKS}), bool_and(finished), flatten(list(cut_by)),
+                bool_and(check_external),
+                bool_or(sitemaps_read) AND NOT EXISTS (
+                    FROM {name}.sitemaps
+                    WHERE error IS NOT NULL AND (named_by IS NOT NULL OR coalesce(status, 500) > 499)
+                )
+            FROM crawls
+        """).fetchall()  # noqa: E501
+        return CrawlFacts(
+            has_links,
+            bool(finished),
+            frozenset(cut_by or ()),
+            bool(check_external),
+            bool(sitemaps_whole),
+        )
+
+    def drop(self, name: str) -> None:
+        self.db.execute(f"DROP SCHEMA {name} CASCADE")
+
+
+@contextmanager
+def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[History]:
+    """The files are parts of one history, unless they are kept `apart` to be compared.
+
+    Raises CrawlFileError, also for damage that comes to light while the tables are read.
+    """
+    site_files = list(filter(_is_site_file, paths))
+    names = " or ".join(map(str, paths))
+    with TemporaryDirectory(prefix="meta-crawler-") as temporary:
+        folder = Path(temporary).resolve()
+        with database.sandbox(folder, site_files) as db:
+            try:
+                aliases: dict[Path, str] = {}
+                unnamed = count(1)
+                for path in paths:
+                    alias = f"file_{len(aliases)}"
+                    if aliases.setdefault(path.resolve(), alias) != alias:
+                        continue
+                    if path in site_files:
+                        database.attach(db, path, alias)
+                    else:
+                        _load_feed(db, path, folder / alias, count(1) if apart else unnamed)
+                selection.unite(db, [aliases[path.resolve()] for path in paths])
+                history = History(db, folder, apart)
+                _require_records(history.runs, paths, apart)
+                yield history
+            except _DAMAGE as error:
+                if str(folder) in str(error):
+                    raise OutputError(f"cannot write temporary files: {error}") from None
+                raise database.unreadable(names, error) from None
+
+
+def _is_site_file(path: Path) -> bool:
+    return database.is_database(path) or (path.suffix.lower() == SUFFIX and path.is_file())
+
+
+def _load_feed(db: Connection, feed: Path, folder: Path, unnamed: Iterator[int]) -> None:
+    """Attach it under the name of `folder`, as a site file there."""
+    try:
+        with closing(Spool(folder)) as spool:
+            spool_feed(spool, feed, unnamed)
+    except OSError as error:
+        raise OutputError(f"cannot write temporary files in {folder}: {error.strerror}") from None
+    database.create(db, folder.with_suffix(SUFFIX), folder.name)
+    try:
+        load_spool(db, spool, folder.name)
+    except duckdb.InvalidInputException as error:
+        raise database.unreadable(str(feed), error) from None
+    shutil.rmtree(folder)
+
+
+def _require_records(runs: Sequence[Run], paths: Sequence[Path], apart: bool) -> None:
+    """One worker of several may have found the queue empty."""
+    used = {file for run in runs for file in run.files}
+    for file, path in enumerate(paths):
+        if file not in used and (apart or len(paths) == 1):
+            raise CrawlFileError(f"{path} is empty: it holds no records")
+    if not used:
+        raise CrawlFileError("none of the files holds a record")

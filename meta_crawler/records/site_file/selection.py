@@ -1,0 +1,155 @@
+"""Present some of the stored crawls as one crawl, in an SQL schema of its own."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from pathlib import Path
+
+from meta_crawler.records.site_file import verdicts
+from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.tables import TABLES
+
+
+def unite(db: Connection, aliases: Sequence[str]) -> None:
+    """Make `stored.TABLE` of each table in all the attached files, and `runs` and `readings`."""
+    db.execute("CREATE SCHEMA stored")
+    for table, columns in TABLES.items():
+        parts = (
+            f"SELECT {number} AS file, rowid AS position, {', '.join(columns)} FROM {alias}.{table}"
+            for number, alias in enumerate(aliases)
+        )
+        db.execute(f"CREATE VIEW stored.{table} AS {' UNION ALL '.join(parts)}")
+    db.execute(_RUNS)
+
+
+def build(
+    db: Connection,
+    scratch: Path,
+    name: str,
+    runs: Sequence[tuple[int, datetime, str]],
+    carried: str | None = None,
+    *,
+    derive: bool = False,
+) -> None:
+    """`runs` are (file, crawled_at, start_url). `carried` is a query for further `readings`."""
+    db.execute(f"CREATE SCHEMA {name}; USE memory.{name}")
+    try:
+        db.execute(
+            """CREATE TABLE chosen_runs AS
+               SELECT unnest(?::INTEGER[]) AS file, unnest(?::TIMESTAMP[]) AS crawled_at,
+                      unnest(?::VARCHAR[]) AS start_url""",
+            [[run[column] for run in runs] for column in range(3)],
+        )
+        db.execute(f"""
+            CREATE TABLE carried AS FROM main.readings
+            SEMI JOIN ({carried or "FROM main.readings LIMIT 0"}) USING (crawled_at, key)
+        """)
+        db.execute(_PAGES_AND_LINKS)
+        if not derive and db.execute(_IS_ONE_WHOLE_CRAWL).fetchall() == [(True,)]:
+            db.execute(_STORED_URLS)
+        else:
+            verdicts.derive_urls(db, scratch)
+        db.execute(_REDIRECTS)
+    finally:
+        db.execute("USE memory.main")
+
+
+_RUNS = """
+    CREATE TABLE runs AS
+    SELECT file, crawled_at, start_url, finished, count(key) AS records,
+        count(key) FILTER (error IS NULL) AS readable,
+        arg_min(error, position) FILTER (site_failure) AS failure
+    FROM (
+        SELECT file, position, crawled_at, start_url, key, error, site_failure
+        FROM stored.crawl_pages
+        UNION ALL BY NAME
+        SELECT file, crawled_at, unnest(start_urls) AS start_url FROM stored.crawls
+    )
+    JOIN (SELECT file, crawled_at, bool_and(finished) AS finished FROM stored.crawls GROUP BY ALL)
+        USING (file, crawled_at)
+    GROUP BY ALL;
+
+    CREATE VIEW readings AS
+    SELECT file, crawled_at, start_url, key FROM stored.crawl_pages WHERE error IS NULL;
+"""
+
+_PAGES_AND_LINKS = """
+    CREATE TABLE crawls AS FROM stored.crawls SEMI JOIN chosen_runs USING (file, crawled_at);
+
+    -- Where two workers both read a page, the one that had more luck with it is believed.
+    CREATE TABLE chosen_pages AS
+    SELECT DISTINCT ON (key) file, position, crawled_at, id, key, outline_id, is_carried
+    FROM (
+        SELECT *, false AS is_carried
+        FROM stored.crawl_pages SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
+        UNION ALL
+        SELECT *, true FROM stored.crawl_pages SEMI JOIN carried USING (file, crawled_at, key)
+    )
+    ORDER BY key, is_carried DESC, crawled_at DESC, error IS NOT NULL, outline_id IS NULL,
+             found_by = 'sitemap', found_at_depth, start_url, file, position;
+
+    CREATE VIEW pages AS
+    SELECT * EXCLUDE (file, position)
+    FROM stored.crawl_pages SEMI JOIN chosen_pages USING (file, position);
+
+    CREATE VIEW page_outlines AS
+    SELECT page.id AS page_id, form_ids, element_ids
+    FROM stored.outlines outline
+    JOIN chosen_pages page ON page.file = outline.file AND page.outline_id = outline.id;
+
+    CREATE VIEW page_links AS
+    SELECT page_id AS source_id, unnest(form_ids) AS form_id FROM page_outlines;
+
+    CREATE VIEW element_ids AS SELECT page_id, unnest(element_ids) AS name FROM page_outlines;
+
+    CREATE TABLE link_forms AS
+    SELECT DISTINCT ON (id) * EXCLUDE (file, position) FROM stored.link_forms
+    WHERE id IN (SELECT DISTINCT form_id FROM page_links);
+
+    CREATE VIEW links AS
+    SELECT source_id, coalesce(target_id, source_id) AS target_id,
+           fragment, href, text, rel, element, role
+    FROM page_links JOIN link_forms ON id = form_id;
+
+    CREATE VIEW canonicals AS
+    SELECT id AS page_id, unnest(canonicals, recursive := true) FROM pages;
+
+    CREATE VIEW alternates AS
+    SELECT page_id, hreflang AS language, url_id, url
+    FROM (SELECT id AS page_id, unnest(alternates, recursive := true) FROM pages);
+
+    CREATE VIEW robots AS
+    SELECT DISTINCT ON (origin) origin, status, text, error
+    FROM stored.crawl_robots SEMI JOIN chosen_runs USING (file, crawled_at)
+    ORDER BY origin, crawled_at DESC, error IS NOT NULL, file;
+
+    CREATE VIEW chosen_sitemaps AS
+    SELECT DISTINCT ON (url) *
+    FROM stored.crawl_sitemaps SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
+    ORDER BY url, crawled_at DESC, error IS NOT NULL;
+
+    CREATE VIEW sitemaps AS
+    SELECT url, named_by, status, error, len(url_ids) AS entries FROM chosen_sitemaps;
+
+    CREATE VIEW sitemap_entries AS
+    SELECT DISTINCT url AS sitemap, unnest(url_ids) AS url_id FROM chosen_sitemaps;
+"""
+
+# What was derived when the crawl was written still holds.
+_IS_ONE_WHOLE_CRAWL = """
+    SELECT count(*) = 1 AND bool_and(has_links) AND NOT EXISTS (FROM carried) AND NOT EXISTS (
+        FROM main.runs SEMI JOIN crawls USING (file, crawled_at)
+        ANTI JOIN chosen_runs USING (file, crawled_at, start_url)
+    ) FROM crawls
+"""
+
+_STORED_URLS = """
+    CREATE TABLE urls AS
+    SELECT * EXCLUDE (file, position)
+    FROM stored.crawl_urls SEMI JOIN crawls USING (file, crawled_at)
+"""
+
+_REDIRECTS = """
+    CREATE VIEW redirects AS
+    SELECT hop.id, hop.url, hop.status, hop.target_id, next.url AS target, hop.refresh
+    FROM urls hop JOIN urls next ON next.id = hop.target_id
+"""

@@ -1,0 +1,60 @@
+"""Rows wait in JSON Lines files, which DuckDB loads far faster than it takes them one by one."""
+
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+from meta_crawler.net.urls import page_key
+from meta_crawler.records.site_file.ids import url_id
+from meta_crawler.records.site_file.tables import TABLES
+
+UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
+
+
+class Spool:
+    """A file for each table, in `folder`. Writing raises OSError."""
+
+    def __init__(self, folder: Path) -> None:
+        folder.mkdir(exist_ok=True)
+        self.folder = folder
+        self.longest_row = 0
+        self._files = {table: self.path_of(table).open("ab") for table in TABLES}
+
+    def path_of(self, table: str) -> Path:
+        return self.folder / f"{table}.jsonl"
+
+    def add(self, table: str, row: Mapping[str, Any]) -> None:
+        """A column that the row leaves out is null."""
+        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+        if len(line) > self.longest_row:
+            self.longest_row = len(line)
+        self._files[table].write(line)
+
+    def close(self) -> None:
+        for file in self._files.values():
+            file.close()
+
+
+class RunRows(NamedTuple):
+    """Spools what one crawl learned from one start URL. `crawled_at` is from `stored_time`."""
+
+    spool: Spool
+    crawled_at: datetime
+    start_url: str
+
+    def add(self, table: str, **row: Any) -> None:
+        row["crawled_at"], row["start_url"] = self.crawled_at, self.start_url
+        self.spool.add(table, row)
+
+    def add_url(self, url: str, kind: UrlKind, *, internal: bool, **facts: Any) -> int:
+        """Gives its id. A URL may be added again: the row that knows most is the one kept."""
+        number, key = url_id(url), page_key(url) or url
+        self.add("crawl_urls", id=number, url=url, key=key, kind=kind, internal=internal, **facts)
+        return number
+
+
+def stored_time(moment: datetime) -> datetime:
+    return moment.astimezone(UTC).replace(tzinfo=None)

@@ -1,0 +1,142 @@
+"""What a site file stores, and the views that are its interface."""
+
+FORMAT_VERSION = 1
+FORMAT_TABLE = "meta_crawler_format"
+
+Columns = dict[str, str]
+
+
+def _columns(declarations: str) -> Columns:
+    """One `name TYPE` a line, spelled as DuckDB reports it. A comment may follow `--`."""
+    lines = (line.partition("--")[0].strip() for line in declarations.splitlines())
+    return dict(line.split(" ", 1) for line in lines if line)
+
+
+# Times are in UTC. A row's `start_url` is the one that led the crawl to it.
+TABLES = {
+    # A row for each time that a crawl, or a worker's part of one, was written.
+    "crawls": _columns("""
+        crawled_at TIMESTAMP
+        start_urls VARCHAR[]
+        finished BOOLEAN
+        has_links BOOLEAN       -- false for what is read from a JSON feed
+        cut_by VARCHAR[]        -- limit, depth, phrases, trap
+        check_external BOOLEAN
+        sitemaps_read BOOLEAN   -- whether the crawl got to the end of them
+    """),
+    "crawl_urls": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        id BIGINT
+        url VARCHAR
+        key VARCHAR             -- the same for each spelling of a page
+        internal BOOLEAN
+        kind VARCHAR
+        status INTEGER
+        error VARCHAR           -- or why it is blocked or unchecked
+        content_type VARCHAR
+        bytes BIGINT
+        target_id BIGINT        -- a redirect's next hop
+        refresh BOOLEAN         -- whether that hop is a meta refresh
+        noindex BOOLEAN
+        canonical_id BIGINT     -- the one that Google would trust
+        final_id BIGINT         -- this and the rest are derived from the whole crawl
+        hops INTEGER
+        broken BOOLEAN
+        disallowed BOOLEAN
+        robots_rule VARCHAR
+        indexable BOOLEAN
+        reason VARCHAR
+        inlinks INTEGER
+        depth INTEGER
+        in_sitemap BOOLEAN
+    """),
+    "crawl_pages": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        id BIGINT
+        url VARCHAR
+        key VARCHAR
+        schema INTEGER
+        status INTEGER
+        error VARCHAR
+        site_failure BOOLEAN    -- whether the error stands for the start URL's whole site
+        found_by VARCHAR
+        referrer VARCHAR
+        found_at_depth INTEGER
+        title VARCHAR
+        description VARCHAR
+        h1 VARCHAR
+        words INTEGER
+        content_hash BIGINT
+        outline_id BIGINT
+        canonicals STRUCT(url_id BIGINT, url VARCHAR, href VARCHAR, place VARCHAR, ignored VARCHAR)[]
+        alternates STRUCT(hreflang VARCHAR, url_id BIGINT, url VARCHAR)[]
+        record VARCHAR
+    """),  # noqa: E501
+    "crawl_robots": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        origin VARCHAR
+        status INTEGER
+        text VARCHAR
+        error VARCHAR
+    """),
+    "crawl_sitemaps": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        url VARCHAR
+        named_by VARCHAR        -- null for the guess, /sitemap.xml
+        status INTEGER
+        error VARCHAR
+        url_ids BIGINT[]
+    """),
+    # A page's links and the ids of its elements. Crawls share these rows and the next table's.
+    "outlines": _columns("""
+        id BIGINT
+        form_ids BIGINT[]
+        element_ids VARCHAR[]
+    """),
+    # A link without its page, so that a menu's entry is stored once.
+    "link_forms": _columns("""
+        id BIGINT
+        target_id BIGINT        -- null for the page itself
+        fragment VARCHAR
+        href VARCHAR
+        text VARCHAR            -- for an image its alt, and null if it has none
+        rel VARCHAR
+        element VARCHAR
+        role VARCHAR            -- anchor, asset or hint
+    """),
+}
+SHARED_TABLES = ("outlines", "link_forms")
+
+_LATEST = "crawled_at = (SELECT max(crawled_at) FROM crawls)"
+
+VIEWS = {
+    "urls": f"""
+        SELECT url, kind, status, indexable, reason, inlinks, depth, in_sitemap,
+               internal, broken, error, content_type, bytes
+        FROM crawl_urls WHERE {_LATEST}
+    """,
+    "links": f"""
+        WITH page AS (SELECT DISTINCT id, url, outline_id FROM crawl_pages WHERE {_LATEST}),
+        link AS (
+            SELECT page.id, page.url, unnest(form_ids) AS form_id
+            FROM page JOIN outlines ON outlines.id = outline_id
+        )
+        SELECT link.url AS source, linked.url AS target, fragment, text, rel, element, href
+        FROM link JOIN link_forms ON link_forms.id = form_id
+        JOIN (SELECT id, url FROM crawl_urls WHERE {_LATEST}) linked
+            ON linked.id = coalesce(link_forms.target_id, link.id)
+    """,
+    "redirects": f"""
+        WITH latest AS (FROM crawl_urls WHERE {_LATEST})
+        SELECT hop.url, hop.status, next.url AS target, hop.refresh
+        FROM latest hop JOIN latest next ON next.id = hop.target_id
+    """,
+    "pages": f"""
+        SELECT url, status, title, description, h1, words, record::JSON AS record
+        FROM crawl_pages WHERE {_LATEST}
+    """,
+}

@@ -1,0 +1,166 @@
+"""Derive `urls`: where each URL leads, how it is linked, and whether Googlebot may index it."""
+
+from pathlib import Path
+
+import orjson
+
+from meta_crawler.net.responses import MAX_REDIRECTS
+from meta_crawler.net.robots import RobotsFile
+from meta_crawler.records.site_file.database import Connection, quoted
+
+_ROWS_AT_ONCE = 10_000
+
+
+def derive_urls(db: Connection, scratch: Path) -> None:
+    """Make the table `urls` in the current schema, from its pages and links."""
+    db.execute(_ANSWERS)
+    _judge_as_googlebot(db, scratch / "disallowed.jsonl")
+    db.execute(_ROUTES)
+    [(has_links,)] = db.execute(HAS_LINKS).fetchall()
+    db.execute(_REACH_BY_LINKS if has_links else _REACH_AS_RECORDED)
+    db.execute(_URLS)
+    for step in ("answers", "disallowed", "routes", "reach"):
+        db.execute(f"DROP TABLE {step}")
+
+
+def _judge_as_googlebot(db: Connection, spool: Path) -> None:
+    files = db.execute("SELECT origin, text FROM robots WHERE text <> ''").fetchall()
+    rules = {origin: RobotsFile(text.encode()).rules_for("Googlebot") for origin, text in files}
+    urls = db.execute("""
+        SELECT origin, id, url FROM answers
+        JOIN robots ON origin = regexp_extract(url, '^(https?://[^/]+)/', 1) AND text <> ''
+    """)
+    with spool.open("wb") as file:
+        while rows := urls.fetchmany(_ROWS_AT_ONCE):
+            for origin, number, url in rows:
+                if rule := rules[origin].rule_against(url):
+                    file.write(orjson.dumps({"id": number, "robots_rule": rule}) + b"\n")
+    db.execute(f"""
+        CREATE TABLE disallowed AS FROM read_json({quoted(spool)}, format = 'newline_delimited',
+            columns = {{id: 'BIGINT', robots_rule: 'VARCHAR'}}, maximum_object_size = 4000000)
+    """)
+
+
+# A JSON feed of a crawl takes nothing away from the site file of the same crawl.
+HAS_LINKS = """
+    SELECT coalesce(bool_and(has_links), false)
+    FROM (SELECT bool_or(has_links) AS has_links FROM crawls GROUP BY crawled_at)
+"""
+
+# One row for each URL: an answer before none, and then the newest. A URL that redirects once to
+# set a cookie is a page, and one at which a loop was given up is a redirect.
+_ANSWERS = """
+    CREATE TABLE answers AS
+    WITH met AS (
+        SELECT met.*, carried.key IS NOT NULL AS is_carried, run.file IS NOT NULL AS in_run
+        FROM stored.crawl_urls met
+        SEMI JOIN (
+            SELECT file, crawled_at FROM crawls UNION SELECT file, crawled_at FROM carried
+        ) USING (file, crawled_at)
+        LEFT JOIN carried USING (file, crawled_at, key)
+        LEFT JOIN chosen_runs run
+            ON (run.file, run.crawled_at, run.start_url) = (met.file, met.crawled_at, met.start_url)
+    )
+    SELECT DISTINCT ON (id) crawled_at, start_url, id, url, key, internal, kind, status, error,
+        content_type, bytes, target_id, refresh, noindex, canonical_id
+    FROM met
+    WHERE in_run OR is_carried OR id IN (
+        SELECT target_id FROM link_forms UNION ALL SELECT target_id FROM met WHERE in_run
+        UNION ALL SELECT canonical_id FROM met WHERE in_run OR is_carried
+    )
+    ORDER BY id, is_carried DESC, kind = 'unchecked', in_run DESC, crawled_at DESC,
+        list_position(['page', 'file', 'redirect', 'failed', 'blocked'], kind), internal DESC,
+        status IS NULL, error IS NULL, bytes IS NULL, error
+"""
+
+# `routes` has each URL with all that it leads to: by redirects, and from a spelling that the crawl
+# took for one that it had asked for.
+_ROUTES = f"""
+    CREATE TABLE routes AS
+    WITH RECURSIVE steps AS (
+        SELECT id, target_id, 1 AS hop FROM answers WHERE kind = 'redirect'
+        UNION ALL
+        SELECT spelling.id, arg_min(asked.id, (asked.kind = 'redirect', asked.url)), 0
+        FROM answers spelling JOIN answers asked USING (key)
+        WHERE spelling.kind = 'unchecked' AND spelling.internal AND asked.kind <> 'unchecked'
+        GROUP BY spelling.id
+    ), walk(id, passed_id, hops) AS (
+        SELECT id, id, 0 FROM answers
+        UNION ALL
+        SELECT walk.id, target_id, hops + hop FROM walk JOIN steps ON steps.id = passed_id
+        WHERE hops + hop <= {MAX_REDIRECTS}
+    )
+    SELECT id, passed_id, min(hops) AS hops, passed_id NOT IN (SELECT id FROM steps) AS is_final
+    FROM walk GROUP BY id, passed_id
+"""
+
+_REACH_BY_LINKS = """
+    CREATE TABLE reach AS
+    WITH RECURSIVE arrivals AS MATERIALIZED (
+        SELECT form.id AS form_id, passed_id, role = 'anchor' AS is_click
+        FROM link_forms form JOIN routes ON routes.id = form.target_id
+    ), clicks AS MATERIALIZED (
+        SELECT source_id, passed_id, bool_or(is_click) AS is_click
+        FROM page_links JOIN arrivals USING (form_id) WHERE source_id <> passed_id GROUP BY ALL
+    ), depths(id, depth) USING KEY (id) AS (
+        SELECT DISTINCT passed_id, 0 FROM routes JOIN answers USING (id)
+        WHERE url IN (SELECT split_part(start_url, '#', 1) FROM chosen_runs)
+        UNION ALL
+        SELECT passed_id, min(depth) + 1 FROM depths JOIN clicks ON source_id = id AND is_click
+        ANTI JOIN recurring.depths known ON known.id = passed_id GROUP BY passed_id
+    ), counts AS (SELECT passed_id AS id, count(*) AS inlinks FROM clicks GROUP BY ALL)
+    SELECT id, coalesce(inlinks, 0) AS inlinks, depth
+    FROM answers LEFT JOIN counts USING (id) LEFT JOIN depths USING (id)
+"""
+
+_REACH_AS_RECORDED = """
+    CREATE TABLE reach AS
+    SELECT id, NULL::INTEGER AS inlinks, found_at_depth AS depth FROM pages
+    WHERE found_by <> 'sitemap'
+"""
+
+_URLS = """
+    CREATE TABLE urls AS
+    WITH ends AS (
+        SELECT id, any_value(passed_id) FILTER (is_final) AS final_id, max(hops) AS hops
+        FROM routes GROUP BY id
+    ), listed AS (
+        SELECT DISTINCT passed_id AS id FROM sitemap_entries JOIN routes ON id = url_id
+        WHERE hops = 0
+    ), facts AS (
+        SELECT this.*, ends.final_id, ends.hops::INTEGER AS hops, robots_rule,
+            robots_rule IS NOT NULL AS disallowed,
+            inlinks::INTEGER AS inlinks, depth::INTEGER AS depth,
+            listed.id IS NOT NULL AS in_sitemap,
+            ends.final_id IS NULL OR coalesce(
+                last.kind = 'failed' AND coalesce(last.status, 0) NOT BETWEEN 200 AND 299
+                AND coalesce(last.status, 0) NOT IN (401, 403, 407, 429), false
+            ) AS broken,
+            this.canonical_id <> this.id AND NOT coalesce(
+                named.final_id = this.id AND named.hops = 0, false
+            ) AS is_copy
+        FROM answers this JOIN ends USING (id)
+        LEFT JOIN answers last ON last.id = ends.final_id
+        LEFT JOIN ends named ON named.id = this.canonical_id
+        LEFT JOIN disallowed ON disallowed.id = this.id
+        LEFT JOIN reach ON reach.id = this.id
+        LEFT JOIN listed ON listed.id = this.id
+    ), judged AS (
+        SELECT * EXCLUDE (is_copy), CASE
+            WHEN NOT internal THEN (NULL::BOOLEAN, 'another site')
+            WHEN disallowed THEN (false, 'blocked by robots.txt')
+            WHEN kind = 'redirect' THEN (false, 'redirect')
+            WHEN kind = 'unchecked' AND final_id <> id THEN (NULL, 'another spelling')
+            WHEN kind IN ('unchecked', 'blocked') THEN (NULL, 'not checked')
+            WHEN kind = 'failed' AND status IS NULL THEN (false, 'no answer')
+            WHEN kind = 'failed' AND status < 300 THEN (NULL, 'could not be read')
+            WHEN kind = 'failed' THEN (false, 'HTTP ' || status)
+            WHEN noindex THEN (false, 'noindex')
+            WHEN is_copy THEN (false, 'canonical elsewhere')
+            WHEN regexp_matches(content_type, 'css|script|font|json|wasm') AND kind = 'file'
+                THEN (false, 'not a document')
+            ELSE (true, NULL)
+        END AS verdict FROM facts
+    )
+    SELECT * EXCLUDE (verdict), verdict[1] AS indexable, verdict[2] AS reason FROM judged
+"""
