@@ -13,6 +13,7 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("twitter_card.audio", "schema_org.video", "schema_org.audio"),
         *("open_graph.image", "twitter_card.image", "html_meta.image", "schema_org.image"),
         "html_meta.robots",
+        "schema_org",
     ),
 }
 

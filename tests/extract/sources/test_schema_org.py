@@ -4,8 +4,10 @@ import html
 import json
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
-from tests.extract.pages import SITE, codes, json_ld, node, read, result, script
+from tests.extract.pages import SITE, URL, codes, json_ld, node, read, result, script
 
 TOVA = node("Person", name="Tova Hal")
 POST = node(headline="Peat", author=TOVA, image=f"{SITE}/a.jpg")
@@ -131,3 +133,111 @@ def test_inline_items_have_the_shape_of_json_ld(syntax, body):
     recipe = node("Recipe", author=TOVA, name="Oatcakes", datePublished="2020-02-03")
     assert record["source"]["schema_org"][syntax] == [recipe]
     assert (record["result"]["title"], record["result"]["author"]) == ("Oatcakes", "Tova Hal")
+
+
+def items(syntax, body, head=""):
+    return read(head, body)["source"]["schema_org"][syntax]
+
+
+@pytest.mark.parametrize(
+    ("markup", "value"),
+    [
+        ("<span PROPERTY=x content=1000.00>1,000</span>", "1000.00"),
+        ("<time PROPERTY=x content=PT1H>an hour</time>", "PT1H"),
+        ("<time PROPERTY=x datetime=2020-02-03>Monday</time>", "2020-02-03"),
+        ("<a PROPERTY=x href=../a>here</a>", f"{SITE}/a"),
+        ("<a PROPERTY=x href=/a content=Peat>here</a>", "Peat"),
+        ("<a PROPERTY=x href=mailto:a@almanac.invalid>write</a>", "mailto:a@almanac.invalid"),
+        ("<img PROPERTY=x src=a.jpg>", f"{SITE}/notes/a.jpg"),
+        ("<img PROPERTY=x src=''>", ""),
+        ("<meta PROPERTY=x content=a.jpg>", "a.jpg"),
+        ("<p PROPERTY=x>1 Fen Lane<br>Ely</p>", "1 Fen Lane Ely"),
+    ],
+)
+def test_both_inline_syntaxes_give_an_element_the_same_value(markup, value):
+    microdata = "<div itemscope itemtype=https://schema.org/Offer itemid=#a>"
+    rdfa = "<div vocab=http://schema.org/ typeof=Offer resource=#a>"
+    expected = [{"@type": "Offer", "@id": f"{URL}#a", "x": value}]
+    assert items("microdata", microdata + markup.replace("PROPERTY", "itemprop")) == expected
+    assert items("rdfa", rdfa + markup.replace("PROPERTY", "property")) == expected
+
+
+def test_inline_urls_follow_the_base_element():
+    body = "<p itemscope><img itemprop=image src=a.jpg>"
+    assert items("microdata", body, "<base href=/cdn/>") == [{"image": f"{SITE}/cdn/a.jpg"}]
+
+
+def test_microdata_takes_properties_from_elsewhere_and_keeps_stray_items():
+    body = """<p id=a><b itemprop=name>Spade</b>
+        <i itemprop=brand itemscope><b itemprop=name>Ek</b></i></p>
+        <div itemscope itemtype=https://schema.org/Product itemref="a nowhere">
+        <input itemprop=query-input name=q required></div>
+        <div itemprop=breadcrumb itemscope itemtype=https://schema.org/BreadcrumbList></div>"""
+    spade = node("Product", name="Spade", brand={"name": "Ek"})
+    assert items("microdata", body) == [
+        spade | {"query-input": "required name=q"},
+        node("BreadcrumbList"),
+    ]
+
+
+def test_rdfa_has_prefixes_links_and_items_that_stand_within_others():
+    body = """<div prefix="s: https://schema.org/" typeof=s:Book><b property=s:name>Peat</b>
+        <p rel=s:author><i typeof=schema:Person><b property=s:name>Tova Hal</b></i></p>
+        <a rel=nofollow href=/a>a</a><a rel=s:url href=/b>b</a>
+        <p vocab=https://statutes.invalid/ typeof=Article><b property=name>Section 4</b></div>"""
+    assert items("rdfa", body) == [
+        node("Book", name="Peat", author=TOVA, url=f"{SITE}/b"),
+        {"@type": "https://statutes.invalid/Article", "https://statutes.invalid/name": "Section 4"},
+    ]
+
+
+@pytest.mark.parametrize(
+    ("context", "kind", "name", "counts"),
+    [
+        ("https://statutes.invalid/ns#", "Product", "name", False),
+        ({"@vocab": "https://statutes.invalid/"}, "Product", "name", False),
+        (["https://schema.org", {"Product": "https://x.invalid/P"}], "Product", "name", False),
+        ({"schema": "https://statutes.invalid/"}, "schema:Product", "schema:name", False),
+        ("https://schema.org.invalid", "Product", "name", False),
+        ("http://www.schema.org/", "Product", "name", True),
+        ("https://schema.org", "schema:Product", "schema:name", True),
+        ("https://schema.org", "http://schema.org/Product", "http://schema.org/name", True),
+        ({"s": "http://schema.org/"}, "s:Product", "s:name", True),
+        ({"@vocab": "http://schema.org/", "titel": {"@id": "name"}}, "Product", "titel", True),
+        (["https://schema.org", "https://statutes.invalid/context"], "Product", "name", True),
+    ],
+)
+def test_the_context_says_whose_terms_they_are(context, kind, name, counts):
+    block = {"@context": context, "@graph": [{"@type": kind, name: "Spade"}]}
+    record = read(json_ld(block))
+    found = record["result"]["title"], record["result"]["type"]
+    assert found == (("Spade", "Product") if counts else (None, None))
+    assert record["source"]["schema_org"]["json_ld"] == [block]
+
+
+PIECES = [
+    "<!-- x -->",
+    "]]>",
+    "<![CDATA[",
+    "// a",
+    "/* b */",
+    ",}",
+    ", ]",
+    "}{",
+    "```",
+    *"\"'\\ aé",
+]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.lists(st.sampled_from(PIECES), max_size=6).map("".join))
+def test_a_repair_leaves_strings_alone(text):
+    data = node(description=text, name="Peat")
+    sound = json.dumps(data)
+    for broken in (
+        f"{sound[:-1]},}}",
+        f"<!-- {sound} -->",
+        f"<!--//--><![CDATA[//><!--\n{sound}\n//--><!]]>",
+        f"{{ /* it's */ <!-- by hand --> {sound[1:]}",
+    ):
+        assert read(script(broken))["source"]["schema_org"]["json_ld"] == [data]

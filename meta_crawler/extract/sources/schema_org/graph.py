@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from meta_crawler.extract.limits import MAX_VALUES
-from meta_crawler.extract.sources.schema_org.inline_items import short_name
+from meta_crawler.extract.sources.schema_org.terms import short_name
+from meta_crawler.net.urls import resolve
 
 Node = dict[str, Any]
 
@@ -12,7 +13,7 @@ Node = dict[str, Any]
 class Graph:
     def __init__(self, data: list[Any], url: str | None) -> None:
         self._data = data
-        self._page = (url or "").partition("#")[0]
+        self._url = url
         self._by_id: dict[str, Node] | None = None
 
     def values(self, node: Node, name: str) -> list[Any]:
@@ -42,17 +43,14 @@ class Graph:
 
     def _followed(self, value: Any) -> Any:
         if isinstance(value, str) and "#" in value and " " not in value:
-            return self._index().get(self._identity(value), value)
+            return self._index().get(identity_of(value, self._url), value)
         if not isinstance(value, dict):
             return value
         if "@value" in value:
             return value["@value"]
         if isinstance(value.get("@id"), str) and "name" not in value:
-            return self._index().get(self._identity(value["@id"]), {}) | value
+            return self._index().get(identity_of(value["@id"], self._url), {}) | value
         return value
-
-    def _identity(self, written: str) -> str:
-        return written.removeprefix(self._page) if "#" in written else written
 
     def _index(self) -> dict[str, Node]:
         if self._by_id is None:
@@ -62,11 +60,18 @@ class Graph:
                 value = pending.pop()
                 if isinstance(value, dict):
                     if isinstance(value.get("@id"), str) and len(value) > 1:
-                        known = self._by_id.setdefault(self._identity(value["@id"]), {})
+                        known = self._by_id.setdefault(identity_of(value["@id"], self._url), {})
                         known.update({key: value[key] for key in value if key not in known})
                     value = value.values()
                 pending += [each for each in value if isinstance(each, dict | list)]
         return self._by_id
+
+
+def identity_of(written: str, base_url: str | None) -> str:
+    """The same text for the relative and the absolute spelling of an `@id`."""
+    if not base_url or written.startswith(("https://", "http://", "_:")):
+        return written
+    return resolve(written, base_url) or written
 
 
 def flattened(value: Any) -> list[Any]:
@@ -88,7 +93,7 @@ def top_nodes(data: Any) -> Iterator[Node]:
 
 
 def types_of(node: Node) -> list[str]:
-    written = node.get("@type") or node.get("type")
+    written = node.get("@type")
     if isinstance(written, str):
         return [short_name(written)] if written else []
     return [short_name(name) for name in flattened(written) if isinstance(name, str) and name]

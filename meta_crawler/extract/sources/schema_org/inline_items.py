@@ -1,99 +1,109 @@
 """Microdata and RDFa items, in the shape of JSON-LD so that one reader serves all three."""
 
-import re
-from collections.abc import Callable, Sequence
-from itertools import islice
+from collections.abc import Callable
+from dataclasses import dataclass, field
 from typing import Any
 
-from turbohtml import Element, MicrodataItem, RdfaItem
+from turbohtml import Element
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_DEPTH, MAX_VALUES
 from meta_crawler.extract.values.cleaner import Cleaner
-from meta_crawler.extract.values.text import tidy
+from meta_crawler.extract.values.text import text_of, tidy
 
 Located = tuple[dict[str, Any], Element | None]
 
-_VOCABULARY = re.compile(r"^(?:https?://(?:www\.)?schema\.org/|schema:)")
 _SHORT_TEXT = 1000
-# Each property holds a copy of the text within it, so deep nesting multiplies the page.
-_MOST_COPIED_BYTES = 200_000_000
+# Each property holds a copy of the text and items within it, so nesting multiplies the page.
+_MOST_COPIED_CHARACTERS = 50_000_000
+_CHARACTERS_A_VALUE = 200
 
 
-def read_microdata(document: Document, cleaner: Cleaner) -> list[Located]:
-    return _items(document, "itemscope", "itemprop", document.tree.microdata, cleaner)
+@dataclass(slots=True)
+class Item:
+    """Each property has its names, and an item or the element that gives its value."""
+
+    element: Element
+    types: list[str]
+    identity: str | None
+    properties: list[tuple[list[str], "Item | Element"]] = field(default_factory=list)
 
 
-def read_rdfa(document: Document, cleaner: Cleaner) -> list[Located]:
-    return _items(document, "typeof", "property", document.tree.rdfa, cleaner)
+@dataclass(frozen=True)
+class Syntax:
+    name: str
+    top_items: Callable[[Document], list[Item]]
+    # The URL that an element gives as its value, as written.
+    reference: Callable[[Element], str | None]
 
 
-def short_name(name: str) -> str:
-    """A schema.org type or property without its vocabulary."""
-    return _VOCABULARY.sub("", name) if ":" in name else name
-
-
-def _items(
-    document: Document,
-    opening: str,
-    attribute: str,
-    extract: Callable[[], Sequence[MicrodataItem | RdfaItem]],
-    cleaner: Cleaner,
-) -> list[Located]:
-    """Each top-level item, with its element where that is known."""
-    roots = [item for item in document.items if item.attr(opening) is not None]
-    roots = [item for item in roots if item.attr(attribute) is None]
-    if not roots:
-        return []
+def read_items(syntax: Syntax, document: Document, cleaner: Cleaner) -> list[Located]:
+    """Each top-level item, with its element."""
+    writer = _Writer(syntax, document)
     try:
-        _check_nesting(document, attribute)
-        items = extract()
-        places = roots if len(roots) == len(items) else [None] * len(items)
-        located = zip(items, places, strict=True)
-        return [(_as_node(item, 0), place) for item, place in islice(located, MAX_VALUES)]
+        items = syntax.top_items(document)[:MAX_VALUES]
+        return [(writer.node(item, 0), item.element) for item in items]
     except RecursionError:
-        cleaner.note("too_deep", "microdata" if attribute == "itemprop" else "rdfa", None)
+        cleaner.note("too_deep", syntax.name, None)
         return []
 
 
-def _check_nesting(document: Document, attribute: str) -> None:
-    allowed = _MOST_COPIED_BYTES // len(document.markup)
-    # Each item that refers to another element's properties holds a copy of them too.
-    if sum(item.attr("itemref") is not None for item in document.items) > allowed:
-        raise RecursionError
-    properties = document.tree.select(f"[{attribute}]")
-    if len(properties) <= allowed:
-        return
-    depths: dict[Element | None, int] = {None: 0}
-    for element in properties:
-        outer = element.parent.closest(f"[{attribute}]") if element.parent else None
-        depths[element] = depths.get(outer, 0) + 1
-        if depths[element] > allowed:
+def enclosing(element: Element, selector: str) -> Element | None:
+    parent = element.parent
+    return parent.closest(selector) if parent else None
+
+
+class _Writer:
+    def __init__(self, syntax: Syntax, document: Document) -> None:
+        self._reference = syntax.reference
+        self._resolve = document.resolve
+        self._allowance = _MOST_COPIED_CHARACTERS
+
+    def node(self, item: Item, depth: int) -> dict[str, Any]:
+        if depth > MAX_DEPTH:
             raise RecursionError
+        found: dict[str, list[Any]] = {}
+        if item.types:
+            found["@type"] = list(item.types)
+        if item.identity:
+            found["@id"] = [self._absolute(item.identity)]
+        for names, source in item.properties:
+            for name in names:
+                # An object and the list around it are two levels.
+                value = (
+                    self.node(source, depth + 2) if isinstance(source, Item) else self._text(source)
+                )
+                self._allowance -= _CHARACTERS_A_VALUE + len(value)
+                if self._allowance < 0:
+                    raise RecursionError
+                found.setdefault(name, []).append(value)
+        return {name: _lone(values[:MAX_VALUES]) for name, values in found.items()}
+
+    def _text(self, element: Element) -> str:
+        text = element.attr("datetime") or element.attr("content")
+        if not text:
+            if (reference := self._reference(element)) is not None:
+                return self._absolute(reference)
+            text = _value_of_control(element)
+        if text:
+            return tidy(text) if len(text) < _SHORT_TEXT else text.strip()
+        whole = element.text
+        return text_of(element) if len(whole) < _SHORT_TEXT else whole.strip()
+
+    def _absolute(self, reference: str) -> str:
+        reference = reference.strip()
+        if reference.startswith("_:"):
+            return reference
+        return (reference and self._resolve(reference)) or reference
 
 
-def _as_node(item: MicrodataItem | RdfaItem, depth: int) -> dict[str, Any]:
-    if depth > MAX_DEPTH:
-        raise RecursionError
-    if isinstance(item, MicrodataItem):
-        types, identity = (item.type or "").split(), item.id
-    else:
-        types, identity = item.type, item.resource
-    node: dict[str, Any] = {}
-    if types:
-        node["@type"] = _lone([short_name(name) for name in types])
-    if identity:
-        node["@id"] = identity
-    for name, values in item.properties.items():
-        node[short_name(name)] = _lone([_value(value, depth) for value in values[:MAX_VALUES]])
-    return node
-
-
-def _value(value: str | MicrodataItem | RdfaItem, depth: int) -> Any:
-    if isinstance(value, str):
-        return tidy(value) if len(value) < _SHORT_TEXT else value.strip()
-    # An object and the list around it are two levels.
-    return _as_node(value, depth + 2)
+def _value_of_control(element: Element) -> str | None:
+    tag = element.tag
+    if tag == "input" and (element.attr("itemprop") or "").endswith(("-input", "-output")):
+        # An action's field, in the short form that JSON-LD has for it.
+        required = "required " if element.attr("required") is not None else ""
+        return f"{required}name={element.attr('name') or ''}"
+    return element.attr("value") if tag in ("data", "meter") else None
 
 
 def _lone(values: list[Any]) -> Any:

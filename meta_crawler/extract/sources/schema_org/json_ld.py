@@ -10,10 +10,18 @@ import turbohtml
 from meta_crawler.extract.limits import MAX_DEPTH, MAX_REPAIRED_LENGTH, MAX_VALUES
 from meta_crawler.extract.values.cleaner import Cleaner
 
-_WRAPPER = re.compile(r"<!\[CDATA\[|\]\]>|<!--|-->")
+_OPENING_WRAPPER = re.compile(r"\A(?:[\s/*]|<!--|-->|<!\[CDATA\[|>)*+")
+# Strings are matched whole, so that nothing within one is taken for a fault.
+_TOKEN = re.compile(
+    r"""(?P<string>"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)|'(?:[^'\\]++|\\.)*+(?:'|\\?\Z))"""
+    r"|//[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)"
+    r"""|,(?=\s*+[,\]}])|(?P<unseparated>[\]}](?=\s*+[\[{"]))""",
+    re.DOTALL,
+)
+_ESCAPE_OR_QUOTE = re.compile(r""""|\\(?:["'\\/bfnrt]|u[0-9a-fA-F]{4})?""")
 _ESCAPED_START = re.compile(r"[\s\[{]*&(?:quot|#0?34|#x22);")
 # What may follow the last bracket of a block that was not cut off.
-_HARMLESS_END = re.compile(r"[\s;,/*]*(?:(?://|/\*|</).*)?", re.DOTALL)
+_HARMLESS_END = re.compile(r"[\s;,/*]*(?:(?://|/\*|</|-->).*)?", re.DOTALL)
 _ORJSON_DEPTH = 254
 
 
@@ -40,9 +48,12 @@ def read_blocks(blocks: list[str], cleaner: Cleaner) -> list[Any]:
 
 
 def _repaired(block: str, allowance: int) -> Any:
-    text = _WRAPPER.sub("", block)
+    text = _OPENING_WRAPPER.sub("", block, count=1)
     if _ESCAPED_START.match(text):
         text = turbohtml.unescape(text)
+    before, closing, after = text.rpartition("]]>")
+    if closing and "}" not in after:
+        text = before
     start = re.search(r"[\[{]", text)
     end = max(text.rfind("}"), text.rfind("]")) + 1
     # Completing a block that was cut off would invent the end of a value.
@@ -51,17 +62,29 @@ def _repaired(block: str, allowance: int) -> Any:
     text = text[start.start() : end]
     try:
         try:
-            data = json.loads(text, strict=False)
+            values = json.loads(f"[{_TOKEN.sub(_mended, text)}]", strict=False)
+            data = values[0] if len(values) == 1 else values
         except ValueError:
             if len(text) > allowance:
                 return None
-            import json_repair  # Slow to load, and one page in a hundred needs it.
+            import json_repair  # Slow to load, and it guesses, so it comes last.
 
             data = json_repair.loads(text, skip_json_loads=True)
         # These parsers allow what orjson will not write, such as NaN and lone surrogates.
         return orjson.loads(orjson.dumps(data)) or None
     except (ValueError, TypeError, RecursionError):
         return None
+
+
+def _mended(token: re.Match[str]) -> str:
+    if token.lastgroup == "string":
+        return f'"{_ESCAPE_OR_QUOTE.sub(_json_escape, token[0][1:-1])}"'
+    return f"{token[0]}," if token.lastgroup == "unseparated" else ""
+
+
+def _json_escape(found: re.Match[str]) -> str:
+    """A backslash that escapes nothing is a character of the text."""
+    return {'"': '\\"', "\\'": "'", "\\": "\\\\"}.get(found[0], found[0])
 
 
 def _is_shallow(data: Any, block: str) -> bool:

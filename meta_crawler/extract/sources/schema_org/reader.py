@@ -6,9 +6,12 @@ from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.sources.schema_org import main_entity
 from meta_crawler.extract.sources.schema_org.graph import Graph, Node, top_nodes, types_of
-from meta_crawler.extract.sources.schema_org.inline_items import Located, read_microdata, read_rdfa
+from meta_crawler.extract.sources.schema_org.inline_items import Located, read_items
 from meta_crawler.extract.sources.schema_org.json_ld import read_blocks
+from meta_crawler.extract.sources.schema_org.microdata import MICRODATA
+from meta_crawler.extract.sources.schema_org.rdfa import RDFA
 from meta_crawler.extract.sources.schema_org.recordings import read_recordings
+from meta_crawler.extract.sources.schema_org.terms import with_bare_terms
 from meta_crawler.extract.sources.tag_fields import Lookup, Rules, joined, many, one, picture
 from meta_crawler.extract.values.cleaner import Cleaner, unescape
 
@@ -34,17 +37,18 @@ _NAME = one(Cleaner.text, "name")
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     json_ld = read_blocks(document.json_ld_blocks, cleaner)
-    microdata, rdfa = read_microdata(document, cleaner), read_rdfa(document, cleaner)
+    microdata, rdfa = read_items(MICRODATA, document, cleaner), read_items(RDFA, document, cleaner)
     found: dict[str, Any] = {
         "json_ld": json_ld,
         "microdata": [node for node, _ in microdata],
         "rdfa": [node for node, _ in rdfa],
     }
-    nodes: list[Located] = [(node, None) for node in top_nodes(json_ld)]
+    blocks = [with_bare_terms(block) for block in json_ld]
+    nodes: list[Located] = [(node, None) for node in top_nodes(blocks)]
     nodes = (nodes + microdata + rdfa)[:MAX_VALUES]
     if not nodes:
         return found
-    graph = Graph(list(found.values()), document.url)
+    graph = Graph([blocks, found["microdata"], found["rdfa"]], document.base_url)
     main, others = main_entity.choose(document, graph, nodes)
     about_page = [main, *others[:3]] if main else []
     describing = [_paths(graph, node) for node in about_page]
