@@ -10,7 +10,7 @@ import turbohtml
 from turbohtml import Element, Namespace
 
 from meta_crawler.extract import shells, xhtml
-from meta_crawler.extract.content.regions import is_never_content
+from meta_crawler.extract.content.prose import Prose
 from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limits
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.net.headers import Headers
@@ -88,9 +88,13 @@ class Document:
         return self.tree.select_one("body")
 
     @cached_property
+    def prose(self) -> Prose:
+        """Where the running text is, as far as can be told without a heading."""
+        return Prose(self.body or Element("body"), None)
+
+    @property
     def main_content(self) -> Element | None:
-        main = self.tree.main_content()
-        return None if main is None or is_never_content(main) else main
+        return self.prose.core if self.prose else None
 
     @cached_property
     def is_home_page(self) -> bool:

@@ -46,9 +46,13 @@ def read_schema_org(document: Document, record: Record) -> None:
 
 def read_content(document: Document, record: Record, requested: Requested) -> None:
     """Run it after the other sources: it derives only what they leave out."""
-    _read(document, record, "content", lambda page, _: content.read(page, record["source"]))
-    if requested.text and (main := document.main_content):
-        record["text"] = main.to_markdown() if requested.text == "markdown" else main.to_text()
+
+    def read(page: Document, _: Cleaner) -> dict[str, Any]:
+        found = content.read(page, record["source"], requested.text)
+        record["text"] = found.pop("text", None)
+        return found
+
+    _read(document, record, "content", read)
 
 
 def merge_sources(document: Document, record: Record) -> None:

@@ -26,7 +26,8 @@ _UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage")
 _UTC_NEAR_MIDNIGHT = re.compile(r"T(?:2[123]|0[0-6]):.*\+00:00")
 
 
-def read(document: Document, sources: Sources) -> dict[str, Any]:
+def read(document: Document, sources: Sources, text_format: str | None) -> dict[str, Any]:
+    """With `text_format`, the main text is given too, as "text"."""
     site = site_named_by(document.url, sources)
     titles = list(dict.fromkeys(values_of(sources, "title").values()))
     heading = find_heading(document, titles, site)
@@ -39,7 +40,13 @@ def read(document: Document, sources: Sources) -> dict[str, Any]:
         found |= _byline_and_dates(document, sources, site, around)
     found |= find_recordings(document, around)
     headline = heading.text if heading else site.without_name(titles[0]) if titles else ""
-    return found | _left_out(document, sources, site, around, headline)
+    text = MainText(document, around)
+    found |= _left_out(document, sources, site, around, text, headline)
+    if text_format:
+        found["text"] = text.written_as(text_format)
+        # An index needs the language that the text is in, whatever its template declares.
+        found.setdefault("language", language_of(" ".join(text.paragraphs)))
+    return found
 
 
 def _may_be_signed(document: Document, sources: Sources, around: Surroundings) -> bool:
@@ -69,11 +76,15 @@ def _byline_and_dates(
 
 
 def _left_out(
-    document: Document, sources: Sources, site: Site, around: Surroundings, headline: str
+    document: Document,
+    sources: Sources,
+    site: Site,
+    around: Surroundings,
+    text: MainText,
+    headline: str,
 ) -> dict[str, Any]:
     """The fields that are derived only when no other source gives them."""
     found: dict[str, Any] = {}
-    text = MainText(document, around)
     summary, language = _first(sources, "summary"), _first(sources, "language")
     if not _first(sources, "image"):
         found["image"] = find_picture(document, around)

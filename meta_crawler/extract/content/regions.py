@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 
-from turbohtml import Element, Node
+from turbohtml import Axis, Element, Node
 
 _ASIDE_TAGS = frozenset({"nav", "dialog", "figcaption", "select", "button", "noscript"})
 _ASIDE_ROLES = frozenset(
@@ -20,6 +20,11 @@ _ASIDE_NAME = re.compile(
     r"|ad(?<![a-z]..)s?(?![a-z])|nav(?<![a-z]...)(?:i|bar|igation)?(?![a-z])"
     r"|menu(?<![a-z]....)(?![a-z])"
 )
+_WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
+_NOTE_NAME = re.compile(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
+_LEADS_ELSEWHERE = frozenset({"teaser", "readmore", "read-more"})
+HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
+_LINK_TARGETS = HEADINGS | {"dt", "a"}
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
 HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
@@ -40,7 +45,7 @@ def is_aside(element: Element) -> bool:
     """Whether an element is, or lies within, something beside the page's own content."""
     node: Node | None = element
     while isinstance(node, Element) and node.tag not in _FRAME_TAGS:
-        if node.tag == "aside" or _marks_aside(node) or _is_sidebar(node):
+        if node.tag == "aside" or marks_aside(node) or _is_sidebar(node):
             # A wrapper of the whole page may be named after its sidebar.
             return not node.select_one("h1, main")
         node = node.parent
@@ -63,15 +68,43 @@ def names_of(element: Element) -> str:
     return f"{element.attr('class', '')} {element.attr('id', '')}"[:_LONGEST_NAMES].lower()
 
 
-def _marks_aside(element: Element) -> bool:
+def marks_aside(element: Element) -> bool:
+    """Whether its tag, names or role say that an element is beside the page's own content."""
     attribute = element.attr
-    return (
-        element.tag in _ASIDE_TAGS
-        or ((names := attribute("class")) is not None and _names_aside(names[:_LONGEST_NAMES]))
-        or ((names := attribute("id")) is not None and _names_aside(names[:_LONGEST_NAMES]))
-        or attribute("role") in _ASIDE_ROLES
-        or (attribute("itemtype") or "").endswith(_ASIDE_TYPES)
-    )
+    if element.tag in _ASIDE_TAGS or attribute("role") in _ASIDE_ROLES:
+        return True
+    for names in (attribute("class"), given_id(element)):
+        if names and (word := _aside_word(names)):
+            # Without a link, a teaser is the article's own lead, and "read more" its folded part.
+            return word not in _LEADS_ELSEWHERE or _has_link(element)
+    return (attribute("itemtype") or "").endswith(_ASIDE_TYPES)
+
+
+def is_beside_text(element: Element) -> bool:
+    """Whether an element is hidden or an aside. Notes and closed tabs belong to the text."""
+    if element.attr("role") in _WITHIN_TEXT_ROLES:
+        return False
+    if element.tag == "aside":
+        return not _NOTE_NAME.search(names_of(element))
+    return marks_aside(element) or is_hidden(element)
+
+
+def given_id(element: Element) -> str | None:
+    """An element's id, unless it is made from a heading's words, for links to that passage."""
+    name = element.attr("id")
+    if not name or element.tag in _LINK_TARGETS or "." in name:
+        return None
+    heading = element.tag in ("section", "div") and element.find(list(HEADINGS), axis=Axis.CHILDREN)
+    link = heading and heading.select_one("a[href^='#']")
+    return None if link and link.attr("href") == f"#{name}" else name
+
+
+def region_names(names: str) -> list[str]:
+    return [name for name in names[:_LONGEST_NAMES].lower().split() if not _STATE_CLASS.match(name)]
+
+
+def _has_link(element: Element) -> bool:
+    return bool(element.select_one("a[href]") or element.closest("a"))
 
 
 def _is_sidebar(element: Element) -> bool:
@@ -84,11 +117,10 @@ def _is_sidebar(element: Element) -> bool:
 
 
 @lru_cache(maxsize=4096)
-def _names_aside(names: str) -> bool:
-    names = names.lower()
-    return bool(_ASIDE_NAME.search(names)) and any(
-        _ASIDE_NAME.search(name) and not _STATE_CLASS.match(name) for name in names.split()
-    )
+def _aside_word(names: str) -> str | None:
+    found = _ASIDE_NAME.search(names[:_LONGEST_NAMES].lower())
+    found = found and _ASIDE_NAME.search(" ".join(region_names(names)))
+    return found[0] if found else None
 
 
 class Surroundings:
@@ -145,7 +177,7 @@ class Surroundings:
         is_own, level = known[node], self.level(node)
         for step in reversed(path):
             if is_own and isinstance(step, Element):
-                is_own = not (_marks_aside(step) or self._is_foreign(step, level))
+                is_own = not (marks_aside(step) or self._is_foreign(step, level))
             known[step] = is_own
         return is_own
 

@@ -1,0 +1,110 @@
+"""Where a page's running text is: how much each element holds, and the one that holds most."""
+
+from turbohtml import Element, Node, Text
+
+from meta_crawler.extract.content.furniture import is_furniture
+from meta_crawler.extract.content.regions import is_beside_text, is_never_content
+
+# In bytes, since scripts that say more with a character also spend more on one.
+SHORTEST_PROSE = 40
+# A name can mislead, so text under it still counts for something.
+_WEIGHT_ASIDE = 0.03
+_WEIGHT_FURNITURE = 0.4
+_WEIGHT_OTHER_ARTICLE = 0.3
+_MAIN_SHARE = 0.7
+_ARTICLE_SHARE = 0.4
+_LEAST_SECTION = 80
+_WITHIN_TEXT = frozenset(
+    {"p", "pre", "ul", "ol", "dl", "blockquote", "span", "b", "i", "em", "strong", "code"}
+)
+_ROWS = frozenset({"thead", "tbody", "tfoot", "tr"})
+_WHOLE_TEXTS = frozenset({"article", "section", "main"})
+
+
+class Prose:
+    """`core` is the smallest element that holds the page's running text."""
+
+    def __init__(self, body: Element, heading: Element | None) -> None:
+        self.heading = heading
+        # What holds the heading is the page's own, whatever it is called.
+        self.holders: set[Node] = {heading, *heading.ancestors} if heading else set()
+        self._article = heading and heading.closest("article")
+        self.weights = self._weigh(body)
+        self.core = self._core(body)
+
+    def __bool__(self) -> bool:
+        return self.weights[self.core] > 0
+
+    def _weigh(self, body: Element) -> dict[Node | None, float]:
+        """Parents come before their children."""
+        factors: dict[Node | None, float] = {body: 1}
+        weights: dict[Node | None, float] = {body: 0}
+        for node in body.descendants:
+            if type(node) is not Text or 3 * len(text := node.data.strip()) < SHORTEST_PROSE:
+                continue
+            if (size := len(text.encode())) < SHORTEST_PROSE:
+                continue
+            parent = step = node.parent
+            path = []
+            while step not in factors and type(step) is Element:
+                path.append(step)
+                step = step.parent
+            factor = factors[step]
+            for step in reversed(path):
+                if factor and step not in self.holders:
+                    factor *= self._factor(step, factor)
+                factors[step], weights[step] = factor, 0
+            weights[parent] += size * factor
+        for element in reversed(weights):
+            if element and element != body:
+                weights[element.parent] += weights[element]
+        return weights
+
+    def _factor(self, element: Element, so_far: float) -> float:
+        tag = element.tag
+        if tag == "a" and element.attr("href"):
+            return 0
+        if so_far <= _WEIGHT_ASIDE or tag == "main":
+            return 1
+        if is_beside_text(element):
+            return 0 if is_never_content(element) else _WEIGHT_ASIDE
+        if tag == "article" and self._article and self._article not in element.ancestors:
+            return _WEIGHT_OTHER_ARTICLE
+        return _WEIGHT_FURNITURE if so_far == 1 and is_furniture(element) else 1
+
+    def _core(self, body: Element) -> Element:
+        weights, article = self.weights, self._article
+        is_whole = article and weights.get(article, 0) > _ARTICLE_SHARE * weights[body]
+        core = step = article if article and is_whole else body
+        while part := self._main_part(step):
+            step = part
+            # Rows make no sense without their table.
+            if part.tag not in _ROWS:
+                core = part
+        return core
+
+    def _main_part(self, holder: Element) -> Element | None:
+        weights = self.weights
+        parts = [part for part in holder.children if type(part) is Element and weights.get(part)]
+        part = max(parts, key=weights.__getitem__, default=None)
+        if part is None or weights[part] < _MAIN_SHARE * weights[holder]:
+            return None
+        if holder.tag in _WHOLE_TEXTS and holder in self.holders and part not in self.holders:
+            return None
+        is_data = part.tag == "table" and part.select_one("th")
+        return (
+            None
+            if part.tag in _WITHIN_TEXT or is_data or self._is_one_of_a_row(part, parts)
+            else part
+        )
+
+    def _is_one_of_a_row(self, part: Element, parts: list[Element]) -> bool:
+        """Sections that are marked alike are one text, however unequal they are."""
+        tag, classes = part.tag, part.attr("class")
+        return bool(classes or tag in ("section", "tr")) and any(
+            other != part
+            and other.tag == tag
+            and other.attr("class") == classes
+            and self.weights[other] > _LEAST_SECTION
+            for other in parts
+        )

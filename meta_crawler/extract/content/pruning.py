@@ -1,0 +1,210 @@
+"""Cut a page's main text out of it, as a copy: the page's own tree stays whole."""
+
+from copy import copy
+from itertools import takewhile
+
+from turbohtml import Element, Node, Text
+
+from meta_crawler.extract.content.furniture import is_banner, is_furniture, is_plug
+from meta_crawler.extract.content.prose import Prose
+from meta_crawler.extract.content.regions import HEADINGS, is_beside_text
+
+_NEVER_TEXT = (
+    "svg, iframe, video, audio, object, canvas, textarea, input, img, noembed, noframes, title, "
+    "annotation, annotation-xml, rt, rp, .linenos, .lineno, .line-numbers-rows, pre button"
+)
+_LINK_BOXES = frozenset({"div", "section", "header", "ul", "ol", "p", "center", "table"})
+_TEASER_BOXES = frozenset({"div", "article", "li"})
+_LINES = HEADINGS | {"p", "div", "center"}
+_MORE_THAN_A_CAPTION = "h1, h2, h3, h4, li, table, pre, blockquote"
+_SENTENCE_ENDS = (".", "!", "?", "。")
+_LINK_SHARE = 0.7
+_MOST_PROSE_AMONG_LINKS = 100
+_LONGEST_TEASER = 400
+_LONGEST_CAPTION = 200
+_LONGEST_PLUG = 300
+_LONGEST_DATELINE = 80
+_MOST_BEFORE_HEADING = 0.3
+_MOST_DROPPED = 0.5
+
+
+def cut_out(prose: Prose) -> Element:
+    root, outside = _extent(prose)
+    pruning = _Pruning(prose, root, outside, spare_prose=False)
+    if pruning.drops_too_much():
+        pruning = _Pruning(prose, root, outside, spare_prose=True)
+    dropped = pruning.dropped
+    text = copy(root)
+    pairs = zip(root.descendants, text.descendants, strict=True)
+    for node in [twin for node, twin in pairs if node in dropped]:
+        node.extract()
+    if text.tag in ("td", "th", "body"):
+        text.tag = "div"
+    return Element("div", children=[text.remove(_NEVER_TEXT)])
+
+
+def _extent(prose: Prose) -> tuple[Element, list[Node]]:
+    """The text runs from the heading to the end of the core: what holds it, and what is outside."""
+    root, heading = prose.core, prose.heading
+    outside: list[Node] = []
+    if heading is None:
+        return root, outside
+    if root not in prose.holders:
+        branch, after = root, list(root.next_siblings)
+        while type(branch.parent) is Element and branch.parent not in prose.holders:
+            branch = branch.parent
+            after += branch.next_siblings
+        if type(branch.parent) is not Element or prose.holders.isdisjoint(branch.previous_siblings):
+            return root, outside
+        root, outside = branch.parent, after
+    before: list[Node] = []
+    step: Node | None = heading
+    while step and step != root:
+        before += step.previous_siblings
+        step = step.parent
+    weights = prose.weights
+    if sum(weights.get(node, 0) for node in before) <= _MOST_BEFORE_HEADING * weights[prose.core]:
+        outside += before
+    return root, outside
+
+
+class _Pruning:
+    """With `spare_prose`, running text is dropped only where it is marked as an aside."""
+
+    def __init__(
+        self, prose: Prose, root: Element, outside: list[Node], *, spare_prose: bool
+    ) -> None:
+        self._weights = prose.weights
+        self._most = _MOST_DROPPED * prose.weights[prose.core]
+        self._kept = {root, prose.core, *prose.core.ancestors, *prose.holders}
+        self._spare_prose = spare_prose
+        # The length of each element's text, and of the part of it that is in links.
+        self._sizes: dict[Node | None, int] = {root: 0}
+        self._linked: dict[Node | None, int] = {}
+        self._doubtful: list[Element] = []
+        self.dropped = set(outside)
+        self._drop_by_shape(self._drop_by_name(root))
+
+    def drops_too_much(self) -> bool:
+        weighty = (element for element in self._doubtful if self._weights.get(element))
+        outermost = (each for each in weighty if self.dropped.isdisjoint(each.ancestors))
+        return sum(map(self._weights.__getitem__, outermost)) > self._most
+
+    def _drop_by_name(self, root: Element) -> list[Element]:
+        """Gives the elements that are left, and measures the text that each holds directly."""
+        sizes, dropped = self._sizes, self.dropped
+        left = []
+        for node in root.descendants:
+            parent = node.parent
+            if parent not in sizes or node in dropped:
+                continue
+            if type(node) is Text:
+                sizes[parent] += len(node.data.strip())
+            elif type(node) is Element:
+                if node in self._kept:
+                    pass
+                elif is_beside_text(node) and self._weights.get(node, 0) <= self._most:
+                    dropped.add(node)
+                    continue
+                elif node.tag in ("pre", "code"):
+                    # Its parts are named for their colours, such as "comment" or "meta".
+                    sizes[parent] += len(node.text)
+                    continue
+                elif is_furniture(node) and self._drop_doubtful(node):
+                    continue
+                sizes[node] = 0
+                left.append(node)
+        return left
+
+    def _drop_by_shape(self, elements: list[Element]) -> None:
+        sizes, linked = self._sizes, self._linked
+        for element in reversed(elements):
+            if not (size := sizes[element]):
+                continue
+            parent, tag = element.parent, element.tag
+            sizes[parent] += size
+            if tag == "a":
+                if _is_anchor_mark(element):
+                    self.dropped.add(element)
+                elif element.attr("href") and not element.select_one("code"):
+                    linked[element] = size
+            elif tag == "table" and element.select_one("th"):
+                continue
+            elif element not in self._kept and self._is_no_text(element, tag, size):
+                self._drop_doubtful(element)
+            if element in linked:
+                linked[parent] = linked.get(parent, 0) + linked[element]
+
+    def _drop_doubtful(self, element: Element) -> bool:
+        if self._spare_prose and self._weights.get(element):
+            return False
+        self._doubtful.append(element)
+        self.dropped.add(element)
+        return True
+
+    def _is_no_text(self, element: Element, tag: str, size: int) -> bool:
+        if linked := self._linked.get(element):
+            if tag in _LINK_BOXES and linked > _LINK_SHARE * size and self._is_menu(element):
+                return True
+            if tag in _TEASER_BOXES and size < _LONGEST_TEASER and self._is_teaser(element):
+                return True
+        if size >= _LONGEST_PLUG or not (tag in _LINES or tag == "figure"):
+            return False
+        text = element.text.strip()
+        if is_plug(text) or is_banner(text):
+            return True
+        is_sentence = text.endswith(_SENTENCE_ENDS)
+        if size < _LONGEST_DATELINE and not is_sentence and element.select_one("time"):
+            return True
+        if tag in HEADINGS:
+            return self._heads_nothing(element)
+        is_caption = tag == "figure" or (tag == "div" and not is_sentence)
+        return (
+            is_caption
+            and size < _LONGEST_CAPTION
+            and bool(element.select_one("img"))
+            and not element.select_one(_MORE_THAN_A_CAPTION)
+        )
+
+    def _is_menu(self, box: Element) -> bool:
+        if box.tag == "p":
+            last = box[-1]
+            if type(last) is Text and last.data.rstrip().endswith(_SENTENCE_ENDS):
+                return False
+        return self._weights.get(box, 0) < _MOST_PROSE_AMONG_LINKS
+
+    def _is_teaser(self, box: Element) -> bool:
+        heading = box.select_one("h2, h3, h4, h5")
+        return bool(
+            heading
+            and self._linked.get(heading) == self._sizes.get(heading, 0)
+            and not heading.select_one("a[href^='#']")
+        )
+
+    def _heads_nothing(self, heading: Element) -> bool:
+        """Whether all that stood under a heading was dropped."""
+        below = takewhile(
+            lambda node: (
+                type(node) is not Element or node.tag not in HEADINGS or node.tag > heading.tag
+            ),
+            heading.next_siblings,
+        )
+        found = False
+        for node in below:
+            if node in self.dropped:
+                found = True
+            elif self._sizes.get(node) or (node not in self._sizes and node.text.strip()):
+                return False
+        return found
+
+
+def _is_anchor_mark(link: Element) -> bool:
+    """The sign beside a heading that links to it."""
+    return "#" in (link.attr("href") or "") and link.text.strip() in (
+        "¶",
+        "#",
+        "§",
+        "🔗",
+        "↩",
+        "\u200b",
+    )
