@@ -1,5 +1,7 @@
 """What the spider yields."""
 
+from collections.abc import Mapping
+from contextvars import ContextVar
 from typing import Any
 
 from meta_crawler.crawling.frontier.visits import Visit
@@ -10,7 +12,7 @@ from meta_crawler.records.types import new_record
 class MetaItem(dict[str, Any]):
     """A record. Beside its keys, where no feed looks, it carries its visit and its parsed page."""
 
-    __slots__ = ("document", "visit")
+    __slots__ = ("document", "is_read", "visit")
 
     def __init__(
         self,
@@ -32,3 +34,15 @@ class MetaItem(dict[str, Any]):
         )
         self.visit = visit
         self.document = document
+        self.is_read = error is None
+
+
+def is_record(item: object) -> bool:
+    return isinstance(item, Mapping) and "schema" in item and "source" in item
+
+
+# A user's component may put a copy in an item's place, and a copy has only the keys. These hold
+# the original for the task that handles it: among the spider middlewares, and from the first
+# pipeline to the feeds. They are None for an item of another kind.
+page_from_spider: ContextVar[MetaItem | None] = ContextVar("page_from_spider", default=None)
+page_in_pipelines: ContextVar[MetaItem | None] = ContextVar("page_in_pipelines", default=None)

@@ -1,22 +1,35 @@
-"""Each pipeline runs one of the steps that `from_string` runs."""
+"""Each pipeline runs one of the steps that `from_string` runs. Other kinds of item pass through."""
 
-from typing import ClassVar, cast
+from typing import Any, ClassVar, cast
 
 from itemadapter import ItemAdapter
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.extract import steps
-from meta_crawler.items import MetaItem
+from meta_crawler.extract.document import Document
+from meta_crawler.items import MetaItem, is_record, page_in_pipelines
 from meta_crawler.records.types import Record
+
+
+class TrackPagePipeline(Component):
+    """It comes first, so that any pipeline after it may return a copy of the item."""
+
+    def process_item(self, item: Any) -> Any:
+        page_in_pipelines.set(item if isinstance(item, MetaItem) else None)
+        return item
 
 
 class StepPipeline(Component):
     step: ClassVar[steps.Step]
 
-    def process_item(self, item: MetaItem) -> MetaItem:
-        if item.document:
-            type(self).step(item.document, _as_record(item))
+    def process_item(self, item: Any) -> Any:
+        page = page_in_pipelines.get()
+        if page is not None and page.document and (item is page or is_record(item)):
+            self.fill(page.document, cast(Record, ItemAdapter(item)))
         return item
+
+    def fill(self, document: Document, record: Record) -> None:
+        type(self).step(document, record)
 
 
 class OpenGraphPipeline(StepPipeline):
@@ -35,26 +48,18 @@ class SchemaOrgPipeline(StepPipeline):
     step = steps.read_schema_org
 
 
-class ContentPipeline(Component):
-    def process_item(self, item: MetaItem) -> MetaItem:
-        if item.document:
-            steps.read_content(item.document, _as_record(item), self.crawl.options)
-        return item
+class ContentPipeline(StepPipeline):
+    def fill(self, document: Document, record: Record) -> None:
+        steps.read_content(document, record, self.crawl.options)
 
 
 class MergePipeline(StepPipeline):
     step = steps.merge_sources
 
 
-class RequestedFieldsPipeline(Component):
+class RequestedFieldsPipeline(StepPipeline):
     """The last to need the parsed page, so it lets go of it."""
 
-    def process_item(self, item: MetaItem) -> MetaItem:
-        document, item.document = item.document, None
-        if document:
-            steps.copy_requested(document, _as_record(item), self.crawl.options)
-        return item
-
-
-def _as_record(item: MetaItem) -> Record:
-    return cast(Record, ItemAdapter(item))
+    def fill(self, document: Document, record: Record) -> None:
+        steps.copy_requested(document, record, self.crawl.options)
+        cast(MetaItem, page_in_pipelines.get()).document = None

@@ -1,4 +1,4 @@
-"""Scrapy settings. Override any with `-s NAME=VALUE`; `crawling/wiring.py` lists the components.
+"""Scrapy settings. Override any with `-s NAME=VALUE`; components given there join these.
 
 Each option can take its default from here too: META_BLACKLIST = ["/cart"], META_LIMIT = 500.
 """
@@ -26,6 +26,42 @@ DOWNLOADER_MIDDLEWARE_RESPONSE_EXCEPTIONS = True
 RETRY_HTTP_CODES = [408, 500, 502, 504, 522, 524]
 RETRY_EXCEPTIONS = ["meta_crawler.errors.ConnectionFailedError", "meta_crawler.errors.DnsError"]
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
+
+_CRAWLING = "meta_crawler.crawling"
+# A request passes down this list, and its response back up it. `crawling/stock.py` lists the
+# components of Scrapy that these replace.
+DOWNLOADER_MIDDLEWARES = {
+    f"{_CRAWLING}.middlewares.custom.CustomRequestMiddleware": 0,
+    f"{_CRAWLING}.middlewares.robots.RobotsMiddleware": 100,
+    f"{_CRAWLING}.middlewares.redirects.RefreshMiddleware": 420,
+    f"{_CRAWLING}.rendering.pages.RenderMiddleware": 430,
+    f"{_CRAWLING}.middlewares.parse.ParseMiddleware": 440,
+    f"{_CRAWLING}.middlewares.redirects.RedirectMiddleware": 450,
+    f"{_CRAWLING}.middlewares.safety.LoginMiddleware": 460,
+    f"{_CRAWLING}.middlewares.outages.OutageMiddleware": 540,
+    f"{_CRAWLING}.middlewares.state.StateMiddleware": 700,
+    f"{_CRAWLING}.middlewares.safety.AddressMiddleware": 760,
+    f"{_CRAWLING}.middlewares.pace.PaceMiddleware": 990,
+}
+SPIDER_MIDDLEWARES = {f"{_CRAWLING}.middlewares.custom.CustomOutputMiddleware": -1}
+# From 100 on, a pipeline of your own sees whole records.
+ITEM_PIPELINES = {
+    "meta_crawler.pipelines.TrackPagePipeline": -1,
+    "meta_crawler.pipelines.OpenGraphPipeline": 10,
+    "meta_crawler.pipelines.TwitterCardPipeline": 20,
+    "meta_crawler.pipelines.HtmlMetaPipeline": 30,
+    "meta_crawler.pipelines.SchemaOrgPipeline": 40,
+    "meta_crawler.pipelines.ContentPipeline": 50,
+    "meta_crawler.pipelines.MergePipeline": 60,
+    "meta_crawler.pipelines.RequestedFieldsPipeline": 70,
+    f"{_CRAWLING}.images.ImagePipeline": 80,
+}
+EXTENSIONS = {
+    f"{_CRAWLING}.extensions.exit_status.ExitStatus": -1,
+    f"{_CRAWLING}.feeds.preflight.Preflight": 1,
+    f"{_CRAWLING}.extensions.sitemaps.Sitemaps": 1,
+    f"{_CRAWLING}.extensions.progress.ProgressBar": 1,
+}
 
 FEED_MODE = "append"
 FEED_EXPORT_ENCODING = "utf-8"

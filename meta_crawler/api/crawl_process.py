@@ -20,8 +20,9 @@ def main() -> None:
     feeds = {**settings.getdict("FEEDS"), records_path.as_uri(): {"format": "jsonlines"}}
     feeds[records_path.as_uri()] |= {"mode": "append", "fields": None, "batch_item_count": 0}
     settings.set("FEEDS", feeds, priority="cmdline")
-    outcome = runner.run(AsyncCrawlerProcess(settings), arguments)
-    error_path.write_bytes(pickle.dumps(outcome.error))
+    report = runner.run(AsyncCrawlerProcess(settings), arguments)
+    runner.tell(report, settings, raises=True)
+    error_path.write_bytes(pickle.dumps(report.error))
     if os.getppid() != parent:
         shutil.rmtree(records_path.parent)
 

@@ -16,6 +16,10 @@ _REPEATABLE = (parsers.words, parsers.selectors)
 class ArgumentParser(argparse.ArgumentParser):
     """Raises OptionError for a bad command line, so that it is reported like any bad option."""
 
+    def _parse_optional(self, word: str) -> Any:
+        """`-:jsonl` is a feed on standard output, not a flag."""
+        return None if word.startswith("-:") else super()._parse_optional(word)
+
     def error(self, message: str) -> NoReturn:
         if unknown := re.match(r"unrecognized arguments: (--[\w-]+)", message):
             flags = re.findall(r"--[\w-]+", self.format_help())

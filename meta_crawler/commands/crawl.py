@@ -29,4 +29,4 @@ class Command(crawl.Command):
             print_error(f"unexpected {stray[0]!r}: give each option as -a NAME=VALUE")
             sys.exit(2)
         process = cast(AsyncCrawlerProcess, self.crawler_process)
-        self.exitcode = runner.report(runner.run(process, opts.spargs), process.settings)
+        self.exitcode = runner.tell(runner.run(process, opts.spargs), process.settings)

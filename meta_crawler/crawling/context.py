@@ -10,7 +10,7 @@ from aiohttp import CookieJar, DummyCookieJar
 from aiohttp.abc import AbstractCookieJar
 from scrapy import Request
 from scrapy.crawler import Crawler
-from scrapy.exceptions import DownloadCancelledError, IgnoreRequest
+from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
 from meta_crawler.crawling.discovery.scope import Scope
@@ -19,7 +19,7 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.errors import MetaCrawlerError
-from meta_crawler.net.urls import page_key
+from meta_crawler.net.urls import page_key, site_key
 from meta_crawler.options.table import Options
 
 # Given the status, the headers and the body so far: may the download stop here?
@@ -50,8 +50,10 @@ class CrawlContext:
         self.store = store
         self.crawled_at = crawled_at
         self.scope = Scope(options.subdomains)
-        self.outcome = Outcome()
+        self.outcome = Outcome(crawler)
         self.seen: set[str] = set()
+        self.origins_down: set[str] = set()
+        self._under_way: set[str] = set()
         self._crawler = crawler
         self._closing: asyncio.Task[None] | None = None
 
@@ -68,9 +70,31 @@ class CrawlContext:
         self.seen.add(key)
         return is_new
 
+    def take(self) -> Visit | None:
+        """The next visit from the frontier, which must be settled in the end."""
+        if visit := self.frontier.take():
+            self._under_way.add(visit.identity)
+            if visit.found_by == "start":
+                self.frontier.claim(page_key(visit.url), visit.identity)
+        return visit
+
+    def settle(self, visit: Visit, recorded: bool) -> None:
+        """End a visit, if it was taken and has not ended yet."""
+        if (identity := visit.identity) in self._under_way:
+            self._under_way.remove(identity)
+            self.frontier.settle(visit, recorded)
+
+    def start_for(self, url: str) -> Visit:
+        """The start whose login and reach hold for a URL that no page of the crawl led to."""
+        return Visit.starting_at(self._start_urls.get(site_key(url), self.options.url[0].url))
+
+    @cached_property
+    def _start_urls(self) -> dict[str, str]:
+        return {site_key(start.url): start.url for start in self.options.url}
+
     def fail(self, error: MetaCrawlerError) -> None:
         """End the crawl now. The first error is the one reported."""
-        self.outcome.error = self.outcome.error or error
+        self.outcome.note_error(error)
         if not self._closing:
             self._closing = asyncio.create_task(self._close())
 
@@ -84,6 +108,8 @@ class CrawlingSpider(Protocol):
     crawl: CrawlContext
 
     def page_request(self, visit: Visit) -> Request: ...
+
+    def parse(self, response: Response) -> Any: ...
 
 
 def request_for(visit: Visit, meta: Mapping[str, Any] | None = None, **details: Any) -> Request:
@@ -100,9 +126,11 @@ def headers_of(response: Response) -> dict[str, str]:
 
 
 class Component:
-    """A middleware, extension or pipeline of this project."""
+    """A middleware, extension or pipeline of this project. It stays out of other spiders' way."""
 
     def __init__(self, crawler: Crawler) -> None:
+        if not isinstance(getattr(crawler.spider, "crawl", None), CrawlContext):
+            raise NotConfigured
         self.crawler = crawler
         self.spider = cast(CrawlingSpider, crawler.spider)
         self.crawl = self.spider.crawl
@@ -118,7 +146,7 @@ class Component:
     def wake_engine(self) -> None:
         """Left alone, the engine looks for work every 5 s. Any request makes it look now."""
         if not self.is_closing:
-            self.crawler.engine.crawl(Request("data:,"))
+            self.crawler.engine.crawl(Request("data:,", meta={"only_wakes_engine": True}))
 
     async def pause(self, seconds: float) -> None:
         """Sleep, or raise Abandoned as soon as the crawl is closing."""

@@ -4,6 +4,7 @@ import asyncio
 import io
 import struct
 from collections.abc import Mapping
+from typing import Any
 from xml.etree.ElementTree import ParseError
 
 import imagesize
@@ -14,7 +15,7 @@ from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
-from meta_crawler.items import MetaItem
+from meta_crawler.items import is_record, page_in_pipelines
 from meta_crawler.net import responses
 from meta_crawler.records.types import CheckedImage
 
@@ -32,7 +33,9 @@ class ImagePipeline(Component):
         self._blacklist = Phrases(self.crawl.options.blacklist)
         self._checks: dict[str, asyncio.Task[CheckedImage]] = {}
 
-    async def process_item(self, item: MetaItem) -> MetaItem:
+    async def process_item(self, item: Any) -> Any:
+        if not ((page := page_in_pipelines.get()) and is_record(item)):
+            return item
         open_graph, twitter_card = item["source"]["open_graph"], item["source"]["twitter_card"]
         named = [open_graph["image"], twitter_card["image"]]
         named += [image["url"] for image in open_graph["images"]]
@@ -40,7 +43,7 @@ class ImagePipeline(Component):
         for url in urls:
             if url not in self._checks:
                 self._checks[url] = asyncio.create_task(
-                    self._check(item.visit.side_request("image", url))
+                    self._check(page.visit.side_request("image", url))
                 )
         item["images"] = [await self._checks[url] for url in urls]
         return item

@@ -1,47 +1,114 @@
-"""How a crawl went, in figures and in words."""
+"""How a crawl went. Its figures are in Scrapy's stats, under `meta/`."""
 
 import time
-from collections import Counter
-from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from scrapy.crawler import Crawler
 
 from meta_crawler.errors import MetaCrawlerError, PageError
 from meta_crawler.terminal.messages import counted
 
-_MOST_REMARKS = 20
+_MOST_LINES = 20
+_SKIPPED = "meta/skipped/"
+# The counts that the summary mentions, if they are not zero.
+_SENTENCES = {
+    "empty_shells": "{pages} had no content without JavaScript: "
+    "try render=playwright or render=splash.",
+    "unchanged": "Unchanged since the last crawl, and not downloaded: {count:,}.",
+}
 
 
-@dataclass
+class Report(NamedTuple):
+    """What is told of a crawl. `warnings` and `error` are told even to one who asked for quiet."""
+
+    error: MetaCrawlerError | None
+    summary: tuple[str, ...] = ()
+    warnings: tuple[str, ...] = ()
+
+
 class Outcome:
-    pages: int = 0
-    failures: int = 0
-    empty_shells: int = 0
-    skipped: Counter[str] = field(default_factory=Counter)
-    # One line each, in order and without repeats: what was cut, what could not be read.
-    remarks: dict[str, None] = field(default_factory=dict)
-    files: list[str] = field(default_factory=list)
-    start_error: PageError | None = None
-    # An error that lets the rest of the crawl go on, and is reported at its end.
-    late_error: MetaCrawlerError | None = None
-    error: MetaCrawlerError | None = None
-    began: float = field(default_factory=time.monotonic)
+    def __init__(self, crawler: Crawler) -> None:
+        self._crawler = crawler
+        self._began = time.monotonic()
+        self._remarks: dict[str, None] = {}
+        self._warnings: dict[str, str] = {}
+        self._outputs: list[str] = []
+        self._error: MetaCrawlerError | None = None
+        self._is_whole = True
+        self._start_error: PageError | None = None
+
+    @property
+    def error(self) -> MetaCrawlerError | None:
+        return self._error
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the records tell how the site stands, and so may replace earlier ones."""
+        return self._is_whole
+
+    @property
+    def start_error(self) -> PageError | None:
+        return self._start_error
+
+    @property
+    def records(self) -> int:
+        return self.total("pages") + self.total("failures")
+
+    def count(self, name: str, number: int = 1) -> None:
+        self._crawler.stats.inc_value(f"meta/{name}", number)
+
+    def total(self, name: str) -> int:
+        return int(self._crawler.stats.get_value(f"meta/{name}", 0))
+
+    def skip(self, reason: str) -> None:
+        self._crawler.stats.inc_value(_SKIPPED + reason)
 
     def remark(self, line: str) -> None:
-        self.remarks[line] = None
+        """A line for the summary, such as what was cut on purpose."""
+        self._remarks[line] = None
 
-    def summary(self) -> list[str]:
-        seconds = time.monotonic() - self.began
-        lines = [
-            f"Read {counted(self.pages, 'page')}, {self.failures:,} failed, in {seconds:.1f} s."
+    def warn(self, line: str, subject: str | None = None) -> None:
+        """Say that the crawl is missing something. Only the first line on a subject is kept."""
+        self._warnings.setdefault(subject or line, line)
+
+    def note_output(self, line: str) -> None:
+        self._outputs.append(line)
+
+    def note_start_error(self, error: PageError) -> None:
+        self._start_error = self._start_error or error
+
+    def replace_start_error(self, error: PageError | None) -> None:
+        """Among workers, the start has failed only if it has for all."""
+        self._start_error = error
+
+    def note_error(self, error: MetaCrawlerError, *, is_whole: bool = False) -> None:
+        """The first error is the one reported, unless it left the crawl whole and this does not."""
+        if self._is_whole:
+            self._error, self._is_whole = error, is_whole
+
+    def report(self) -> Report:
+        if self._error and not self.records:
+            return Report(self._error)
+        return Report(self._error, self._summary(), _first_few(list(self._warnings.values())))
+
+    def _summary(self) -> tuple[str, ...]:
+        seconds = time.monotonic() - self._began
+        pages, failures = self.total("pages"), self.total("failures")
+        lines = [f"Read {counted(pages, 'page')}, {failures:,} failed, in {seconds:.1f} s."]
+        if skipped := [
+            f"{count:,} {name.removeprefix(_SKIPPED)}"
+            for name, count in self._crawler.stats.get_stats().items()
+            if name.startswith(_SKIPPED)
+        ]:
+            lines.append(f"Skipped: {', '.join(skipped)}.")
+        lines += [
+            sentence.format(count=count, pages=counted(count, "page"))
+            for name, sentence in _SENTENCES.items()
+            if (count := self.total(name))
         ]
-        if self.skipped:
-            reasons = ", ".join(f"{count:,} {reason}" for reason, count in self.skipped.items())
-            lines.append(f"Skipped: {reasons}.")
-        if self.empty_shells:
-            lines.append(
-                f"{counted(self.empty_shells, 'page')} had no content without JavaScript: "
-                "try render=playwright or render=splash."
-            )
-        lines += list(self.remarks)[:_MOST_REMARKS]
-        if len(self.remarks) > _MOST_REMARKS:
-            lines.append(f"And {len(self.remarks) - _MOST_REMARKS:,} more such remarks.")
-        return lines + self.files
+        return (*lines, *_first_few(list(self._remarks)), *self._outputs)
+
+
+def _first_few(lines: list[str]) -> tuple[str, ...]:
+    more = len(lines) - _MOST_LINES
+    return (*lines[:_MOST_LINES], f"And {more:,} more like these.") if more > 0 else tuple(lines)

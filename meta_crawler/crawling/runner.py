@@ -12,7 +12,7 @@ from scrapy.exceptions import UsageError
 from scrapy.settings import Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
-from meta_crawler.crawling.outcome import Outcome
+from meta_crawler.crawling.outcome import Report
 from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.net.urls import without_credentials
 from meta_crawler.spiders.meta import MetaSpider
@@ -42,10 +42,10 @@ def run_from_command_line(
         except UsageError as error:
             raise OptionError(str(error)) from None
         settings.set("FEEDS", feeds, priority="cmdline")
-    return report(run(AsyncCrawlerProcess(settings), arguments), settings)
+    return tell(run(AsyncCrawlerProcess(settings), arguments), settings)
 
 
-def run(process: AsyncCrawlerProcess, arguments: Mapping[str, Any]) -> Outcome:
+def run(process: AsyncCrawlerProcess, arguments: Mapping[str, Any]) -> Report:
     _keep_secrets_from_logs(process.settings)
     crawler = process.create_crawler(MetaSpider)
     task = process.crawl(crawler, **arguments)
@@ -55,34 +55,33 @@ def run(process: AsyncCrawlerProcess, arguments: Mapping[str, Any]) -> Outcome:
     process.start()
     error = task.exception() if task.done() and not task.cancelled() else None
     if isinstance(error, MetaCrawlerError):
-        return Outcome(error=error)
+        return Report(error)
     if isinstance(error, ValueError | TypeError | ImportError | NameError):
         logging.getLogger(__name__).debug("The crawl could not start", exc_info=error)
-        return Outcome(error=OptionError(f"a setting cannot be used: {error}"))
+        return Report(OptionError(f"a setting cannot be used: {error}"))
     if error:
         raise error
     if not isinstance(crawler.spider, MetaSpider):
-        return Outcome(error=MetaCrawlerError("the crawl was stopped before it began"))
-    return crawler.spider.crawl.outcome
+        return Report(MetaCrawlerError("the crawl was stopped before it began"))
+    return crawler.spider.crawl.outcome.report()
 
 
-def report(outcome: Outcome, settings: Settings) -> int:
-    """Print the summary and the error, if any, and return the exit status."""
-    has_begun = outcome.pages or not outcome.error
-    lines = (
-        [printable(without_credentials(line)) for line in outcome.summary()] if has_begun else []
-    )
-    if lines and (settings.getbool("META_SUMMARY") or outcome.error):
-        print(*lines, sep="\n", file=sys.stderr)
-    if outcome.error:
-        print_error(outcome.error)
+def tell(report: Report, settings: Settings, *, raises: bool = False) -> int:
+    """Print how it went, but not an error that the caller `raises`; give the exit status."""
+    error = None if raises else report.error
+    summary = [printable(without_credentials(line)) for line in report.summary]
+    warnings = [f"warning: {printable(without_credentials(line))}" for line in report.warnings]
+    for line in (summary if settings.getbool("META_SUMMARY") or error else []) + warnings:
+        print(line, file=sys.stderr)
+    if error:
+        print_error(error)
     if settings["LOG_FILE"]:
         logger = logging.getLogger("meta_crawler")
-        for line in lines:
+        for line in summary + warnings:
             logger.warning("%s", line)
-        if outcome.error:
-            logger.error("%s", printable(str(outcome.error)))
-    return 2 if isinstance(outcome.error, OptionError) else 1 if outcome.error else 0
+        if error:
+            logger.error("%s", printable(str(error)))
+    return 2 if isinstance(report.error, OptionError) else 1 if report.error else 0
 
 
 def _keep_secrets_from_logs(settings: Settings) -> None:

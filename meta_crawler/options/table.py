@@ -66,6 +66,10 @@ class Options:
         values.redis_url, None, "a `redis://` URL through which workers share one crawl"
     )
 
+    @property
+    def is_list(self) -> bool:
+        return bool(self.url_file) or len(self.url) > 1
+
 
 class PageKeywords(TypedDict, total=False):
     """The options of one page, as a type checker sees them."""
@@ -110,6 +114,8 @@ def page_options(given: Mapping[str, object]) -> Options:
 def crawl_options(given: Mapping[str, object], settings: Mapping[str, Any]) -> Options:
     """Everything that a crawl needs, with `url_file` read into `url`. Raises OptionError."""
     defaults = {name: settings.get(setting_name(name)) for name in OPTIONS}
+    if defaults["depth"] is None and str(stock_depth := settings.get("DEPTH_LIMIT") or 0) != "0":
+        defaults["depth"] = stock_depth
     chosen = read_values(defaults, OPTIONS) | read_values(given, OPTIONS)
     options = Options(**chosen)
     if options.url_file:

@@ -9,12 +9,14 @@ from scrapy.http import Response
 from scrapy.spiders import CrawlSpider, Rule
 from twisted.python.failure import Failure
 
-from meta_crawler.crawling import wiring
+from meta_crawler.crawling import scrapyd, wiring
 from meta_crawler.crawling.context import CrawlContext, request_for
 from meta_crawler.crawling.discovery.links import PageLinkExtractor
 from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.items import MetaItem
+from meta_crawler.crawling.middlewares.parse import parse
+from meta_crawler.items import MetaItem, page_from_spider
+from meta_crawler.net.responses import media_type
 from meta_crawler.options.table import crawl_options
 
 
@@ -23,35 +25,49 @@ class MetaSpider(CrawlSpider):
 
     def __init__(self, crawl: CrawlContext, **from_scrapyd: Any) -> None:
         self.crawl = crawl
-        links = PageLinkExtractor(crawl, crawl.options.blacklist, crawl.options.required)
-        self.rules = [Rule(links, follow=True, process_request=links.attach_visit)]
+        self._links = PageLinkExtractor(crawl, crawl.options.blacklist, crawl.options.required)
+        self.rules = [Rule(self._links, follow=True, process_request=self._to_page)]
         super().__init__(**from_scrapyd)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
-        from_scrapyd = {name: arguments.pop(name) for name in ("_job",) if name in arguments}
+        from_scrapyd = scrapyd.take_job_arguments(arguments)
         options = crawl_options(arguments, crawler.settings)
         crawl = wiring.prepare(crawler, options)
         return super().from_crawler(crawler, crawl, **from_scrapyd)
 
     async def start(self) -> AsyncIterator[Request]:
-        unseen = [start.url for start in self.crawl.options.url if self.crawl.admit(start.url)]
-        for url in unseen:
+        urls = dict.fromkeys(start.url for start in self.crawl.options.url)
+        for url in urls:
+            self.crawl.admit(url)
+        for url in urls:
             yield self.page_request(Visit.starting_at(url))
 
     def page_request(self, visit: Visit) -> Request:
-        return request_for(visit, callback=self.parse_page, errback=self.parse_failure)
+        return request_for(visit, callback=self.parse, errback=self.parse_failure)
 
-    async def parse_page(self, response: Response) -> AsyncIterator[Request | MetaItem]:
+    def _to_page(self, request: Request, response: Response) -> Request:
+        request.callback, request.errback = self.parse, self.parse_failure
+        return self._links.attach_visit(request, response)
+
+    async def parse(self, response: Response, **_: Any) -> AsyncIterator[Request | MetaItem]:
+        meta = response.meta
+        if "document" not in meta:
+            # Another callback has handed its response on, as `scrapy parse` does.
+            meta["visit"] = meta["visit"]._replace(kind="page")
+            meta["document"] = parse(response)
         # Links first: once its item is written, a page counts as done.
         async for request in self.parse_with_rules(response, None, {}):
             yield request
-        meta = response.meta
-        item = MetaItem(meta["visit"], self.crawl.crawled_at, response.status, meta.pop("document"))
+        document = meta.pop("document")
+        item = MetaItem(meta["visit"], self.crawl.crawled_at, response.status, document)
         item["rendered"] = meta.get("rendered")
+        item["content_type"] = media_type(document.headers) or None
+        page_from_spider.set(item)
         yield item
 
     def parse_failure(self, failure: Failure) -> Iterator[MetaItem]:
         visit = failure.request.meta["visit"]  # type: ignore[attr-defined]
         if item := item_for_failure(self.crawl, visit, failure.value):
+            page_from_spider.set(item)
             yield item

@@ -1,4 +1,4 @@
-"""Count the records, and decide whether the crawl succeeded."""
+"""Decide whether the crawl succeeded."""
 
 import asyncio
 
@@ -8,7 +8,6 @@ from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.errors import CrawlInterruptedError
-from meta_crawler.items import MetaItem
 
 _WATCH_SECONDS = 0.1
 
@@ -20,7 +19,6 @@ class ExitStatus(Component):
         super().__init__(crawler)
         self._watch: asyncio.Task[None] | None = None
         crawler.signals.connect(self._start_watching, signals.engine_started)
-        crawler.signals.connect(self._count, signals.item_scraped)
         crawler.signals.connect(self._judge, signals.spider_closed)
 
     def _start_watching(self) -> None:
@@ -34,12 +32,6 @@ class ExitStatus(Component):
         self._watch = None
         await self.crawler.engine.close_spider_async(reason="shutdown", mode="fast")
 
-    def _count(self, item: MetaItem) -> None:
-        if item["error"]:
-            self.crawl.outcome.failures += 1
-        else:
-            self.crawl.outcome.pages += 1
-
     def _judge(self, reason: str) -> None:
         if self._watch:
             self._watch.cancel()
@@ -49,8 +41,7 @@ class ExitStatus(Component):
         # Scrapy's CLOSESPIDER_* settings are limits that the user chose.
         if reason != "finished" and not reason.startswith("closespider_"):
             cause = "" if reason == "shutdown" else f" ({reason})"
-            outcome.error = CrawlInterruptedError(f"the crawl was interrupted{cause}")
-        elif outcome.start_error and not outcome.pages:
-            outcome.error = outcome.start_error
-        else:
-            outcome.error = outcome.late_error
+            outcome.note_error(CrawlInterruptedError(f"the crawl was interrupted{cause}"))
+        elif outcome.start_error and not outcome.total("pages"):
+            # A list of pages that are gone has still been checked. One that got no answer has not.
+            outcome.note_error(outcome.start_error, is_whole=outcome.total("answered_starts") > 0)

@@ -7,6 +7,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.signals import page_recorded
 
 
 class ProgressBar(Component):
@@ -34,12 +35,14 @@ class ProgressBar(Component):
         )
         self._task = self._bar.add_task("", total=len(self.crawl.options.url), failures=0)
         crawler.signals.connect(self._bar.start, signals.spider_opened)
-        crawler.signals.connect(self._advance, signals.item_scraped)
+        crawler.signals.connect(self._advance, page_recorded)
         crawler.signals.connect(self._bar.stop, signals.spider_closed)
 
     def _advance(self) -> None:
         outcome = self.crawl.outcome
-        done = outcome.pages + outcome.failures
+        done = outcome.records
         total = done + self.crawl.frontier.waiting() + len(self.crawler.engine.downloader.active)
         total = min(total, self.crawl.options.limit or total)
-        self._bar.update(self._task, completed=done, total=total, failures=outcome.failures)
+        self._bar.update(
+            self._task, completed=done, total=total, failures=outcome.total("failures")
+        )

@@ -14,6 +14,7 @@ from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, read_sitemap
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.robots import RobotsMiddleware
+from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.errors import HttpStatusError, MetaCrawlerError, PageError
 from meta_crawler.items import MetaItem
 from meta_crawler.net.urls import host_of, origin_of, resolve, site_key, without_fragment
@@ -42,12 +43,12 @@ class Sitemaps(Component):
         # Here a visit's `depth` counts indexes, and one without a `referrer` is only a guess.
         self._files: deque[Visit] = deque()
         self._reading: asyncio.Task[None] | None = None
-        crawler.signals.connect(self._note_page, signals.item_scraped)
+        crawler.signals.connect(self._note_page, page_recorded)
         crawler.signals.connect(self.read_more, signals.spider_idle)
 
-    def _note_page(self, item: MetaItem) -> None:
-        if not item["error"]:
-            self.note_site(item.visit)
+    def _note_page(self, page: MetaItem) -> None:
+        if page.is_read:
+            self.note_site(page.visit)
 
     def note_site(self, page: Visit) -> None:
         if (site := site_key(page.url)) not in self._known_sites:

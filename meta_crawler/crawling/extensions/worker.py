@@ -12,6 +12,7 @@ from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.crawling.frontier.shared import RedisFrontier
+from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.items import MetaItem
 
 _BEAT_SECONDS = 0.1
@@ -25,7 +26,7 @@ class Worker(Component):
         self._beating: asyncio.Task[None] | None = None
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
         crawler.signals.connect(self._begin, signals.engine_started)
-        crawler.signals.connect(self._note_page, signals.item_scraped)
+        crawler.signals.connect(self._note_page, page_recorded)
         crawler.signals.connect(self._stay_or_close, signals.spider_idle)
         crawler.signals.connect(self._leave, signals.engine_stopped)
 
@@ -49,15 +50,15 @@ class Worker(Component):
             if not engine.needs_backout():
                 self.wake_engine()
 
-    def _note_page(self, item: MetaItem) -> None:
-        if not item["error"]:
-            self._frontier.note_read(item.visit)
+    def _note_page(self, page: MetaItem) -> None:
+        if page.is_read:
+            self._frontier.note_read(page.visit)
 
     def _stay_or_close(self) -> None:
         duty = self._frontier.duty()
         if duty == "wait" or (duty == "lead" and not self._finish()):
             raise DontCloseSpider
-        self.crawl.outcome.start_error = self._frontier.start_error()
+        self.crawl.outcome.replace_start_error(self._frontier.start_error())
 
     def _finish(self) -> bool:
         if self._sitemaps:
@@ -70,4 +71,4 @@ class Worker(Component):
         """By now the feeds are in place, unless there is an error."""
         if self._beating:
             self._beating.cancel()
-        self._frontier.leave(saved=not self.crawl.outcome.error)
+        self._frontier.leave(saved=self.crawl.outcome.is_whole)

@@ -23,7 +23,7 @@ class Preflight(Component):
 
     def _check_exporter(self) -> None:
         if not self._feeds:
-            self.crawl.outcome.files.append("Nothing was saved: name a file with -o out.json")
+            self.crawl.outcome.note_output("Nothing was saved: name a file with -o out.json")
         elif not self.crawler.get_extension(FeedExporter):
             self.crawl.fail(OutputError("the output's format or URI scheme is not supported"))
 
@@ -43,7 +43,7 @@ class Preflight(Component):
         if isinstance(slot.storage, FileStorage) and (
             line := slot.storage.describe(slot.itemcount)
         ):
-            self.crawl.outcome.files.append(line)
+            self.crawl.outcome.note_output(line)
 
     def _release(self) -> None:
         for storage in self._storages:

@@ -102,7 +102,7 @@ class FileStorage:
 
     def open(self, spider: Spider) -> IO[bytes]:
         outcome = self._crawl.outcome
-        if outcome.error and not outcome.pages:
+        if not outcome.is_whole and not outcome.records:
             return io.BytesIO()
         try:
             if not self._is_prepared:
@@ -157,7 +157,7 @@ class FileStorage:
 
     def _deliver(self) -> None:
         if not self.streams:
-            if self._crawl.outcome.error:
+            if not self._crawl.outcome.is_whole:
                 self._keep_aside()
                 return
             _put_in_place(self._joined() if self._earlier else self._hidden("new"), self._path)
@@ -173,7 +173,7 @@ class FileStorage:
         return self._hidden("all")
 
     def _keep_aside(self) -> None:
-        if self._crawl.outcome.pages and self._hidden("new").exists():
+        if self._crawl.outcome.records and self._hidden("new").exists():
             moment = re.sub(r"[-:]|\..*", "", timestamp())
             aside = self._path.with_stem(f"{self._path.stem}.partial-{moment}-{os.getpid()}")
             _put_in_place(self._hidden("new"), aside)

@@ -5,9 +5,9 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 import orjson
-from redis import RedisError
+from redis import Redis, RedisError
 from scrapy.settings import Settings
-from scrapy_redis import get_redis_from_settings
+from scrapy.utils.misc import load_object
 
 from meta_crawler.errors import OptionError, ServiceError
 from meta_crawler.options.table import Options
@@ -83,10 +83,9 @@ class RedisLink:
 
 def _client(settings: Settings, options: Options) -> Any:
     parameters = _CONNECTION | settings.getdict("REDIS_PARAMS")
+    client_class = load_object(parameters.pop("redis_cls", Redis))
     try:
-        return get_redis_from_settings(
-            Settings({"REDIS_URL": options.redis, "REDIS_PARAMS": parameters})
-        )
+        return client_class.from_url(options.redis, **parameters)
     except ValueError:
         # The parser's own message may quote a password.
         raise OptionError("redis is not a valid URL (is its password percent-encoded?)") from None

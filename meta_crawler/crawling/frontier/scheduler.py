@@ -1,60 +1,125 @@
 """Scrapy's scheduler, over the frontier."""
 
 from collections import deque
+from typing import Any
 
 from scrapy import Request, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
-from scrapy.http import Response
+from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.python.failure import Failure
+from w3lib.url import safe_url_string
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.middlewares.custom import web_url
+from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.errors import MetaCrawlerError
-from meta_crawler.items import MetaItem
+from meta_crawler.items import page_in_pipelines
+
+# What the spider and its rules put in the meta of a page's first request.
+_OWN_META = frozenset({"visit", "verbatim_url", "rule", "rule_name", "link_text"})
 
 
 class VisitScheduler(Component, BaseScheduler):
-    """A request marked `taken` is a visit under way, back for a redirect or another try."""
+    """Pages wait in the frontier, as visits. Any other request goes ahead of them, as it is.
+
+    A request marked `taken` is a visit under way, back for a redirect or another try.
+    """
 
     supports_skip_dupefilter_once = True
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._frontier = self.crawl.frontier
-        self._continuing: deque[Request] = deque()
+        self._ready: deque[Request] = deque()
+        filter_class = load_object(crawler.settings["DUPEFILTER_CLASS"])
+        self._dupefilter = build_from_crawler(filter_class, crawler)
         crawler.signals.connect(self._written, signals.item_scraped)
         crawler.signals.connect(self._dropped, signals.item_dropped)
         crawler.signals.connect(self._broke, signals.item_error)
         crawler.signals.connect(self._broke, signals.spider_error)
 
     def has_pending_requests(self) -> bool:
-        return bool(self._continuing) or self._frontier.waiting() > 0
+        return bool(self._ready) or self._frontier.waiting() > 0
 
     def enqueue_request(self, request: Request) -> bool:
-        if "visit" not in request.meta:
+        meta = request.meta
+        if "only_wakes_engine" in meta:
             return False
-        if request.meta.get("taken"):
-            self._continuing.append(request)
-        else:
-            self._frontier.add(request.meta["visit"])
+        if "visit" not in meta:
+            return self._enqueue_custom(request)
+        visit: Visit = meta["visit"]
+        if meta.get("taken") or not visit.policy.is_page:
+            self._ready.append(request)
+            return True
+        if request.url != visit.url and request.url != safe_url_string(visit.url):
+            visit = visit._replace(url=web_url(request))
+            if not self.crawl.admit(visit.url):
+                return False
+        self._queue(visit, request)
         return True
 
+    def _enqueue_custom(self, request: Request) -> bool:
+        """A user's request is for a page of the crawl, unless it has a callback of its own."""
+        parent: Visit | None = request.meta.pop("parent_visit", None)
+        if request.callback not in (None, self.spider.parse):
+            if not request.dont_filter and self._dupefilter.request_seen(request):
+                return False
+            self._ready.append(request)
+            return True
+        url = web_url(request)
+        visit = parent.leading_to(url) if parent else Visit.starting_at(url)
+        if self.crawl.admit(url):
+            self._queue(visit, request)
+        elif request.dont_filter or request.method != "GET":
+            self._ready.append(self._request(self._with_changes(visit, request)))
+        else:
+            return False
+        return True
+
+    def _queue(self, visit: Visit, request: Request) -> None:
+        self._frontier.add(self._with_changes(visit, request))
+
+    def _with_changes(self, visit: Visit, request: Request) -> Visit:
+        """The request is made anew at its turn, so the visit keeps what users added to it."""
+        changes: dict[str, Any] = {
+            name: value for name in ("cookies", "cb_kwargs") if (value := getattr(request, name))
+        }
+        if request.headers:
+            changes["headers"] = request.headers.to_tuple_list()
+        if request.method != "GET":
+            changes |= {"method": request.method, "body": request.body}
+        if request.callback not in (None, self.spider.parse):
+            changes["callback"] = request.callback
+        if not request.meta.keys() <= _OWN_META:
+            changes["meta"] = {k: v for k, v in request.meta.items() if k not in _OWN_META}
+        return visit._replace(request_changes=changes) if changes else visit
+
     def next_request(self) -> Request | None:
-        if self._continuing:
-            return self._continuing.popleft()
-        if not (visit := self._frontier.take()):
-            return None
+        if self._ready:
+            return self._ready.popleft()
+        visit = self.crawl.take()
+        return self._request(visit) if visit else None
+
+    def _request(self, visit: Visit) -> Request:
         request = self.spider.page_request(visit)
+        if changes := visit.request_changes:
+            request = request.replace(**{**changes, "meta": changes.get("meta", {}) | request.meta})
         request.meta["taken"] = True
         return request
 
-    def _written(self, item: MetaItem) -> None:
-        if not self.crawl.outcome.error:
-            self._frontier.settle(item.visit, recorded=True)
+    def _written(self) -> None:
+        if page := page_in_pipelines.get():
+            self.crawl.outcome.count("pages" if page.is_read else "failures")
+            self.crawler.signals.send_catch_log(page_recorded, page=page)
+            if not self.crawl.outcome.error:
+                self.crawl.settle(page.visit, recorded=True)
 
-    def _dropped(self, item: MetaItem) -> None:
-        self._frontier.settle(item.visit, recorded=False)
+    def _dropped(self) -> None:
+        if page := page_in_pipelines.get():
+            self.crawl.settle(page.visit, recorded=False)
 
-    def _broke(self, failure: Failure, response: Response) -> None:
+    def _broke(self, failure: Failure) -> None:
         """A fault in a pipeline or callback loses a page, and that may not pass for success."""
         self.crawl.fail(MetaCrawlerError(f"a page was lost to {failure.value!r}: see the log"))

@@ -44,7 +44,10 @@ class RedisFrontier(Frontier):
         self._read_pages: dict[str, str] = {}
 
     def add(self, visit: Visit) -> None:
-        self._found.append((visit.depth, visit.identity, _packed(visit)))
+        try:
+            self._found.append((visit.depth, visit.identity, _packed(visit)))
+        except TypeError:
+            self._fail(self._redis.error("a page's request may hold only what JSON can"))
 
     def take(self) -> Visit | None:
         visit = self._visit(self._call("take", held=self._held))

@@ -1,11 +1,11 @@
 """A URL to fetch, with how the crawl came to it. Queues hold these, which are small and plain."""
 
-from typing import Literal, NamedTuple, Self
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
+from meta_crawler.crawling.frontier.kinds import POLICIES, Kind, Policy
 from meta_crawler.net.urls import page_key, site_key
 from meta_crawler.records.types import FoundBy
-
-Kind = Literal["page", "robots", "sitemap", "image", "probe", "render", "resource"]
 
 
 class Visit(NamedTuple):
@@ -18,6 +18,8 @@ class Visit(NamedTuple):
     found_by: FoundBy = "start"
     redirects: tuple[str, ...] = ()
     kind: Kind = "page"
+    # What a user's component added to the request, as arguments for `Request.replace`.
+    request_changes: Mapping[str, Any] | None = None
     # How many links in a row on the way here looked like each kind of trap.
     pager_streak: int = 0
     growth_streak: int = 0
@@ -29,8 +31,14 @@ class Visit(NamedTuple):
         return cls(url, url, site_key(url))
 
     @property
+    def policy(self) -> Policy:
+        return POLICIES[self.kind]
+
+    @property
     def identity(self) -> str:
-        """The same before and after redirects."""
+        """The same before and after redirects. Each start URL has one of its own."""
+        if self.found_by == "start":
+            return f"start {self.start_url}"
         return page_key(self.redirects[0] if self.redirects else self.url)
 
     def leading_to(self, url: str) -> "Visit":

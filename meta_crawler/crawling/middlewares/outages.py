@@ -53,18 +53,18 @@ class OutageMiddleware(Component):
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         visit: Visit = request.meta["visit"]
-        if visit.kind not in ("page", "sitemap"):
+        if not visit.policy.shows_outage:
             return response
         if _is_trouble(response.status):
             return await self._after_failure(request, response.status) or response
-        if response.status < 300 and visit.kind == "page":
+        if response.status < 300 and visit.policy.is_page:
             site = self._sites.setdefault(origin_of(visit.url), _Site(visit))
             site.last_good, site.heard_at, site.streak = visit, time.monotonic(), 0
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         is_suspect = isinstance(exception, NetworkError | HttpStatusError)
-        if is_suspect and request.meta["visit"].kind in ("page", "sitemap"):
+        if is_suspect and request.meta["visit"].policy.shows_outage:
             return await self._after_failure(request, exception)
         return None
 
@@ -99,11 +99,13 @@ class OutageMiddleware(Component):
                 site.streak = 0
                 return wait > 0
         site.is_down = True
-        error = SiteDownError(f"{origin_of(site.last_good.url)} went down midway: {trouble}")
+        origin = origin_of(site.last_good.url)
+        error = SiteDownError(f"{origin} went down midway: {trouble}")
         if self._is_one_site:
             self.crawl.fail(error)
             raise Abandoned
-        self.crawl.outcome.late_error = self.crawl.outcome.late_error or error
+        self.crawl.origins_down.add(origin)
+        self.crawl.outcome.warn(str(error))
         return False
 
     async def _probe(self, good: Visit) -> str | None:

@@ -64,8 +64,7 @@ class PaceMiddleware(Component):
         crawler.signals.connect(self._left_downloader, signals.request_left_downloader)
 
     async def process_request(self, request: Request) -> None:
-        # What a rendered page loads is part of that page, which has had its turn.
-        if request.meta["visit"].kind == "resource":
+        if not request.meta["visit"].policy.is_paced:
             return
         host = self._hosts[host_of(request.meta["visit"].url).removeprefix("www.")]
         if "not_before" in request.meta:

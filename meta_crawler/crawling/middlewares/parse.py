@@ -13,7 +13,7 @@ class ParseMiddleware(Component):
     """Puts a page's `document` in meta, or raises the PageError that says why there is none."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta["visit"].kind == "page":
+        if request.meta["visit"].policy.is_page:
             request.meta["document"] = parse(response)
         return response
 

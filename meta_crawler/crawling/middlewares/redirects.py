@@ -12,6 +12,8 @@ from meta_crawler.net.urls import page_key, site_key
 
 # What a request keeps across a redirect. Headers and the rest of meta belong to the old URL.
 _KEPT_META = ("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url")
+# A user's own request keeps all of its meta but this.
+_OF_ONE_URL = ("download_slot", "retry_times", "refusals", "not_before", "crawl_delay")
 
 
 class RedirectMiddleware(Component):
@@ -32,8 +34,13 @@ class RefreshMiddleware(Component):
 
 
 def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:
-    meta = {name: request.meta[name] for name in _KEPT_META if name in request.meta}
-    meta["visit"] = redirected(crawl, request.meta["visit"], target, status)
+    visit = redirected(crawl, request.meta["visit"], target, status)
+    if visit.kind == "custom":
+        meta = {name: value for name, value in request.meta.items() if name not in _OF_ONE_URL}
+    else:
+        meta = {name: request.meta[name] for name in _KEPT_META if name in request.meta}
+        meta |= (visit.request_changes or {}).get("meta", {})
+    meta["visit"] = visit
     return request.replace(url=target, meta=meta, headers=None)
 
 
@@ -43,8 +50,8 @@ def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> V
     responses.check_redirect(passed, target, status)
     moved = visit._replace(url=target, redirects=passed)
     options = crawl.options
-    if visit.kind != "page":
-        if visit.kind in ("sitemap", "image") and not Phrases(options.blacklist).allow(target):
+    if not visit.policy.is_page:
+        if visit.policy.obeys_blacklist and not Phrases(options.blacklist).allow(target):
             raise Skipped
         return moved
     if visit.found_by == "start":
@@ -66,7 +73,8 @@ def _claim(crawl: CrawlContext, visit: Visit, status: int) -> None:
     crawl.admit(visit.url)
     identity = visit.identity
     holder = crawl.frontier.claim(page_key(visit.url), identity)
-    if holder != identity:
+    # Each start URL has its own record, even of a page that another leads to.
+    if holder != identity and visit.found_by != "start":
         if crawl.frontier.give_way(identity, holder):
             raise Skipped
         raise responses.redirect_loop(status)

@@ -32,7 +32,9 @@ class RobotsMiddleware(Component):
 
     async def process_request(self, request: Request) -> None:
         visit: Visit = request.meta["visit"]
-        if not self._obeys or visit.kind == "robots":
+        if not (self._obeys and visit.policy.obeys_robots) or request.meta.get(
+            "dont_obey_robotstxt"
+        ):
             return
         rules = await self.rules_for(visit)
         if not rules.can_fetch(visit.url, self._agent):

@@ -10,7 +10,6 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.page_store import Answer
 from meta_crawler.errors import OutputError, PageError
 
-_KEPT_KINDS = frozenset({"page", "sitemap", "render"})
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 # The stored body is decoded, and a cookie is a secret.
 _NOT_KEPT = frozenset({"content-encoding", "content-length", "transfer-encoding", "set-cookie"})
@@ -23,20 +22,18 @@ class StateMiddleware(Component):
         if not self.crawl.store:
             raise NotConfigured
         self._store = self.crawl.store
-        self._unchanged = 0
         if self._store.is_resumed:
             self.crawl.outcome.remark(f"Resumed the crawl that began at {self._store.crawled_at}.")
         crawler.signals.connect(self._end, signals.engine_stopped)
 
     def process_request(self, request: Request) -> Response | None:
         visit: Visit = request.meta["visit"]
-        if visit.kind not in _KEPT_KINDS or not (answer := self._store.get(_name(visit))):
+        if not visit.policy.is_stored or not (answer := self._store.get(_name(visit))):
             return None
         # A URL that comes round again in its own redirects may answer otherwise the second time.
         if answer.crawled_at == self._store.crawled_at and visit.url not in visit.redirects:
             return _response(request, answer)
-        # Scripts may give an unchanged page new content.
-        if answer.status == 200 and visit.kind != "render":
+        if answer.status == 200 and visit.policy.is_conditional:
             request.meta["stored"] = answer
             for validator, condition in _VALIDATORS.items():
                 if validator in answer.headers:
@@ -45,7 +42,7 @@ class StateMiddleware(Component):
 
     def process_response(self, request: Request, response: Response) -> Response:
         visit: Visit = request.meta["visit"]
-        if visit.kind not in _KEPT_KINDS or "stored" in response.flags:
+        if not visit.policy.is_stored or "stored" in response.flags:
             return response
         headers = {k: v for k, v in headers_of(response).items() if k not in _NOT_KEPT}
         answer: Answer | None = request.meta.pop("stored", None)
@@ -53,7 +50,7 @@ class StateMiddleware(Component):
             headers.pop("content-type", None)
             answer = answer._replace(headers=answer.headers | headers)
             self._store.confirm(_name(visit), answer.headers)
-            self._unchanged += visit.kind == "page"
+            self.crawl.outcome.count("unchanged", visit.policy.is_page)
             return _response(request, answer)
         if response.status < 400 or response.status in _LASTING_FAILURES:
             self._store.put(_name(visit), response.status, headers, response.body)
@@ -62,16 +59,12 @@ class StateMiddleware(Component):
     def _end(self) -> None:
         """By now the feeds are in place: a kill before this leaves a crawl to resume."""
         outcome = self.crawl.outcome
-        if self._unchanged:
-            outcome.remark(
-                f"Unchanged since the last crawl, and not downloaded: {self._unchanged:,}."
-            )
         try:
             # A crawl whose start failed has nothing to resume, and must not replay that failure.
             if not outcome.error or isinstance(outcome.error, PageError):
                 self._store.finish(forget_unseen=not outcome.error)
         except OutputError as error:
-            outcome.error = outcome.error or error
+            outcome.note_error(error)
         finally:
             self._store.close()
 

@@ -47,7 +47,8 @@ class RenderMiddleware(Component):
             return response
         engine = self.crawl.options.render
         if not engine:
-            self.crawl.outcome.empty_shells += plain.is_empty_shell()
+            if plain.is_empty_shell():
+                self.crawl.outcome.count("empty_shells")
             return response
         if self.crawl.options.render_when == "needed" and not plain.is_empty_shell():
             return response

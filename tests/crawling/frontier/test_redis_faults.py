@@ -79,7 +79,7 @@ def test_nothing_from_redis_is_unpickled(busy_worker, redis, tmp_path):
 
 def test_a_missing_extra_says_how_to_install_it(serve):
     without_extra = (
-        "import sys; sys.modules['scrapy_redis'] = None;"
+        "import sys; sys.modules['redis'] = None;"
         "from meta_crawler.cli.main import main; sys.exit(main())"
     )
     arguments = ["crawl", serve({}).url, "--redis", "redis://127.0.0.1:1"]

@@ -1,0 +1,37 @@
+"""Why a URL is requested, and what each reason means to the middlewares."""
+
+from typing import Literal, NamedTuple
+
+Kind = Literal["page", "robots", "sitemap", "image", "probe", "render", "resource", "custom"]
+
+
+class Policy(NamedTuple):
+    # It is parsed, stays within the crawl's scope, and gives a record.
+    is_page: bool = False
+    obeys_robots: bool = True
+    # For its redirects. A page's are held to the whole scope.
+    obeys_blacklist: bool = False
+    # It waits for its host's turn.
+    is_paced: bool = True
+    # Its failure may mean that the site is down.
+    shows_outage: bool = False
+    # `state` replays its answer to a resumed crawl.
+    is_stored: bool = False
+    # `state` asks the next night only whether it has changed.
+    is_conditional: bool = False
+
+
+POLICIES: dict[Kind, Policy] = {
+    "page": Policy(is_page=True, shows_outage=True, is_stored=True, is_conditional=True),
+    "sitemap": Policy(obeys_blacklist=True, shows_outage=True, is_stored=True, is_conditional=True),
+    "robots": Policy(obeys_robots=False),
+    "image": Policy(obeys_blacklist=True),
+    # A page that worked, asked for again to see whether its site is up.
+    "probe": Policy(),
+    # A page's run in a browser. Scripts may give an unchanged page new content.
+    "render": Policy(is_stored=True),
+    # What a rendered page loads is part of that page, which has had its turn.
+    "resource": Policy(is_paced=False),
+    # A request that a user's own component makes, and handles itself.
+    "custom": Policy(),
+}
