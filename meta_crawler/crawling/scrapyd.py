@@ -5,7 +5,6 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import meta_crawler
 from meta_crawler.errors import OptionError
 
 _JOB_ARGUMENTS = ("_job", "_version")
@@ -23,7 +22,7 @@ def _require_deployed_version() -> None:
     """Scrapyd puts the deployed egg on the path, but behind any installed copy."""
     import zipfile
 
-    running = Path(meta_crawler.__file__).parent
+    running = Path(__file__).parents[1]
     eggs = [Path(entry) for entry in sys.path if entry.endswith(".egg") and Path(entry).is_file()]
     ours = [egg for egg in eggs if zipfile.Path(egg, "meta_crawler/__init__.py").exists()]
     if ours and running.parent not in ours:

@@ -82,7 +82,7 @@ class RedisLink:
 
 
 def _client(settings: Settings, options: Options) -> Any:
-    parameters = _CONNECTION | settings.getdict("REDIS_PARAMS")
+    parameters: dict[str, Any] = _CONNECTION | settings.getdict("REDIS_PARAMS")
     client_class = load_object(parameters.pop("redis_cls", Redis))
     try:
         return client_class.from_url(options.redis, **parameters)

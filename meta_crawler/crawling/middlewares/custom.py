@@ -59,13 +59,15 @@ class CustomOutputMiddleware(Component):
 
 def _trace(request: Request, parent: Visit | None) -> bool:
     """Note where a request comes from. True if it is the page's own, to be tried again."""
-    meta = request.meta
-    if parent and meta.get("visit") is parent:
-        if web_url(request) == parent.url:
+    if parent is None:
+        return False
+    meta, url = request.meta, parent.url
+    if meta.get("visit") is parent:
+        if web_url(request) == url:
             return True
         for name in _OF_ONE_REQUEST:
             meta.pop(name, None)
-    if parent and "visit" not in meta:
+    if "visit" not in meta:
         meta["parent_visit"] = parent
     return False
 
