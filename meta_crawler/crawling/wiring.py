@@ -35,6 +35,7 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     # A list of components given with -s adds to the project's, where Scrapy would replace it.
     install(settings, {name: getattr(project, name) for name in _COMPONENT_LISTS})
     install(settings, stock.REPLACED)
+    _guard_remote_storages(settings)
     if options.render:
         install(settings, components_for(options.render))
     if options.write_file:
@@ -50,6 +51,17 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
 def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) -> None:
     for name, ours in components.items():
         settings.set(name, {**ours, **settings.getdict(name)}, priority="cmdline")
+
+
+def _guard_remote_storages(settings: Settings) -> None:
+    remote = {
+        scheme: storage
+        for scheme, storage in settings.getwithbase("FEED_STORAGES").items()
+        if storage and scheme not in stock.REPLACED["FEED_STORAGES"]
+    }
+    settings.set("META_REMOTE_STORAGES", remote, priority="cmdline")
+    guards = dict.fromkeys(remote, "meta_crawler.crawling.feeds.remote.RemoteStorage")
+    settings.set("FEED_STORAGES", settings.getdict("FEED_STORAGES") | guards, priority="cmdline")
 
 
 def _shared_crawl(crawler: Crawler, options: Options) -> CrawlContext:

@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterator
+from contextlib import contextmanager
 from copy import deepcopy
 from pathlib import Path
 from types import UnionType
@@ -39,16 +40,27 @@ def read_records(path: Path) -> Iterator[Record]:
 
 def read_as_stored(path: Path) -> Iterator[dict[str, Any]]:
     """The file's records as they were written, however its JSON is laid out."""
+    outlines: set[tuple[Any, ...]] = set()
+    with _naming(path):
+        for number, value in enumerate(read_objects(path), 1):
+            # A full check costs more than an audit, so only each new outline of types gets one.
+            if (outline := _outline(value)) not in outlines:
+                _check_schema(value, number)
+                check_shape(migrated(deepcopy(value)), path, number)
+                outlines.add(outline)
+            yield value
+
+
+def read_objects(path: Path) -> Iterator[dict[str, Any]]:
+    """The file's JSON objects, whether or not they are records."""
+    with _naming(path), path.open(encoding="utf-8-sig", newline="\n", buffering=_CHUNK) as text:
+        yield from _JsonObjects(text)
+
+
+@contextmanager
+def _naming(path: Path) -> Iterator[None]:
     try:
-        with path.open(encoding="utf-8-sig", newline="\n", buffering=_CHUNK) as text:
-            outlines: set[tuple[Any, ...]] = set()
-            for number, value in enumerate(_JsonObjects(text), 1):
-                # A full check costs more than an audit, so only each new outline of types gets one.
-                if (outline := _outline(value)) not in outlines:
-                    _check_schema(value, number)
-                    check_shape(migrated(deepcopy(value)), path, number)
-                    outlines.add(outline)
-                yield value
+        yield
     except _UnreadableError as problem:
         raise CrawlFileError(f"{path} {problem}") from None
     except UnicodeDecodeError as error:

@@ -4,46 +4,47 @@ import codecs
 import csv
 import mmap
 import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import orjson
 
-from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.crawl_files import read_as_stored
 from meta_crawler.spreadsheets.writing import csv_line
 
-# A record's `crawled_at` and `url`.
-Entry = tuple[str, str | None]
+# A record, or as much of one as the file holds.
+Entry = Mapping[str, Any]
+Reader = Callable[[Path], Iterator[dict[str, Any]]]
 
 _RECORD_START = b'{"schema":'
 
 
-def copy_json(path: Path, copy: IO[bytes]) -> Iterator[Entry]:
+def copy_json(path: Path, copy: IO[bytes], read: Reader) -> Iterator[Entry]:
     """Write the file's records to `copy`, as an array that is still open."""
     copy.write(b"[")
     separator = b"\n"
-    for record in read_as_stored(path):
+    for record in read(path):
         copy.write(separator + orjson.dumps(record))
         separator = b",\n"
-        yield record["crawled_at"], record["url"]
+        yield record
 
 
-def copy_csv(path: Path, copy: IO[bytes]) -> Iterator[Entry]:
-    copy.write(codecs.BOM_UTF8 + csv_line(list(CSV_COLUMNS)))
+def copy_csv(path: Path, copy: IO[bytes], wanted: Sequence[str]) -> Iterator[Entry]:
+    copy.write(codecs.BOM_UTF8 + csv_line(list(wanted)))
     try:
         with path.open(encoding="utf-8-sig", newline="") as file:
             rows = csv.reader(file, strict=True)
-            columns = tuple(next(rows, ()))
-            if "selected" not in columns or columns != CSV_COLUMNS[: len(columns)]:
+            columns = next(rows, [])
+            is_earlier_release = "selected" in columns and columns == list(wanted[: len(columns)])
+            if columns != list(wanted) and not is_earlier_release:
                 raise CrawlFileError(f"{path} does not have the columns of a crawl")
             for row in filter(None, rows):
                 if len(row) != len(columns):
                     raise CrawlFileError(f"{path} is damaged at line {rows.line_num}")
-                copy.write(csv_line(row + [""] * (len(CSV_COLUMNS) - len(row))))
-                yield row[CSV_COLUMNS.index("crawled_at")], row[0]
+                copy.write(csv_line(row + [""] * (len(wanted) - len(row))))
+                yield dict(zip(columns, row, strict=True))
     except (UnicodeDecodeError, csv.Error) as error:
         raise CrawlFileError(f"{path} is not a crawl in UTF-8 CSV ({error})") from None
 
@@ -59,7 +60,7 @@ def mend_json_lines(path: Path) -> Iterator[Entry]:
     if tail and _is_torn(tail):
         os.truncate(path, whole)
     if start and path.stat().st_size:
-        yield from ((record["crawled_at"], record["url"]) for record in read_as_stored(path))
+        yield from read_as_stored(path)
         if tail and not _is_torn(tail):
             with path.open("ab") as end:
                 end.write(b"\n")

@@ -39,7 +39,7 @@ CSV_COLUMNS = (
 _AS_JSON = ScrapyJSONEncoder().default
 
 
-class _Exporter(BaseItemExporter):
+class Utf8Exporter(BaseItemExporter):
     def __init__(self, crawl: CrawlContext, file: IO[bytes], **options: Any) -> None:
         super().__init__(dont_fail=True, **options)
         self._crawl = crawl
@@ -68,12 +68,12 @@ class _Exporter(BaseItemExporter):
         return {shown: values.get(name) for name, shown in names.items()}
 
 
-class JsonLinesExporter(_Exporter):
+class JsonLinesExporter(Utf8Exporter):
     def line(self, item: Any) -> bytes:
         return super().line(item) + b"\n"
 
 
-class JsonExporter(_Exporter):
+class JsonExporter(Utf8Exporter):
     _separator = b"\n"
 
     def start_exporting(self) -> None:
@@ -87,7 +87,7 @@ class JsonExporter(_Exporter):
         self.file.write(b"\n]\n")
 
 
-class CsvExporter(_Exporter):
+class CsvExporter(Utf8Exporter):
     def start_exporting(self) -> None:
         # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
         self.file.write("\ufeff".encode() + csv_line(list(self.chosen(dict.fromkeys(CSV_COLUMNS)))))

@@ -1,14 +1,15 @@
 """Check every feed before the first request, and say in the end what it got."""
 
-from typing import Any
-
 from scrapy import signals
 from scrapy.crawler import Crawler
-from scrapy.extensions.feedexport import FeedExporter, FeedSlot, ItemFilter
+from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.feeds.exporters import Utf8Exporter
+from meta_crawler.crawling.feeds.filters import RecordFilter, asks_for_other_items
 from meta_crawler.crawling.feeds.storage import FileStorage
-from meta_crawler.errors import OutputError
+from meta_crawler.errors import OptionError, OutputError
+from meta_crawler.terminal.messages import counted
 
 
 class Preflight(Component):
@@ -32,11 +33,14 @@ class Preflight(Component):
             if len(slots) < len(self._feeds):
                 raise OutputError("an output's name has an unknown %(placeholder)s")
             for slot in slots:
+                _check_encoding(slot)
+                written = None
                 if isinstance(slot.storage, FileStorage):
                     self._storages.append(slot.storage)
                     slot.storage.prepare()
-                    slot.filter = _OnlyNew(slot)
-        except OutputError as error:
+                    written = slot.storage.resumed
+                slot.filter = RecordFilter(slot, written)
+        except (OptionError, OutputError) as error:
             self.crawl.fail(error)
 
     def _describe(self, slot: FeedSlot) -> None:
@@ -48,12 +52,19 @@ class Preflight(Component):
     def _release(self) -> None:
         for storage in self._storages:
             storage.release()
+        others = self.crawl.outcome.total("other_items")
+        if others and self._feeds and not any(map(asks_for_other_items, self._feeds.values())):
+            self.crawl.outcome.warn(
+                f"{counted(others, 'item')} of another kind than page records went to no feed: "
+                "give them one, with the feed option item_classes"
+            )
 
 
-class _OnlyNew(ItemFilter):
-    def __init__(self, slot: FeedSlot) -> None:
-        self._users_filter = slot.filter
-        self._storage: Any = slot.storage
-
-    def accepts(self, item: Any) -> bool:
-        return self._users_filter.accepts(item) and self._storage.takes(item)
+def _check_encoding(slot: FeedSlot) -> None:
+    encoding = slot.feed_options["encoding"] or "utf-8"
+    is_ours = issubclass(slot.exporters[slot.format], Utf8Exporter)
+    if is_ours and not encoding.lower().replace("-", "").startswith("utf8"):
+        raise OptionError(
+            f"a {slot.format} feed is UTF-8, not {encoding} (FEED_EXPORT_ENCODING): "
+            "for another encoding, name one of Scrapy's exporters in FEED_EXPORTERS"
+        )

@@ -16,14 +16,16 @@ from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
 
 from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
-from meta_crawler.crawling.feeds import earlier
+from meta_crawler.crawling.feeds import earlier, unfinished
+from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS
+from meta_crawler.crawling.feeds.filters import WrittenBefore
 from meta_crawler.errors import CrawlFileError, OutputError
-from meta_crawler.net.urls import page_key
+from meta_crawler.records.crawl_files import read_as_stored, read_objects
 from meta_crawler.records.types import timestamp
 from meta_crawler.terminal.messages import counted
 
+_RESHAPING_OPTIONS = ("fields", "item_classes", "item_processor")
 _JSON_LINES = frozenset({"jsonlines", "jsonl", "jl"})
-_COPIERS = {"json": earlier.copy_json, "csv": earlier.copy_csv}
 
 
 class FileStorage:
@@ -45,15 +47,25 @@ class FileStorage:
         self._mode = feed_options.get("mode") or "append"
         self._format = None if feed_options.get("postprocessing") else feed_options["format"]
         self.streams = self._is_device or (self._mode == "append" and self._format in _JSON_LINES)
+        # A mapping gives each field the name that it has in the file.
+        fields = feed_options.get("fields") or ()
+        self._fields = list(fields.values() if isinstance(fields, Mapping) else fields)
+        self._holds_records = not any(map(feed_options.get, _RESHAPING_OPTIONS))
         self._lock = FileLock(self._hidden("lock"), on_acquired=self._check_lock)
         self._is_prepared = self._is_delivered = False
         self._aside: Path | None = None
         self._earlier = 0
-        self._already_written: set[str] = set()
+        # Where this crawl's lines may begin, in a file that is streamed to.
+        self._own_start = 0
+        self.resumed = WrittenBefore(crawl.options.limit)
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: Mapping[str, Any]) -> Self:
         return cls(cast(CrawlingSpider, crawler.spider).crawl, uri, feed_options)
+
+    @property
+    def _is_history(self) -> bool:
+        return self.streams and self._holds_records and not self._is_device
 
     def prepare(self) -> None:
         """Take the file, and raise OutputError now for whatever would stop it being written."""
@@ -76,29 +88,30 @@ class FileStorage:
 
     def _read_earlier(self) -> None:
         try:
-            if self.streams:
-                self._note(earlier.mend_json_lines(self._path))
-            elif self._format in _COPIERS:
+            if not self.streams:
                 with self._hidden("all").open("wb") as copy:
-                    self._note(_COPIERS[self._format](self._path, copy))
+                    self._note(self._copy_earlier(copy))
+            elif self._holds_records:
+                self._note(earlier.mend_json_lines(self._path))
+                self._own_start = 0 if self.resumed else self._path.stat().st_size
             else:
-                raise CrawlFileError(f"{self._name} exists, and its format cannot be added to")
+                self._note(read_objects(self._path))
         except CrawlFileError as error:
             raise OutputError(f"{error}; name another file, or replace it with -O") from None
 
-    def _note(self, entries: Iterator[earlier.Entry]) -> None:
-        for crawled_at, url in entries:
-            self._earlier += 1
-            if crawled_at == self._crawl.crawled_at and url:
-                self._already_written.add(page_key(url))
+    def _copy_earlier(self, copy: IO[bytes]) -> Iterator[earlier.Entry]:
+        if self._format == "json":
+            read = read_as_stored if self._holds_records else read_objects
+            return earlier.copy_json(self._path, copy, read)
+        if self._format == "csv":
+            return earlier.copy_csv(self._path, copy, self._fields or CSV_COLUMNS)
+        raise CrawlFileError(f"{self._name} exists, and its format cannot be added to")
 
-    def takes(self, item: Mapping[str, Any]) -> bool:
-        """False for a page that this file has from before the crawl was resumed."""
-        if written := self._already_written:
-            if len(written) == self._crawl.options.limit or page_key(item["url"]) in written:
-                return False
-            written.add(page_key(item["url"]))
-        return True
+    def _note(self, entries: Iterator[earlier.Entry]) -> None:
+        for entry in entries:
+            self._earlier += 1
+            if self._holds_records and entry["crawled_at"] == self._crawl.crawled_at:
+                self.resumed.add(entry)
 
     def open(self, spider: Spider) -> IO[bytes]:
         outcome = self._crawl.outcome
@@ -110,7 +123,8 @@ class FileStorage:
             with self._writing():
                 target = self._path if self.streams else self._hidden("new")
                 file = os.dup(sys.stdout.fileno()) if self._is_stdout else target
-                return cast(IO[bytes], _FeedFile(file, "a" if self.streams else "w", self))
+                kind = _HistoryFile if self._is_history else _FeedFile
+                return cast(IO[bytes], kind(file, "a" if self.streams else "w", self))
         except OutputError as error:
             self._crawl.fail(error)
             return io.BytesIO()
@@ -161,6 +175,8 @@ class FileStorage:
                 self._keep_aside()
                 return
             _put_in_place(self._joined() if self._earlier else self._hidden("new"), self._path)
+        elif self._is_history and self._crawl.outcome.is_whole:
+            unfinished.clear_marks(self._path, self._crawl.crawled_at, self._own_start)
         self._is_delivered = True
 
     def _joined(self) -> Path:
@@ -174,8 +190,7 @@ class FileStorage:
 
     def _keep_aside(self) -> None:
         if self._crawl.outcome.records and self._hidden("new").exists():
-            moment = re.sub(r"[-:]|\..*", "", timestamp())
-            aside = self._path.with_stem(f"{self._path.stem}.partial-{moment}-{os.getpid()}")
+            aside = partial_path(self._path)
             _put_in_place(self._hidden("new"), aside)
             self._aside = aside
 
@@ -211,6 +226,18 @@ class _FeedFile(io.FileIO):
             self.is_broken = True
             self._storage.write_failed(error)
         return len(data)
+
+
+class _HistoryFile(_FeedFile):
+    def write(self, data: Any) -> int:
+        super().write(unfinished.marked(data))
+        return len(data)
+
+
+def partial_path(target: Path) -> Path:
+    """Where to keep records that did not reach their target."""
+    moment = re.sub(r"[-:]|\..*", "", timestamp())
+    return target.with_stem(f"{target.stem}.partial-{moment}-{os.getpid()}")
 
 
 def _is_special(path: Path) -> bool:

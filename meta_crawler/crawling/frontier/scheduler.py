@@ -115,6 +115,8 @@ class VisitScheduler(Component, BaseScheduler):
             self.crawler.signals.send_catch_log(page_recorded, page=page)
             if not self.crawl.outcome.error:
                 self.crawl.settle(page.visit, recorded=True)
+        else:
+            self.crawl.outcome.count("other_items")
 
     def _dropped(self) -> None:
         if page := page_in_pipelines.get():

@@ -1,0 +1,62 @@
+"""Components as a user would write them."""
+
+from dataclasses import dataclass
+
+from scrapy import Request, Spider
+
+
+@dataclass
+class Heading:
+    text: str
+
+
+class Copying:
+    def process_item(self, item):
+        return {**item, "x": 1} if isinstance(item, dict) else item
+
+
+class EarlyCopying(Copying):
+    pass
+
+
+class Downloading:
+    @classmethod
+    def from_crawler(cls, crawler):
+        pipeline = cls()
+        pipeline.crawler = crawler
+        return pipeline
+
+    async def process_item(self, item):
+        if isinstance(item, dict) and item["depth"] == 0:
+            answer = await self.crawler.engine.download_async(Request(f"{item['url']}moved.json"))
+            item["fetched"] = answer.json()
+        return item
+
+
+class Adding:
+    async def process_spider_output(self, response, result):
+        async for output in result:
+            if isinstance(output, Request):
+                output.headers["X-Mine"] = "yes"
+                yield output
+            elif isinstance(output, Heading):
+                yield output
+            elif not output["url"].endswith(("/unwanted", "/gone")):
+                yield dict(output)
+        if response and response.url.endswith("/"):
+            yield Request(response.urljoin("/unlinked"))
+            yield response.follow("/with-meta", meta=response.meta)
+            yield Request(response.urljoin("/heading"), callback=self.read_heading)
+
+    def read_heading(self, response):
+        yield Heading(response.css("h1::text").get())
+
+
+class Other(Spider):
+    name = "other"
+
+    async def start(self):
+        yield Request(self.url)
+
+    def parse(self, response):
+        yield {"title": response.css("title::text").get()}

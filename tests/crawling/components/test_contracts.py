@@ -1,0 +1,121 @@
+"""What Scrapy promises to users' own components and settings holds here too."""
+
+import json
+import sys
+
+import pytest
+
+from tests.support.commands import META_CRAWLER, ROOT, SCRAPY_CRAWL, records_in, run
+from tests.support.ports import free_port
+from tests.support.site import Reply, page, redirect
+
+MINE = "tests.crawling.components.mine"
+SCRAPY = [sys.executable, "-m", "scrapy"]
+
+
+def settings(**values):
+    pairs = (f"{k}={json.dumps(v) if isinstance(v, dict) else v}" for k, v in values.items())
+    return [word for pair in pairs for word in ("-s", pair)]
+
+
+@pytest.fixture
+def site(serve):
+    heading = page(body="<h1>Торф</h1>").encode("koi8-r")
+    return serve(
+        {
+            "/": page("/a", "/unwanted", "/gone", title="Home"),
+            "/a": page("/b"),
+            "/b": page("/c"),
+            "/gone": None,
+            "/heading": Reply(heading, type="text/html; charset=koi8-r"),
+            "/moved.json": redirect("/data.json"),
+            "/data.json": Reply('{"n": 7}', type="application/json"),
+            "/robots.txt": None,
+            "*": page(),
+        }
+    )
+
+
+def test_components_that_copy_drop_add_and_download(site, out, tmp_path):
+    headings = tmp_path / "headings.jsonl"
+    pipelines = {f"{MINE}.EarlyCopying": 5, f"{MINE}.Copying": 500, f"{MINE}.Downloading": 600}
+    feeds = {
+        str(out): {"format": "json"},
+        str(headings): {"format": "jsonlines", "item_classes": [f"{MINE}.Heading"]},
+    }
+    flags = settings(
+        ITEM_PIPELINES=pipelines, SPIDER_MIDDLEWARES={f"{MINE}.Adding": 500}, FEEDS=feeds
+    )
+    ended = run(*SCRAPY_CRAWL, "-a", f"url={site.url}", "-a", "depth=2", *flags, output=out)
+    assert (ended.status, ended.paths) == (0, ["/", "/a", "/b", "/unlinked", "/with-meta"])
+    home = ended.record("/")
+    assert (home["x"], home["result"]["title"], home["fetched"]) == (1, "Home", {"n": 7})
+    assert ended.record("/unlinked")["referrer"] == site.url
+    assert {asked.path for asked in site.log if asked.headers["X-Mine"]} >= {"/a", "/b"}
+    assert records_in(headings) == [{"text": "Торф"}]
+    assert ended.err.startswith("Read 5 pages, 0 failed")
+
+
+def test_an_item_that_no_feed_takes_is_mentioned(site, scrapy_crawl):
+    flags = settings(SPIDER_MIDDLEWARES={f"{MINE}.Adding": 500}, META_SUMMARY=False)
+    ended = scrapy_crawl(site.url, *flags)
+    assert all("result" in record for record in ended.records)
+    assert (ended.status, ended.err[:33]) == (0, "warning: 1 item of another kind t")
+
+
+def test_another_spider_of_the_project_runs_on_plain_scrapy(site, out):
+    flags = settings(SPIDER_MODULES=MINE)
+    ended = run(*SCRAPY, "crawl", "other", "-a", f"url={site.url}", *flags, "-O", out, output=out)
+    assert (ended.records, ended.err) == ([{"title": "Home"}], "")
+
+
+def test_scrapy_parse_and_scrapy_settings(site):
+    shown = run(*SCRAPY, "parse", "--nocolour", site.url).out
+    assert "'title': 'Home'" in shown
+    assert f"<GET {site.url}a>" in shown
+    assert "MergePipeline" in run(*SCRAPY, "settings", "--get", "ITEM_PIPELINES").out
+
+
+def test_stock_settings_that_do_what_scrapy_says(site, out, tmp_path):
+    flags = settings(DEPTH_LIMIT=1, FEED_EXPORT_INDENT=4, FEED_EXPORT_FIELDS="url,status")
+    table = tmp_path / "out.csv"
+    for _ in range(2):
+        ended = run(*META_CRAWLER, "crawl", site.url, *flags, "-o", out, "-o", table, output=out)
+    assert ended.paths == sorted(["/", "/a", "/gone", "/unwanted"] * 2)
+    assert '\n    "status": 200\n' in out.read_text()
+    lines = table.read_text("utf-8-sig").splitlines()
+    assert (lines[0], len(lines)) == ('"url","status"', 9)
+
+
+@pytest.mark.parametrize(
+    ("setting", "advice"), [("JOBDIR=job", "state"), ("FEED_EXPORT_ENCODING=latin-1", "UTF-8")]
+)
+def test_a_stock_setting_that_would_do_nothing_is_refused(site, scrapy_crawl, setting, advice):
+    ended = scrapy_crawl(site.url, "-s", setting)
+    assert setting.partition("=")[0] in ended.error
+    assert advice in ended.error
+    assert (ended.status, site.log) == (2, [])
+
+
+def test_a_remote_feed_that_cannot_be_stored_fails_and_keeps_its_records(site, tmp_path):
+    target = f"ftp://me:secret@127.0.0.1:{free_port()}/out.json"
+    ended = run(*META_CRAWLER, "crawl", site.url, "--limit=2", "-O", target, cwd=tmp_path)
+    (kept,) = tmp_path.iterdir()
+    assert "cannot store ftp://127.0.0.1" in ended.error
+    assert "secret" not in ended.err
+    assert str(kept) in ended.err
+    assert len(records_in(kept)) == 2
+
+
+def test_json_lines_on_standard_output(site):
+    ended = run(*META_CRAWLER, "crawl", site.url, "--limit=2", "-o", "-:jsonl")
+    assert [json.loads(line)["depth"] for line in ended.out.splitlines()] == [0, 1]
+    assert "unfinished" not in ended.out
+
+
+def test_the_docs_give_a_reason_for_each_replaced_component():
+    from meta_crawler.crawling.stock import REPLACED
+
+    text = (ROOT / "docs/architecture.md").read_text()
+    switched_off = [name for names in REPLACED.values() for name in names if "scrapy." in name]
+    assert [name for name in switched_off if name.rpartition(".")[2] not in text] == []
