@@ -48,7 +48,8 @@ def single_pages(bodies: list[bytes], _: Path) -> None:
     with Site(bodies, len(bodies)).served() as url:
         urls = [url.replace("0.html", f"{number}.html") for number in range(len(bodies))]
         fetching = _cpu_ms(lambda each: _peer(requests.get(each, timeout=30).content), urls)
-        _row("from_url, the peer fed by requests (CPU)", _cpu_ms(from_url, urls), fetching)
+        ours = _cpu_ms(lambda each: from_url(each, public_only=False), urls)
+        _row("from_url, the peer fed by requests (CPU)", ours, fetching)
         commands = (("-m", "meta_crawler", url), ("-c", "import trafilatura"))
         runs = [[cost_of(*command).wall for command in commands] for _ in range(_COLD_STARTS)]
     ours, peer = (1000 * statistics.median(times) for times in zip(*runs, strict=True))

@@ -10,7 +10,8 @@ from meta_crawler.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from meta_crawler.api.crawls import MetaCrawler, crawl, crawl_async
-    from meta_crawler.api.one_page import from_string, from_url
+    from meta_crawler.api.one_page import from_string, from_url, from_url_async
+    from meta_crawler.api.previews.previewer import Previewer, preview
 else:
 
     def __getattr__(name: str) -> object:
@@ -18,6 +19,7 @@ else:
         if name not in __all__:
             raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
         module = "api.one_page" if name.startswith("from_") else "api.crawls"
+        module = "api.previews.previewer" if name.lower().startswith("preview") else module
         globals()[name] = getattr(import_module(f"{__name__}.{module}"), name)
         return globals()[name]
 
@@ -28,6 +30,7 @@ else:
 __all__ = [
     "MetaCrawler",
     "MetaCrawlerError",
+    "Previewer",
     "Record",
     "__version__",
     "crawl",
@@ -35,4 +38,6 @@ __all__ = [
     "errors",
     "from_string",
     "from_url",
+    "from_url_async",
+    "preview",
 ]

@@ -45,7 +45,9 @@ class PageError(MetaCrawlerError):
 
     def at(self, url: str) -> Self:
         """The same error, for a reader who does not know which page it is about."""
-        return type(self)(f"cannot read {url}: {self}", self.status)
+        error = type(self)(f"cannot read {url}: {self}")
+        vars(error).update(vars(self))
+        return error
 
 
 class NetworkError(PageError):
@@ -69,7 +71,13 @@ class TimedOutError(NetworkError):
 
 
 class HttpStatusError(PageError):
-    """The server answered with an error status."""
+    """The server answered with an error status. `retry_after` is the wait it asks, in seconds."""
+
+    def __init__(
+        self, message: str, status: int | None = None, retry_after: float | None = None
+    ) -> None:
+        super().__init__(message, status)
+        self.retry_after = retry_after
 
 
 class RedirectError(PageError):

@@ -40,6 +40,7 @@ DOWNLOADER_MIDDLEWARES = {
     f"{_CRAWLING}.middlewares.safety.LoginMiddleware": 460,
     f"{_CRAWLING}.middlewares.outages.OutageMiddleware": 540,
     f"{_CRAWLING}.middlewares.state.StateMiddleware": 700,
+    f"{_CRAWLING}.middlewares.proxies.ProxyMiddleware": 740,
     f"{_CRAWLING}.middlewares.safety.AddressMiddleware": 760,
     f"{_CRAWLING}.middlewares.pace.PaceMiddleware": 990,
 }

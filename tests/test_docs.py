@@ -14,6 +14,7 @@ from tests.support.commands import ROOT, run
 
 OPTIONS_PAGE = ROOT / "docs/options.md"
 SERVE_DEMO = [sys.executable, ROOT / "examples/serve.py"]
+DEMO_IS_PUBLIC = "import meta_crawler.net.addresses as a; a.is_public = '127.0.0.1'.__eq__"
 ENV = {"PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
 
 
@@ -45,7 +46,7 @@ def test_the_table_of_options_is_true():
 def test_python_examples(page):
     examples = blocks(page, "python")
     assert examples
-    ended = run(*SERVE_DEMO, sys.executable, "-c", "\n".join(examples))
+    ended = run(*SERVE_DEMO, sys.executable, "-c", "\n".join([DEMO_IS_PUBLIC, *examples]))
     assert (ended.status, ended.err) == (0, "")
 
 

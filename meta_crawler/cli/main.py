@@ -8,7 +8,7 @@ from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.terminal.messages import print_error
 
 # Each has a module of its name, with a `run(argv)` that gives the exit status.
-COMMANDS = ("crawl", "audit", "diff")
+COMMANDS = ("crawl", "audit", "diff", "preview")
 
 
 def main(argv: list[str] | None = None) -> int:

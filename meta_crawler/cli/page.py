@@ -6,50 +6,56 @@ import sys
 from pathlib import Path
 from typing import Any
 
-import orjson
-
 from meta_crawler.api.one_page import from_string, from_url
 from meta_crawler.cli.arguments import add_options, given_options, given_settings, new_parser
+from meta_crawler.cli.page_output import print_record
+from meta_crawler.cli.page_settings import WITHOUT_SCRAPY, as_keywords
 from meta_crawler.errors import OptionError
+from meta_crawler.extract import xhtml
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.net.start_urls import has_web_scheme, looks_like_url
 from meta_crawler.options.table import PageKeywords
 from meta_crawler.records.types import Record
 from meta_crawler.version import VERSION
 
-_OTHER_COMMANDS = """other commands, each with its own --help:
-  meta-crawler crawl URL -o out.json   crawl a site
-  meta-crawler audit out.json          list what is wrong with its metadata
-  meta-crawler diff old.json new.json  list what changed"""
+_USAGE = """meta-crawler COMMAND ...
+       meta-crawler PAGE [options]"""
+_DESCRIPTION = """commands, each with its own --help:
+  audit URL               list what is wrong with a site, a build folder or a crawl
+  crawl URL -o out.json   write each page's metadata
+  diff old.json new.json  list what changed between two crawls
+  preview URL ...         print a preview of each link
+
+With no command, print one page's metadata as JSON."""
 _FILE_NAME = re.compile(r"[^/]*\.x?html?", re.IGNORECASE)
-# JSON escapes the other control codes by itself.
-_ACTIVE_IN_JSON = re.compile("[\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 
 
 def run(argv: list[str]) -> int:
-    parser = new_parser("meta-crawler", "Print one page's metadata as JSON.", _OTHER_COMMANDS)
+    parser = new_parser("meta-crawler", _DESCRIPTION)
+    parser.usage = _USAGE
     parser.add_argument("page", metavar="PAGE", help="a URL, an HTML file, or - for stdin")
     parser.add_argument("--url", dest="base", help="the URL that the file or stdin came from")
     parser.add_argument("--version", action="version", version=f"meta-crawler {VERSION}")
     add_options(parser, [*PageKeywords.__annotations__, "render", "render_when"])
     arguments = parser.parse_args(argv)
-    page, options = arguments.page, given_options(arguments)
+    page, options, settings = arguments.page, given_options(arguments), given_settings(arguments)
     is_file = not has_web_scheme(page) and (
         page == "-" or os.path.exists(page) or _FILE_NAME.fullmatch(page)  # noqa: PTH110
     )
     if is_file:
         if "render" in options:
             raise OptionError("--render needs a URL, not a file")
-        record = from_string(_read_file(page), arguments.base, **options)
+        kind = xhtml.MEDIA_TYPE if page.lower().endswith(".xhtml") else None
+        record = from_string(_read_file(page), arguments.base, kind, **options)
     elif not looks_like_url(page) and ":" not in page:
-        raise OptionError(f"{page!r} is not a URL, a file or a command (crawl, audit, diff)")
-    elif options.keys() & {"render", "render_when"} or arguments.settings:
-        record = _through_scrapy(page, options, given_settings(arguments))
+        raise OptionError(
+            f"{page!r} is not a URL, a file or a command (audit, crawl, diff, preview)"
+        )
+    elif options.keys() & {"render", "render_when"} or settings.keys() - WITHOUT_SCRAPY:
+        record = _through_scrapy(page, options, settings)
     else:
-        record = from_url(page, **options)
-    text = orjson.dumps(record, option=orjson.OPT_INDENT_2 | orjson.OPT_APPEND_NEWLINE).decode()
-    safe = _ACTIVE_IN_JSON.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
-    sys.stdout.buffer.write(safe.encode())
+        record = from_url(page, public_only=False, **as_keywords(settings), **options)
+    print_record(record, indented=True)
     return 0
 
 

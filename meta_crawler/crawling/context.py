@@ -2,12 +2,10 @@
 
 import asyncio
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Protocol, Self, cast
 
-from aiohttp import CookieJar, DummyCookieJar
-from aiohttp.abc import AbstractCookieJar
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
@@ -19,13 +17,14 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.errors import MetaCrawlerError
+from meta_crawler.net.async_client import AsyncClient
+from meta_crawler.net.cookies import CookieJar
+from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import page_key, site_key
 from meta_crawler.options.table import Options
 
-# Given the status, the headers and the body so far: may the download stop here?
-StopWhen = Callable[[int, Mapping[str, str], bytearray], bool]
-
 _POLL_SECONDS = 0.1
+_FEWEST_CONNECTIONS = 128
 
 
 class Skipped(IgnoreRequest):
@@ -51,6 +50,7 @@ class CrawlContext:
         self.crawled_at = crawled_at
         self.scope = Scope(options.subdomains)
         self.outcome = Outcome(crawler)
+        self.cookies = CookieJar()
         self.seen: set[str] = set()
         self.origins_down: set[str] = set()
         self._under_way: set[str] = set()
@@ -58,10 +58,10 @@ class CrawlContext:
         self._closing: asyncio.Task[None] | None = None
 
     @cached_property
-    def cookies(self) -> AbstractCookieJar:
-        if self._crawler.settings.getbool("COOKIES_ENABLED"):
-            return CookieJar(unsafe=True, quote_cookie=False)
-        return DummyCookieJar()
+    def client(self) -> AsyncClient:
+        """The download handler closes it."""
+        at_once = self._crawler.settings.getint("CONCURRENT_REQUESTS")
+        return AsyncClient(connections=max(_FEWEST_CONNECTIONS, 2 * at_once))
 
     def admit(self, url: str) -> bool:
         """Whether this process meets the page for the first time."""
@@ -118,11 +118,8 @@ def request_for(visit: Visit, meta: Mapping[str, Any] | None = None, **details: 
     )
 
 
-def headers_of(response: Response) -> dict[str, str]:
-    return {
-        name.decode("latin-1").lower(): b", ".join(values).decode(errors="replace")
-        for name, values in response.headers.items()
-    }
+def headers_of(response: Response) -> Headers:
+    return Headers((name, value) for name, values in response.headers.items() for value in values)
 
 
 class Component:

@@ -1,52 +1,31 @@
-"""Download with aiohttp, which costs far less CPU a page than Scrapy's own client.
+"""Scrapy's download handler, on this project's HTTP client. It also keeps the cookies."""
 
-It also decompresses and keeps cookies, within one deadline and one limit of size.
-"""
-
-import asyncio
-import socket
-import time
-from collections.abc import Mapping
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import lru_cache
+from ipaddress import ip_address
 from typing import Any, cast
 
-import aiohttp
-from aiohttp.abc import ResolveResult
-from aiohttp.http import HttpProcessingError
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
-from yarl import URL
+from scrapy.responsetypes import responsetypes
 
-from meta_crawler.crawling.context import CrawlingSpider, StopWhen
+from meta_crawler.crawling.context import CrawlingSpider
+from meta_crawler.crawling.download_signals import DownloadSignals, has_listeners
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
-from meta_crawler.net import addresses, responses
+from meta_crawler.net import responses
+from meta_crawler.net.cookies import CookieJar
+from meta_crawler.net.messages import HttpRequest, HttpResponse
+from meta_crawler.net.start_urls import StartUrl, start_url
 
-_MAX_HEADER_BYTES = 64 * 1024
-# Short, so that a list of many hosts does not run out of file descriptors.
-_IDLE_SECONDS = 2
-_READ_BUFFER_BYTES = 256 * 1024
-
-
-def _is_no_page(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
-    if not body:
-        return not responses.may_be_page(status, headers)
-    return len(body) >= responses.SNIFFED_BYTES and not responses.is_html(headers, body)
-
-
-class _PublicResolver(aiohttp.ThreadedResolver):
-    """Checks the very answer that the connection will use."""
-
-    async def resolve(
-        self, host: str, port: int = 0, family: socket.AddressFamily = socket.AF_INET
-    ) -> list[ResolveResult]:
-        found = await super().resolve(host, port, family)
-        addresses.require_public(host, [entry["host"] for entry in found])
-        return found
+_UNLIMITED_BYTES = 2**40
+_parsed_address = lru_cache(maxsize=1024)(ip_address)
 
 
 class DownloadHandler(BaseDownloadHandler):
-    """Reads `public_only`, `stop_when`, `download_maxsize`, `download_timeout` and `proxy`."""
+    """Besides Scrapy's own keys, it reads `public_only` and `stop_when` from meta."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -54,75 +33,84 @@ class DownloadHandler(BaseDownloadHandler):
         self._timeout = settings.getfloat("DOWNLOAD_TIMEOUT")
         self._max_bytes = min(settings.getint("DOWNLOAD_MAXSIZE") or MAX_PAGE_BYTES, MAX_PAGE_BYTES)
         self._verify = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
-        self._cookies = cast(CrawlingSpider, crawler.spider).crawl.cookies
-        self._sessions: dict[bool, aiohttp.ClientSession] = {}
+        self._uses_cookies = settings.getbool("COOKIES_ENABLED")
+        self._jars: dict[object, CookieJar] = defaultdict(CookieJar)
+        crawl = cast(CrawlingSpider, crawler.spider).crawl
+        self._jars[None], self._client = crawl.cookies, crawl.client
 
     async def download_request(self, request: Request) -> Response:
-        seconds = request.meta.get("download_timeout", self._timeout)
-        try:
-            async with asyncio.timeout(seconds):
-                return await self._download(request)
-        except TimeoutError:
-            raise responses.timed_out(seconds) from None
-        except (aiohttp.ClientError, HttpProcessingError, OSError, ValueError) as error:
-            raise responses.network_error(error, request.url) from None
+        meta = request.meta
+        uses_cookies = self._uses_cookies and not meta.get("dont_merge_cookies")
+        jar = self._jars[meta.get("cookiejar")] if uses_cookies else None
+        asked = self._http_request(request, jar)
+        signals = None
+        if has_listeners(self.crawler):
+            signals = asked.stop_when = DownloadSignals(self.crawler, request, asked.stop_when)
+        answer = await self._client.send(asked)
+        meta["download_latency"] = answer.latency
+        if jar:
+            jar.store(asked.url, answer.headers.raw("set-cookie"))
+        response = _response(request, answer)
+        return signals.concluded(response) if signals else response
 
     async def close(self) -> None:
-        for session in self._sessions.values():
-            await session.close()
+        await self._client.close()
 
-    async def _download(self, request: Request) -> Response:
+    def _http_request(self, request: Request, jar: CookieJar | None) -> HttpRequest:
         meta = request.meta
-        sent = dict(request.headers.to_tuple_list())
-        through: dict[str, Any] = {}
-        if proxy := meta.get("proxy"):
-            through["proxy"] = proxy
-            # Over TLS the headers reach the site, so the proxy's login goes with CONNECT alone.
-            if request.url.startswith("https:") and "Proxy-Authorization" in sent:
-                through["proxy_headers"] = {"Proxy-Authorization": sent.pop("Proxy-Authorization")}
-        session = self._session(meta["public_only"] and not proxy)
-        stop_when: StopWhen = meta.get("stop_when", _is_no_page)
-        limit = meta.get("download_maxsize", self._max_bytes)
-        began = time.monotonic()
-        async with session.request(
-            request.method,
-            URL(request.url, encoded=True),
-            headers=sent,
-            data=request.body or None,
-            allow_redirects=False,
-            **through,
-        ) as reply:
-            meta["download_latency"] = time.monotonic() - began
-            status, body = reply.status, bytearray()
-            while not stop_when(status, reply.headers, body):
-                if not (chunk := await reply.content.readany()):
-                    break
-                body += chunk
-                if len(body) > limit:
-                    raise responses.too_large(limit, status)
-        return HtmlResponse(
-            request.url,
-            status=status,
-            headers=reply.raw_headers,
-            body=bytes(body),
-            encoding="utf-8",
+        is_as_linked = "visit" in meta and meta["visit"].url == request.url
+        target = StartUrl(request.url) if is_as_linked else start_url(request.url)
+        headers = [(name, value) for name, values in request.headers.items() for value in values]
+        if target.authorization and "Authorization" not in request.headers:
+            headers.append((b"Authorization", target.authorization.encode()))
+        if jar:
+            jar.store(target.url, _set_cookie_lines(request))
+            given = b"; ".join(value for name, value in headers if name == b"Cookie")
+            if (cookie := jar.header_for(target.url, given)) != given:
+                headers = [pair for pair in headers if pair[0] != b"Cookie"] + [(b"Cookie", cookie)]
+        return HttpRequest(
+            url=target.url,
+            method=request.method,
+            headers=headers,
+            body=request.body,
+            timeout=meta.get("download_timeout", self._timeout),
+            max_bytes=meta.get("download_maxsize", self._max_bytes) or _UNLIMITED_BYTES,
+            public_only=meta["public_only"],
+            proxy=meta.get("proxy"),
+            verify=self._verify,
+            stop_when=meta.get("stop_when", responses.is_no_page),
         )
 
-    def _session(self, public_only: bool) -> aiohttp.ClientSession:
-        if public_only not in self._sessions:
-            resolver = _PublicResolver() if public_only else aiohttp.ThreadedResolver()
-            self._sessions[public_only] = aiohttp.ClientSession(
-                connector=aiohttp.TCPConnector(
-                    limit=0,
-                    ssl=self._verify,
-                    resolver=resolver,
-                    ttl_dns_cache=60,
-                    keepalive_timeout=_IDLE_SECONDS,
-                ),
-                cookie_jar=self._cookies,
-                timeout=aiohttp.ClientTimeout(),
-                max_line_size=_MAX_HEADER_BYTES,
-                max_field_size=_MAX_HEADER_BYTES,
-                read_bufsize=_READ_BUFFER_BYTES,
-            )
-        return self._sessions[public_only]
+
+def _response(request: Request, answer: HttpResponse) -> Response:
+    """Scrapy works out its encoding only if a user's component asks for its text."""
+    kind: type[Response] = HtmlResponse
+    if "visit" in request.meta and request.meta["visit"].kind == "custom":
+        named = {b"Content-Type": answer.headers.media_type.encode()}
+        given = named if answer.headers.media_type else None
+        kind = responsetypes.from_args(given, url=request.url, body=answer.body)
+    return kind(
+        request.url,
+        status=answer.status,
+        headers=answer.headers.pairs(),
+        body=answer.body,
+        protocol=answer.protocol,
+        ip_address=_parsed_address(answer.address) if answer.address else None,
+    )
+
+
+def _set_cookie_lines(request: Request) -> Iterator[bytes]:
+    """`Request.cookies`, in either of its forms, as if the site had set them."""
+    given: Any = request.cookies
+    if isinstance(given, dict):
+        given = [{"name": name, "value": value} for name, value in given.items()]
+    for cookie in given:
+        pairs = [(cookie["name"], cookie["value"])]
+        pairs += [(key, cookie[key]) for key in ("path", "domain") if cookie.get(key)]
+        if cookie.get("secure", request.url.startswith("https:")):
+            pairs.append(("secure", ""))
+        yield b"; ".join(b"=".join(map(_as_bytes, pair)) for pair in pairs)
+
+
+def _as_bytes(value: object) -> bytes:
+    return value if isinstance(value, bytes) else str(value).encode()

@@ -1,13 +1,8 @@
 """With `check_images`: fetch each distinct social image once, and only as far as needed."""
 
 import asyncio
-import io
-import struct
-from collections.abc import Mapping
 from typing import Any
-from xml.etree.ElementTree import ParseError
 
-import imagesize
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 
@@ -16,13 +11,13 @@ from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.items import is_record, page_in_pipelines
-from meta_crawler.net import responses
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.images import MOST_HEADER_BYTES, dimensions, stated_size
 from meta_crawler.records.types import CheckedImage
 
 MAX_IMAGES_A_PAGE = 10
 # Without a Content-Length an image is read to learn its size, but only to just past any limit.
 _MOST_BYTES_READ = 9 * 1024 * 1024
-_MOST_HEADER_BYTES = 512 * 1024
 
 
 class ImagePipeline(Component):
@@ -71,28 +66,15 @@ class ImagePipeline(Component):
         if not 200 <= response.status < 300:
             return image | {"error": f"HTTP {response.status}"}
         headers = headers_of(response)
-        image["type"] = responses.media_type(headers) or None
-        image["bytes"] = _stated_size(headers) or len(response.body)
-        image["width"], image["height"] = _dimensions(response.body) or (None, None)
+        image["type"] = headers.media_type or None
+        image["bytes"] = stated_size(headers) or len(response.body)
+        image["width"], image["height"] = dimensions(response.body) or (None, None)
         return image
 
 
-def _has_enough(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
+def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:
     if not 200 <= status < 300 or len(body) > _MOST_BYTES_READ:
         return True
-    if not _stated_size(headers):
+    if not stated_size(headers):
         return False
-    return len(body) > _MOST_HEADER_BYTES or bool(_dimensions(bytes(body)))
-
-
-def _stated_size(headers: Mapping[str, str]) -> int | None:
-    length = headers.get("content-length", "")
-    return int(length) if length.isdecimal() and "content-encoding" not in headers else None
-
-
-def _dimensions(start: bytes) -> tuple[int, int] | None:
-    try:
-        width, height = imagesize.get(io.BytesIO(start))
-    except (ValueError, struct.error, ParseError):
-        return None
-    return (int(width), int(height)) if width > 0 and height > 0 else None
+    return len(body) > MOST_HEADER_BYTES or bool(dimensions(body))

@@ -14,6 +14,7 @@ from typing import NamedTuple
 import orjson
 
 from meta_crawler.errors import OutputError
+from meta_crawler.net.headers import Headers
 from meta_crawler.records.types import timestamp
 
 if sys.version_info >= (3, 14):
@@ -38,7 +39,7 @@ COMMIT;
 class Answer(NamedTuple):
     crawled_at: str
     status: int
-    headers: dict[str, str]
+    headers: Headers
     body: bytes
 
 
@@ -69,22 +70,24 @@ class PageStore:
                 "WHERE purpose = ? AND url = ?",
                 (self._job_key, url),
             ).fetchone()
-            return row and Answer(row[0], row[1], orjson.loads(row[2]), zstd.decompress(row[3]))
+            return row and Answer(
+                row[0], row[1], Headers.from_plain(orjson.loads(row[2])), zstd.decompress(row[3])
+            )
 
-    def put(self, url: str, status: int, headers: dict[str, str], body: bytes) -> None:
-        packed = orjson.dumps(headers), zstd.compress(body, level=1)
+    def put(self, url: str, status: int, headers: Headers, body: bytes) -> None:
+        packed = orjson.dumps(headers.to_plain()), zstd.compress(body, level=1)
         with self._reporting():
             self._db.execute(
                 "REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?)",
                 (self._job_key, url, self.crawled_at, status, *packed),
             )
 
-    def confirm(self, url: str, headers: dict[str, str]) -> None:
+    def confirm(self, url: str, headers: Headers) -> None:
         """The stored answer holds for this crawl too."""
         with self._reporting():
             self._db.execute(
                 "UPDATE answers SET crawled_at = ?, headers = ? WHERE purpose = ? AND url = ?",
-                (self.crawled_at, orjson.dumps(headers), self._job_key, url),
+                (self.crawled_at, orjson.dumps(headers.to_plain()), self._job_key, url),
             )
 
     def finish(self, forget_unseen: bool) -> None:

@@ -56,7 +56,7 @@ class Document:
             self.tree.remove("template:not([shadowrootmode])")
         self.json_ld_blocks = [tag.text for tag in self.tree.select("script[type*='ld+json' i]")]
         unseen = [self.tree.select(name) for name in ("script", "style", "svg title", "desc")]
-        self._scripts = unseen[0]
+        self.scripts = unseen[0]
         for element in chain.from_iterable(unseen):
             element.extract()
         base = self.tree.select_one("base[href]")
@@ -146,14 +146,14 @@ class Document:
         if not (found := next(filter(None, parsed), None)):
             return None
         delay, reference = found
-        if not plain and not shells.is_stub(self.tree, self._scripts, reference):
+        if not plain and not shells.is_stub(self.tree, self.scripts, reference):
             return None
         target = self.resolve(reference) if reference else self.url
         return (delay, target) if target else None
 
     def is_empty_shell(self) -> bool:
         """Whether the page has next to nothing to read until its scripts have run."""
-        has_scripts = len(self._scripts) > len(self.json_ld_blocks)
+        has_scripts = len(self.scripts) > len(self.json_ld_blocks)
         return has_scripts and self.body is not None and shells.is_empty_shell(self.body)
 
     def tag_names(self) -> set[str]:

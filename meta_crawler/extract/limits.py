@@ -16,7 +16,7 @@ MAX_DEPTH = 64
 MAX_REPAIRED_LENGTH = 20_000
 
 # Below either of these, even the worst nesting parses in under a second.
-_ALWAYS_QUICK_BYTES = 200_000
+ALWAYS_READABLE_BYTES = 200_000
 _ALWAYS_QUICK_TAGS = 15_000
 _TRIAL_CHUNK = 8192
 
@@ -25,7 +25,7 @@ def enforce_limits(markup: bytes) -> None:
     """Raise PageTooLargeError for a page that would take too much time or memory."""
     if len(markup) > MAX_PAGE_BYTES:
         raise PageTooLargeError(f"the page is larger than {MAX_PAGE_BYTES // 2**20} MiB")
-    if len(markup) <= _ALWAYS_QUICK_BYTES:
+    if len(markup) <= ALWAYS_READABLE_BYTES:
         return
     tags = markup.count(b"<")
     if tags > MAX_TAGS:

@@ -1,12 +1,12 @@
 """What an HTTP answer means, and how much is waited for: the same for one page and a crawl."""
 
 import re
-import socket
-import ssl
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 
 from meta_crawler import errors
-from meta_crawler.net.urls import host_of, page_key, resolve, without_fragment
+from meta_crawler.net.dates import retry_after
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.urls import page_key, resolve, without_fragment
 from meta_crawler.version import VERSION
 
 USER_AGENT = f"meta_crawler/{VERSION}"
@@ -16,11 +16,16 @@ MAX_REDIRECTS = 10
 # A slower meta refresh leaves time to read the page, so the page counts.
 MAX_REFRESH_SECONDS = 2
 
+BODY_CUT_SHORT = "the connection closed before the end of the body"
+HEAD_CUT_SHORT = "the connection closed amid the headers"
+HEAD_TOO_LARGE = "the answer's headers are too large"
+NOT_HTTP = "the answer is not HTTP"
+
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
 _HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
 _NO_TYPE = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
-SNIFFED_BYTES = 1024
+_SNIFFED_BYTES = 1024
 # The HTML standard's "shared declarative refresh steps".
 _REFRESH = re.compile(
     r"""\s*(?=[\d.])(?P<delay>\d{0,9})[\d.]*(?:$|(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?"""
@@ -29,36 +34,63 @@ _REFRESH = re.compile(
 )
 
 
-def media_type(headers: Mapping[str, str]) -> str:
-    return headers.get("content-type", "").partition(";")[0].partition(",")[0].strip().lower()
-
-
-def may_be_page(status: int, headers: Mapping[str, str]) -> bool:
+def may_be_page(status: int, headers: Headers) -> bool:
     """Whether the body is worth downloading."""
-    kind = media_type(headers)
+    kind = headers.media_type
     return 200 <= status < 300 and (kind in _HTML_TYPES or kind in _NO_TYPE)
 
 
-def is_html(headers: Mapping[str, str], body: bytes | bytearray) -> bool:
-    kind = media_type(headers)
+def is_html(headers: Headers, body: bytes | bytearray) -> bool:
+    kind = headers.media_type
     return kind in _HTML_TYPES or (
-        kind in _NO_TYPE and bool(_HTML_START.search(body, 0, SNIFFED_BYTES))
+        kind in _NO_TYPE and bool(_HTML_START.search(body, 0, _SNIFFED_BYTES))
     )
 
 
-def require_page(status: int, headers: Mapping[str, str], body: bytes) -> None:
+def is_no_page(status: int, headers: Headers, body: bytearray) -> bool:
+    """The `stop_when` of a request for a page."""
+    if not body:
+        return not may_be_page(status, headers)
+    return len(body) >= _SNIFFED_BYTES and not is_html(headers, body)
+
+
+def is_page(status: int, headers: Headers, body: bytes) -> bool:
+    return 200 <= status < 300 and is_html(headers, body)
+
+
+def status_error(status: int, headers: Headers) -> errors.HttpStatusError:
+    return errors.HttpStatusError(f"HTTP {status}", status, retry_after(headers))
+
+
+def why_no_page(status: int, headers: Headers) -> errors.PageError:
     if not 200 <= status < 300:
-        raise errors.HttpStatusError(f"HTTP {status}", status)
-    if not is_html(headers, body):
-        raise errors.NotHtmlError(f"not HTML ({media_type(headers) or 'no type'})", status)
+        return status_error(status, headers)
+    return errors.NotHtmlError(f"not HTML ({headers.media_type or 'no type'})", status)
 
 
-def redirect_target(url: str, status: int, headers: Mapping[str, str]) -> str | None:
-    if status not in _REDIRECTS or "location" not in headers:
+def require_page(status: int, headers: Headers, body: bytes) -> None:
+    if not is_page(status, headers, body):
+        raise why_no_page(status, headers)
+
+
+def redirect_target(url: str, status: int, headers: Headers) -> str | None:
+    """Where an answer's status and Location lead. Raises RedirectError."""
+    if status not in _REDIRECTS or not (named := set(filter(None, headers.raw("location")))):
         return None
-    if target := resolve(headers["location"], url):
+    if len(named) > 1:
+        raise errors.RedirectError("redirects to two different URLs", status)
+    if target := resolve(_escaped(named.pop()), url):
         return without_fragment(target)
     raise errors.RedirectError("redirects to something that is not an http(s) URL", status)
+
+
+def header_refresh_target(url: str, status: int, headers: Headers) -> str | None:
+    """Where a prompt Refresh header leads. It redirects pages alone, not what a page loads."""
+    if "refresh" not in headers or not 200 <= status < 300:
+        return None
+    refresh = parse_refresh(_escaped(headers.raw("refresh")[0]))
+    target = refresh and resolve(refresh[1], url)
+    return refresh_target(url, (refresh[0], target)) if refresh and target else None
 
 
 def parse_refresh(value: str) -> tuple[float, str] | None:
@@ -67,6 +99,14 @@ def parse_refresh(value: str) -> tuple[float, str] | None:
         return None
     reference = found["single"] or found["double"] or found["bare"] or ""
     return float(found["delay"] or 0), reference.strip()
+
+
+def _escaped(reference: bytes) -> str:
+    """Bytes in a path or query go back as they came. A host name can only be text."""
+    try:
+        return reference.decode()
+    except UnicodeDecodeError:
+        return re.sub(rb"[\x80-\xff]", lambda byte: b"%%%02X" % byte[0][0], reference).decode()
 
 
 def refresh_target(url: str, refresh: tuple[float, str] | None) -> str | None:
@@ -95,23 +135,5 @@ def timed_out(seconds: float) -> errors.TimedOutError:
     return errors.TimedOutError(f"timed out after {seconds:g} s")
 
 
-def network_error(error: BaseException, url: str) -> errors.PageError:
-    """Name the cause beneath an HTTP library's exception, whose own text may hold a password."""
-    for cause in _causes(error):
-        if isinstance(cause, errors.PageError):
-            return cause
-        if isinstance(cause, socket.gaierror | UnicodeError):
-            return errors.DnsError(f"DNS lookup of {host_of(url)} failed")
-        if isinstance(cause, ssl.SSLCertVerificationError) and hasattr(cause, "verify_message"):
-            return errors.CertificateError(f"certificate not trusted: {cause.verify_message}")
-        if isinstance(cause, ConnectionRefusedError):
-            return errors.ConnectionFailedError("connection refused")
-    *_, root = _causes(error)
-    detail = getattr(root, "strerror", None) or type(root).__name__
-    return errors.ConnectionFailedError(f"connection failed ({detail})")
-
-
-def _causes(error: BaseException | None) -> Iterator[BaseException]:
-    while error:
-        yield error
-        error = error.__cause__ or error.__context__
+def not_found(host: str) -> errors.DnsError:
+    return errors.DnsError(f"DNS lookup of {host} failed")

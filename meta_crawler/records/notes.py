@@ -15,4 +15,6 @@ NOTE_CODES = {
     "invalid_json_ld": "A JSON-LD block is not valid JSON, and was skipped.",
     "too_deep": "Microdata or RDFa nests too deeply or in a circle, and was skipped.",
     "extractor_failed": "One source could not be read; the others were.",
+    "partial_page": "A preview is of the start of a page that is too large, or stopped coming.",
+    "follow_up_failed": "A preview is without the oEmbed, manifest or favicon that `field` names.",
 }

@@ -16,7 +16,6 @@ from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.items import MetaItem, page_from_spider
-from meta_crawler.net.responses import media_type
 from meta_crawler.options.table import crawl_options
 
 
@@ -62,7 +61,7 @@ class MetaSpider(CrawlSpider):
         document = meta.pop("document")
         item = MetaItem(meta["visit"], self.crawl.crawled_at, response.status, document)
         item["rendered"] = meta.get("rendered")
-        item["content_type"] = media_type(document.headers) or None
+        item["content_type"] = document.headers.media_type or "text/html"
         page_from_spider.set(item)
         yield item
 

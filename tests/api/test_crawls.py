@@ -64,7 +64,7 @@ def test_a_crawl_and_from_url_give_the_same_record(serve):
     crawled = crawl((site.origin + path for path in [*pages, "/old"]), depth=0, **options)
     assert len(crawled) == len(pages) + 1 > 5
     for record in crawled:
-        alone = from_url(record["start_url"], **options)
+        alone = from_url(record["start_url"], public_only=False, **options)
         assert alone | {"crawled_at": record["crawled_at"]} == record
 
 

@@ -1,19 +1,28 @@
 """To record the cassettes again, delete them and run this file."""
 
+import asyncio
 import socket
 import ssl
 import sys
-from contextlib import ExitStack
+import threading
+from functools import partial
 from pathlib import Path
 
 import pytest
+import requests
 import trustme
 from betamax import Betamax
 
-from meta_crawler import errors, from_url
-from meta_crawler.net import addresses, fetch
+import meta_crawler
+from meta_crawler import errors, from_url_async
+from meta_crawler.net import addresses
+from meta_crawler.net.client import Client
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.messages import HttpResponse
 from tests.support.commands import run
 from tests.support.site import Reply, page, redirect, text
+
+from_url = partial(meta_crawler.from_url, public_only=False)
 
 CASSETTES = Path(__file__).with_name("cassettes")
 RECORDED_SITE = {
@@ -32,18 +41,19 @@ def origin(request, serve, monkeypatch):
     name = request.node.name.replace("[", "-").rstrip("]")
     is_recorded = (CASSETTES / f"{name}.json").exists()
     live = "http://127.0.0.1:9" if is_recorded else serve(RECORDED_SITE).origin
-    open_session = fetch.open_session
-    with ExitStack() as recorders:
+    session = requests.Session()
 
-        def open_recorded_session(adapter):
-            session = open_session(adapter)
-            recorder = Betamax(session, cassette_library_dir=str(CASSETTES))
-            placeholders = [{"placeholder": "<origin>", "replace": live}]
-            recorder.use_cassette(name, placeholders=placeholders, preserve_exact_body_bytes=True)
-            recorders.enter_context(recorder)
-            return session
+    async def send(_, request):
+        """betamax sees only what goes through requests."""
+        answer = session.get(request.url, allow_redirects=False)
+        return HttpResponse(
+            request.url, answer.status_code, Headers.from_plain(answer.headers), answer.content
+        )
 
-        monkeypatch.setattr(fetch, "open_session", open_recorded_session)
+    monkeypatch.setattr(Client, "send", send)
+    placeholders = [{"placeholder": "<origin>", "replace": live}]
+    recorder = Betamax(session, cassette_library_dir=str(CASSETTES))
+    with recorder.use_cassette(name, placeholders=placeholders, preserve_exact_body_bytes=True):
         yield live
 
 
@@ -94,9 +104,12 @@ def test_network_errors_are_typed(serve, monkeypatch):
     site = serve({"/": page()}, tls=tls)
     with pytest.raises(errors.CertificateError):
         from_url(site.url)
-    with authority.cert_pem.tempfile() as trusted:
-        monkeypatch.setenv("REQUESTS_CA_BUNDLE", trusted)
-        assert from_url(site.url)["status"] == 200
+    for variable in ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"):
+        with authority.cert_pem.tempfile() as trusted, monkeypatch.context() as patch:
+            patch.setenv(variable, trusted)
+            assert from_url(site.url)["status"] == 200
+            with pytest.raises(errors.CertificateError, match="localhost"):
+                from_url(site.url.replace("127.0.0.1", "localhost"))
 
 
 def test_a_password_stays_with_its_site_and_robots_txt_is_not_asked(serve):
@@ -111,10 +124,10 @@ def test_a_password_stays_with_its_site_and_robots_txt_is_not_asked(serve):
 @pytest.mark.parametrize(
     "host", ["127.0.0.1", "localhost", "2130706433", "0x7f.1", "[::ffff:7f00:1]"]
 )
-def test_public_only_refuses_a_private_url_however_it_is_spelt(serve, host):
+def test_a_private_url_is_refused_by_default_however_it_is_spelt(serve, host):
     site = serve({"/": page()})
-    with pytest.raises(errors.PrivateAddressError):
-        from_url(f"http://{host}:{site.port}/", public_only=True)
+    with pytest.raises(errors.PrivateAddressError, match="public_only=False"):
+        meta_crawler.from_url(f"http://{host}:{site.port}/")
     assert site.log == []
 
 
@@ -127,7 +140,96 @@ def test_which_addresses_count_as_public():
 
 def test_one_page_is_read_without_scrapy(serve):
     program = (
-        f"import sys, meta_crawler; meta_crawler.from_url({serve({'/': page()}).url!r});"
-        "print(sorted({'scrapy', 'twisted', 'itemadapter'} & sys.modules.keys()))"
+        f"import sys, meta_crawler; meta_crawler.from_url({serve({'/': page()}).url!r}, "
+        "public_only=False);"
+        "print(sorted({'scrapy', 'twisted', 'itemadapter', 'asyncio'} & sys.modules.keys()))"
     )
     assert run(sys.executable, "-c", program).out == "[]\n"
+
+
+def test_the_caller_s_secrets_go_to_the_given_site_alone(serve):
+    other = serve({"/": page()}, host="127.0.0.2")
+    site = serve({"/": redirect("/a", **{"Set-Cookie": "b=2"}), "/a": redirect(other.url)})
+    headers = {"user-agent": "Mine", "Authorization": "Bearer x", "Cookie": "a=1"}
+    assert from_url(site.url, headers=headers)["content_type"] == "text/html"
+    assert [[asked.headers[name] for name in headers] for asked in site.log + other.log] == [
+        ["Mine", "Bearer x", "a=1"],
+        ["Mine", "Bearer x", "a=1; b=2"],
+        ["Mine", None, None],
+    ]
+
+
+@pytest.mark.parametrize(
+    "given",
+    [{"headers": {"A": "b\r\nC: d"}}, {"headers": {"A: b": ""}}, {"headers": ["A"]}, {"proxy": 1}],
+)
+def test_bad_headers_and_proxies_are_refused(given):
+    with pytest.raises(errors.OptionError):
+        from_url("http://127.0.0.1:9/", **given)
+
+
+def test_a_public_url_is_not_led_to_a_private_one(serve, monkeypatch):
+    monkeypatch.setattr(addresses, "is_public", "127.0.0.2".__eq__)
+    private = serve({"/": page()})
+    site = serve({"/": redirect(private.url)}, host="127.0.0.2")
+    for public_only in (True, False):
+        with pytest.raises(errors.PrivateAddressError, match=r"reached$"):
+            from_url(site.url, public_only=public_only)
+    assert private.log == []
+
+
+def test_proxies(serve, monkeypatch):
+    site, named, given = (serve({"*": page()}) for _ in range(3))
+    monkeypatch.setenv("http_proxy", named.origin.replace("//", "//me:s%40cret@"))
+    from_url(site.url)
+    from_url(site.url, proxy=given.origin)
+    from_url(f"{site.url}a", proxy="")
+    monkeypatch.setenv("no_proxy", "site.test, 127.0.0.0/8")
+    from_url(f"{site.url}b")
+    assert (named.asked, given.asked, site.asked) == ([site.url], [site.url], ["/a", "/b"])
+    assert named.log[0].headers["Proxy-Authorization"] == "Basic bWU6c0BjcmV0"
+
+
+def test_an_error_says_how_long_to_wait(serve):
+    site = serve({"/": Reply(status=429, headers={"Retry-After": "120"})})
+    with pytest.raises(errors.HttpStatusError) as raised:
+        from_url(site.url)
+    assert raised.value.retry_after == 120
+
+
+def test_the_timeout_bounds_dns(monkeypatch):
+    answered = threading.Event()
+    monkeypatch.setattr(addresses, "look_up", lambda host: answered.wait())
+    with pytest.raises(errors.TimedOutError, match=r"after 0\.05 s"):
+        from_url("http://slow.test/", timeout=0.05)
+    with pytest.raises(errors.TimedOutError, match=r"after 0\.05 s"):
+        asyncio.run(from_url_async("http://slow.test/", timeout=0.05))
+    answered.set()
+
+
+def test_from_url_works_inside_a_running_loop_and_agrees_with_from_url_async(serve):
+    url = serve(RECORDED_SITE).origin.replace("127.0.0.1", "localhost") + "/old"
+
+    async def both():
+        return from_url(url), await from_url_async(url, public_only=False)
+
+    first, second = asyncio.run(both())
+    assert first | {"crawled_at": None} == second | {"crawled_at": None}
+
+
+def test_cancelling_ends_the_request():
+    async def cancel_midway():
+        connections = asyncio.Queue()
+        server = await asyncio.start_server(lambda *ends: connections.put_nowait(ends), "127.0.0.1")
+        url = f"http://127.0.0.1:{server.sockets[0].getsockname()[1]}/"
+        reading = asyncio.create_task(from_url_async(url, public_only=False))
+        received, writer = await connections.get()
+        await received.readuntil(b"\r\n\r\n")
+        reading.cancel()
+        assert await asyncio.wait_for(received.read(), 10) == b""
+        await asyncio.wait([reading])
+        writer.close()
+        server.close()
+        return reading.cancelled()
+
+    assert asyncio.run(cancel_midway())

@@ -30,7 +30,7 @@ class CustomRequestMiddleware(Component):
                 request.meta["visit"] = visit._replace(url=url, redirects=passed)
         else:
             request.meta["visit"] = self.crawl.start_for(url).side_request("custom", url)
-            request.meta.setdefault("stop_when", _never)
+            request.meta.setdefault("stop_when", None)
 
 
 class CustomOutputMiddleware(Component):
@@ -76,7 +76,3 @@ def web_url(request: Request) -> str:
     if not (url := resolve(request.url)):
         raise NotSupported(f"only http(s) URLs are requested, not {request.url[:100]!r}")
     return without_fragment(url)
-
-
-def _never(*_: object) -> bool:
-    return False

@@ -4,7 +4,6 @@ import asyncio
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
-from email.utils import mktime_tz, parsedate_tz
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
@@ -12,6 +11,7 @@ from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.errors import HttpStatusError
+from meta_crawler.net.dates import retry_after
 from meta_crawler.net.urls import host_of
 
 MAX_RETRY_AFTER = 600
@@ -112,7 +112,7 @@ class PaceMiddleware(Component):
         self, host: _Host, sent: float, request: Request, response: Response
     ) -> Request | Response:
         status = response.status
-        asked = _retry_after(headers_of(response))
+        asked = retry_after(headers_of(response))
         if asked is not None and asked > MAX_RETRY_AFTER:
             host.refusal = HttpStatusError(
                 f"HTTP {status}, with a Retry-After of more than {MAX_RETRY_AFTER} s", status
@@ -136,14 +136,3 @@ class PaceMiddleware(Component):
         if is_last or request.meta.get("dont_retry"):
             return response
         return request.replace(meta=request.meta | {"refusals": refusals, "not_before": not_before})
-
-
-def _retry_after(headers: dict[str, str]) -> float | None:
-    """Seconds from now. A date is read by the server's own clock, where it gives one."""
-    value = headers.get("retry-after", "").strip()
-    if value.replace(".", "", 1).isdecimal():
-        return float(value)
-    if not (moment := parsedate_tz(value)):
-        return None
-    now = parsedate_tz(headers.get("date", ""))
-    return max(mktime_tz(moment) - (mktime_tz(now) if now else time.time()), 0)

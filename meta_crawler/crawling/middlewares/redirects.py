@@ -1,47 +1,127 @@
 """Follow redirects, but only to where the crawl may go and has not been."""
 
+from collections.abc import Mapping
+from typing import Any
+
 from scrapy import Request
-from scrapy.http import Response
+from scrapy.crawler import Crawler
+from scrapy.http import Headers, Response
 
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases, is_related
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.errors import RedirectError
+from meta_crawler.errors import PageError, PrivateAddressError, RedirectError
 from meta_crawler.net import responses
-from meta_crawler.net.urls import page_key, site_key
+from meta_crawler.net.urls import may_share_login, page_key, site_key
 
-# What a request keeps across a redirect. Headers and the rest of meta belong to the old URL.
-_KEPT_META = ("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url")
+# What a request keeps across a redirect. Other headers and meta belong to the old URL.
+_KEPT_META = (
+    *("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url", "left_site"),
+)
 # A user's own request keeps all of its meta but this.
 _OF_ONE_URL = ("download_slot", "retry_times", "refusals", "not_before", "crawl_delay")
+_OF_THE_BODY = ("Content-Type", "Content-Length", "Content-Encoding", "Content-Language")
 
 
 class RedirectMiddleware(Component):
+    """Follows Location, and a page's Refresh header."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._follows_location = crawler.settings.getbool("REDIRECT_ENABLED")
+        self._follows_refresh = crawler.settings.getbool("METAREFRESH_ENABLED")
+
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        if 300 <= response.status < 400 and not request.meta.get("dont_redirect"):
-            target = responses.redirect_target(request.url, response.status, headers_of(response))
-            if target:
-                return onward(self.crawl, request, target, response.status)
-        return response
+        meta, status = request.meta, response.status
+        if not (300 <= status < 400 or b"Refresh" in response.headers) or _is_wanted(meta, status):
+            return response
+        visit, headers, target = meta["visit"], headers_of(response), None
+        # To miss a robots.txt that has moved would allow everything.
+        if self._follows_location or visit.kind == "robots":
+            target = responses.redirect_target(visit.url, status, headers)
+        if not target and self._follows_refresh and visit.policy.is_page:
+            target = responses.header_refresh_target(visit.url, status, headers)
+        return onward(self.crawl, request, target, status) if target else response
 
 
 class RefreshMiddleware(Component):
+    """Follows a meta refresh. Being the last to redirect, it also sees where a start URL ends."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._follows = crawler.settings.getbool("METAREFRESH_ENABLED")
+
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        document = request.meta.get("document")
+        meta = request.meta
+        document = meta.get("document") if self._follows and not meta.get("dont_redirect") else None
         if document and (target := responses.refresh_target(document.url, document.refresh())):
             return onward(self.crawl, request, target, response.status)
+        _require_return(request)
         return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        if isinstance(exception, PageError) and not isinstance(exception, PrivateAddressError):
+            _require_return(request)
+
+
+def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
+    """Whether a request has asked for its redirect as an answer."""
+    is_handled = meta.get("handle_httpstatus_all") or status in meta.get(
+        "handle_httpstatus_list", ()
+    )
+    return bool(meta.get("dont_redirect") or (is_handled and status >= 300))
+
+
+def _require_return(request: Request) -> None:
+    """A start URL may pass through another site, such as a sign-on service, but not end there."""
+    if left := request.meta.pop("left_site", None):
+        request.meta["visit"], status, target = left
+        raise RedirectError(
+            f"it redirects to another site, {target} (start there if that is the one to crawl)",
+            status,
+        )
 
 
 def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:
-    visit = redirected(crawl, request.meta["visit"], target, status)
+    before: Visit = request.meta["visit"]
+    visit = redirected(crawl, before, target, status)
+    changes = visit.request_changes or {}
     if visit.kind == "custom":
         meta = {name: value for name, value in request.meta.items() if name not in _OF_ONE_URL}
+        headers, meant_for = request.headers.copy(), before.url
+        if meta.pop("has_usual_proxy", False):
+            del meta["proxy"]
     else:
         meta = {name: request.meta[name] for name in _KEPT_META if name in request.meta}
-        meta |= (visit.request_changes or {}).get("meta", {})
+        meta |= changes.get("meta", {})
+        headers, meant_for = Headers(changes.get("headers")), visit.redirects[0]
     meta["visit"] = visit
-    return request.replace(url=target, meta=meta, headers=None)
+    if _is_away(crawl, visit):
+        meta.setdefault("left_site", (before, status, target))
+    else:
+        meta.pop("left_site", None)
+    dropped = ["Proxy-Authorization"] if "proxy" not in meta else []
+    if not may_share_login(meant_for, target):
+        dropped += ["Authorization", "Cookie", "Host"]
+    method, body = request.method, request.body
+    if (
+        method != "HEAD"
+        and status not in (307, 308)
+        and (method == "POST" or status not in (301, 302))
+    ):
+        method, body = "GET", b""
+        dropped += _OF_THE_BODY
+    for name in dropped:
+        headers.pop(name, None)
+    # Its cookies are in the jar by now, which knows where they may go.
+    return request.replace(
+        url=target, meta=meta, headers=headers, cookies=None, method=method, body=body
+    )
+
+
+def _is_away(crawl: CrawlContext, visit: Visit) -> bool:
+    is_start = visit.found_by == "start" and visit.policy.is_page
+    return is_start and crawl.options.depth != 0 and not is_related(visit.start_url, visit.url)
 
 
 def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> Visit:
@@ -55,11 +135,8 @@ def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> V
             raise Skipped
         return moved
     if visit.found_by == "start":
-        if options.depth != 0 and not is_related(visit.start_url, target):
-            raise RedirectError(
-                f"it redirects to another site, {target} (start there if that is the one to crawl)",
-                status,
-            )
+        if _is_away(crawl, moved):
+            return moved
         moved = moved._replace(home=site_key(target))
     elif not crawl.scope.holds(target, visit):
         raise Skipped("redirected off the site")

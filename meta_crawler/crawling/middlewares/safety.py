@@ -1,8 +1,5 @@
 """Keep a public crawl on public addresses, and each password with its own site."""
 
-import asyncio
-import re
-
 from scrapy import Request
 from scrapy.crawler import Crawler
 from w3lib.http import basic_auth_header
@@ -12,38 +9,29 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.net import addresses
 from meta_crawler.net.urls import authority_of, host_of, may_share_login, site_key
 
-_ADDRESS = re.compile(r"[\d.]+|.*:.*")
-
 
 class AddressMiddleware(Component):
     """Sets `public_only`, which the download handler enforces as it resolves a name."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._timeout = crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         self._public_only: dict[str, bool] = {}
 
     async def process_request(self, request: Request) -> None:
         visit: Visit = request.meta["visit"]
         public_only = request.meta["public_only"] = await self.is_public_only(visit)
-        if public_only:
-            host = host_of(visit.url)
-            if _ADDRESS.fullmatch(host):
-                addresses.require_public(host, [host])
-            elif request.meta.get("proxy"):
-                await require_public_host(host)
+        # Also for a renderer, and a handler of the user's own.
+        if public_only and addresses.is_address(host := host_of(visit.url)):
+            addresses.require_public(host, [host])
 
     async def is_public_only(self, visit: Visit) -> bool:
         host = host_of(visit.start_url)
         if host not in self._public_only:
-            if not (found := await asyncio.to_thread(addresses.look_up, host)):
+            if not (found := await self.crawl.client.look_up(host, self._timeout)):
                 return True
             self._public_only.setdefault(host, not addresses.are_private(found))
         return self._public_only[host]
-
-
-async def require_public_host(host: str) -> None:
-    """For a host that a proxy or a browser will resolve for itself."""
-    addresses.require_public(host, await asyncio.to_thread(addresses.look_up, host))
 
 
 class LoginMiddleware(Component):

@@ -9,6 +9,7 @@ from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.page_store import Answer
 from meta_crawler.errors import OutputError, PageError
+from meta_crawler.net.headers import Headers
 
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 # The stored body is decoded, and a cookie is a secret.
@@ -44,16 +45,20 @@ class StateMiddleware(Component):
         visit: Visit = request.meta["visit"]
         if not visit.policy.is_stored or "stored" in response.flags:
             return response
-        headers = {k: v for k, v in headers_of(response).items() if k not in _NOT_KEPT}
+        headers = [pair for pair in headers_of(response).to_plain() if pair[0] not in _NOT_KEPT]
         answer: Answer | None = request.meta.pop("stored", None)
         if response.status == 304 and answer:
-            headers.pop("content-type", None)
-            answer = answer._replace(headers=answer.headers | headers)
+            headers = [pair for pair in headers if pair[0] != "content-type"]
+            renewed = dict(headers)
+            headers += [pair for pair in answer.headers.to_plain() if pair[0] not in renewed]
+            answer = answer._replace(headers=Headers.from_plain(headers))
             self._store.confirm(_name(visit), answer.headers)
             self.crawl.outcome.count("unchanged", visit.policy.is_page)
             return _response(request, answer)
         if response.status < 400 or response.status in _LASTING_FAILURES:
-            self._store.put(_name(visit), response.status, headers, response.body)
+            self._store.put(
+                _name(visit), response.status, Headers.from_plain(headers), response.body
+            )
         return response
 
     def _end(self) -> None:
@@ -77,8 +82,7 @@ def _response(request: Request, answer: Answer) -> Response:
     return HtmlResponse(
         request.url,
         status=answer.status,
-        headers=answer.headers,
+        headers=answer.headers.pairs(),
         body=answer.body,
-        encoding="utf-8",
         flags=["stored"],
     )

@@ -6,7 +6,6 @@ from urllib.parse import unquote
 
 from scrapy import Request
 from scrapy.http import Response
-from yarl import URL
 
 from meta_crawler.crawling.context import Component, Skipped
 from meta_crawler.crawling.frontier.visits import Visit
@@ -67,8 +66,8 @@ class RenderMiddleware(Component):
         rendering = Rendering(**json.loads((await self.fetch(side_request, plain=plain)).body))
         url = _destination(rendering, visit)
         if rendering.html is None:
-            cookies = [f"{name}={value}; Path=/" for name, value in rendering.cookies.items()]
-            self.crawl.cookies.update_cookies_from_headers(cookies, URL(visit.url))
+            lines = (f"{name}={value}; Path=/" for name, value in rendering.cookies.items())
+            self.crawl.cookies.store(visit.url, (line.encode(errors="replace") for line in lines))
             return onward(self.crawl, request, url, status)
         if not is_same_page(url, visit.url):
             meta["visit"] = await self._renamed(visit, url, status)

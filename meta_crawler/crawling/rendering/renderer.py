@@ -11,7 +11,6 @@ from typing import Any, TypeVar
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
-from yarl import URL
 
 from meta_crawler.crawling.context import Abandoned, Component
 from meta_crawler.crawling.frontier.visits import Visit
@@ -78,8 +77,8 @@ class Renderer(Component, ABC):
     async def render(self, job: Job) -> Rendering:
         """Raises PageError if the page is at fault, and ServiceError if the renderer is."""
 
-    @abstractmethod
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Let go of what `start` opened."""
 
     async def process_request(self, request: Request) -> Response | None:
         kind = request.meta["visit"].kind
@@ -129,11 +128,12 @@ class Renderer(Component, ABC):
         if encoding.startswith("UTF-"):
             markup = markup.decode(encoding, "replace").removeprefix("\ufeff").encode()
             encoding = "UTF-8"
-        jar = self.crawl.cookies
+        # A browser's interface takes text. Of two cookies with one name, the first counts.
+        held = self.crawl.cookies.cookies_for(request.meta["visit"].url)[::-1]
         cookies = {
-            name: each.coded_value for name, each in jar.filter_cookies(URL(request.url)).items()
+            each.name: each.value.encode("latin-1").decode(errors="replace") for each in held
         }
-        http_only = {each.key for each in jar if each["httponly"]}
+        http_only = {each.name for each in held if each.http_only}
         content_type = f"text/html;charset={encoding}"
         return Job(request.meta["visit"], markup, content_type, request, cookies, http_only)
 

@@ -1,19 +1,19 @@
 """What a rendered page loads: scripts, style sheets and data, each through the crawl's checks."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from meta_crawler.crawling.context import Component, request_for
+from meta_crawler.crawling.context import Component, CrawlingSpider, request_for
 from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.middlewares.safety import require_public_host
 from meta_crawler.crawling.rendering.engines import RESOURCE_SLOT
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
+from meta_crawler.net import addresses
 from meta_crawler.net.urls import host_of, may_share_login, origin_of, resolve, without_fragment
 
 _UNWANTED_TYPES = ("image/", "audio/", "video/", "font/")
@@ -79,7 +79,9 @@ async def complete_request(request: Request, crawler: Crawler) -> Response | Non
     visit: Visit = request.meta["visit"]
     if request.meta.get("only_check"):
         if request.meta["public_only"]:
-            await require_public_host(host_of(visit.url))
+            host, client = host_of(visit.url), cast(CrawlingSpider, crawler.spider).crawl.client
+            found = await client.look_up(host, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
+            addresses.require_public(host, found)
         return Response(request.url)
     if not may_share_login(visit.start_url, visit.url):
         for name in crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"):

@@ -42,9 +42,6 @@ class SplashRenderer(Renderer):
     async def start(self) -> None:
         await self._client.check()
 
-    async def close(self) -> None:
-        await self._client.close()
-
     async def render(self, job: Job) -> Rendering:
         deadline = time.monotonic() + self.timeout
         known = self._origins[job.visit.start_url]

@@ -65,7 +65,8 @@ class SplashClient:
         meta = {
             "public_only": False,
             "download_maxsize": _MOST_BYTES,
-            "stop_when": lambda *_: False,
+            "stop_when": None,
+            "dont_merge_cookies": True,
         }
         request = SplashRequest(
             endpoint="render.json",
@@ -98,6 +99,3 @@ class SplashClient:
         raise ServiceError(
             f"{self.name} answers HTTP {response.status}, and not as Splash does. {_HOW_TO_START}"
         )
-
-    async def close(self) -> None:
-        await self._downloader.close()

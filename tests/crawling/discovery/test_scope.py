@@ -60,7 +60,7 @@ def test_a_start_url_that_redirects_to_another_site_is_an_error(serve, scrapy_cr
     login = serve({"*": page()})
     run = scrapy_crawl(serve({"/": redirect(f"{login.url}login")}).url)
     assert f"{login.url}login" in run.error
-    assert (run.records, login.log) == (None, [])
+    assert (run.records, login.asked) == (None, ["/login"])
 
 
 def test_redirects(serve, scrapy_crawl):

@@ -92,9 +92,9 @@ def test_a_public_crawl_is_never_led_to_a_private_address(serve, out, name):
 
 
 @pytest.mark.parametrize("command", [["crawl"], []])
-def test_a_name_that_turns_private_after_the_check_is_refused(serve, command):
+def test_a_connection_goes_to_the_very_address_that_was_checked(serve, command):
     private = serve({"*": page()})
     public_at_first = f"addresses.look_up = lambda host: [{PUBLIC_STAND_IN!r}]; sys.exit("
     program = [*WITH_STAND_IN[:2], WITH_STAND_IN[2].replace("sys.exit(", public_at_first)]
-    assert "private" in run(*program, *command, f"http://localhost:{private.port}/").error
+    assert "refused" in run(*program, *command, f"http://localhost:{private.port}/").error
     assert private.log == []

@@ -118,7 +118,7 @@ def test_headers_declare_robots_canonical_and_language(serve):
         "Content-Language": "ga",
     }
     site = serve({"/": Reply(html("<title>Peat</title>"), headers=headers)})
-    found = from_url(site.origin)["source"]["html_meta"]
+    found = from_url(site.origin, public_only=False)["source"]["html_meta"]
     assert found["robots"] == ["noarchive"]
     assert (found["canonical"], found["language"]) == (f"{SITE}/a,b", "ga")
 

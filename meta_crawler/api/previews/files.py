@@ -1,0 +1,81 @@
+"""The preview of a link that is no page: an image, a video, a sound or any other file."""
+
+import mimetypes
+from email.message import Message
+from email.utils import collapse_rfc2231_value
+from urllib.parse import unquote
+
+from meta_crawler.extract.merge import merge
+from meta_crawler.extract.values.text import tidy
+from meta_crawler.net import images
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.messages import HttpResponse
+from meta_crawler.net.urls import host_of
+from meta_crawler.records.types import CheckedImage, Record, new_record
+
+# What servers say of a file whose type they do not know.
+_VAGUE_TYPES = frozenset({"", "application/octet-stream", "binary/octet-stream"})
+_STREAMS = frozenset(
+    {"application/vnd.apple.mpegurl", "application/x-mpegurl", "application/dash+xml"}
+)
+_LONGEST_NAME = 255
+_SNIFFED_BYTES = 1024
+
+
+def has_enough(headers: Headers, body: bytearray) -> bool:
+    """Only an image has anything to tell beyond its headers."""
+    kind = headers.media_type
+    if kind.startswith("image/"):
+        return len(body) > images.MOST_HEADER_BYTES or bool(body and images.dimensions(body))
+    if kind not in _VAGUE_TYPES:
+        return True
+    if body.startswith(b"\xff\xd8\xff"):
+        return len(body) > images.MOST_HEADER_BYTES or bool(images.dimensions(body))
+    return len(body) >= _SNIFFED_BYTES
+
+
+def file_record(response: HttpResponse) -> Record:
+    url, headers = response.url, response.headers
+    name, kind = _name(response), headers.media_type
+    size = images.dimensions(response.body) if response.body else None
+    if kind in _VAGUE_TYPES:
+        kind = mimetypes.guess_type(f"/{name}")[0] or kind
+    record = new_record(url, response.status)
+    record["content_type"] = kind or None
+    content = record["source"]["content"]
+    content["title"] = content["headline"] = name or host_of(url)
+    if kind.startswith("video/") or kind in _STREAMS:
+        content["video"] = url
+    elif kind.startswith("audio/") or kind == "application/ogg":
+        content["audio"] = url
+    elif kind.startswith("image/") or size:
+        content["image"] = url
+        width, height = size or (None, None)
+        record["images"].append(
+            CheckedImage(
+                url=url,
+                checked=True,
+                status=response.status,
+                error=None,
+                type=kind or None,
+                bytes=images.stated_size(headers),
+                width=width,
+                height=height,
+            )
+        )
+    merge(record)
+    return record
+
+
+def _name(response: HttpResponse) -> str:
+    """The name that a browser would save it under."""
+    message = Message()
+    message["Content-Disposition"] = response.headers.get("content-disposition", "")
+    # filename*, which can hold any character, is a tuple and outranks filename.
+    given = [
+        value for key, value in message.get_params([], "content-disposition") if key == "filename"
+    ]
+    best = max(given, key=lambda value: isinstance(value, tuple), default="")
+    name = collapse_rfc2231_value(best).replace("\\", "/").rpartition("/")[2]
+    path = response.url.partition("?")[0].split("/", 3)[3]
+    return tidy((name or unquote(path.rstrip("/").rpartition("/")[2]))[:_LONGEST_NAME])

@@ -1,0 +1,64 @@
+"""Limit the requests in flight, in all and for each host."""
+
+import asyncio
+import heapq
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from itertools import count
+
+
+class Turns:
+    """A request waits for its host first, so a slow host's queue holds no place of the others'.
+
+    The lowest `rank` goes first: a preview that has begun ends before later ones begin.
+    """
+
+    def __init__(self, in_all: int, per_host: int) -> None:
+        self._all = _Places(in_all)
+        self._per_host = per_host
+        self._hosts: dict[str, _Places] = {}
+
+    @asynccontextmanager
+    async def turn(self, host: str, rank: int) -> AsyncIterator[None]:
+        places = self._hosts.get(host) or self._hosts.setdefault(host, _Places(self._per_host))
+        try:
+            async with places.one(rank), self._all.one(rank):
+                yield
+        finally:
+            if places.free == self._per_host and self._hosts.get(host) is places:
+                del self._hosts[host]
+
+
+class _Places:
+    """A semaphore that serves by rank."""
+
+    def __init__(self, number: int) -> None:
+        self.free = number
+        self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
+        self._arrivals = count()
+
+    @asynccontextmanager
+    async def one(self, rank: int) -> AsyncIterator[None]:
+        if self.free:
+            self.free -= 1
+        else:
+            given = asyncio.get_running_loop().create_future()
+            heapq.heappush(self._waiting, (rank, next(self._arrivals), given))
+            try:
+                await given
+            except asyncio.CancelledError:
+                if not given.cancelled():
+                    self._hand_on()
+                raise
+        try:
+            yield
+        finally:
+            self._hand_on()
+
+    def _hand_on(self) -> None:
+        while self._waiting:
+            *_, given = heapq.heappop(self._waiting)
+            if not given.done():
+                given.set_result(None)
+                return
+        self.free += 1

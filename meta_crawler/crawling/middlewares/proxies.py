@@ -1,0 +1,23 @@
+"""Choose each request's proxy by the rules that one page follows too."""
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
+
+from meta_crawler.crawling.context import Component
+from meta_crawler.net.proxies import Proxies
+
+
+class ProxyMiddleware(Component):
+    """Scrapy's own comes next, and turns a proxy's password into a header."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._proxies = Proxies()
+        if not (self._proxies.are_named and crawler.settings.getbool("HTTPPROXY_ENABLED")):
+            raise NotConfigured
+
+    def process_request(self, request: Request) -> None:
+        meta = request.meta
+        if "proxy" not in meta:
+            meta.update(proxy=self._proxies.for_url(meta["visit"].url), has_usual_proxy=True)
