@@ -1,15 +1,18 @@
 """JSON with a record a line, JSON Lines, and CSV for spreadsheets."""
 
+import json
 from collections.abc import Mapping
 from typing import IO, Any, Self, cast
 
 import orjson
+from itemadapter import ItemAdapter
 from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
 from meta_crawler.errors import OutputError
+from meta_crawler.items import is_record, page_in_pipelines
 from meta_crawler.records.types import Fields
 from meta_crawler.spreadsheets.writing import csv_line, safe_cell
 
@@ -51,10 +54,14 @@ class Utf8Exporter(BaseItemExporter):
 
     def export_item(self, item: Any) -> None:
         try:
-            self.file.write(self.line(item))
+            self.file.write(
+                self.line(item if isinstance(item, dict) else ItemAdapter(item).asdict())
+            )
         except (TypeError, ValueError, KeyError) as error:
             # Scrapy would log this, and go on without the page.
-            self._crawl.fail(OutputError(f"cannot write the record of {item['url']}: {error!r}"))
+            page = page_in_pipelines.get()
+            what = f"the record of {page.visit.url}" if page else "an item"
+            self._crawl.fail(OutputError(f"cannot write {what}: {error!r}"))
 
     def line(self, item: Any) -> bytes:
         return orjson.dumps(self.chosen(item), default=_AS_JSON)
@@ -80,7 +87,10 @@ class JsonExporter(Utf8Exporter):
         self.file.write(b"[")
 
     def line(self, item: Any) -> bytes:
-        line, self._separator = self._separator + super().line(item), b",\n"
+        text = super().line(item)
+        if self.indent and self.indent > 0:
+            text = json.dumps(json.loads(text), indent=self.indent, ensure_ascii=False).encode()
+        line, self._separator = self._separator + text, b",\n"
         return line
 
     def finish_exporting(self) -> None:
@@ -93,11 +103,14 @@ class CsvExporter(Utf8Exporter):
         self.file.write("\ufeff".encode() + csv_line(list(self.chosen(dict.fromkeys(CSV_COLUMNS)))))
 
     def line(self, item: Any) -> bytes:
-        flat = {
-            **item,
-            **item["result"],
-            "robots": item["source"]["html_meta"]["robots"],
-            "notes": list(dict.fromkeys(note["code"] for note in item["notes"])),
-        }
-        values = self.chosen({column: flat[column] for column in CSV_COLUMNS}).values()
+        if is_record(item):
+            item = {
+                **item,
+                **item["result"],
+                "robots": item["source"]["html_meta"]["robots"],
+                "notes": list(dict.fromkeys(note["code"] for note in item["notes"])),
+            }
+        elif not self.fields_to_export:
+            raise ValueError("it is no page record: name its columns in FEED_EXPORT_FIELDS")
+        values = self.chosen(item).values() if self.fields_to_export else map(item.get, CSV_COLUMNS)
         return csv_line([safe_cell(value) for value in values])
