@@ -42,7 +42,9 @@ def test_the_table_of_options_is_true():
     assert text == with_current_options(text), __doc__
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/library.md", "docs/options.md"])
+@pytest.mark.parametrize(
+    "page", ["README.md", "docs/library.md", "docs/options.md", "docs/text.md"]
+)
 def test_python_examples(page):
     examples = blocks(page, "python")
     assert examples

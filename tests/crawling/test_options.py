@@ -37,10 +37,12 @@ def test_a_crawl_writes_merged_metadata_and_says_where(serve, scrapy_crawl, out)
     assert [file.name for file in out.parent.iterdir()] == ["out.json"]
 
 
-def test_meta_types_and_select(serve, scrapy_crawl):
+def test_meta_types_select_and_text(serve, scrapy_crawl):
     head = "<meta property=og:a content=1><meta property=og:a content=2><meta name=x content=y>"
     site = serve({"/": page(head=head, body="<b class=price>9</b>")})
-    run = scrapy_crawl(site.url, metaTypes="og:*,x", select={"price": ".price::text", "n": "//i"})
+    select = {"price": ".price::text", "n": "//i"}
+    run = scrapy_crawl(site.url, metaTypes="og:*,x", select=select, text="markdown")
+    assert "**9**" in run.record("/")["text"]
     assert run.record("/")["meta"] == {"og:a": ["1", "2"], "x": "y"}
     assert run.record("/")["selected"] == {"price": "9", "n": None}
 

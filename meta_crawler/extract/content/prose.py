@@ -7,18 +7,21 @@ from meta_crawler.extract.content.regions import is_beside_text, is_never_conten
 
 # In bytes, since scripts that say more with a character also spend more on one.
 SHORTEST_PROSE = 40
+# Less text than this, such as a line in a footer, is no evidence against a name.
+SLIGHT = 200
 # A name can mislead, so text under it still counts for something.
 _WEIGHT_ASIDE = 0.03
 _WEIGHT_FURNITURE = 0.4
 _WEIGHT_OTHER_ARTICLE = 0.3
 _MAIN_SHARE = 0.7
-_ARTICLE_SHARE = 0.4
+_LANDMARK_SHARE = 0.4
+_MAIN = "main, [role=main]"
 _LEAST_SECTION = 80
 _WITHIN_TEXT = frozenset(
     {"p", "pre", "ul", "ol", "dl", "blockquote", "span", "b", "i", "em", "strong", "code"}
 )
 _ROWS = frozenset({"thead", "tbody", "tfoot", "tr"})
-_WHOLE_TEXTS = frozenset({"article", "section", "main"})
+_WHOLE_TEXTS = f"article, section, {_MAIN}"
 
 
 class Prose:
@@ -29,15 +32,17 @@ class Prose:
         # What holds the heading is the page's own, whatever it is called.
         self.holders: set[Node] = {heading, *heading.ancestors} if heading else set()
         self._article = heading and heading.closest("article")
+        self._factors: dict[Node | None, float] = {body: 1}
         self.weights = self._weigh(body)
         self.core = self._core(body)
+        self.weight = self.weights.get(self.core, 0)
 
     def __bool__(self) -> bool:
-        return self.weights[self.core] > 0
+        return self.weight > 0
 
     def _weigh(self, body: Element) -> dict[Node | None, float]:
         """Parents come before their children."""
-        factors: dict[Node | None, float] = {body: 1}
+        factors = self._factors
         weights: dict[Node | None, float] = {body: 0}
         for node in body.descendants:
             if type(node) is not Text or 3 * len(text := node.data.strip()) < SHORTEST_PROSE:
@@ -66,6 +71,9 @@ class Prose:
             return 0
         if so_far <= _WEIGHT_ASIDE or tag == "main":
             return 1
+        if tag == "noscript":
+            # Some applications put their whole text there, for those who run no scripts.
+            return _WEIGHT_FURNITURE
         if is_beside_text(element):
             return 0 if is_never_content(element) else _WEIGHT_ASIDE
         if tag == "article" and self._article and self._article not in element.ancestors:
@@ -73,9 +81,7 @@ class Prose:
         return _WEIGHT_FURNITURE if so_far == 1 and is_furniture(element) else 1
 
     def _core(self, body: Element) -> Element:
-        weights, article = self.weights, self._article
-        is_whole = article and weights.get(article, 0) > _ARTICLE_SHARE * weights[body]
-        core = step = article if article and is_whole else body
+        core = step = self._landmark(body)
         while part := self._main_part(step):
             step = part
             # Rows make no sense without their table.
@@ -83,14 +89,26 @@ class Prose:
                 core = part
         return core
 
+    def _landmark(self, body: Element) -> Element:
+        """The heading's article or main element, unless the text is plainly outside it."""
+        weights = self.weights
+        main = self.heading.closest(_MAIN) if self.heading else body.select_one(_MAIN)
+        for landmark in filter(None, (self._article, main)):
+            inside = weights.get(landmark, 0)
+            if inside > _LANDMARK_SHARE * weights[body] or weights[body] - inside < SLIGHT:
+                return landmark
+        return body
+
     def _main_part(self, holder: Element) -> Element | None:
         weights = self.weights
         parts = [part for part in holder.children if type(part) is Element and weights.get(part)]
         part = max(parts, key=weights.__getitem__, default=None)
-        if part is None or weights[part] < _MAIN_SHARE * weights[holder]:
+        if part is None or weights[part] < _MAIN_SHARE * weights.get(holder, 0):
             return None
-        if holder.tag in _WHOLE_TEXTS and holder in self.holders and part not in self.holders:
-            return None
+        if part not in self.holders:
+            is_whole = holder in self.holders and holder.matches(_WHOLE_TEXTS)
+            if is_whole or weights[part] < SLIGHT * min(2 * self._factors[part], 1):
+                return None
         is_data = part.tag == "table" and part.select_one("th")
         return (
             None

@@ -3,11 +3,11 @@
 from copy import copy
 from itertools import takewhile
 
-from turbohtml import Element, Node, Text
+from turbohtml import Axis, Element, Node, Text
 
 from meta_crawler.extract.content.furniture import is_banner, is_furniture, is_plug
-from meta_crawler.extract.content.prose import Prose
-from meta_crawler.extract.content.regions import HEADINGS, is_beside_text
+from meta_crawler.extract.content.prose import SLIGHT, Prose
+from meta_crawler.extract.content.regions import HEADINGS, is_beside_text, is_hidden
 
 _NEVER_TEXT = (
     "svg, iframe, video, audio, object, canvas, textarea, input, img, noembed, noframes, title, "
@@ -63,7 +63,7 @@ def _extent(prose: Prose) -> tuple[Element, list[Node]]:
         before += step.previous_siblings
         step = step.parent
     weights = prose.weights
-    if sum(weights.get(node, 0) for node in before) <= _MOST_BEFORE_HEADING * weights[prose.core]:
+    if sum(weights.get(node, 0) for node in before) <= _MOST_BEFORE_HEADING * prose.weight:
         outside += before
     return root, outside
 
@@ -75,7 +75,7 @@ class _Pruning:
         self, prose: Prose, root: Element, outside: list[Node], *, spare_prose: bool
     ) -> None:
         self._weights = prose.weights
-        self._most = _MOST_DROPPED * prose.weights[prose.core]
+        self._most = max(_MOST_DROPPED * prose.weight, SLIGHT)
         self._kept = {root, prose.core, *prose.core.ancestors, *prose.holders}
         self._spare_prose = spare_prose
         # The length of each element's text, and of the part of it that is in links.
@@ -103,12 +103,12 @@ class _Pruning:
             elif type(node) is Element:
                 if node in self._kept:
                     pass
-                elif is_beside_text(node) and self._weights.get(node, 0) <= self._most:
-                    dropped.add(node)
-                    continue
-                elif node.tag in ("pre", "code"):
+                elif node.tag in ("pre", "code") and not is_hidden(node):
                     # Its parts are named for their colours, such as "comment" or "meta".
                     sizes[parent] += len(node.text)
+                    continue
+                elif is_beside_text(node) and self._weights.get(node, 0) <= self._most:
+                    dropped.add(node)
                     continue
                 elif is_furniture(node) and self._drop_doubtful(node):
                     continue
@@ -128,7 +128,7 @@ class _Pruning:
                     self.dropped.add(element)
                 elif element.attr("href") and not element.select_one("code"):
                     linked[element] = size
-            elif tag == "table" and element.select_one("th"):
+            elif element in linked and _is_reference(element, tag):
                 continue
             elif element not in self._kept and self._is_no_text(element, tag, size):
                 self._drop_doubtful(element)
@@ -196,6 +196,20 @@ class _Pruning:
             elif self._sizes.get(node) or (node not in self._sizes and node.text.strip()):
                 return False
         return found
+
+
+def _is_reference(element: Element, tag: str) -> bool:
+    """Links that the text offers: a table of data, or a list that a sentence introduces."""
+    if tag == "table":
+        return bool(element.select_one("th"))
+    if tag not in ("ul", "ol"):
+        return False
+    parent = element.parent
+    for part in (element, parent) if type(parent) is Element else (element,):
+        if before := part.find(axis=Axis.PREVIOUS_SIBLINGS):
+            lead = before.text.strip() if before.tag == "p" else ""
+            return lead.endswith(":") and len(lead.split()) > 3 and not is_plug(lead)
+    return False
 
 
 def _is_anchor_mark(link: Element) -> bool:

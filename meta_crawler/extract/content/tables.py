@@ -21,7 +21,8 @@ def simplify_tables(holder: Element) -> None:
         for caption in table.select("caption"):
             caption.tag = "p"
             table.insert_before(caption)
-        rows = [Element("tr", children=cells) for cells in grid]
+        width = max(map(len, grid))
+        rows = [Element("tr", children=cells + _blanks(width - len(cells))) for cells in grid]
         table.clear()
         table.extend(rows)
 
@@ -48,9 +49,14 @@ def _grid(table: Element) -> list[list[Element]] | None:
                 return None
             covered_until.update(dict.fromkeys(across, number + _span(cell, "rowspan")))
             cell.attrs.clear()
-            placed += [cell, *(Element("td") for _ in across[1:])]
+            placed += [cell, *_blanks(len(across) - 1)]
         grid.append(placed)
-    return grid if max(map(len, rows), default=0) > 1 else None
+    is_grid = max(map(len, rows), default=0) > 1 and (has_header or len(rows) > 1)
+    return grid if is_grid else None
+
+
+def _blanks(count: int) -> list[Element]:
+    return [Element("td") for _ in range(count)]
 
 
 def _span(cell: Element, direction: str) -> int:

@@ -2,18 +2,22 @@
 
 import re
 from collections.abc import Callable
-from dataclasses import replace
 
 from turbohtml import Element, Markdown, PlainText, Text
 
 from meta_crawler.extract.content.tables import simplify_tables
+from meta_crawler.extract.values.text import tidy
 
-_PLAIN = PlainText(layout="strict", table_cell_separator="\t", bullet="- ")
+_PLAIN = PlainText(layout="strict", bullet="- ")
 _MARKDOWN = Markdown(
     links=Markdown.Links(autolink=False), tables=Markdown.Tables(cell_blocks="text")
 )
-_WITHOUT_EMPHASIS = replace(_MARKDOWN, inline=Markdown.Inline(ignore_emphasis=True))
-_EMPHASIS_AS_HTML = re.compile(r"</(?:strong|em|del|s)>")
+_INLINE_MARKS = (
+    "b, strong, i, em, cite, dfn, var, del, s, strike, :is(code, kbd, samp, tt):not(pre *)"
+)
+_BLOCKS = "p, li, ul, ol, h1, h2, h3, h4, h5, h6, blockquote, pre, figure, noscript, form"
+_SMALLEST_BLOCKS = "p, td, th, h1, h2, h3, h4, h5, h6"
+_ENDS_A_LINK = str.maketrans({"(": "%28", ")": "%29", "\\": "%5C", "<": "%3C"})
 _CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\ufeff]")
 _LANGUAGE = re.compile(r"(?:^| )(?:language|lang|highlight(?:-source)?)-([\w+#]{1,30})(?: |$)")
 _NAMES_LANGUAGE = "[class*=language-], [class*=lang-], [class*=highlight-]"
@@ -21,6 +25,9 @@ _NAMES_LANGUAGE = "[class*=language-], [class*=lang-], [class*=highlight-]"
 
 def as_plain(text: Element) -> str:
     _simplify(text)
+    for table in text.select("table"):
+        rows = ("\t".join(tidy(cell.to_text()) for cell in row) for row in table)
+        table.replace_with(Element("pre", children=[Text("\n".join(rows))]))
     return text.to_text(_PLAIN).strip("\n")
 
 
@@ -31,16 +38,25 @@ def as_markdown(text: Element, resolve: Callable[[str], str | None]) -> str:
         href = link.attr("href")
         link.attrs.clear()
         if href is not None and link.text.strip() and (url := resolve(href)):
-            link.attrs["href"] = url
+            link.attrs["href"] = url.translate(_ENDS_A_LINK)
         else:
             link.tag = "span"
     for block in text.select("pre"):
         _name_language(block)
     written = text.to_markdown(_MARKDOWN)
-    if _EMPHASIS_AS_HTML.search(written):
-        # Asterisks cannot mark every span, and for those turbohtml writes tags.
-        written = text.to_markdown(_WITHOUT_EMPHASIS)
+    # What Markdown cannot say, such as two code spans that touch, turbohtml says in HTML.
+    if _adds_html(text, written):
+        for block in text.select(_SMALLEST_BLOCKS):
+            if _adds_html(block, block.to_markdown(_MARKDOWN)):
+                block.strip_tags(_INLINE_MARKS)
+        written = text.to_markdown(_MARKDOWN)
+    if _adds_html(text, written):
+        written = text.strip_tags(f"{_INLINE_MARKS}, table").to_markdown(_MARKDOWN)
     return written.strip("\n")
+
+
+def _adds_html(element: Element, markdown: str) -> bool:
+    return markdown.count("<") > element.text.count("<")
 
 
 def _simplify(text: Element) -> None:
@@ -48,7 +64,24 @@ def _simplify(text: Element) -> None:
         for node in text.descendants:
             if type(node) is Text:
                 node.data = _CONTROL.sub("", node.data)
+    for element in text.select(_BLOCKS):
+        if not element.text.strip():
+            element.extract()
+        elif element.tag in ("noscript", "form"):
+            element.tag = "div"
+    for line_break in text.select("br:not(pre *)"):
+        if _ends_paragraph(line_break):
+            line_break.tag = "div"
     simplify_tables(text)
+
+
+def _ends_paragraph(line_break: Element) -> bool:
+    """Several in a row end a paragraph."""
+    for side in (line_break.previous_siblings, line_break.next_siblings):
+        beside = next((node for node in side if type(node) is Element or node.text.strip()), None)
+        if isinstance(beside, Element) and beside.tag in ("br", "div"):
+            return True
+    return False
 
 
 def _name_language(block: Element) -> None:

@@ -1,0 +1,141 @@
+"""How the main text is written. Markdown is judged by what a real renderer makes of it."""
+
+import random
+from html import escape
+
+import pytest
+import turbohtml
+from markdown_it import MarkdownIt
+
+from tests.extract.pages import PROSE, SITE, article, read
+
+RENDERER = MarkdownIt("commonmark").enable(["table", "strikethrough"])
+# Its own guard against script links would hide ours.
+RENDERER.validateLink = lambda url: True
+OPENING = {
+    "plain": f"How peat forms\n\n{PROSE}\n\n",
+    "markdown": f"# How peat forms\n\n{PROSE}\n\n",
+}
+
+
+def written(markup, text_format="markdown", **more):
+    text = read(body=article(text=f"<p>{PROSE}</p>{markup}"), text=text_format, **more)["text"]
+    assert text.startswith(OPENING[text_format])
+    return text.removeprefix(OPENING[text_format])
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown", "plain"),
+    [
+        (
+            "<h2>Moss<a href=#moss>¶</a></h2><p>It is <b>wet</b>.",
+            "## Moss\n\nIt is **wet**.",
+            "Moss\n\nIt is wet.",
+        ),
+        (
+            "<ul><li>Fen<ul><li>Rich</ul><li>Bog</ul>",
+            "- Fen\n  - Rich\n- Bog",
+            "- Fen\n  - Rich\n- Bog",
+        ),
+        ("<ol start=3><li>Cut<li>Dry</ol>", "3. Cut\n4. Dry", "3. Cut\n4. Dry"),
+        (
+            "<p>See <a href=../fens title=Fens>the fens</a> of the east.",
+            f"See [the fens]({SITE}/fens) of the east.",
+            "See the fens of the east.",
+        ),
+        (
+            "<p>Do <a href='javascript:alert(1)'>not</a> run this.",
+            "Do not run this.",
+            "Do not run this.",
+        ),
+        ("<p>Wet<br><br> <br>Cold<p>&nbsp;<ul><li></ul><h2></h2>", "Wet\n\nCold", "Wet\n\nCold"),
+        ("<p>Water&shy;logged\x1b ground", "Waterlogged ground", "Waterlogged ground"),
+        (
+            "<pre><code class=language-py>if a:\n  <span class=comment># b</span></code></pre>",
+            "```py\nif a:\n  # b\n```",
+            "if a:\n  # b",
+        ),
+        (
+            "<div class=highlight-sh><table><tr><td class=linenos><pre>1</pre><td><pre>ls</pre>",
+            "```sh\nls\n```",
+            "ls",
+        ),
+        (
+            "<table><caption>Depths</caption><tr><th colspan=2>Bog<th>Metres"
+            "<tr><td rowspan=2>Clara<td>east<td>10<tr><td>west<td>8</table>",
+            "Depths\n\n| Bog |  | Metres |\n| --- | --- | --- |\n| Clara | east | 10 |\n"
+            "|  | west | 8 |",
+            "Depths\n\nBog\t\tMetres\nClara\teast\t10\n\twest\t8",
+        ),
+        (
+            "<table><tr><td><h2>Moss</h2>Wet<td>Cold</table>",
+            "## Moss\n\nWet\n\nCold",
+            "Moss\n\nWet\n\nCold",
+        ),
+    ],
+)
+def test_structure(markup, markdown, plain):
+    assert written(markup) == markdown
+    assert written(markup, "plain") == plain
+
+
+def test_links_follow_the_base_element_and_are_text_where_no_url_is_known():
+    markup = "<p>See <a href=fens>the fens</a> of the east."
+    assert f"({SITE}/east/fens)" in written(markup, head="<base href=/east/>")
+    assert written(markup, url=None) == "See the fens of the east."
+
+
+def test_a_ragged_table_does_not_outgrow_its_page():
+    markup = f"<table><tr>{'<th colspan=999>a' * 300}{'<tr><td>b' * 300}</table>"
+    assert len(written(markup)) < len(markup)
+
+
+PIECES = r"""<script>alert(1)</script> <img/src=x/onerror=y> [a](javascript:b) ![a](b)
+<javascript:a> [a]: [^1] &lt; &#60; & <!-- --> <b> ``` ~~~ ` `` * ** _ __ ~ ~~ # ## > - + 1. 2)
+= === --- | \ ! [ ] ( ) < : " peat moss é 湿 :-: |-|"""
+WORDS = [*PIECES.split(), " ", " ", " ", "    ", "\n", "\n\n", "\t", "\r", "\f", "\xa0", "\u2028"]
+TAGS = """p p div h2 h3 blockquote pre code code b i em strong del s sup sub kbd span dl dt dd a a a
+ul ol li li br hr table tr td th caption details summary var samp tt u mark"""
+HREFS = [
+    *("javascript:a", " JaVa\tScript:a", "data:text/html,a", "vbscript:a", "file:///a", "#a", ""),
+    *("/a b", "/a)[b](javascript:c)", "/a\\", "//b.invalid/?a=<b>|&copy;`", "/`a`", '/a"b'),
+]
+
+
+def made_markup(chance, depth=0):
+    if depth > 3 or chance.random() < 0.15 * depth:
+        return escape("".join(chance.choices(WORDS, k=chance.randint(1, 4))))
+
+    def inner():
+        return "".join(made_markup(chance, depth + 1) for _ in range(chance.randint(1, 3)))
+
+    tag, word = chance.choice(TAGS.split()), escape(chance.choice(WORDS))
+    attributes = (
+        f'href="{escape(chance.choice(HREFS))}" title="{word}" onclick=a class="language-{word}" '
+        f'start="{word}" align="{word}" colspan={chance.randint(0, 2)}'
+    )
+    if tag == "table":
+        return f"<table><tr><th {attributes}>{inner()}<th>a<tr><td>{inner()}<td>b</table>"
+    return f"<{tag} {attributes}>{inner()}</{tag}>"
+
+
+def check_safe(markup):
+    page = article(text=f"<p>{PROSE}</p>{markup}")
+    markdown = read(body=page, text="markdown")["text"]
+    tokens = RENDERER.parse(markdown)
+    for token in [*tokens, *(child for block in tokens for child in block.children or ())]:
+        assert token.type not in ("html_block", "html_inline", "image"), markdown
+        if token.type == "link_open":
+            assert token.attrs["href"].startswith("https://"), markdown
+    shown = turbohtml.parse(RENDERER.render(markdown)).text
+    # Plain text shows what was kept, with list markers that a renderer makes no text of.
+    if "<li" not in page:
+        kept = read(body=page, text="plain")["text"]
+        assert "".join(shown.split()) == "".join(kept.split()), markdown
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_what_was_text_stays_text_and_no_link_runs_a_script(seed):
+    chance = random.Random(seed)
+    for _ in range(100):
+        check_safe(made_markup(chance))
