@@ -81,7 +81,7 @@ def _is_wall(wall: str, document: Document, redirects: Sequence[str], is_titled:
         return False
     was_sent = bool(redirects and address.search(_place(url)))
     leads_back = bool(redirects) and _leads_back(url, redirects)
-    if was_sent and (is_titled or leads_back):
+    if was_sent and leads_back:
         return True
     if not (was_sent or leads_back or is_titled):
         return False
@@ -89,6 +89,8 @@ def _is_wall(wall: str, document: Document, redirects: Sequence[str], is_titled:
     describes_itself = any(name in document.meta for name in ("og:title", "twitter:title"))
     if length > _LONGEST_TEXT[wall] or (describes_itself and not (was_sent or leads_back)):
         return False
+    if was_sent and is_titled:
+        return True
     if wall == _BOT and is_titled and "description" not in document.meta:
         says_why = re.search(
             rb"(?i)robot|\bbots?\b|human|browser|captcha|challenge", document.markup
