@@ -2,7 +2,18 @@
 
 from typing import Literal, NamedTuple
 
-Kind = Literal["page", "robots", "sitemap", "image", "probe", "render", "resource", "custom"]
+Kind = Literal[
+    "page",
+    "robots",
+    "sitemap",
+    "image",
+    "probe",
+    "render",
+    "resource",
+    "check",
+    "external",
+    "custom",
+]
 
 
 class Policy(NamedTuple):
@@ -32,6 +43,9 @@ POLICIES: dict[Kind, Policy] = {
     "render": Policy(is_stored=True),
     # What a rendered page loads is part of that page, which has had its turn.
     "resource": Policy(is_paced=False),
+    # For a site file: a file or asset of the site, and a link to another site.
+    "check": Policy(shows_outage=True),
+    "external": Policy(),
     # A request that a user's own component makes, and handles itself.
     "custom": Policy(),
 }

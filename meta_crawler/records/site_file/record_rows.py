@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.net.urls import page_key, without_fragment
+from meta_crawler.records import completeness
 from meta_crawler.records.crawl_files import check_shape, read_records
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
@@ -30,16 +31,15 @@ def trusted_canonical_id(canonicals: Sequence[Canonical]) -> int | None:
 
 
 def kind_of(record: Record) -> UrlKind:
-    error = record["error"]
-    if error is None:
+    if record["error"] is None:
         return "page"
-    if error.startswith("not HTML"):
+    if completeness.is_file(record):
         return "file"
-    return "blocked" if error.startswith("forbidden by robots.txt") else "failed"
+    return "blocked" if completeness.is_forbidden(record) else "failed"
 
 
 def add_page(
-    rows: RunRows, url: str, record: Record, canonicals: Sequence[Canonical], **columns: Any
+    rows: RunRows, url: str, record: Record, /, canonicals: Sequence[Canonical], **columns: Any
 ) -> None:
     """`columns` adds to those that the record gives, or replaces them."""
     html = record["source"]["html_meta"]
@@ -50,6 +50,7 @@ def add_page(
         "schema": record["schema"],
         "status": record["status"],
         "error": record["error"],
+        "site_failure": completeness.is_site_failure(record),
         "found_by": record["found_by"],
         "referrer": record["referrer"],
         "found_at_depth": record["depth"],

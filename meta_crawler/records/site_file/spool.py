@@ -15,12 +15,13 @@ UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
 
 
 class Spool:
-    """A file for each table, in `folder`. Writing raises OSError."""
+    """A file for each table, in `folder`. A failure to write is kept, and raised by `close`."""
 
     def __init__(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         self.folder = folder
         self.longest_row = 0
+        self.error: OSError | None = None
         self._files = {table: self.path_of(table).open("ab") for table in TABLES}
 
     def path_of(self, table: str) -> Path:
@@ -31,11 +32,16 @@ class Spool:
         line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > self.longest_row:
             self.longest_row = len(line)
-        self._files[table].write(line)
+        try:
+            self._files[table].write(line)
+        except OSError as error:
+            self.error = error
 
     def close(self) -> None:
         for file in self._files.values():
             file.close()
+        if self.error:
+            raise self.error
 
 
 class RunRows(NamedTuple):

@@ -1,10 +1,13 @@
-"""Load a spool into a site file."""
+"""Make a site file of a spool, and add one to a history."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 import duckdb
 
+from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.site_file import database, selection
 from meta_crawler.records.site_file.database import Connection, quoted
 from meta_crawler.records.site_file.spool import Spool
@@ -12,37 +15,75 @@ from meta_crawler.records.site_file.tables import SHARED_TABLES, TABLES
 
 
 def write_site_file(spool: Spool, crawled_at: datetime, path: Path) -> None:
-    """Add the spooled crawl to `path`, which is made if it is not there. Raises OSError."""
+    """Make a site file of the spooled crawl. Raises OSError."""
     spool.close()
+    with _writing(spool.folder, [path]) as db:
+        database.create(db, path.resolve(), "site")
+        load_spool(db, spool, "site")
+        _derive(db, spool.folder, crawled_at)
+
+
+def add_crawls(source: Path, target: Path, scratch: Path) -> None:
+    """Add one site file's crawls to another's. Raises OSError."""
+    with _writing(scratch, [source, target]) as db:
+        database.attach(db, source, "added")
+        database.attach(db, target, "site", writable=True)
+        # A worker that was started again adds a second part to the same crawl.
+        continued = db.execute(
+            "SELECT crawled_at FROM added.crawls SEMI JOIN site.crawls USING (crawled_at)"
+        ).fetchall()
+        for table in TABLES:
+            _insert(db, "site", table, f"added.{table}")
+        for (crawled_at,) in continued[:1]:
+            _derive(db, scratch, crawled_at)
+
+
+def count_records(path: Path, scratch: Path) -> int:
+    """Raises CrawlFileError unless it is a site file that can be added to."""
+    with database.sandbox(scratch, [path]) as db:
+        database.attach(db, path, "site")
+        try:
+            [(count,)] = db.execute("SELECT count(*) FROM site.crawl_pages").fetchall()
+        except duckdb.Error as error:
+            raise database.unreadable(str(path), error) from None
+    return int(count)
+
+
+@contextmanager
+def _writing(scratch: Path, files: list[Path]) -> Iterator[Connection]:
     try:
-        with database.sandbox(spool.folder, [path]) as db:
-            if path.exists():
-                database.attach(db, path, "site", writable=True)
-            else:
-                database.create(db, path.resolve(), "site")
-            load_spool(db, spool, "site")
-            selection.unite(db, ["site"])
-            runs = db.execute("SELECT file, crawled_at, start_url FROM runs").fetchall()
-            ours = [run for run in runs if run[1] == crawled_at]
-            selection.build(db, spool.folder, "latest", ours, derive=True)
-            db.execute("DELETE FROM site.crawl_urls WHERE crawled_at = ?", [crawled_at])
-            db.execute("INSERT INTO site.crawl_urls BY NAME FROM latest.urls")
+        with database.sandbox(scratch, files) as db:
+            yield db
             db.execute("CHECKPOINT site")
-    except duckdb.Error as error:
+    except (duckdb.Error, CrawlFileError) as error:
         raise OSError(str(error).partition("\n")[0]) from None
+
+
+def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
+    """Replace the crawl's rows about URLs with one for each, which has its verdict."""
+    selection.unite(db, ["site"])
+    runs = db.execute(
+        "SELECT file, crawled_at, start_url FROM runs WHERE crawled_at = ?", [crawled_at]
+    ).fetchall()
+    selection.build(db, scratch, "latest", runs, derive=True)
+    db.execute("DELETE FROM site.crawl_urls WHERE crawled_at = ?", [crawled_at])
+    _insert(db, "site", "crawl_urls", "latest.urls")
+
+
+def _insert(db: Connection, alias: str, table: str, rows: str) -> None:
+    if table in SHARED_TABLES:
+        rows = f"(SELECT DISTINCT ON (id) * FROM {rows} ANTI JOIN {alias}.{table} USING (id))"
+    db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
 
 
 def load_spool(db: Connection, spool: Spool, alias: str) -> None:
     for table, columns in TABLES.items():
-        if not spool.path_of(table).stat().st_size:
-            continue
-        rows = read_rows(spool.path_of(table), columns, spool.longest_row)
-        if table in SHARED_TABLES:
-            rows = f"(SELECT DISTINCT ON (id) * FROM {rows} ANTI JOIN {alias}.{table} USING (id))"
-        db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
+        path = spool.path_of(table)
+        if path.stat().st_size:
+            _insert(db, alias, table, _read_rows(path, columns, spool.longest_row))
 
 
-def read_rows(path: Path, columns: dict[str, str], longest_row: int) -> str:
+def _read_rows(path: Path, columns: dict[str, str], longest_row: int) -> str:
     types = ", ".join(f"{name}: {quoted(kind)}" for name, kind in columns.items())
     return f"""read_json({quoted(path)}, format = 'newline_delimited', columns = {{{types}}},
                          maximum_object_size = {max(longest_row + 1, 1 << 20)})"""

@@ -11,7 +11,7 @@ from meta_crawler.records.site_file.history import open_history
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.record_rows import add_page
 from meta_crawler.records.site_file.spool import RunRows, Spool
-from meta_crawler.records.site_file.writer import write_site_file
+from meta_crawler.records.site_file.writer import add_crawls, write_site_file
 
 SITE = "https://example.com"
 
@@ -34,7 +34,11 @@ def write(path, day, pages, redirects=(), robots=""):
         rows.add_url(SITE + old, "redirect", internal=True, target_id=url_id(SITE + new))
     rows.add("crawl_robots", origin=SITE, status=200, text=robots)
     spool.add("crawls", {"crawled_at": crawled_at, "finished": True, "has_links": True})
-    write_site_file(spool, crawled_at, path)
+    write_site_file(spool, crawled_at, folder / "new.duckdb")
+    if path.exists():
+        add_crawls(folder / "new.duckdb", path, folder)
+    else:
+        (folder / "new.duckdb").rename(path)
     return path
 
 
