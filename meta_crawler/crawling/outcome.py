@@ -47,6 +47,10 @@ class Outcome:
         return self._is_whole
 
     @property
+    def has_warnings(self) -> bool:
+        return bool(self._warnings)
+
+    @property
     def start_error(self) -> PageError | None:
         return self._start_error
 

@@ -1,4 +1,4 @@
-"""The `state` folder: the answers of the latest crawl, in SQLite.
+"""The `state` folder: the latest answer for each URL, in SQLite.
 
 A resumed crawl starts again from the top and finds in here what it had already fetched, so there
 is no queue to keep in step. The next crawl finds the validators for its conditional requests.
@@ -6,6 +6,7 @@ is no queue to keep in step. The next crawl finds the validators for its conditi
 
 import sqlite3
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -22,32 +23,58 @@ if sys.version_info >= (3, 14):
 else:
     from backports import zstd
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+# After this, what an unfinished crawl fetched no longer tells how the site stands.
+RESUMABLE_SECONDS = 12 * 3600
+# Some servers' 304s hide a new header. With this, a nightly job sees it within a week.
+TRUSTED_SECONDS = 6 * 24 * 3600
 
-_TABLES = f"""
-BEGIN;
-CREATE TABLE crawls (purpose TEXT PRIMARY KEY, crawled_at TEXT NOT NULL, finished INTEGER NOT NULL);
-CREATE TABLE answers (
-    purpose TEXT, url TEXT, crawled_at TEXT NOT NULL, status INTEGER NOT NULL,
-    headers BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (purpose, url)
+_TABLES = """
+CREATE TABLE unfinished (job TEXT PRIMARY KEY, crawled_at TEXT NOT NULL);
+CREATE TABLE pages (
+    url TEXT, variant TEXT, job TEXT NOT NULL, crawled_at TEXT NOT NULL,
+    checked_at REAL NOT NULL, fetched_at REAL NOT NULL, status INTEGER NOT NULL,
+    cookies TEXT, headers BLOB NOT NULL, body BLOB NOT NULL, PRIMARY KEY (url, variant)
 );
-PRAGMA user_version = {FORMAT_VERSION};
-COMMIT;
+"""
+# Format 1 kept a copy for each job, and knew neither a request's headers nor an answer's cookies.
+_FROM_FORMAT_1 = """
+INSERT INTO unfinished SELECT purpose, crawled_at FROM crawls WHERE NOT finished;
+REPLACE INTO pages
+SELECT url, '', purpose, crawled_at, began, began, status, NULL, headers, body
+FROM (SELECT *, strftime('%s', crawled_at) AS began FROM answers) ORDER BY crawled_at;
+DROP TABLE crawls;
+DROP TABLE answers;
 """
 
 
+class Key(NamedTuple):
+    """`variant` stands for the request's headers."""
+
+    url: str
+    variant: str
+
+
 class Answer(NamedTuple):
-    crawled_at: str
     status: int
     headers: Headers
     body: bytes
+    # The names of the cookies that it set, if that is known. Their values are secrets.
+    cookies: list[str] | None
+
+
+class Stored(NamedTuple):
+    answer: Answer
+    is_of_this_crawl: bool
 
 
 class PageStore:
-    """`purpose` tells apart the different crawls that may use one folder. Raises OutputError."""
+    """Jobs that share a folder share its answers, and resume apart. Raises OutputError."""
 
-    def __init__(self, folder: Path, purpose: str) -> None:
-        self._folder, self._job_key = folder, purpose
+    def __init__(self, folder: Path, job: str) -> None:
+        self._folder, self._job = folder, job
+        # The jobs whose pages this one has met: itself, before its list of URLs was edited.
+        self._superseded = {job}
         with self._reporting():
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
             self._db = sqlite3.connect(folder / "state.sqlite", timeout=0, isolation_level=None)
@@ -57,57 +84,84 @@ class PageStore:
             self._db.execute("PRAGMA synchronous = NORMAL")
             self._check_format()
             unfinished = self._db.execute(
-                "SELECT crawled_at FROM crawls WHERE purpose = ? AND NOT finished", (purpose,)
+                """SELECT crawled_at FROM unfinished JOIN pages USING (crawled_at)
+                WHERE unfinished.job = ? AND checked_at > ? LIMIT 1""",
+                (job, time.time() - RESUMABLE_SECONDS),
             ).fetchone()
             self.is_resumed = bool(unfinished)
             self.crawled_at: str = unfinished[0] if unfinished else timestamp()
-            self._db.execute("REPLACE INTO crawls VALUES (?, ?, 0)", (purpose, self.crawled_at))
+            self._db.execute("REPLACE INTO unfinished VALUES (?, ?)", (job, self.crawled_at))
 
-    def get(self, url: str) -> Answer | None:
+    def get(self, key: Key) -> Stored | None:
+        """None too for an answer that is too old to be trusted."""
         with self._reporting():
             row = self._db.execute(
-                "SELECT crawled_at, status, headers, body FROM answers "
-                "WHERE purpose = ? AND url = ?",
-                (self._job_key, url),
+                """SELECT job, crawled_at, fetched_at, status, cookies, headers, body FROM pages
+                WHERE url = ? AND variant IN (?, '') ORDER BY variant DESC""",
+                key,
             ).fetchone()
-            return row and Answer(
-                row[0], row[1], Headers.from_plain(orjson.loads(row[2])), zstd.decompress(row[3])
-            )
+            if not row:
+                return None
+            job, crawled_at, fetched_at, status, cookies, headers, body = row
+            self._superseded.add(job)
+            is_of_this_crawl = crawled_at == self.crawled_at
+            if fetched_at < time.time() - TRUSTED_SECONDS and not is_of_this_crawl:
+                return None
+            headers = Headers.from_plain(orjson.loads(headers))
+            names = None if cookies is None else orjson.loads(cookies)
+            return Stored(Answer(status, headers, zstd.decompress(body), names), is_of_this_crawl)
 
-    def put(self, url: str, status: int, headers: Headers, body: bytes) -> None:
-        packed = orjson.dumps(headers.to_plain()), zstd.compress(body, level=1)
+    def put(self, key: Key, answer: Answer) -> None:
+        now = time.time()
+        content = (
+            answer.status,
+            orjson.dumps(answer.cookies),
+            orjson.dumps(answer.headers.to_plain()),
+            zstd.compress(answer.body, level=1),
+        )
         with self._reporting():
             self._db.execute(
-                "REPLACE INTO answers VALUES (?, ?, ?, ?, ?, ?)",
-                (self._job_key, url, self.crawled_at, status, *packed),
+                "REPLACE INTO pages VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+                (*key, self._job, self.crawled_at, now, now, *content),
             )
 
-    def confirm(self, url: str, headers: Headers) -> None:
+    def confirm(self, key: Key) -> None:
         """The stored answer holds for this crawl too."""
         with self._reporting():
             self._db.execute(
-                "UPDATE answers SET crawled_at = ?, headers = ? WHERE purpose = ? AND url = ?",
-                (self.crawled_at, orjson.dumps(headers.to_plain()), self._job_key, url),
+                """UPDATE OR IGNORE pages
+                SET job = ?3, crawled_at = ?4, checked_at = ?5, variant = ?2
+                WHERE url = ?1 AND variant IN (?2, '')""",
+                (*key, self._job, self.crawled_at, time.time()),
             )
 
-    def finish(self, forget_unseen: bool) -> None:
+    def forget(self, key: Key) -> None:
         with self._reporting():
-            self._db.execute("UPDATE crawls SET finished = 1 WHERE purpose = ?", (self._job_key,))
-            if forget_unseen:
-                self._db.execute(
-                    "DELETE FROM answers WHERE purpose = ? AND crawled_at != ?",
-                    (self._job_key, self.crawled_at),
-                )
+            self._db.execute("DELETE FROM pages WHERE url = ? AND variant IN (?, '')", key)
+
+    def finish(self, has_met_all: bool) -> None:
+        """`has_met_all` says that a page which this crawl did not meet is no longer there."""
+        superseded = orjson.dumps(list(self._superseded) if has_met_all else []).decode()
+        with self._reporting():
+            self._db.execute("DELETE FROM unfinished WHERE job = ?", (self._job,))
+            self._db.execute(
+                """DELETE FROM pages WHERE crawled_at != ?
+                AND (fetched_at < ? OR job IN (SELECT value FROM json_each(?)))""",
+                (self.crawled_at, time.time() - TRUSTED_SECONDS, superseded),
+            )
 
     def close(self) -> None:
         self._db.close()
 
     def _check_format(self) -> None:
         (version,) = self._db.execute("PRAGMA user_version").fetchone()
-        if version == 0:
-            self._db.executescript(_TABLES)
-        elif version != FORMAT_VERSION:
+        if version > FORMAT_VERSION:
             raise OutputError(f"state {self._folder} is from a later release: upgrade meta_crawler")
+        if version < FORMAT_VERSION:
+            steps = _TABLES + (_FROM_FORMAT_1 if version else "")
+            self._db.executescript(
+                f"BEGIN; {steps} PRAGMA user_version = {FORMAT_VERSION}; COMMIT;"
+            )
 
     @contextmanager
     def _reporting(self) -> Iterator[None]:

@@ -16,6 +16,7 @@ from meta_crawler.records.types import timestamp
 ANSWER_SECONDS = 10
 
 _KEYS = ("state", "workers", "queue", "leases", "unsaved", "holders", "detours", "read_pages")
+_COOKIE_KEYS = ("cookies", "cookie_order")
 # The options that decide which pages a crawl has.
 _SCOPE = ("limit", "depth", "blacklist", "required", "subdomains", "sitemap", "trap_guard")
 _CONNECTION = {
@@ -28,6 +29,8 @@ _CONNECTION = {
 
 class RedisAnswer(NamedTuple):
     answer: Any = None
+    cookies: dict[str, str] | None = None
+    cookie_serial: int = 0
     waiting: int = 0
     is_full: bool = False
     workers: int = 1
@@ -68,7 +71,10 @@ class RedisLink:
         given = {"action": action, "crawl": self._crawl_id, **self._terms, **details}
         # To Lua a JSON null is a value, and a true one.
         arguments = orjson.dumps({k: v for k, v in given.items() if v is not None})
-        keys = [f"{self._prefix}:{name}" for name in (*_KEYS, f"verdict:{self._crawl_id}")]
+        keys = [
+            f"{self._prefix}:{name}"
+            for name in (*_KEYS, *_COOKIE_KEYS, f"verdict:{self._crawl_id}")
+        ]
         try:
             reply = RedisAnswer(**orjson.loads(self._script(keys, [arguments])))
         except RedisError as error:

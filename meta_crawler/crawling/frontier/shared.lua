@@ -10,8 +10,10 @@ local unsaved = KEYS[5]  -- sorted set: worker and entry, for records not yet in
 local holders = KEYS[6]  -- hash: page key to the visit that holds it, or "" while it is queued
 local detours = KEYS[7]  -- hash: a visit to the one that it left its page to
 local read_pages = KEYS[8]   -- hash: origin to a visit that read a page there
-local verdict = KEYS[9]  -- all that is left of a finished crawl: its start error, or ""
-local CRAWL_KEYS = { unpack(KEYS, 1, 8) }
+local cookies = KEYS[9]  -- hash: each cookie that the site has set
+local cookie_order = KEYS[10]  -- sorted set: the same, by the serial number of the last change
+local verdict = KEYS[11] -- all that is left of a finished crawl: its start error, or ""
+local CRAWL_KEYS = { unpack(KEYS, 1, 10) }
 
 local clock = redis.call("TIME")
 local now = clock[1] + clock[2] / 1e6
@@ -89,6 +91,20 @@ end
 
 local function start_error()
   return redis.call("EXISTS", read_pages) == 0 and redis.call("HGET", state, "start_error") or ""
+end
+
+-- Takes the worker's new cookies, and gives those that changed since it last asked.
+local function trade_cookies()
+  for name, cookie in pairs(call.cookies or {}) do
+    redis.call("HSET", cookies, name, cookie)
+    redis.call("ZADD", cookie_order, redis.call("HINCRBY", state, "cookie_serial", 1), name)
+  end
+  local changed = {}
+  local since = "(" .. (call.cookie_serial or 0)
+  for _, name in ipairs(redis.call("ZRANGEBYSCORE", cookie_order, since, "+inf")) do
+    changed[name] = redis.call("HGET", cookies, name)
+  end
+  return changed
 end
 
 local actions = {}
@@ -201,9 +217,10 @@ local function check_in()
   for origin, visit in pairs(call.read_pages) do redis.call("HSETNX", read_pages, origin, visit) end
 end
 
-local answer
+local answer, changed_cookies
 if is_under_way() then
   if call.action ~= "join" then check_in() end
+  changed_cookies = trade_cookies()
   answer = actions[call.action]()
 end
 if not is_under_way() then
@@ -212,6 +229,8 @@ end
 for _, key in ipairs(CRAWL_KEYS) do redis.call("EXPIRE", key, call.keep) end
 return cjson.encode({
   answer = answer,
+  cookies = changed_cookies,
+  cookie_serial = tonumber(redis.call("HGET", state, "cookie_serial") or 0),
   waiting = waiting(),
   is_full = room() <= 0,
   workers = redis.call("ZCARD", workers),

@@ -9,8 +9,10 @@ from meta_crawler import errors
 from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.frontier.local import Frontier
 from meta_crawler.crawling.frontier.redis_link import RedisAnswer, RedisLink
+from meta_crawler.crawling.frontier.shared_cookies import SharedCookies
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, ServiceError
+from meta_crawler.net.cookies import CookieJar
 from meta_crawler.net.urls import origin_of
 
 # What an idle worker does next: wait for pages, read sitemaps and end the crawl, or close.
@@ -36,6 +38,7 @@ class RedisFrontier(Frontier):
     def __init__(self, link: RedisLink) -> None:
         self._redis = link
         self._latest = RedisAnswer()
+        self._cookies = SharedCookies()
         self._held = 0
         self._has_failed = False
         self._read_origins: set[str] = set()
@@ -126,7 +129,18 @@ class RedisFrontier(Frontier):
 
     def _send(self, action: str, **details: Any) -> RedisAnswer:
         found, read_pages, self._found, self._read_pages = self._found, self._read_pages, [], {}
-        return self._redis.call(action, found=found, read_pages=read_pages, **details)
+        # Without links to follow, no page depends on what another has set.
+        jar = self.crawl.cookies if self.crawl.options.depth != 0 else CookieJar()
+        answer = self._redis.call(
+            action,
+            found=found,
+            read_pages=read_pages,
+            cookies=self._cookies.changes_in(jar),
+            cookie_serial=self._latest.cookie_serial,
+            **details,
+        )
+        self._cookies.merge(answer.cookies or {}, jar)
+        return answer
 
     def _fail(self, error: ServiceError) -> None:
         self._has_failed, self._latest = True, RedisAnswer(is_over=True)

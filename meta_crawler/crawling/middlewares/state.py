@@ -1,5 +1,8 @@
 """With `state`: replay what an unfinished crawl fetched, and ask only if the rest has changed."""
 
+import hashlib
+import re
+
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -7,14 +10,20 @@ from scrapy.http import HtmlResponse, Response
 
 from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.page_store import Answer
+from meta_crawler.crawling.page_store import Answer, Key
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.net.headers import Headers
+from meta_crawler.net.urls import site_key
 
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 # The stored body is decoded, and a cookie is a secret.
 _NOT_KEPT = frozenset({"content-encoding", "content-length", "transfer-encoding", "set-cookie"})
+# These reach the record, and change while the body and its validators stay the same.
+_TELLING_HEADERS = ("x-robots-tag", "link", "content-language", "refresh")
 _LASTING_FAILURES = frozenset({404, 410})
+_CLOSING_TAG = re.compile(rb"</(?:html|urlset|sitemapindex|rss|feed)\s*>", re.IGNORECASE)
+_TAIL_BYTES = 4096
+_COOKIE_PATH = re.compile(r";\s*path\s*=[^;]*", re.IGNORECASE)
 
 
 class StateMiddleware(Component):
@@ -23,42 +32,69 @@ class StateMiddleware(Component):
         if not self.crawl.store:
             raise NotConfigured
         self._store = self.crawl.store
+        self._cookies_set: set[tuple[str, str]] = set()
         if self._store.is_resumed:
             self.crawl.outcome.remark(f"Resumed the crawl that began at {self._store.crawled_at}.")
         crawler.signals.connect(self._end, signals.engine_stopped)
 
     def process_request(self, request: Request) -> Response | None:
-        visit: Visit = request.meta["visit"]
-        if not visit.policy.is_stored or not (answer := self._store.get(_name(visit))):
-            return None
+        meta = request.meta
+        visit: Visit = meta["visit"]
         # A URL that comes round again in its own redirects may answer otherwise the second time.
-        if answer.crawled_at == self._store.crawled_at and visit.url not in visit.redirects:
+        if not visit.policy.is_stored or visit.url in visit.redirects or request.method != "GET":
+            return None
+        if meta.pop("stored_answer", None) or "wants_whole" in meta:
+            for condition in _VALIDATORS.values():
+                request.headers.pop(condition, None)
+        key = meta["state_key"] = _key(request)
+        stored = None if "wants_whole" in meta else self._store.get(key)
+        if not stored or self._is_needed_for_cookies(visit, stored.answer):
+            return None
+        answer = stored.answer
+        if stored.is_of_this_crawl:
             return _response(request, answer)
         if answer.status == 200 and visit.policy.is_conditional:
-            request.meta["stored"] = answer
+            meta["stored_answer"] = answer
             for validator, condition in _VALIDATORS.items():
                 if validator in answer.headers:
-                    request.headers[condition] = answer.headers[validator]
+                    request.headers[condition] = answer.headers.raw(validator)[0]
         return None
 
-    def process_response(self, request: Request, response: Response) -> Response:
-        visit: Visit = request.meta["visit"]
-        if not visit.policy.is_stored or "stored" in response.flags:
+    def _is_needed_for_cookies(self, visit: Visit, answer: Answer) -> bool:
+        """Other pages may need a cookie that it sets. Only the site can give a live one."""
+        if answer.cookies is None:
+            return visit.found_by == "start"
+        site = site_key(visit.url)
+        return any((site, name) not in self._cookies_set for name in answer.cookies)
+
+    def process_response(self, request: Request, response: Response) -> Request | Response:
+        meta = request.meta
+        key: Key | None = meta.pop("state_key", None)
+        if not key or "stored" in response.flags:
             return response
-        headers = [pair for pair in headers_of(response).to_plain() if pair[0] not in _NOT_KEPT]
-        answer: Answer | None = request.meta.pop("stored", None)
-        if response.status == 304 and answer:
-            headers = [pair for pair in headers if pair[0] != "content-type"]
-            renewed = dict(headers)
-            headers += [pair for pair in answer.headers.to_plain() if pair[0] not in renewed]
-            answer = answer._replace(headers=Headers.from_plain(headers))
-            self._store.confirm(_name(visit), answer.headers)
-            self.crawl.outcome.count("unchanged", visit.policy.is_page)
-            return _response(request, answer)
-        if response.status < 400 or response.status in _LASTING_FAILURES:
-            self._store.put(
-                _name(visit), response.status, Headers.from_plain(headers), response.body
-            )
+        visit: Visit = meta["visit"]
+        headers = headers_of(response)
+        cookies = list(map(_cookie_name, headers.all("set-cookie")))
+        self._cookies_set.update((site_key(visit.url), name) for name in cookies)
+        earlier: Answer | None = meta.get("stored_answer")
+        if response.status == 304 and earlier:
+            # A 304 that lacks one may have dropped it, or may only be terse.
+            if any(headers.raw(name) != earlier.headers.raw(name) for name in _TELLING_HEADERS):
+                return request.replace(meta=meta | {"wants_whole": True})
+            self._store.confirm(key)
+            self.crawl.outcome.count("unchanged", int(visit.policy.is_page))
+            return _response(request, earlier)
+        if (
+            response.status == 200
+            and visit.policy.is_conditional
+            and _may_be_cut(response, headers)
+        ):
+            self._store.forget(key)
+        elif response.status < 400 or response.status in _LASTING_FAILURES:
+            kept = [
+                (name.encode("latin-1"), v) for name, v in headers.pairs() if name not in _NOT_KEPT
+            ]
+            self._store.put(key, Answer(response.status, Headers(kept), response.body, cookies))
         return response
 
     def _end(self) -> None:
@@ -67,15 +103,28 @@ class StateMiddleware(Component):
         try:
             # A crawl whose start failed has nothing to resume, and must not replay that failure.
             if not outcome.error or isinstance(outcome.error, PageError):
-                self._store.finish(forget_unseen=not outcome.error)
+                self._store.finish(has_met_all=not (outcome.error or outcome.has_warnings))
         except OutputError as error:
             outcome.note_error(error)
         finally:
             self._store.close()
 
 
-def _name(visit: Visit) -> str:
-    return visit.url if visit.kind == "page" else f"{visit.kind} {visit.url}"
+def _key(request: Request) -> Key:
+    visit: Visit = request.meta["visit"]
+    name = visit.url if visit.policy.is_page else f"{visit.kind} {visit.url}"
+    asked = repr((sorted(request.headers.items()), request.cookies)).encode()
+    return Key(name, hashlib.blake2b(asked, digest_size=8).hexdigest())
+
+
+def _cookie_name(line: str) -> str:
+    return line.partition("=")[0].strip() + "".join(_COOKIE_PATH.findall(line))
+
+
+def _may_be_cut(response: Response, headers: Headers) -> bool:
+    """Without a stated length, a script that died or a dropped connection looks like the end."""
+    body = response.body
+    return headers.content_length is None and not _CLOSING_TAG.search(body[-_TAIL_BYTES:])
 
 
 def _response(request: Request, answer: Answer) -> Response:

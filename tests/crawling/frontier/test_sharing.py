@@ -103,3 +103,13 @@ def test_one_bad_start_url_among_others_fails_no_worker(serve, gate, worker):
     gate.set()
     runs = [each.finish() for each in workers]
     assert sorted((each.status, each.paths) for each in runs) == [(0, ["/bad"]), (0, ["/good"])]
+
+
+def test_workers_share_the_cookies_that_the_site_sets(serve, gate, crawl_together):
+    def private(asked):
+        return Reply(page(), delay=0.05) if asked.headers["Cookie"] == "a=1" else Reply(status=403)
+
+    front = Reply(page(*(f"/{n}" for n in range(60))), headers={"Set-Cookie": "a=1"})
+    runs = crawl_together(serve({"/": gate.before(front), "*": private}).url, sitemap=False)
+    assert all(each.records for each in runs)
+    assert [record["status"] for record in records_of(runs)] == [200] * 61
