@@ -11,6 +11,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
+from meta_crawler.crawling.discovery.found_links import FoundLinks
 from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.frontier.local import Frontier
 from meta_crawler.crawling.frontier.visits import Visit
@@ -52,6 +53,7 @@ class CrawlContext:
         self.outcome = Outcome(crawler)
         self.cookies = CookieJar()
         self.seen: set[str] = set()
+        self.found = FoundLinks(frontier, self.seen)
         self.origins_down: set[str] = set()
         self._under_way: set[str] = set()
         self._crawler = crawler
@@ -74,6 +76,7 @@ class CrawlContext:
         """The next visit from the frontier, which must be settled in the end."""
         if visit := self.frontier.take():
             self._under_way.add(visit.identity)
+            self.found.expect(visit)
             if visit.found_by == "start":
                 self.frontier.claim(page_key(visit.url), visit.identity)
         return visit
@@ -82,6 +85,7 @@ class CrawlContext:
         """End a visit, if it was taken and has not ended yet."""
         if (identity := visit.identity) in self._under_way:
             self._under_way.remove(identity)
+            self.found.settle(identity)
             self.frontier.settle(visit, recorded)
 
     def start_for(self, url: str) -> Visit:

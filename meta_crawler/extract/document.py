@@ -22,7 +22,7 @@ _HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
 _HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
 _HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
-_PAGING = frozenset({"next", "prev", "previous"})
+_RELATED_PAGES = frozenset({"next", "prev", "previous", "canonical", "alternate"})
 _LONGEST_REL = 200
 
 
@@ -121,12 +121,14 @@ class Document:
         return found
 
     def hrefs(self) -> list[str]:
-        """Where the page leads, as written: anchors, frames and its next and previous pages."""
+        """Where the page leads, as written: anchors, frames, and its link elements' pages."""
         select = self.tree.select
         found = [tag.attr("href") for tag in select("a")]
         found += [tag.attr("href") for tag in select("area")]
         found += [tag.attr("src") for tag in select("frame")]
-        found += [link.href for link in self.links(_PAGING)]
+        found += [tag.attr("src") for tag in select("iframe")]
+        related = self.links(_RELATED_PAGES)
+        found += [link.href for link in related if link.hreflang or link.rel != "alternate"]
         return list(filter(None, found))
 
     def resolve(self, reference: str) -> str | None:

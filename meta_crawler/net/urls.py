@@ -4,6 +4,7 @@ Every `url` and `base` here is one that `resolve` gave, and so can be sliced as 
 """
 
 import re
+from collections.abc import Callable
 from urllib.parse import unquote
 
 import ada_url
@@ -21,8 +22,7 @@ _UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
 _TRACKING = re.compile(
     r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|fbclid|gclid|gclsrc|gad_source|dclid"
     r"|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi"
-    r"|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|cfid|cftoken|oscsid|zenid)(?:=|$)"
-    r"|(?:sid|sessionid|session_id)=[0-9a-z-]{24,}$",
+    r"|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|cftoken|oscsid|zenid)(?:=|$)",
     re.IGNORECASE,
 )
 
@@ -58,6 +58,18 @@ def stands_for_an_email(url: str) -> bool:
 
 def without_fragment(url: str) -> str:
     return url.partition("#")[0]
+
+
+def pairs_of(url: str) -> list[str]:
+    return url.partition("?")[2].split("&")
+
+
+def without_pairs(url: str, is_dropped: Callable[[str], object]) -> str:
+    if "?" not in url:
+        return url
+    kept = "&".join(pair for pair in pairs_of(url) if not is_dropped(pair))
+    address, _, query = url.partition("?")
+    return url if kept == query else f"{address}?{kept}" if kept else address
 
 
 def without_credentials(text: str) -> str:
@@ -103,6 +115,9 @@ def page_key(url: str) -> str:
     if not query:
         return path
     kept = [pair for pair in query.split("&") if pair and not _TRACKING.match(pair)]
+    if "cftoken=" in query.lower():
+        # Only beside its token is `cfid` known to be ColdFusion's session.
+        kept = [pair for pair in kept if not pair.lower().startswith("cfid=")]
     # By name alone: the order of a repeated parameter's values can matter.
     kept.sort(key=lambda pair: pair.partition("=")[0])
     return f"{path}?{'&'.join(kept)}" if kept else path

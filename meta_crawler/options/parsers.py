@@ -9,10 +9,15 @@ from pathlib import Path
 from meta_crawler.extract.selectors import check_selector
 from meta_crawler.net.start_urls import StartUrl, split_urls, start_url
 
+# A phrase that starts with this is a regular expression.
+PATTERN_PREFIX = "regex:"
+
 _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
     ("false", "no", "off", "0"), False
 )
 _JSON = re.compile(r"""\s*(?:\[\s*["'\]]|\{)""")
+# In a pattern, a comma within brackets or after a backslash belongs to it.
+_PHRASE = rf"\s*{PATTERN_PREFIX}(?:\\.|\[[^\]]*]|\{{[^}}]*}}|\([^)]*\)|[^,])*|[^,]+"
 _NEXT_SELECTOR = re.compile(r",\s*(?=[\w-]+=)")
 
 
@@ -48,6 +53,26 @@ def path(value: object) -> Path:
 
 def words(value: object) -> tuple[str, ...]:
     return tuple(_listed(value, lambda text: text.split(",")))
+
+
+def phrases(value: object) -> tuple[str, ...]:
+    listed = tuple(_listed(value, lambda text: re.findall(_PHRASE, text)))
+    for phrase in listed:
+        if phrase.startswith(PATTERN_PREFIX):
+            try:
+                re.compile(phrase.removeprefix(PATTERN_PREFIX))
+            except (re.error, OverflowError) as error:
+                raise ValueError(f"has a bad pattern, {phrase!r}: {error}") from None
+    return listed
+
+
+def parameter_names(value: object) -> tuple[str, ...]:
+    """People also write them as in a URL: `?sort=`."""
+    names = tuple(word.lstrip("?&").removesuffix("=") for word in words(value))
+    for name in names:
+        if not re.fullmatch(r"[^=&?]+", name):
+            raise ValueError(f"must list names without values, as in sort,view_*; not {name!r}")
+    return names
 
 
 def urls(value: object) -> tuple[StartUrl, ...]:

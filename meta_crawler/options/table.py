@@ -11,6 +11,7 @@ from meta_crawler.errors import OptionError
 from meta_crawler.net.start_urls import StartUrl
 from meta_crawler.options import parsers as values
 
+_WORD_LISTS = (values.words, values.phrases, values.parameter_names)
 _SPELLINGS = {"metaTypes": "meta_types", "writeFile": "write_file"}
 
 
@@ -27,10 +28,13 @@ class Options:
     )
     limit: int | None = _option(values.bound, None, "the most records, failed pages included")
     blacklist: tuple[str, ...] = _option(
-        values.words, (), "never request a discovered URL that holds any of these phrases"
+        values.phrases, (), "never request a discovered URL that holds any of these phrases"
     )
     required: tuple[str, ...] = _option(
-        values.words, (), "request a discovered URL only if it holds all of these phrases"
+        values.phrases, (), "request a discovered URL only if it holds all of these phrases"
+    )
+    ignore_parameters: tuple[str, ...] = _option(
+        values.parameter_names, (), "query parameters to take out of discovered URLs"
     )
     write_file: bool = _option(values.flag, False, "also write the records to `filepath`")
     filepath: Path = _option(
@@ -43,7 +47,7 @@ class Options:
     sitemap: bool = _option(
         values.flag, True, "once links run out, read the sitemaps, unless `depth` is set"
     )
-    trap_guard: bool = _option(values.flag, True, "cut endless calendars, pagers and paths short")
+    trap_guard: bool = _option(values.flag, True, "cut short the URLs that keep giving nothing new")
     select: Mapping[str, str] = _option(
         values.selectors, {}, "your own fields for `selected`: name=CSS or name=XPath"
     )
@@ -86,6 +90,7 @@ class CrawlKeywords(PageKeywords, total=False):
     limit: int | None
     blacklist: str | Iterable[str]
     required: str | Iterable[str]
+    ignore_parameters: str | Iterable[str]
     write_file: bool
     filepath: str | PathLike[str]
     depth: int | None
@@ -140,7 +145,7 @@ def read_values(given: Mapping[str, object], known: Iterable[str]) -> dict[str, 
         if name not in known:
             raise OptionError(_unknown(name, list(known)))
         read = OPTIONS[name].metadata["read"]
-        if value is None or (value == "" and read is not values.words):
+        if value is None or (value == "" and read not in _WORD_LISTS):
             continue
         try:
             chosen[name] = read(value)

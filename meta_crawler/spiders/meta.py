@@ -12,6 +12,7 @@ from twisted.python.failure import Failure
 from meta_crawler.crawling import scrapyd, wiring
 from meta_crawler.crawling.context import CrawlContext, request_for
 from meta_crawler.crawling.discovery.links import PageLinkExtractor
+from meta_crawler.crawling.discovery.parameters import read_aside
 from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
@@ -24,7 +25,7 @@ class MetaSpider(CrawlSpider):
 
     def __init__(self, crawl: CrawlContext, **from_scrapyd: Any) -> None:
         self.crawl = crawl
-        self._links = PageLinkExtractor(crawl, crawl.options.blacklist, crawl.options.required)
+        self._links = PageLinkExtractor(crawl, lambda *asked: read_aside(self.crawler, *asked))
         self.rules = [Rule(self._links, follow=True, process_request=self._to_page)]
         super().__init__(**from_scrapyd)
 
@@ -55,6 +56,7 @@ class MetaSpider(CrawlSpider):
             # Another callback has handed its response on, as `scrapy parse` does.
             meta["visit"] = meta["visit"]._replace(kind="page")
             meta["document"] = parse(response)
+        await self._links.find(response)
         # Links first: once its item is written, a page counts as done.
         async for request in self.parse_with_rules(response, None, {}):
             yield request

@@ -1,7 +1,7 @@
 """The links to follow, read from the page's one parsed tree."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from scrapy import Request
@@ -10,11 +10,12 @@ from scrapy.link import Link
 from scrapy.linkextractors import LinkExtractor
 
 from meta_crawler.crawling.context import CrawlContext
-from meta_crawler.crawling.discovery.scope import Phrases
-from meta_crawler.crawling.discovery.traps import TrapGuard
+from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.discovery.parameters import PassingParameters, Read
+from meta_crawler.crawling.discovery.scope import IgnoredParameters, Phrases
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
-from meta_crawler.net.urls import origin_of, page_key, resolve, without_fragment
+from meta_crawler.net.urls import origin_of, page_key, stands_for_an_email, without_fragment
 
 MAX_URL_LENGTH = 4096
 
@@ -34,33 +35,59 @@ def names_a_file(url: str) -> bool:
     return bool(_FILE.match(path, path.rindex("/")))
 
 
+class PageFilter:
+    """Which of the URLs in links and sitemaps are pages for the crawl to read."""
+
+    def __init__(self, crawl: CrawlContext) -> None:
+        self._crawl = crawl
+        self._phrases = Phrases(crawl.options.blacklist, crawl.options.required)
+        self._ignored = IgnoredParameters(crawl.options.ignore_parameters)
+
+    def new_page(self, url: str | None, source: Visit) -> str | None:
+        """The URL to request; None if it is no such page, or the crawl has met it."""
+        if not (url and self._crawl.scope.holds(url, source)):
+            return None
+        url = self._ignored.strip(without_fragment(url))
+        if page_key(url) in self._crawl.seen or len(url) > MAX_URL_LENGTH:
+            return None
+        is_page = not (names_a_file(url) or stands_for_an_email(url))
+        return url if is_page and self._phrases.allow(url) else None
+
+
 class PageLinkExtractor(LinkExtractor):
     """Gives only the links that are new to the crawl, on its site and allowed by its phrases."""
 
-    def __init__(
-        self, crawl: CrawlContext, blacklist: Sequence[str], required: Sequence[str]
-    ) -> None:
+    def __init__(self, crawl: CrawlContext, read: Read) -> None:
         super().__init__()
         self._crawl = crawl
-        self._phrases = Phrases(blacklist, required)
-        self._guard = TrapGuard(crawl.outcome) if crawl.options.trap_guard else None
+        self._filter = PageFilter(crawl)
+        self._passing = PassingParameters(read)
         # Hrefs that need no second look, as written, by what they were relative to.
         self._settled: dict[tuple[str, ...], set[str]] = {}
         self._remembered = 0
 
+    async def find(self, response: Response) -> None:
+        """Do the part of `extract_links` that may have to ask the site something."""
+        meta, options = response.meta, self._crawl.options
+        visit: Visit = meta["visit"]
+        document: Document = meta["document"]
+        is_last_level = options.depth is not None and visit.depth >= options.depth
+        urls = [] if is_last_level else list(self._new_pages(document, visit))
+        if options.trap_guard:
+            await self._passing.learn(visit, urls)
+            if visit.redirects and self._passing.strip(visit, visit.url) == visit.redirects[-1]:
+                # The last redirect only handed out a session id.
+                meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
+        by_key: dict[str, str] = {}
+        for url in urls:
+            url = self._passing.strip(visit, url)
+            if (key := page_key(url)) not in self._crawl.seen:
+                by_key.setdefault(key, url)
+        meta["found"] = {url: visit.leading_to(url) for url in by_key.values()}
+        is_judged = options.trap_guard and (by_key or visit.is_on_trial)
+        self._crawl.found.open(visit, PageContent.of(document) if is_judged else None)
+
     def extract_links(self, response: Any) -> list[Link]:
-        visit: Visit = response.meta["visit"]
-        depth = self._crawl.options.depth
-        if depth is not None and visit.depth >= depth:
-            return []
-        fresh = self._new_pages(response.meta["document"], visit)
-        visits = [visit.leading_to(url) for url in fresh]
-        if self._guard and visits:
-            visits = self._guard.sift(visit, visits)
-            if len(visits) < len(fresh):
-                # What was cut here may still be reached from a page outside the trap.
-                self._settled.clear()
-        response.meta["found"] = {each.url: each for each in visits if self._crawl.admit(each.url)}
         # A Request re-encodes its URL, so the text carries the URL as it was linked.
         return [Link(url, text=url) for url in response.meta["found"]]
 
@@ -68,21 +95,7 @@ class PageLinkExtractor(LinkExtractor):
         request.meta["visit"] = response.meta["found"][request.meta["link_text"]]
         return request
 
-    def _new_pages(self, document: Document, visit: Visit) -> list[str]:
-        by_key: dict[str, str] = {}
-        for href in self._unsettled(document, visit):
-            if not (url := resolve(href, document.base_url)):
-                continue
-            if not self._crawl.scope.holds(url, visit):
-                continue
-            url = without_fragment(url)
-            if (key := page_key(url)) in self._crawl.seen:
-                continue
-            if len(url) <= MAX_URL_LENGTH and not names_a_file(url) and self._phrases.allow(url):
-                by_key.setdefault(key, url)
-        return list(by_key.values())
-
-    def _unsettled(self, document: Document, visit: Visit) -> Iterator[str]:
+    def _new_pages(self, document: Document, visit: Visit) -> Iterator[str]:
         """Most hrefs repeat on every page, and are dropped here before any URL work."""
         if self._remembered > _MOST_REMEMBERED:
             self._settled.clear()
@@ -92,14 +105,15 @@ class PageLinkExtractor(LinkExtractor):
         on_site = self._settled.setdefault((visit.start_url, origin_of(base)), set())
         in_folder = self._settled.setdefault((visit.start_url, folder, ""), set())
         self._remembered += 2
-        for href in document.hrefs():
-            if href in on_site or href in in_folder:
+        for href in dict.fromkeys(document.hrefs()):
+            if href in on_site or href in in_folder or (href[0] == "#" and base == visit.url):
                 continue
-            if href.startswith(_FROM_THE_ROOT):
-                on_site.add(href)
-            elif href[0].isalnum() or href[0] == ".":
-                in_folder.add(href)
-            elif href[0] == "#" and base == visit.url:
-                continue
-            self._remembered += 1
-            yield href
+            if url := self._filter.new_page(document.resolve(href), visit):
+                # It is not settled until it is queued: a trap guard may hold it back.
+                yield url
+            elif href.isascii() or "?" not in href:
+                self._remembered += 1
+                if href.startswith(_FROM_THE_ROOT):
+                    on_site.add(href)
+                elif href[0].isalnum() or href[0] == ".":
+                    in_folder.add(href)

@@ -1,10 +1,12 @@
 """Which URLs belong to a crawl."""
 
-from collections.abc import Sequence
-from urllib.parse import unquote
+import re
+from collections.abc import Callable, Sequence
+from urllib.parse import unquote, unquote_plus
 
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.net.urls import host_of, site_key
+from meta_crawler.net.urls import host_of, site_key, without_pairs
+from meta_crawler.options.parsers import PATTERN_PREFIX
 
 
 class Scope:
@@ -32,20 +34,36 @@ def is_related(start_url: str, url: str) -> bool:
 
 
 class Phrases:
-    """`blacklist` and `required`: literal text, in any case, against the decoded URL."""
+    """`blacklist` and `required`: text or patterns, in any case, against the decoded URL."""
 
     def __init__(self, blacklist: Sequence[str], required: Sequence[str] = ()) -> None:
-        self._blacklist = [_plain(phrase) for phrase in blacklist]
-        self._required = [_plain(phrase) for phrase in required]
+        self._blacklist = [_finder(phrase) for phrase in blacklist]
+        self._required = [_finder(phrase) for phrase in required]
 
     def allow(self, url: str) -> bool:
         if not (self._blacklist or self._required):
             return True
-        text = _plain(url)
-        return all(phrase in text for phrase in self._required) and not any(
-            phrase in text for phrase in self._blacklist
+        text = unquote(url)
+        return all(is_in(text) for is_in in self._required) and not any(
+            is_in(text) for is_in in self._blacklist
         )
 
 
-def _plain(text: str) -> str:
-    return unquote(text).casefold()
+def _finder(phrase: str) -> Callable[[str], object]:
+    if phrase.startswith(PATTERN_PREFIX):
+        return re.compile(phrase.removeprefix(PATTERN_PREFIX), re.IGNORECASE).search
+    plain = unquote(phrase).casefold()
+    return lambda text: plain in text.casefold()
+
+
+class IgnoredParameters:
+    """`ignore_parameters`: names in any case, in which `*` matches any text."""
+
+    def __init__(self, names: Sequence[str]) -> None:
+        patterns = (".*".join(map(re.escape, unquote_plus(name).split("*"))) for name in names)
+        self._names = re.compile("|".join(patterns), re.IGNORECASE) if names else None
+
+    def strip(self, url: str) -> str:
+        if not (names := self._names):
+            return url
+        return without_pairs(url, lambda pair: names.fullmatch(unquote_plus(pair.split("=")[0])))

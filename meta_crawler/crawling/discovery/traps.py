@@ -1,141 +1,119 @@
-"""Cut short the URL spaces that never end: calendars, pagers and growing paths.
+"""Cut short the URL spaces that never end, by what their pages give.
 
-A link that looks like one of these spends from that trap's budget, and is cut when the budget is
-spent. Real sites have such links too, but not so many.
+A link from a page with new content is always followed. A link from any other page is on trial: it
+is followed while the site has trials left, or URLs of its shape have earned some by leading to new
+content. Otherwise it is held, in case they do so later.
 """
 
 import re
-from collections import Counter
-from datetime import UTC, datetime
-from typing import NamedTuple
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 
+from meta_crawler.crawling.discovery.novelty import Novelty, PageContent
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.net.urls import page_key
 
+SITE_TRIALS = 850
 
-class Trap(NamedTuple):
-    name: str
-    budget: int
+# For a shape that is linked from outside any trap, so that one trap cannot starve its neighbours.
+_FIRST_TRIALS = 30
+_TRIALS_FOR_A_FIND, _MOST_TRIALS = 200, 700
+# For links that are unlike every trap so far: these are the real pages that a trap links to.
+_FIRST_UNLIKE_TRIALS, _UNLIKE_TRIALS_FOR_A_FIND = 100, 10
+_MOST_HELD = 20_000
+
+_VARYING = re.compile(r"\b(?=[a-f-]*+\d)[0-9a-f-]{8,}+\b|-?\d+")
+_VALUE = re.compile(r"=[^&]*")
+_PART = re.compile(r"[^/?&]+")
 
 
-CALENDAR = Trap("an endless calendar", 1000)
-PAGER = Trap("an endless run of pages", 1200)
-GROWING_PATH = Trap("a growing path", 300)
-FAR_DATE = Trap("an endless calendar", 0)
-TOO_DEEP = Trap("a chain of links without end", 0)
-
-MAX_DEPTH = 5000
-_PAGER_STREAK = 25
-_GROWTH_STREAK = 8
-# /new-york/ links to /new-york/new-york/, but that page does not do the same again.
-_REPEAT_STREAK = 2
-_DATE_STREAK = 24
-_RECENT_YEARS = 15
-_FIRST_YEAR = 1970
-_YEARS_AHEAD = 5
-
-_NUMBER = re.compile(r"-?\d+")
-_VARYING = re.compile(r"(?<==)[^&]*|[0-9a-f-]{16,}|-?\d+")
-_DATE = r"(?P<year>[12]\d{3})(?:[-/](?:0?[1-9]|1[0-2])(?:[-/]\d\d?)?|(?:0[1-9]|1[0-2])[0-3]\d)"
-_DATED = (
-    re.compile(rf"[/_-]{_DATE}(?:/|\.\w+)?(?:\?|$)"),
-    re.compile(rf"[?&](?!\w*id=)[^=&]*={_DATE}(?:&|$)", re.IGNORECASE),
-    re.compile(r"[?&](?:\w+_)?(?:year|yr|y)=(?P<year>\d{4})(?:&|$)", re.IGNORECASE),
-    re.compile(r"[?&](?:\w+_)?(?:month|week|day|date)=-?\d|/(?:calendar|kalender|cal)\b\D*\d"),
-)
-# A URL that names an item is that item's page, whatever date it holds.
-_ITEM_PARAMETER = re.compile(r"[?&](?:\w*id|sku|item|product|p)=", re.IGNORECASE)
+@dataclass(slots=True)
+class _Allowance:
+    trials: int = 0
+    held: dict[str, Visit] = field(default_factory=dict)
 
 
 class TrapGuard:
-    def __init__(self, outcome: Outcome) -> None:
-        self._outcome = outcome
-        self._spent: Counter[tuple[Trap, str]] = Counter()
-        self._reported: set[tuple[str, str]] = set()
-        year = datetime.now(UTC).year
-        self._likely_years = range(_FIRST_YEAR, year + _YEARS_AHEAD + 1)
-        self._recent_years = range(year - _RECENT_YEARS, year + 1)
+    """Guards one site. `admit` takes a link that is to be followed, and says if it was new.
 
-    def sift(self, page: Visit, links: list[Visit]) -> list[Visit]:
-        """Those of a page's new links that may be followed, with their streaks counted."""
+    Its choices depend only on the order in which it is shown pages.
+    """
+
+    def __init__(self, admit: Callable[[Visit], bool], workers: Callable[[], int]) -> None:
+        self._admit = admit
+        self._workers = workers
+        self._novelty = Novelty()
+        self._site_trials = SITE_TRIALS
+        self._by_shape: dict[str, _Allowance] = {}
+        self._unlike = _Allowance(_FIRST_UNLIKE_TRIALS)
+        self._held = 0
+        # The folders and parameters in the URLs of pages that gave nothing.
+        self._trap_parts: set[str] = set()
+
+    def follow(self, page: Visit, content: PageContent, links: Iterable[Visit]) -> None:
+        if self._novelty.is_new(page.url, page.referrer, content):
+            if page.is_on_trial:
+                self._reward(page)
+            for link in links:
+                self._admit(link)
+            return
         key = page_key(page.url)
-        keys = [page_key(link.url) for link in links]
-        shape = _shape(key)
-        # A listing offers things unlike itself; a pager that has run dry offers only its like.
-        is_barren = all(_shape(each) == shape for each in keys)
-        date = _date_in(key)
-        repeats = _repeats_itself(key, keys)
-        # Deep in a calendar, far from today, even its events are likely to be generated.
-        is_far_out = page.date_streak >= _DATE_STREAK and _year_of(date) not in self._recent_years
-        kept = []
-        for link, link_key in zip(links, keys, strict=True):
-            grows = _grows(key, link_key)
-            link_date = date and _date_in(link_key)
-            link = link._replace(
-                pager_streak=page.pager_streak + 1 if is_barren else 0,
-                growth_streak=page.growth_streak + 1 if grows else 0,
-                repeat_streak=page.repeat_streak + 1 if grows and repeats else 0,
-                date_streak=page.date_streak + 1 if link_date else 0,
-            )
-            trap = self._trap(link, _year_of(link_date), is_far_out)
-            if not trap or self._spend(trap, shape if trap is PAGER else link.home, link.url):
-                kept.append(link)
-        return kept
+        self._trap_parts.update(_parts(key))
+        if not page.is_on_trial:
+            self._by_shape.setdefault(_shape(key), _Allowance(_FIRST_TRIALS))
+        for link in links:
+            self._try(link._replace(is_on_trial=True))
 
-    def _trap(self, link: Visit, year: int | None, is_far_out: bool) -> Trap | None:
-        if link.depth > MAX_DEPTH:
-            return TOO_DEEP
-        if link.repeat_streak >= _REPEAT_STREAK or link.growth_streak >= _GROWTH_STREAK:
-            return GROWING_PATH
-        if year and year not in self._likely_years:
-            return FAR_DATE
-        if link.date_streak or is_far_out:
-            return CALENDAR
-        return PAGER if link.pager_streak >= _PAGER_STREAK else None
+    def held(self) -> Iterator[str]:
+        """The URLs that have not been followed from here."""
+        for allowance in (*self._by_shape.values(), self._unlike):
+            yield from (link.url for link in allowance.held.values())
 
-    def _spend(self, trap: Trap, where: str, url: str) -> bool:
-        self._spent[trap, where] += 1
-        if self._spent[trap, where] <= trap.budget:
-            return True
-        if (trap.name, where) not in self._reported:
-            self._reported.add((trap.name, where))
-            self._outcome.remark(
-                f"Cut what looks like {trap.name} at {url[:200]} (trap_guard=false follows it)."
-            )
-        return False
+    def _try(self, link: Visit) -> None:
+        key = page_key(link.url)
+        allowance = self._by_shape.get(shape := _shape(key)) or _Allowance()
+        is_unlike = not self._trap_parts.issuperset(_parts(key))
+        if self._site_trials > 0 or allowance.trials:
+            if self._admit(link):
+                # Each worker has a guard of its own.
+                self._site_trials -= self._workers()
+                allowance.trials = max(allowance.trials - 1, 0)
+        elif is_unlike and self._unlike.trials:
+            self._unlike.trials -= self._admit(link)
+        elif is_unlike:
+            self._hold(self._unlike, key, link)
+        elif self._held < _MOST_HELD:
+            self._hold(self._by_shape.setdefault(shape, allowance), key, link)
+
+    def _hold(self, allowance: _Allowance, key: str, link: Visit) -> None:
+        if len(allowance.held) < _MOST_HELD and key not in allowance.held:
+            allowance.held[key] = link
+            self._held += 1
+
+    def _reward(self, find: Visit) -> None:
+        """New content speaks for its own shape, and for that of the page which led to it."""
+        self._site_trials += self._workers() * (self._site_trials > 0)
+        for url in filter(None, (find.url, find.referrer)):
+            allowance = self._by_shape.setdefault(_shape(page_key(url)), _Allowance())
+            allowance.trials = min(allowance.trials + _TRIALS_FOR_A_FIND, _MOST_TRIALS)
+            self._release(allowance)
+        if self._site_trials <= 0:
+            self._unlike.trials = min(self._unlike.trials + _UNLIKE_TRIALS_FOR_A_FIND, _MOST_TRIALS)
+            self._release(self._unlike)
+
+    def _release(self, allowance: _Allowance) -> None:
+        while allowance.trials and allowance.held:
+            link = allowance.held.pop(next(iter(allowance.held)))
+            self._held -= 1
+            allowance.trials -= self._admit(link)
 
 
 def _shape(key: str) -> str:
-    site, slash, rest = key.partition("/")
-    return site + slash + _VARYING.sub("#", rest)
+    """A page's key without its numbers and its parameters' values."""
+    path, mark, query = key.partition("?")
+    return _VARYING.sub("#", path) + mark + _VALUE.sub("", query)
 
 
-def _date_in(key: str) -> re.Match[str] | None:
-    rest = key[key.index("/") :]
-    if _ITEM_PARAMETER.search(rest):
-        return None
-    return next(filter(None, (pattern.search(rest) for pattern in _DATED)), None)
-
-
-def _year_of(date: re.Match[str] | None) -> int | None:
-    return int(date["year"]) if date and "year" in date.re.groupindex else None
-
-
-def _grows(key: str, link_key: str) -> bool:
-    """Whether a link lies below the page's folder, or has the page's path and a longer query."""
+def _parts(key: str) -> list[str]:
     path, _, query = key.partition("?")
-    link_path, _, link_query = link_key.partition("?")
-    if link_path == path:
-        return len(_NUMBER.sub("", link_query)) > len(_NUMBER.sub("", query))
-    folder = path.rpartition("/")[0] + "/"
-    is_deeper = link_path.startswith(folder) and link_path.count("/") > path.count("/")
-    return is_deeper or (link_path.startswith(path) and not link_path[len(path) :].isdigit())
-
-
-def _repeats_itself(key: str, link_keys: list[str]) -> bool:
-    """Whether /a/x/ links to /a/x/x/, as every page does when relative links never run out."""
-    folder = key.partition("?")[0].rpartition("/")[0]
-    _, slash, last = folder.rpartition("/")
-    doubled = f"{folder}/{last}/"
-    return bool(slash) and not last.isdigit() and any(k.startswith(doubled) for k in link_keys)
+    return _PART.findall(_VARYING.sub("#", f"{path}?{_VALUE.sub('=', query)}"))

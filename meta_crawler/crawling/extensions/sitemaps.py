@@ -3,21 +3,29 @@
 import asyncio
 from collections import deque
 from collections.abc import Mapping
+from typing import Any
 
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest, NotConfigured
 
 from meta_crawler.crawling.context import Component
-from meta_crawler.crawling.discovery.links import names_a_file
+from meta_crawler.crawling.discovery.links import PageFilter
 from meta_crawler.crawling.discovery.scope import Phrases
-from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, read_sitemap
+from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, Listed, read_sitemap
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.robots import RobotsMiddleware
-from meta_crawler.crawling.signals import page_recorded
-from meta_crawler.errors import HttpStatusError, MetaCrawlerError, PageError
+from meta_crawler.crawling.signals import page_recorded, sitemap_read
+from meta_crawler.errors import (
+    HttpStatusError,
+    MetaCrawlerError,
+    PageError,
+    RedirectError,
+    RobotsError,
+)
 from meta_crawler.items import MetaItem
-from meta_crawler.net.urls import host_of, origin_of, resolve, site_key, without_fragment
+from meta_crawler.net.robots import is_server_failure
+from meta_crawler.net.urls import host_of, origin_of, resolve, site_key
 
 MAX_NESTING = 5
 _TIMEOUT_FACTOR = 4
@@ -25,6 +33,10 @@ _TIMEOUT_FACTOR = 4
 
 def _is_refused(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
     return not 200 <= status < 300
+
+
+def _all_resolved(references: list[str], base: str) -> list[str]:
+    return [url for reference in references if (url := resolve(reference, base))]
 
 
 class Sitemaps(Component):
@@ -35,7 +47,7 @@ class Sitemaps(Component):
         options = self.crawl.options
         if not options.sitemap or options.depth is not None:
             raise NotConfigured
-        self._phrases = Phrases(options.blacklist, options.required)
+        self._filter = PageFilter(self.crawl)
         self._blacklist = Phrases(options.blacklist)
         self._known_sites: set[str] = set()
         self._new_sites: deque[Visit] = deque()
@@ -45,6 +57,14 @@ class Sitemaps(Component):
         self._reading: asyncio.Task[None] | None = None
         crawler.signals.connect(self._note_page, page_recorded)
         crawler.signals.connect(self.read_more, signals.spider_idle)
+
+    @property
+    def is_done(self) -> bool:
+        return not (self._is_reading or self._new_sites or self._files)
+
+    @property
+    def _is_reading(self) -> bool:
+        return bool(self._reading and not self._reading.done())
 
     def _note_page(self, page: MetaItem) -> None:
         if page.is_read:
@@ -57,8 +77,8 @@ class Sitemaps(Component):
 
     def read_more(self) -> None:
         """Raises DontCloseSpider until there is nothing left to read."""
-        if not self._reading or self._reading.done():
-            if self.crawl.frontier.is_full() or not (self._new_sites or self._files):
+        if not self._is_reading:
+            if self.is_done or self.crawl.frontier.is_full():
                 return
             self._reading = asyncio.create_task(self._find_pages())
         raise DontCloseSpider
@@ -76,16 +96,16 @@ class Sitemaps(Component):
         self.wake_engine()
 
     async def _list_files(self, page: Visit) -> None:
+        origin = origin_of(page.url)
         robots = self.crawler.get_downloader_middleware(RobotsMiddleware)
         try:
-            named = list((await robots.rules_for(page)).sitemaps) if robots else []
-        except PageError:
+            named = (await robots.robots_for(page)).sitemaps if robots else []
+        except PageError as error:
+            self.crawl.outcome.warn(f"cannot tell which sitemaps {origin} has: {error}")
             named = []
-        origin = origin_of(page.url)
-        for reference in named or ["/sitemap.xml"]:
-            if url := resolve(reference, f"{origin}/"):
-                referrer = f"{origin}/robots.txt" if named else None
-                self._queue(page.side_request("sitemap", url)._replace(referrer=referrer))
+        referrer = f"{origin}/robots.txt" if named else None
+        for url in _all_resolved(named or ["/sitemap.xml"], f"{origin}/"):
+            self._queue(page.side_request("sitemap", url)._replace(referrer=referrer))
 
     def _queue(self, sitemap: Visit) -> None:
         if sitemap.url not in self._known_files and self._blacklist.allow(sitemap.url):
@@ -96,35 +116,74 @@ class Sitemaps(Component):
         """Whether it gave the crawl new pages."""
         seconds = _TIMEOUT_FACTOR * self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT")
         try:
-            response = await self.fetch(
-                sitemap,
-                stop_when=_is_refused,
-                download_maxsize=MAX_SITEMAP_BYTES,
-                download_timeout=seconds,
-            )
-            if not 200 <= response.status < 300:
-                raise HttpStatusError(f"HTTP {response.status}", response.status)
-            listed = read_sitemap(response.body)
-        except (PageError, IgnoreRequest) as error:
+            listed = await self._download(sitemap, download_timeout=seconds)
+        except IgnoreRequest:
             await self.pause(0)
-            if sitemap.referrer and isinstance(error, PageError):
-                self.crawl.outcome.remark(f"Could not read the sitemap {sitemap.url}: {error}.")
             return False
-        for reference in listed.sitemaps if sitemap.depth < MAX_NESTING else ():
-            url = resolve(reference, response.url)
-            if url and (
-                self.crawl.scope.holds(url, sitemap) or host_of(url) == host_of(sitemap.url)
-            ):
+        except PageError as error:
+            await self.pause(0)
+            self._announce(sitemap, [], error.status, str(error))
+            if sitemap.referrer or not await self._is_just_missing(sitemap, error):
+                self._warn(sitemap, error)
+            return False
+        self._announce(sitemap, listed.pages, 200, listed.fault)
+        if fault := listed.fault or self._fault_in_entries(sitemap, listed):
+            self._warn(sitemap, fault)
+        for url in listed.sitemaps if sitemap.depth < MAX_NESTING else ():
+            if self._may_read(url, sitemap):
                 self._queue(sitemap.leading_to(url)._replace(kind="sitemap"))
-        found = [self._add_page(resolve(page, response.url), sitemap) for page in listed.pages]
-        return any(found)
+        added = [self._add_page(url, sitemap) for url in listed.pages]
+        return any(added)
 
-    def _add_page(self, url: str | None, sitemap: Visit) -> bool:
-        if not (url and self.crawl.scope.holds(url, sitemap)):
-            return False
-        url = without_fragment(url)
-        if names_a_file(url) or not self._phrases.allow(url) or not self.crawl.admit(url):
-            return False
-        visit = sitemap.leading_to(url)._replace(depth=1, found_by="sitemap")
-        self.crawl.frontier.add(visit)
-        return True
+    async def _download(self, sitemap: Visit, **meta: Any) -> Listed:
+        response = await self.fetch(
+            sitemap, stop_when=_is_refused, download_maxsize=MAX_SITEMAP_BYTES, **meta
+        )
+        if not 200 <= response.status < 300:
+            raise HttpStatusError(f"HTTP {response.status}", response.status)
+        pages, sitemaps, fault = read_sitemap(response.body)
+        base = response.url
+        return Listed(_all_resolved(pages, base), _all_resolved(sitemaps, base), fault)
+
+    async def _is_just_missing(self, guess: Visit, error: PageError) -> bool:
+        """Many sites answer any unknown path with a page, or an error. So one more is tried."""
+        if isinstance(error, RobotsError | RedirectError):
+            return True
+        if isinstance(error, HttpStatusError) and not is_server_failure(error.status or 0):
+            return True
+        control = guess.side_request("probe", f"{origin_of(guess.url)}/no-such-folder/sitemap.xml")
+        try:
+            await self._download(control, dont_retry=True)
+        except (PageError, IgnoreRequest) as answer:
+            return str(answer) == str(error)
+        return False
+
+    def _fault_in_entries(self, sitemap: Visit, listed: Listed) -> str | None:
+        if listed.sitemaps and sitemap.depth >= MAX_NESTING:
+            return f"indexes are nested more than {MAX_NESTING} deep"
+        entries = listed.pages + listed.sitemaps
+        is_ours = any(self.crawl.scope.holds(url, sitemap) for url in listed.pages) or any(
+            self._may_read(url, sitemap) for url in listed.sitemaps
+        )
+        if entries and not is_ours:
+            return f"all its entries are on another host, such as {entries[0][:200]}"
+        return None
+
+    def _may_read(self, url: str, index: Visit) -> bool:
+        return self.crawl.scope.holds(url, index) or host_of(url) == host_of(index.url)
+
+    def _add_page(self, listed: str, sitemap: Visit) -> bool:
+        if url := self._filter.new_page(listed, sitemap):
+            self.crawl.admit(url)
+            self.crawl.frontier.add(sitemap.leading_to(url)._replace(depth=1, found_by="sitemap"))
+        return bool(url)
+
+    def _announce(
+        self, sitemap: Visit, urls: list[str], status: int | None, error: str | None
+    ) -> None:
+        self.crawler.signals.send_catch_log(
+            sitemap_read, sitemap=sitemap, urls=urls, status=status, error=error
+        )
+
+    def _warn(self, sitemap: Visit, cause: object) -> None:
+        self.crawl.outcome.warn(f"cannot use the sitemap {sitemap.url}: {cause}")

@@ -9,6 +9,8 @@ from meta_crawler.crawling.frontier.visits import Visit
 class Frontier(ABC):
     """Gives out visits breadth first, and never more than could fill `limit`."""
 
+    is_shared = False
+
     @abstractmethod
     def add(self, visit: Visit) -> None:
         """Queue a page that this process has not queued before."""

@@ -40,6 +40,9 @@ class VisitScheduler(Component, BaseScheduler):
         crawler.signals.connect(self._broke, signals.item_error)
         crawler.signals.connect(self._broke, signals.spider_error)
 
+    def close(self, reason: str) -> None:
+        self.crawl.found.report_cuts(self.crawl.outcome)
+
     def has_pending_requests(self) -> bool:
         return bool(self._ready) or self._frontier.waiting() > 0
 
@@ -55,9 +58,12 @@ class VisitScheduler(Component, BaseScheduler):
             return True
         if request.url != visit.url and request.url != safe_url_string(visit.url):
             visit = visit._replace(url=web_url(request))
-            if not self.crawl.admit(visit.url):
+            if visit.found_by != "link" and not self.crawl.admit(visit.url):
                 return False
-        self._queue(visit, request)
+        if visit.found_by == "link":
+            self.crawl.found.add(self._with_changes(visit, request))
+        else:
+            self._queue(visit, request)
         return True
 
     def _enqueue_custom(self, request: Request) -> bool:

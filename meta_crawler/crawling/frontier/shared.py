@@ -32,6 +32,7 @@ class RedisFrontier(Frontier):
     """
 
     crawl: CrawlContext
+    is_shared = True
     # Until a record is in its file, its visit goes back to the queue like one that is leased.
     saves_at_once = True
 

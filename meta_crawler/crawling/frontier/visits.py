@@ -20,11 +20,8 @@ class Visit(NamedTuple):
     kind: Kind = "page"
     # What a user's component added to the request, as arguments for `Request.replace`.
     request_changes: Mapping[str, Any] | None = None
-    # How many links in a row on the way here looked like each kind of trap.
-    pager_streak: int = 0
-    growth_streak: int = 0
-    repeat_streak: int = 0
-    date_streak: int = 0
+    # It was linked from a page that gave nothing new, so it may be part of a trap.
+    is_on_trial: bool = False
 
     @classmethod
     def starting_at(cls, url: str) -> Self:

@@ -153,5 +153,6 @@ def _claim(crawl: CrawlContext, visit: Visit, status: int) -> None:
     # Each start URL has its own record, even of a page that another leads to.
     if holder != identity and visit.found_by != "start":
         if crawl.frontier.give_way(identity, holder):
+            crawl.found.give_way(identity, holder)
             raise Skipped
         raise responses.redirect_loop(status)

@@ -2,18 +2,31 @@
 
 import asyncio
 from collections.abc import Mapping
+from typing import NamedTuple
 
-from protego import Protego
 from scrapy import Request
 from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.errors import HttpStatusError, NetworkError, PageError, RobotsError
+from meta_crawler.errors import (
+    HttpStatusError,
+    NetworkError,
+    PageError,
+    PrivateAddressError,
+    RedirectError,
+    RobotsError,
+)
+from meta_crawler.net.robots import MAX_ROBOTS_BYTES, RobotsFile, Rules, is_server_failure
 from meta_crawler.net.urls import origin_of
+from meta_crawler.records.completeness import FORBIDDEN
 
-MAX_ROBOTS_BYTES = 512 * 1024
 MAX_CRAWL_DELAY = 600
+
+
+class SiteRobots(NamedTuple):
+    rules: Rules
+    sitemaps: list[str]
 
 
 def _has_enough(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
@@ -28,46 +41,51 @@ class RobotsMiddleware(Component):
         settings = crawler.settings
         self._obeys = settings.getbool("ROBOTSTXT_OBEY")
         self._agent: str = settings["ROBOTSTXT_USER_AGENT"] or settings["USER_AGENT"] or "*"
-        self._files: dict[str, asyncio.Task[Protego | PageError]] = {}
+        self._files: dict[str, asyncio.Task[SiteRobots | PageError]] = {}
 
     async def process_request(self, request: Request) -> None:
-        visit: Visit = request.meta["visit"]
-        if not (self._obeys and visit.policy.obeys_robots) or request.meta.get(
-            "dont_obey_robotstxt"
-        ):
+        meta = request.meta
+        visit: Visit = meta["visit"]
+        if not (self._obeys and visit.policy.obeys_robots) or meta.get("dont_obey_robotstxt"):
             return
-        rules = await self.rules_for(visit)
-        if not rules.can_fetch(visit.url, self._agent):
-            raise RobotsError("forbidden by robots.txt")
-        delay = request.meta["crawl_delay"] = rules.crawl_delay(self._agent) or 0
-        if delay > MAX_CRAWL_DELAY:
+        rules = (await self.robots_for(visit)).rules
+        if not rules.allows(visit.url):
+            raise RobotsError(FORBIDDEN)
+        if rules.crawl_delay > MAX_CRAWL_DELAY:
             raise RobotsError(f"robots.txt has a Crawl-delay of more than {MAX_CRAWL_DELAY} s")
+        meta["crawl_delay"] = rules.crawl_delay
 
-    async def rules_for(self, visit: Visit) -> Protego:
-        """Raises PageError when robots.txt cannot be had, since that forbids the whole site."""
+    async def robots_for(self, visit: Visit) -> SiteRobots:
+        """Raises PageError when robots.txt cannot be had, since then no page may be requested."""
         origin = origin_of(visit.url)
         if origin not in self._files:
             visit = visit.side_request("robots", f"{origin}/robots.txt")
             self._files[origin] = asyncio.create_task(self._read(visit))
-        rules = await self._files[origin]
-        if isinstance(rules, PageError):
-            raise type(rules)(str(rules))
-        return rules
+        robots = await self._files[origin]
+        if isinstance(robots, PageError):
+            raise type(robots)(str(robots))
+        return robots
 
-    async def _read(self, visit: Visit) -> Protego | PageError:
+    async def _read(self, visit: Visit) -> SiteRobots | PageError:
         try:
             response = await self.fetch(visit, stop_when=_has_enough)
+        except (RedirectError, PrivateAddressError):
+            # The file is "unavailable", which allows everything.
+            return self._parsed(b"")
         except NetworkError as error:
             return error
-        except PageError:
-            # Such as a redirect loop: the file is "unavailable", which allows everything.
-            return Protego.parse("")
-        if response.status >= 500:
-            # Where other workers read pages it is an outage, and no reason to skip their queue.
-            is_outage = self.crawl.frontier.read_elsewhere(origin_of(visit.url))
-            kind = HttpStatusError if is_outage else RobotsError
-            return kind(f"robots.txt answers HTTP {response.status}, which forbids the site")
-        body = response.body
-        if len(body) > MAX_ROBOTS_BYTES:
-            body = body[:MAX_ROBOTS_BYTES].rpartition(b"\n")[0]
-        return Protego.parse(body.decode("utf-8-sig", errors="replace"))
+        except PageError as error:
+            return self._unknown(visit, f"cannot be read ({error})")
+        if is_server_failure(response.status):
+            return self._unknown(visit, f"answers HTTP {response.status}")
+        return self._parsed(response.body if 200 <= response.status < 300 else b"")
+
+    def _parsed(self, body: bytes) -> SiteRobots:
+        file = RobotsFile(body)
+        return SiteRobots(file.rules_for(self._agent), file.sitemaps)
+
+    def _unknown(self, visit: Visit, fault: str) -> PageError:
+        # Where other workers read pages it is an outage, and no reason to fail their queue.
+        is_outage = self.crawl.frontier.read_elsewhere(origin_of(visit.url))
+        kind = HttpStatusError if is_outage else RobotsError
+        return kind(f"robots.txt {fault}, so no page of the site may be requested")
