@@ -115,7 +115,8 @@ def test_deep_and_circular_pages_are_read(body):
     [
         (("x",), 11 * 2**20, "10 MiB"),
         (("<br>",), 250_001, "250,000 tags"),
-        (("<div>", "</p>"), 120_000, "to parse"),
+        (("<div>", "</p>"), 120_000, "never closed"),
+        (("<template><b>", "<div>", "</b>"), 50_000, "never closed"),
     ],
 )
 def test_a_page_past_a_limit_is_refused(unit, count, limit):
