@@ -15,7 +15,8 @@ ASYNCIO_EVENT_LOOP = None if sys.platform == "win32" else "uvloop.Loop"
 USER_AGENT = responses.USER_AGENT
 DEFAULT_REQUEST_HEADERS = {"Accept": responses.ACCEPT}
 ROBOTSTXT_OBEY = True
-CONCURRENT_REQUESTS = 32
+# In all. It is what limits a list of many slow hosts; one host gets only the few below.
+CONCURRENT_REQUESTS = 128
 CONCURRENT_REQUESTS_PER_DOMAIN = 8
 DOWNLOAD_DELAY = 0
 

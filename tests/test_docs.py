@@ -62,6 +62,20 @@ def test_shell_examples(page, tmp_path):
     assert ended.status == 0, ended.err
 
 
+def test_the_recipe_for_extending(tmp_path):
+    (tmp_path / "scrapy.cfg").write_bytes((ROOT / "scrapy.cfg").read_bytes())
+    (tmp_path / "mine.py").write_text(*blocks("docs/extending.md", "python"))
+    (commands,) = blocks("docs/extending.md", "sh")
+    commands = commands.replace("PYTHONPATH=.", "PYTHONPATH=.:$PYTHONPATH")
+    ended = run(*SERVE_DEMO, "sh", "-ec", commands, cwd=tmp_path, env=ENV)
+    records = {
+        r["url"].split("/", 3)[3]: r for r in json.loads((tmp_path / "out.json").read_text())
+    }
+    assert records[""]["title_length"] == len(records[""]["result"]["title"])
+    assert records["open-day.html"]["found_by"] == "link"
+    assert "Scraped Items" in ended.out
+
+
 def test_the_sample_record_is_part_of_a_real_one():
     def is_part(part, whole):
         if isinstance(part, dict):

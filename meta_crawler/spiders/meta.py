@@ -1,6 +1,8 @@
 """The spider follows links and yields a MetaItem for each page. Components do the rest."""
 
+from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
+from itertools import count
 from typing import Any, Self
 
 from scrapy import Request
@@ -17,6 +19,7 @@ from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.items import MetaItem, page_from_spider
+from meta_crawler.net.urls import host_of
 from meta_crawler.options.table import crawl_options
 
 
@@ -37,10 +40,12 @@ class MetaSpider(CrawlSpider):
         return super().from_crawler(crawler, crawl, **from_scrapyd)
 
     async def start(self) -> AsyncIterator[Request]:
-        urls = dict.fromkeys(start.url for start in self.crawl.options.url)
+        options = self.crawl.options
+        urls = list(dict.fromkeys(start.url for start in options.url))
         for url in urls:
             self.crawl.admit(url)
-        for url in urls:
+        # `limit` means the first so many.
+        for url in urls if options.limit else _host_by_host(urls):
             yield self.page_request(Visit.starting_at(url))
 
     def page_request(self, visit: Visit) -> Request:
@@ -72,3 +77,9 @@ class MetaSpider(CrawlSpider):
         if item := item_for_failure(self.crawl, visit, failure.value):
             page_from_spider.set(item)
             yield item
+
+
+def _host_by_host(urls: list[str]) -> list[str]:
+    """Each host's first URL, then each one's second: a sorted list would wait on one at a time."""
+    turns: dict[str, Iterator[int]] = defaultdict(count)
+    return sorted(urls, key=lambda url: next(turns[host_of(url)]))

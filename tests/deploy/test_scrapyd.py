@@ -87,7 +87,11 @@ def test_a_job_takes_list_arguments_and_runs_the_egg(node, serve):
     tags = '<meta name="author" content="Tova"><meta property="og:type" content="article">'
     site = serve({"/": page("/kept", "/cart", "/login", head=tags), "/kept": page()})
     records, log = node.run_job(
-        "lists", url=site.url, blacklist="/cart,/login", meta_types='["author", "og:type"]'
+        "lists",
+        url=site.url,
+        blacklist="/cart,/login",
+        meta_types='["author", "og:type"]',
+        _version=node.get("listversions.json?project=meta_crawler").json()["versions"][0],
     )
 
     assert [path_of(record["url"]) for record in records] == ["/", "/kept"]
@@ -105,6 +109,18 @@ def test_a_failed_job_says_why_at_the_end_of_its_log(node, serve, tmp_path):
         records, log = node.run_job("failed", url=site.url, redis=redis.url)
     assert not records
     assert log.endswith(f"ERROR: cannot read {site.url}: HTTP 404\n")
+
+
+def test_a_job_fails_if_another_copy_shadows_the_deployed_one(node, serve):
+    site = serve({"/": page()})
+    shadow = node.folder / "meta_crawler"
+    shadow.symlink_to(ROOT / "meta_crawler")
+    try:
+        records, log = node.run_job("shadowed", url=site.url)
+    finally:
+        shadow.unlink()
+    assert (records, site.log) == ([], [])
+    assert "shadows the deployed version" in log.splitlines()[-1]
 
 
 def test_the_egg_holds_every_file_of_the_package(node):

@@ -19,20 +19,9 @@ class ProgressBar(Component):
             raise NotConfigured
         if shares_the_screen:
             raise NotConfigured
-        from rich import progress
-        from rich.console import Console
+        from meta_crawler.terminal.progress import progress_bar
 
-        self._bar = progress.Progress(
-            progress.SpinnerColumn(),
-            progress.BarColumn(),
-            progress.TextColumn("{task.completed:,} of {task.total:,} pages found"),
-            progress.TextColumn("{task.fields[failures]:,} failed"),
-            progress.TimeElapsedColumn(),
-            console=Console(stderr=True),
-            transient=True,
-            redirect_stdout=False,
-            refresh_per_second=5,
-        )
+        self._bar = progress_bar("pages found")
         self._task = self._bar.add_task("", total=len(self.crawl.options.url), failures=0)
         crawler.signals.connect(self._bar.start, signals.spider_opened)
         crawler.signals.connect(self._advance, page_recorded)
