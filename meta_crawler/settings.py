@@ -65,6 +65,7 @@ EXTENSIONS = {
     f"{_CRAWLING}.extensions.progress.ProgressBar": 1,
 }
 
+FEED_EXPORTERS = {"duckdb": f"{_CRAWLING}.site_file.exporter.SiteFileExporter"}
 FEED_MODE = "append"
 FEED_EXPORT_ENCODING = "utf-8"
 

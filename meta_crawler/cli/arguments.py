@@ -11,6 +11,8 @@ from meta_crawler.options import parsers
 from meta_crawler.options.table import OPTIONS, read_values
 
 _REPEATABLE = (parsers.words, parsers.selectors)
+# A parser, or a group of its flags.
+Flags = argparse._ActionsContainer
 
 
 class ArgumentParser(argparse.ArgumentParser):
@@ -36,6 +38,11 @@ def new_parser(prog: str, description: str, epilog: str | None = None) -> Argume
         formatter_class=argparse.RawDescriptionHelpFormatter,
         allow_abbrev=False,
     )
+    add_settings(parser)
+    return parser
+
+
+def add_settings(parser: Flags) -> None:
     parser.add_argument(
         "-s",
         "--set",
@@ -45,10 +52,9 @@ def new_parser(prog: str, description: str, epilog: str | None = None) -> Argume
         metavar="NAME=VALUE",
         help="a Scrapy setting, such as USER_AGENT",
     )
-    return parser
 
 
-def add_options(parser: ArgumentParser, names: Iterable[str]) -> None:
+def add_options(parser: Flags, names: Iterable[str]) -> None:
     for name in names:
         option = OPTIONS[name].metadata
         flags = [f"--{name.replace('_', '-')}"]

@@ -96,6 +96,10 @@ class CrawlContext:
     def _start_urls(self) -> dict[str, str]:
         return {site_key(start.url): start.url for start in self.options.url}
 
+    def announce(self, signal: object, **details: Any) -> None:
+        """Send one of `crawling.signals`."""
+        self._crawler.signals.send_catch_log(signal, **details)
+
     def fail(self, error: MetaCrawlerError) -> None:
         """End the crawl now. The first error is the one reported."""
         self.outcome.note_error(error)

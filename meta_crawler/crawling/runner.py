@@ -29,12 +29,9 @@ def project_settings(overrides: Mapping[str, Any]) -> Settings:
     return settings
 
 
-def run_from_command_line(
-    arguments: Mapping[str, Any],
-    overrides: Mapping[str, Any],
-    add_to: list[str],
-    replace: list[str],
-) -> int:
+def settings_with_outputs(
+    overrides: Mapping[str, Any], add_to: list[str], replace: list[str]
+) -> Settings:
     settings = project_settings(overrides)
     if add_to or replace:
         try:
@@ -42,6 +39,16 @@ def run_from_command_line(
         except UsageError as error:
             raise OptionError(str(error)) from None
         settings.set("FEEDS", feeds, priority="cmdline")
+    return settings
+
+
+def run_from_command_line(
+    arguments: Mapping[str, Any],
+    overrides: Mapping[str, Any],
+    add_to: list[str],
+    replace: list[str],
+) -> int:
+    settings = settings_with_outputs(overrides, add_to, replace)
     return tell(run(AsyncCrawlerProcess(settings), arguments), settings)
 
 

@@ -8,7 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.settings import Settings
 
 from meta_crawler import settings as project
-from meta_crawler.crawling import stock
+from meta_crawler.crawling import site_file, stock
 from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.frontier.local import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
@@ -17,7 +17,13 @@ from meta_crawler.errors import OptionError, ServiceError
 from meta_crawler.options.table import Options
 from meta_crawler.records.types import timestamp
 
-_COMPONENT_LISTS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
+_COMPONENT_LISTS = (
+    "DOWNLOADER_MIDDLEWARES",
+    "SPIDER_MIDDLEWARES",
+    "ITEM_PIPELINES",
+    "EXTENSIONS",
+    "FEED_EXPORTERS",
+)
 _NUMBER_SETTINGS = {
     "DOWNLOAD_TIMEOUT": r"(?=.*[1-9])\d*\.?\d+",
     "DOWNLOAD_MAXSIZE": r"\d+",
@@ -34,6 +40,7 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     settings.set("SCHEDULER", stock.SCHEDULER, priority="spider")
     # A list of components given with -s adds to the project's, where Scrapy would replace it.
     install(settings, {name: getattr(project, name) for name in _COMPONENT_LISTS})
+    install(settings, site_file.components_for(settings, options))
     install(settings, stock.REPLACED)
     _guard_remote_storages(settings)
     if options.render:

@@ -109,6 +109,10 @@ class Document:
                 if rel in relations and not (rel == "alternate" and "stylesheet" in words):
                     details = map(tag.attr, Link._fields[2:])
                     found.append(Link(rel, tag.attr("href") or "", *details))
+        return found + self.header_links(relations)
+
+    def header_links(self, relations: frozenset[str]) -> list[Link]:
+        found = []
         for href, rest in _HEADER_LINK.findall(",".join(self.headers.all("link"))):
             given = {name.lower(): a or b for name, a, b in _HEADER_PARAMETER.findall(rest)}
             # A header knows nothing of the base element.

@@ -60,6 +60,9 @@ class Options:
     check_images: bool = _option(
         values.flag, False, "fetch each social image's status, type and size"
     )
+    check_external: bool = _option(
+        values.flag, False, "for a site file, also ask other sites for the links to them"
+    )
     render: str | None = _option(
         values.one_of("splash", "playwright"), None, "run scripts with `splash` or `playwright`"
     )
@@ -99,6 +102,7 @@ class CrawlKeywords(PageKeywords, total=False):
     trap_guard: bool
     state: str | PathLike[str] | None
     check_images: bool
+    check_external: bool
     render: Literal["splash", "playwright"] | None
     render_when: Literal["always", "needed"]
     redis: str | None

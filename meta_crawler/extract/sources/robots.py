@@ -1,9 +1,11 @@
 """The robots directives that bind search engines: those for all, for Googlebot and for Bingbot."""
 
 import re
+from collections.abc import Mapping
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import distinct, tidy
+from meta_crawler.net.headers import Headers
 
 _ROBOTS = ("robots", "googlebot", "bingbot")
 _DIRECTIVE = re.compile(r"unavailable_after\s*:\s*(?:\w{3,9},)?[^,]*|[\w-]+(?:\s*:\s*-?[\w]+)?")
@@ -12,11 +14,17 @@ _ADDRESSEE = re.compile(r"(?:^|,)\s*+(?!max-|unavailable_after)([a-z][\w.-]*+|\*
 
 
 def directives(document: Document) -> list[str]:
-    written = [value for name in _ROBOTS for value in document.meta.get(name, ())]
-    for header in document.headers.all("x-robots-tag"):
+    return directives_for(_ROBOTS, document.meta, document.headers)
+
+
+def directives_for(
+    robots: tuple[str, ...], meta: Mapping[str, list[str]], headers: Headers
+) -> list[str]:
+    written = [value for name in robots for value in meta.get(name, ())]
+    for header in headers.all("x-robots-tag"):
         for_all, *rest = _ADDRESSEE.split(header.lower())
         addressed = zip(rest[::2], rest[1::2], strict=True)
-        written += [for_all, *(text for robot, text in addressed if robot in (*_ROBOTS, "*"))]
+        written += [for_all, *(text for robot, text in addressed if robot in (*robots, "*"))]
     if not written:
         return []
     return distinct(

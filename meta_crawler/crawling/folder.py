@@ -1,0 +1,70 @@
+"""Crawl a build folder as if it were served, with no network."""
+
+from pathlib import Path
+from typing import cast
+
+from scrapy import Request
+from scrapy.core.downloader.handlers.base import BaseDownloadHandler
+from scrapy.crawler import Crawler
+from scrapy.http import HtmlResponse, Response
+from scrapy.settings import Settings
+
+from meta_crawler.crawling import wiring
+from meta_crawler.crawling.context import CrawlingSpider, Skipped
+from meta_crawler.errors import PageError
+from meta_crawler.extract.limits import MAX_PAGE_BYTES
+from meta_crawler.net import responses
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.static_host import Served, StaticHost, media_type_of
+
+# A folder has no address to look up, no pace to keep and no outages.
+_NOT_NEEDED = (
+    "meta_crawler.crawling.middlewares.safety.AddressMiddleware",
+    "meta_crawler.crawling.middlewares.pace.PaceMiddleware",
+    "meta_crawler.crawling.middlewares.outages.OutageMiddleware",
+    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware",
+)
+
+
+def serve_from(folder: Path, settings: Settings) -> None:
+    """Put the folder at the crawl's start URL."""
+    handlers = dict.fromkeys(("http", "https"), f"{__name__}.FolderHandler")
+    settings.update({"META_FOLDER": str(folder), "DOWNLOAD_HANDLERS": handlers}, "cmdline")
+    wiring.install(settings, {"DOWNLOADER_MIDDLEWARES": dict.fromkeys(_NOT_NEEDED)})
+
+
+class FolderHandler(BaseDownloadHandler):
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        crawl = cast(CrawlingSpider, crawler.spider).crawl
+        self._outcome = crawl.outcome
+        self._host = StaticHost(Path(crawler.settings["META_FOLDER"]), crawl.options.url[0].url)
+
+    async def download_request(self, request: Request) -> Response:
+        visit = request.meta["visit"]
+        served = self._host.serve(visit.url)
+        if not served and visit.kind not in ("robots", "sitemap"):
+            raise Skipped("outside the folder")
+        status, file, location = served or Served(404)
+        if status == 200 and file:
+            return _response(request, file)
+        if file:
+            self._outcome.remark(f"Not served, since it leads out of the folder: {file}")
+        headers = {"Location": location} if location else {}
+        return HtmlResponse(request.url, status=status, headers=headers)
+
+
+def _response(request: Request, file: Path) -> Response:
+    stop_when = request.meta.get("stop_when", responses.is_no_page)
+    limit = request.meta.get("download_maxsize") or MAX_PAGE_BYTES
+    body = b""
+    try:
+        size = file.stat().st_size
+        headers = {"Content-Type": media_type_of(file), "Content-Length": str(size)}
+        if not (stop_when and stop_when(200, Headers.from_plain(headers), bytearray())):
+            if size > limit:
+                raise responses.too_large(limit, 200)
+            body = file.read_bytes()
+    except OSError as error:
+        raise PageError(f"cannot read the file: {error.strerror}") from None
+    return HtmlResponse(request.url, headers=headers, body=body)

@@ -1,0 +1,165 @@
+"""Ask once for each URL that the crawl met and did not read: files, assets and other sites."""
+
+import asyncio
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Any
+
+from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import IgnoreRequest
+from scrapy.http import Response
+
+from meta_crawler import errors
+from meta_crawler.crawling.context import Abandoned, Component, headers_of, request_for
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.middlewares.parse import parse
+from meta_crawler.crawling.site_file.url_log import Candidate, UrlLog
+from meta_crawler.net import responses
+from meta_crawler.net.headers import Headers
+from meta_crawler.net.messages import headers_suffice
+from meta_crawler.net.urls import authority_of, page_key
+from meta_crawler.records.completeness import FORBIDDEN
+
+# From another site these turn a robot away, and say nothing of what a visitor would get.
+_WALL_STATUSES = frozenset({401, 403, 405, 406, 407, 408, 418, 429, 451, 503, 999})
+_WALL_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
+_DEAD_SITE = (errors.DnsError, errors.ConnectionFailedError, errors.CertificateError)
+_FIT_FOR_OTHER_SITES = ("accept", "accept-language", "user-agent")
+
+
+class Checker(Component):
+    """It works in rounds. Where a redirect leads is a candidate for the next."""
+
+    def __init__(self, crawler: Crawler, log: UrlLog) -> None:
+        super().__init__(crawler)
+        self._log = log
+        settings = crawler.settings
+        self._slots = asyncio.Semaphore(settings.getint("CONCURRENT_REQUESTS") or 32)
+        self._at_once = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
+        # A header of the user's may be a key to the site. None keeps it from being added.
+        self._withheld = {
+            name: None
+            for name in settings.getdict("DEFAULT_REQUEST_HEADERS")
+            if name.lower() not in _FIT_FOR_OTHER_SITES
+        }
+        self._round: asyncio.Task[None] | None = None
+        self._hosts_left_alone: dict[str, str] = {}
+        # What another worker checks, by the page on which that worker met it.
+        self._left_to: defaultdict[str, dict[int, Candidate]] = defaultdict(dict)
+
+    def take_over(self, page: Visit) -> None:
+        """A page comes to a second worker only when the first was lost, with its checks."""
+        for number, candidate in self._left_to.pop(page.identity, {}).items():
+            self._log.candidates[number] = candidate._replace(met_by=page.identity)
+
+    def keeps_busy(self) -> bool:
+        """Start a round if there is need of one."""
+        if self._round:
+            return True
+        by_host: defaultdict[str, list[Visit]] = defaultdict(list)
+        candidates, self._log.candidates = self._log.candidates, {}
+        for number, candidate in candidates.items():
+            if self._is_due(number, candidate):
+                by_host[authority_of(candidate.visit.url)].append(candidate.visit)
+        if by_host:
+            self._round = asyncio.create_task(self._check_all(list(by_host.values())))
+        return bool(by_host)
+
+    def _is_due(self, number: int, candidate: Candidate) -> bool:
+        visit, frontier = candidate.visit, self.crawl.frontier
+        if len(visit.redirects) > responses.MAX_REDIRECTS:
+            return False
+        is_unread = page_key(visit.url) not in self.crawl.seen or frontier.is_full()
+        if candidate.is_spelling and is_unread:
+            return False
+        if not self.crawl.options.redis or visit.redirects:
+            return True
+        holder = frontier.claim(f"check {visit.url}", candidate.met_by)
+        if holder != candidate.met_by:
+            self._left_to[holder][number] = candidate
+        return holder == candidate.met_by
+
+    async def _check_all(self, by_host: list[list[Visit]]) -> None:
+        lanes = []
+        for visits in by_host:
+            waiting = iter(visits)
+            at_once = 1 if visits[0].kind == "external" else self._at_once
+            lanes += [self._check_in_turn(waiting) for _ in range(at_once)]
+        for fault in await asyncio.gather(*lanes, return_exceptions=True):
+            if isinstance(fault, errors.MetaCrawlerError):
+                self.crawl.fail(fault)
+            elif fault and not self.is_closing:
+                self.crawl.fail(errors.MetaCrawlerError(f"a check was lost to {fault!r}"))
+        self._round = None
+        self.wake_engine()
+
+    async def _check_in_turn(self, visits: Iterator[Visit]) -> None:
+        for visit in visits:
+            if reason := self._hosts_left_alone.get(authority_of(visit.url)):
+                self._give_up(visit, reason)
+                continue
+            try:
+                async with self._slots:
+                    response = await self.send(self._request(visit))
+                self.crawl.outcome.count("checks")
+                self._note_answer(visit, response)
+            except Abandoned:
+                return
+            except IgnoreRequest as error:
+                self._give_up(visit, str(error) or "ignored by a middleware")
+            except errors.PageError as error:
+                self._note_failure(visit, error)
+
+    def _request(self, visit: Visit) -> Request:
+        """A GET that stops at the headers, since servers often answer HEAD wrongly."""
+        meta: dict[str, Any] = {"dont_redirect": True}
+        headers: dict[str, str | None] = {"Accept": responses.ACCEPT}
+        if visit.kind == "external":
+            meta |= {"stop_when": headers_suffice, "dont_retry": True, "dont_merge_cookies": True}
+            headers = self._withheld | headers
+        return request_for(visit, meta, headers=headers)
+
+    def _note_answer(self, visit: Visit, response: Response) -> None:
+        status, headers = response.status, headers_of(response)
+        is_external = visit.kind == "external"
+        if is_external and _is_wall(status, headers):
+            if status == 429 or "retry-after" in headers:
+                self._hosts_left_alone[authority_of(visit.url)] = f"HTTP {status}"
+            self._give_up(visit, f"HTTP {status}", status)
+        elif target := responses.redirect_target(visit.url, status, headers):
+            if "set-cookie" in headers and target in (*visit.redirects, visit.url):
+                self._give_up(visit, "it asks for cookies", status)
+            else:
+                self._log.hop(visit, target, status)
+        elif not 200 <= status < 300:
+            self._log.answer(visit, "failed", status=status, error=f"HTTP {status}")
+        elif not responses.is_html(headers, response.body):
+            self._log.file(visit, status, headers)
+        elif is_external:
+            self._log.answer(visit, "page", status=status, content_type=headers.media_type)
+        else:
+            document = parse(response)
+            if target := responses.refresh_target(visit.url, document.refresh()):
+                self._log.hop(visit, target, status)
+            else:
+                self._log.page(visit, status, document)
+
+    def _note_failure(self, visit: Visit, error: errors.PageError) -> None:
+        cause = str(error)
+        if visit.kind == "external" and not isinstance(error, _DEAD_SITE):
+            if isinstance(error, errors.TimedOutError):
+                self._hosts_left_alone[authority_of(visit.url)] = cause
+            self._give_up(visit, cause, error.status)
+        elif cause.startswith(FORBIDDEN):
+            self._log.answer(visit, "blocked", error=cause)
+        else:
+            self._log.answer(visit, "failed", status=error.status, error=cause)
+
+    def _give_up(self, visit: Visit, cause: str, status: int | None = None) -> None:
+        self.crawl.outcome.skip("could not be checked")
+        self._log.answer(visit, "unchecked", status=status, error=f"could not be checked: {cause}")
+
+
+def _is_wall(status: int, headers: Headers) -> bool:
+    return status in _WALL_STATUSES or any(name in headers for name in _WALL_HEADERS)

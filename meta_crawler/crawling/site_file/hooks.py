@@ -1,0 +1,57 @@
+"""Show the recorder what passes through the downloader and the pipelines."""
+
+from functools import cached_property
+
+from scrapy import Request
+from scrapy.http import Response
+
+from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.site_file.recorder import SiteRecorder, recorder_of
+from meta_crawler.errors import PageError, RobotsError
+from meta_crawler.items import page_in_pipelines
+from meta_crawler.net import responses
+from meta_crawler.net.urls import origin_of
+from meta_crawler.records.completeness import FORBIDDEN
+
+
+class _Hook(Component):
+    @cached_property
+    def recorder(self) -> SiteRecorder:
+        return recorder_of(self.crawler)
+
+
+class AnswerMiddleware(_Hook):
+    """Notes the visits that give no record: files, forbidden URLs and robots.txt."""
+
+    def process_response(self, request: Request, response: Response) -> Response:
+        visit = request.meta["visit"]
+        if visit.kind == "robots":
+            is_read = 200 <= response.status < 300
+            text = response.body.decode(errors="replace") if is_read else None
+            self._note_robots(visit, status=response.status, text=text)
+        elif visit.policy.is_page and 200 <= response.status < 300:
+            headers = headers_of(response)
+            if not responses.is_html(headers, response.body):
+                self.recorder.log.file(visit, response.status, headers)
+        return response
+
+    def process_exception(self, request: Request, exception: Exception) -> None:
+        visit = request.meta["visit"]
+        is_forbidden = isinstance(exception, RobotsError) and str(exception).startswith(FORBIDDEN)
+        if visit.kind == "robots" and isinstance(exception, PageError):
+            self._note_robots(visit, error=str(exception))
+        elif visit.policy.is_page and is_forbidden:
+            self.recorder.log.answer(visit, "blocked", error=str(exception))
+
+    def _note_robots(self, visit: Visit, **answer: object) -> None:
+        asked = visit.redirects[0] if visit.redirects else visit.url
+        if self.crawl.scope.holds(asked, visit):
+            self.recorder.log.rows(visit).add("crawl_robots", origin=origin_of(asked), **answer)
+
+
+class OutlinePipeline(_Hook):
+    def process_item(self, item: object) -> object:
+        if page := page_in_pipelines.get():
+            self.recorder.read(page)
+        return item

@@ -1,0 +1,94 @@
+"""What an audit needs to know of a page, and its record does not say."""
+
+import string
+from typing import Any
+
+import turbohtml
+from turbohtml import Element
+
+from meta_crawler.extract.document import Document
+from meta_crawler.extract.sources.robots import directives_for
+from meta_crawler.net.headers import Headers
+from meta_crawler.records.site_file.ids import content_id
+from meta_crawler.records.site_file.record_rows import Canonical
+
+_CANONICAL = frozenset({"canonical"})
+# With one of these, Google takes a canonical for an alternate version and does not use it.
+_OF_AN_ALTERNATE = ("hreflang", "lang", "media", "type")
+_FURNITURE = (
+    "nav, aside, footer, noscript, body > header, [role=navigation], [role=banner], "
+    "[role=contentinfo]"
+)
+_MOST_FURNITURE = 50
+_SPACES = string.whitespace.encode()
+_MARKS = string.punctuation.encode()
+# Each byte as a space, as a letter, or as the start of a Chinese or Japanese character.
+_BYTE_CLASSES = bytes(
+    ord(" " if byte in _SPACES else "C" if 0xE3 <= byte <= 0xE9 else "x") for byte in range(256)
+)
+
+
+def is_noindex(headers: Headers, document: Document | None = None) -> bool:
+    """For Googlebot."""
+    found = directives_for(("robots", "googlebot"), document.meta if document else {}, headers)
+    return "noindex" in found or "none" in found
+
+
+def canonicals(document: Document) -> list[Canonical]:
+    tags = _canonical_tags(document.tree)
+    places = ["head" if tag.closest("head") else "body" for tag in tags]
+    if "body" in places and document.tree.select_one("head > noscript"):
+        # Googlebot runs scripts, and so an image in a noscript element does not end the head.
+        seen = turbohtml.parse(document.markup, encoding=document.tree.encoding, scripting=True)
+        in_head = {tag.attr("href") for tag in _canonical_tags(seen) if tag.closest("head")}
+        places = ["head" if tag.attr("href") in in_head else "body" for tag in tags]
+    written = [
+        (tag.attr("href") or "", place, _why_ignored(tag, place))
+        for tag, place in zip(tags, places, strict=True)
+    ]
+    if "link" in document.headers:
+        written += [
+            (link.href, "header", "it has hreflang" if link.hreflang else None)
+            for link in document.header_links(_CANONICAL)
+        ]
+    return [
+        Canonical(url, href, place, ignored)
+        for href, place, ignored in written
+        if href.strip() and (url := document.resolve(href))
+    ]
+
+
+def _canonical_tags(tree: turbohtml.Document) -> list[Element]:
+    links = tree.select("link")
+    return [tag for tag in links if "canonical" in (tag.attr("rel") or "").lower().split()]
+
+
+def _why_ignored(tag: Element, place: str) -> str | None:
+    if place == "body":
+        return "it is outside <head>"
+    return next((f"it has {name}" for name in _OF_AN_ALTERNATE if tag.attr(name)), None)
+
+
+def text_columns(document: Document) -> dict[str, Any]:
+    """`words` and `content_hash`. Chinese and Japanese count a word for each character."""
+    text = _own_text(document).encode()
+    classes = b" " + text.translate(_BYTE_CLASSES, _MARKS)
+    letters = text.translate(None, _SPACES)
+    return {
+        "words": classes.count(b" x") + classes.count(b"C"),
+        "content_hash": content_id(letters) if letters else None,
+    }
+
+
+def _own_text(document: Document) -> str:
+    """That of the main element; without one, the body's less its menus, header and footer."""
+    tree = document.tree
+    if main := tree.select_one("main") or tree.select_one("[role=main]"):
+        return " ".join(main.strings)
+    if not document.body:
+        return ""
+    text = " ".join(document.body.strings)
+    for part in document.body.select(_FURNITURE)[:_MOST_FURNITURE]:
+        if not (part.parent and part.parent.closest(_FURNITURE)):
+            text = text.replace(" ".join(part.strings), "", 1)
+    return text

@@ -1,0 +1,167 @@
+"""Gather all that a crawl learns, and make a site file of it in the end."""
+
+from functools import cached_property
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, cast
+
+import orjson
+from scrapy import signals as scrapy_signals
+from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
+from scrapy.extensions.feedexport import FeedSlot
+
+from meta_crawler.crawling import signals
+from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.extensions.sitemaps import Sitemaps
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.site_file import page_facts
+from meta_crawler.crawling.site_file.checks import Checker
+from meta_crawler.crawling.site_file.page_links import LinkReader
+from meta_crawler.crawling.site_file.storage import SiteFileStorage
+from meta_crawler.crawling.site_file.url_log import UrlLog
+from meta_crawler.errors import OutputError
+from meta_crawler.items import MetaItem
+from meta_crawler.net.urls import without_fragment
+from meta_crawler.records.site_file.record_rows import add_page, kind_of
+from meta_crawler.records.site_file.spool import Spool
+from meta_crawler.records.site_file.writer import write_site_file
+from meta_crawler.records.types import Record
+
+
+class SiteRecorder(Component):
+    """Several site files of one crawl are copies of the one that it makes."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        self._beside: SiteFileStorage | None = None
+        self._temporary: TemporaryDirectory[str] | None = None
+        # What was read from each page that is still on its way through the pipelines.
+        self._columns: dict[str, dict[str, Any]] = {}
+        self._is_cut_short = False
+        self._also_ask: list[str] = crawler.settings.getlist("META_ALSO_ASK")
+        crawler.signals.connect(self._note_feeds, scrapy_signals.feed_slots_initialized)
+        crawler.signals.connect(self._note_hop, signals.redirect_met)
+        crawler.signals.connect(self._note_sitemap, signals.sitemap_read)
+        crawler.signals.connect(self._check_the_rest, scrapy_signals.spider_idle)
+        crawler.signals.connect(self._note_end, scrapy_signals.spider_closed)
+        crawler.signals.connect(self._clean_up, scrapy_signals.engine_stopped)
+
+    def _note_feeds(self, slots: list[FeedSlot]) -> None:
+        storages = (slot.storage for slot in slots)
+        self._beside = next((each for each in storages if isinstance(each, SiteFileStorage)), None)
+
+    @cached_property
+    def log(self) -> UrlLog:
+        if not (self._beside and (folder := self._beside.scratch_folder())):
+            self._temporary = TemporaryDirectory(prefix="meta-crawler-")
+            folder = Path(self._temporary.name).resolve()
+        return UrlLog(self.crawl, Spool(folder))
+
+    @cached_property
+    def _links(self) -> LinkReader:
+        return LinkReader(self.log)
+
+    @cached_property
+    def _checker(self) -> Checker:
+        return Checker(self.crawler, self.log)
+
+    def read(self, page: MetaItem) -> None:
+        """Take what is needed from the parsed page, before the pipelines let go of it."""
+        visit, document, log = page.visit, page.document, self.log
+        self._checker.take_over(visit)
+        if document:
+            columns = {
+                "canonicals": log.page(visit, page["status"], document),
+                "outline_id": self._links.outline_id(document, visit),
+                **page_facts.text_columns(document),
+            }
+            for alternate in page["source"]["html_meta"]["hreflang"]:
+                log.meet(alternate["url"], visit)
+        else:
+            columns = {"canonicals": []}
+            log.answer(
+                visit, kind_of(cast(Record, page)), status=page["status"], error=page["error"]
+            )
+        self._columns[visit.identity] = columns
+        if log.spool.error:
+            self.crawl.fail(_unwritable(log.spool.error))
+
+    def add_record(self, page: MetaItem, record: bytes) -> None:
+        """`record` is the JSON of what the pipelines made of the page."""
+        if (columns := self._columns.pop(page.visit.identity, None)) is not None:
+            rows = self.log.rows(page.visit)
+            url = without_fragment(page.visit.url)
+            add_page(rows, url, cast(Record, page), record=orjson.Fragment(record), **columns)
+
+    def _note_hop(self, visit: Visit, target: str, status: int) -> None:
+        if visit.policy.is_page:
+            self.log.hop(visit, target, status)
+
+    def _note_sitemap(
+        self, sitemap: Visit, urls: list[str], status: int | None, error: str | None
+    ) -> None:
+        self.log.rows(sitemap).add(
+            "crawl_sitemaps",
+            url=sitemap.url,
+            named_by=sitemap.referrer,
+            status=status,
+            error=error,
+            url_ids=[self.log.meet(url, sitemap) for url in urls],
+        )
+
+    def _check_the_rest(self) -> None:
+        while self._also_ask:
+            self.log.also_ask(self._also_ask.pop())
+        if self._checker.keeps_busy():
+            raise DontCloseSpider
+
+    def _note_end(self, reason: str) -> None:
+        self._is_cut_short = reason.startswith("closespider_")
+
+    @cached_property
+    def site_file(self) -> Path | None:
+        """Made when it is first asked for, as the feeds close. None if that fails the crawl."""
+        outcome = self.crawl.outcome
+        if not (outcome.is_whole or outcome.records):
+            return None
+        try:
+            return self._write()
+        except OSError as error:
+            self.crawl.fail(_unwritable(error))
+            return None
+
+    def _write(self) -> Path:
+        crawl, log = self.crawl, self.log
+        if self._is_cut_short or crawl.frontier.is_full():
+            log.cut_by.add("limit")
+        if crawl.outcome.total("cut_links"):
+            log.cut_by.add("trap")
+        has_sitemaps = bool(self.crawler.get_extension(Sitemaps))
+        row = {
+            "crawled_at": log.crawled_at,
+            "start_urls": list(dict.fromkeys(start.url for start in crawl.options.url)),
+            "finished": crawl.outcome.is_whole,
+            "has_links": True,
+            "cut_by": sorted(log.cut_by),
+            "check_external": crawl.options.check_external,
+            "sitemaps_read": has_sitemaps and crawl.outcome.is_whole and "limit" not in log.cut_by,
+        }
+        log.spool.add("crawls", row)
+        path = log.spool.folder / "site.duckdb"
+        write_site_file(log.spool, log.crawled_at, path)
+        return path
+
+    def _clean_up(self) -> None:
+        if self._temporary:
+            self._temporary.cleanup()
+
+
+def recorder_of(crawler: Crawler) -> SiteRecorder:
+    recorder = crawler.get_extension(SiteRecorder)
+    assert recorder
+    return recorder
+
+
+def _unwritable(error: OSError) -> OutputError:
+    return OutputError(f"cannot write the site file: {error.strerror or error}")
