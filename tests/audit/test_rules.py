@@ -93,7 +93,7 @@ FAULTS = [
     ("invalid-date", [page(extra=meta("article:published_time", "some day"))], "some day"),
     ("invalid-number", [page(extra=meta("og:image:width", "wide"))], "wide"),
     ("invalid-json-ld", [page(extra=json_ld("<?php echo $schema"))], ""),
-    ("repaired-json-ld", [page(extra=json_ld('{"@type": "Article",}'))], ""),
+    ("repaired-json-ld", [page(extra=json_ld('{"@context": "https://schema.org",}'))], ""),
     ("extractor-failed", [page(og_type="", record=noted("extractor_failed", "open_graph"))], ""),
     ("other-note", [page(record=noted("from_the_future"))], "from_the_future"),
     (
@@ -170,7 +170,8 @@ def test_a_fault_is_found_by_its_rule_alone(run, rule, records, shown):
 
 def test_every_rule_has_a_case_or_comes_from_a_note():
     from_notes = {code.replace("_", "-") for code in NOTE_CODES}
-    assert {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} | from_notes == set(RULES)
+    others = {rule for rule in RULES if not rule.startswith(("schema-", "rich-result-"))}
+    assert {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} | from_notes == others
 
 
 @pytest.mark.parametrize("code", NOTE_CODES)

@@ -9,6 +9,7 @@ from meta_crawler.audit.rules import (  # noqa: F401
     page_text,
     social_images,
     social_tags,
+    structured_data,
 )
 from meta_crawler.audit.rules.registry import RULES, SEVERITIES, TRAITS, Fault, Rule, Severity
 from meta_crawler.audit.rules.thresholds import Thresholds

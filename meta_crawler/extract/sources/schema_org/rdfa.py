@@ -77,7 +77,9 @@ def _contexts(document: Document) -> dict[Element | None, Context]:
 
 
 def _terms(element: Element, attribute: str, context: Context) -> list[str]:
-    return [context.term(name) for name in (element.attr(attribute) or "").split()]
+    """Outside a vocab, a name with no prefix means nothing."""
+    names = (element.attr(attribute) or "").split()
+    return [context.term(name) for name in names if context.vocabulary or ":" in name]
 
 
 def _reference(element: Element) -> str | None:

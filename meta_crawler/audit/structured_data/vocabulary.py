@@ -1,0 +1,79 @@
+"""What schema.org defines: types, properties and the members of enumerations."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import orjson
+
+_TABLE = orjson.loads(files(__package__).joinpath("vocabulary.json").read_bytes())
+TYPES: dict[str, str] = _TABLE["parents"]
+PROPERTIES: dict[str, str] = _TABLE["properties"]
+MEMBERS: dict[str, str] = _TABLE["members"]
+
+
+def is_foreign(term: str) -> bool:
+    return ":" in term
+
+
+def parents_of(name: str) -> list[str]:
+    """A member used as a type is one of its enumeration, and `Person/Engineer` is a Person."""
+    if name in TYPES:
+        return TYPES[name].split()
+    base = name.partition("/")[0]
+    return [base] if base in TYPES else MEMBERS.get(name, "").split()
+
+
+@lru_cache(maxsize=4096)
+def lineage_of(types: tuple[str, ...]) -> frozenset[str]:
+    """Those of the types that schema.org defines, and all that they descend from."""
+    parents = (lineage_of((parent,)) for name in types for parent in parents_of(name))
+    return frozenset(name for name in types if name in TYPES).union(*parents)
+
+
+def domain_of(name: str) -> list[str]:
+    return PROPERTIES[name].partition("|")[0].split()
+
+
+def range_of(name: str) -> list[str]:
+    return PROPERTIES[name].partition("|")[2].split()
+
+
+@cache
+def members_of(enumeration: str) -> frozenset[str]:
+    if enumeration not in _enumerations():
+        return frozenset()
+    kinds = {kind for kind in _enumerations() if enumeration in lineage_of((kind,))}
+    return frozenset(name for name, own in MEMBERS.items() if not kinds.isdisjoint(own.split()))
+
+
+@cache
+def _enumerations() -> frozenset[str]:
+    """Those that list their members. The others take theirs from other vocabularies."""
+    return frozenset(" ".join(MEMBERS.values()).split()) - {"Boolean"}
+
+
+def near_spellings(written: str, names: Iterable[str]) -> list[str]:
+    """The names that a slip of the hand could have turned into this, best first."""
+    typed = written[:60].strip().lower()
+    letters, start, end = set(typed), typed[:1] + typed[:1].upper(), typed[-3:]
+    # difflib is slow, so it only sees names with much the same letters.
+    alike = {
+        name.lower(): name
+        for name in names
+        if (name[0] in start or name.endswith(end))
+        and abs(len(name) - len(typed)) <= 3
+        and len(letters.symmetric_difference(name.lower())) <= 3
+    }
+    cutoff = 0.75 if len(typed) <= 4 else 0.8
+    return [alike[name] for name in get_close_matches(typed, alike, cutoff=cutoff)]
+
+
+def did_you_mean(names: Iterable[str]) -> str:
+    return next((f"; did you mean {name}?" for name in names), "")
+
+
+def either(names: Iterable[str]) -> str:
+    *others, last = names
+    return f"{', '.join(others)} or {last}" if others else last
