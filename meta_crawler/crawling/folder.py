@@ -1,15 +1,13 @@
 """Crawl a build folder as if it were served, with no network."""
 
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
-from scrapy.settings import Settings
 
-from meta_crawler.crawling import wiring
 from meta_crawler.crawling.context import CrawlingSpider, Skipped
 from meta_crawler.errors import PageError
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
@@ -26,19 +24,21 @@ _NOT_NEEDED = (
 )
 
 
-def serve_from(folder: Path, settings: Settings) -> None:
-    """Put the folder at the crawl's start URL."""
-    handlers = dict.fromkeys(("http", "https"), f"{__name__}.FolderHandler")
-    settings.update({"META_FOLDER": str(folder), "DOWNLOAD_HANDLERS": handlers}, "cmdline")
-    wiring.install(settings, {"DOWNLOADER_MIDDLEWARES": dict.fromkeys(_NOT_NEEDED)})
+def settings_for(host: StaticHost) -> dict[str, Any]:
+    return {
+        "META_FOLDER": str(host.folder),
+        "META_FOLDER_URL": host.url,
+        "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), f"{__name__}.FolderHandler"),
+        "DOWNLOADER_MIDDLEWARES": dict.fromkeys(_NOT_NEEDED),
+    }
 
 
 class FolderHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        crawl = cast(CrawlingSpider, crawler.spider).crawl
-        self._outcome = crawl.outcome
-        self._host = StaticHost(Path(crawler.settings["META_FOLDER"]), crawl.options.url[0].url)
+        self._outcome = cast(CrawlingSpider, crawler.spider).crawl.outcome
+        settings = crawler.settings
+        self._host = StaticHost(Path(settings["META_FOLDER"]), settings["META_FOLDER_URL"])
 
     async def download_request(self, request: Request) -> Response:
         visit = request.meta["visit"]

@@ -27,7 +27,7 @@ class StaticHost:
     """Serves `folder` at `url`, which is one that `resolve` gave."""
 
     def __init__(self, folder: Path, url: str) -> None:
-        self._folder = folder.resolve()
+        self.folder = folder.resolve()
         self._origin = origin_of(url)
         path = url.partition("#")[0].partition("?")[0].removeprefix(self._origin)
         parent, _, name = path.rpartition("/")
@@ -46,7 +46,7 @@ class StaticHost:
         *parents, name = unquote(path.removeprefix(self._prefix), errors="surrogateescape").split(
             "/"
         )
-        place = self._folder
+        place = self.folder
         for parent in filter(None, parents):
             if not self._holds(place, parent):
                 return Served(404)
@@ -72,7 +72,7 @@ class StaticHost:
         if name not in self._names_in(place):
             return False
         entry = place / name
-        return not entry.is_symlink() or Path(os.path.realpath(entry)).is_relative_to(self._folder)
+        return not entry.is_symlink() or Path(os.path.realpath(entry)).is_relative_to(self.folder)
 
 
 def _names_in(folder: Path) -> frozenset[str]:

@@ -39,7 +39,7 @@ class SiteRecorder(Component):
         # What was read from each page that is still on its way through the pipelines.
         self._columns: dict[str, dict[str, Any]] = {}
         self._is_cut_short = False
-        self._also_ask: list[str] = crawler.settings.getlist("META_ALSO_ASK")
+        self._checks_files = crawler.settings.getbool("META_CHECK_FILES", True)
         crawler.signals.connect(self._note_feeds, scrapy_signals.feed_slots_initialized)
         crawler.signals.connect(self._note_hop, signals.redirect_met)
         crawler.signals.connect(self._note_sitemap, signals.sitemap_read)
@@ -111,9 +111,7 @@ class SiteRecorder(Component):
         )
 
     def _check_the_rest(self) -> None:
-        while self._also_ask:
-            self.log.also_ask(self._also_ask.pop())
-        if self._checker.keeps_busy():
+        if self._checks_files and self._checker.keeps_busy():
             raise DontCloseSpider
 
     def _note_end(self, reason: str) -> None:

@@ -39,13 +39,6 @@ class UrlLog:
         self._blacklist = Phrases(crawl.options.blacklist)
         self._phrases = Phrases(crawl.options.blacklist, crawl.options.required)
         self._met: dict[tuple[str, str, bool], int] = {}
-        self._followed_anywhere: set[str] = set()
-
-    def also_ask(self, url: str) -> None:
-        """Check a URL that the user has named, and its redirects, on whatever site they are."""
-        self._followed_anywhere.add(url)
-        source = self._crawl.start_for(url)._replace(home=site_key(url))
-        self.meet(url, source, is_followed=False)
 
     def rows(self, visit: Visit) -> RunRows:
         return RunRows(self.spool, self.crawled_at, visit.start_url)
@@ -98,10 +91,7 @@ class UrlLog:
 
     def hop(self, visit: Visit, target: str, status: int) -> None:
         """A status of 200 means that the page itself sent the browser on."""
-        if (visit.redirects[0] if visit.redirects else visit.url) in self._followed_anywhere:
-            target_id = self.meet(target, visit._replace(home=site_key(target)), is_followed=False)
-        else:
-            target_id = self.meet(target, visit, is_followed=visit.policy.is_page)
+        target_id = self.meet(target, visit, is_followed=visit.policy.is_page)
         self.answer(visit, "redirect", status=status, target_id=target_id, refresh=status < 300)
 
     def file(self, visit: Visit, status: int, headers: Headers) -> None:
