@@ -12,8 +12,8 @@ SCHEDULER = f"{_OURS}.frontier.scheduler.VisitScheduler"
 
 # Not in settings.py, so that the project's other spiders, `scrapy fetch` and `scrapy shell` keep
 # Scrapy's own. docs/architecture.md gives the reason for each.
-REPLACED: dict[str, Mapping[str, object]] = {
-    "DOWNLOADER_MIDDLEWARES": dict.fromkeys(
+SWITCHED_OFF = {
+    "DOWNLOADER_MIDDLEWARES": [
         f"scrapy.downloadermiddlewares.{name}"
         for name in (
             "offsite.OffsiteMiddleware",
@@ -26,8 +26,8 @@ REPLACED: dict[str, Mapping[str, object]] = {
             "httpcompression.HttpCompressionMiddleware",
             "cookies.CookiesMiddleware",
         )
-    ),
-    "SPIDER_MIDDLEWARES": dict.fromkeys(
+    ],
+    "SPIDER_MIDDLEWARES": [
         f"scrapy.spidermiddlewares.{name}"
         for name in (
             "start.StartSpiderMiddleware",
@@ -36,8 +36,10 @@ REPLACED: dict[str, Mapping[str, object]] = {
             "depth.DepthMiddleware",
             "metacopy.MetaCopyDetectionMiddleware",
         )
-    ),
-    "EXTENSIONS": {"scrapy.extensions.spiderstate.SpiderState": None},
+    ],
+    "EXTENSIONS": ["scrapy.extensions.spiderstate.SpiderState"],
+}
+REPLACED: dict[str, Mapping[str, object]] = {
     "DOWNLOAD_HANDLERS": {
         **dict.fromkeys(("http", "https"), f"{_OURS}.download.DownloadHandler"),
         **dict.fromkeys(("data", "file", "ftp", "s3")),
@@ -48,6 +50,10 @@ REPLACED: dict[str, Mapping[str, object]] = {
         "csv": f"{_OURS}.feeds.exporters.CsvExporter",
         **dict.fromkeys(("jsonlines", "jsonl", "jl"), f"{_OURS}.feeds.exporters.JsonLinesExporter"),
     },
+}
+_OPTIONAL_EXTENSIONS = {
+    "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
+    "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
 }
 
 # The settings that only those parts read, by what to say to someone who changes one.
@@ -84,6 +90,14 @@ _AS_IT_IS: dict[str, Any] = {
     "METAREFRESH_MAXDELAY": 2,
     "URLLENGTH_LIMIT": 4096,
 }
+
+
+def switch_off(settings: BaseSettings) -> None:
+    """Scrapy imports even a component that is set to None, and these take a quarter of a second."""
+    unused = [path for name, path in _OPTIONAL_EXTENSIONS.items() if not settings.getbool(name)]
+    for name, paths in SWITCHED_OFF.items():
+        for path in (*paths, *unused):
+            settings[f"{name}_BASE"].pop(path, None)
 
 
 def refuse_settings_without_effect(settings: BaseSettings) -> None:

@@ -41,6 +41,7 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     # A list of components given with -s adds to the project's, where Scrapy would replace it.
     install(settings, {name: getattr(project, name) for name in _COMPONENT_LISTS})
     install(settings, site_file.components_for(settings, options))
+    stock.switch_off(settings)
     install(settings, stock.REPLACED)
     _guard_remote_storages(settings)
     if options.render:

@@ -5,6 +5,7 @@ import sys
 
 import pytest
 
+from meta_crawler.crawling.stock import SWITCHED_OFF
 from tests.support.commands import META_CRAWLER, ROOT, SCRAPY_CRAWL, records_in, run
 from tests.support.ports import free_port
 from tests.support.site import Reply, page, redirect
@@ -107,6 +108,12 @@ def test_a_remote_feed_that_cannot_be_stored_fails_and_keeps_its_records(site, t
     assert len(records_in(kept)) == 2
 
 
+def test_a_crawl_does_not_import_what_it_replaces(site):
+    ended = run(sys.executable, "-X", "importtime", *META_CRAWLER[1:], "crawl", site.url)
+    imported = {line.rpartition("|")[2].strip() for line in ended.err.splitlines()}
+    assert imported & {"pycurl", "aiohttp", "requests", "duckdb", "parsel"} == {"pycurl", "parsel"}
+
+
 def test_json_lines_on_standard_output(site):
     ended = run(*META_CRAWLER, "crawl", site.url, "--limit=2", "-o", "-:jsonl")
     assert [json.loads(line)["depth"] for line in ended.out.splitlines()] == [0, 1]
@@ -114,8 +121,6 @@ def test_json_lines_on_standard_output(site):
 
 
 def test_the_docs_give_a_reason_for_each_replaced_component():
-    from meta_crawler.crawling.stock import REPLACED
-
     text = (ROOT / "docs/architecture.md").read_text()
-    switched_off = [name for names in REPLACED.values() for name in names if "scrapy." in name]
+    switched_off = [name for names in SWITCHED_OFF.values() for name in names]
     assert [name for name in switched_off if name.rpartition(".")[2] not in text] == []
