@@ -6,12 +6,13 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import crawls, pages, reports, single_pages, text
+from benchmarks import crawls, pages, previews, reports, single_pages, text
 
 PARTS = {
     part.__name__: part
     for part in (
         single_pages.single_pages,
+        previews.previews,
         text.text,
         crawls.interfaces,
         crawls.features,

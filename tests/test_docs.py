@@ -43,7 +43,7 @@ def test_the_table_of_options_is_true():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/library.md", "docs/options.md", "docs/text.md"]
+    "page", ["README.md", "docs/library.md", "docs/options.md", "docs/previews.md", "docs/text.md"]
 )
 def test_python_examples(page):
     examples = blocks(page, "python")
@@ -52,7 +52,7 @@ def test_python_examples(page):
     assert (ended.status, ended.err) == (0, "")
 
 
-@pytest.mark.parametrize("page", ["README.md", "docs/options.md"])
+@pytest.mark.parametrize("page", ["README.md", "docs/options.md", "docs/previews.md"])
 def test_shell_examples(page, tmp_path):
     (tmp_path / "scrapy.cfg").write_bytes((ROOT / "scrapy.cfg").read_bytes())
     lines = "".join(blocks(page, "sh")).splitlines()
