@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
+from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.recordings import Recording, first_recordings
 from meta_crawler.extract.values.titles import Site, site_called
@@ -22,7 +23,7 @@ PRIORITY: dict[str, tuple[SourceName, ...]] = {
     "authors": ("schema_org", "open_graph", "html_meta", "twitter_card", "content"),
     "published": ("open_graph", "schema_org", "html_meta", "content"),
     "modified": ("open_graph", "schema_org", "html_meta", "content"),
-    "site_name": ("open_graph", "schema_org", "html_meta"),
+    "site_name": ("open_graph", "schema_org", "html_meta", "content"),
     "canonical": ("html_meta", "open_graph", "twitter_card", "schema_org"),
     "type": ("open_graph", "schema_org"),
     "icon": ("html_meta",),
@@ -47,7 +48,8 @@ def site_named_by(url: str | None, sources: Sources) -> Site:
 
 def named_people(names: list[str], site: Site) -> list[str]:
     """The full names: neither user names nor the site itself."""
-    return [name for name in names if is_personal_name(name) and not site.is_mentioned(name)]
+    people = list(filter(is_personal_name, names))
+    return [name for name in people if begins_with_given_name(name) or not site.is_mentioned(name)]
 
 
 def merge(record: Record) -> None:
@@ -108,10 +110,14 @@ def _fullest_byline(sources: Sources, site: Site) -> tuple[SourceName, list[str]
             continue
         people = named_people(names, site)
         if people and (not best or set(best[1]) < set(people)):
-            others = [name for name in names if not site.is_named(name)]
+            others = [name for name in names if name in people or not _is_the_site(name, site)]
             best = source, people if source == "content" else others
     declared = (pair for pair in values_of(sources, "authors").items() if pair[0] != "content")
-    return best or next((pair for pair in declared if not site.is_named(pair[1][0])), None)
+    return best or next((pair for pair in declared if not _is_the_site(pair[1][0], site)), None)
+
+
+def _is_the_site(name: str, site: Site) -> bool:
+    return site.is_declared_as(name) if is_personal_name(name) else site.is_named(name)
 
 
 def _in_own_offset(dates: dict[SourceName, str]) -> tuple[SourceName, str] | None:

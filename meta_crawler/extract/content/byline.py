@@ -2,145 +2,167 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from enum import Enum, auto
 from itertools import islice
 
-from turbohtml import Element
+from turbohtml import Element, Node
 
-from meta_crawler.extract.content.listings import is_listed
-from meta_crawler.extract.content.nearby import Line, Nearby
-from meta_crawler.extract.content.regions import Surroundings, names_of
-from meta_crawler.extract.values.names import AUTHOR_LABEL, BYLINE_LEAD, is_personal_name, names_in
-from meta_crawler.extract.values.text import distinct, tidy
+from meta_crawler.extract.content import signatures
+from meta_crawler.extract.content.byline_names import (
+    Byline,
+    is_credit_for_another,
+    lead_in,
+    names_in_pieces,
+    with_co_authors,
+)
+from meta_crawler.extract.content.labels import label_of
+from meta_crawler.extract.content.nearby import Line, Nearby, lines_after
+from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
+from meta_crawler.extract.content.regions import names_of
+from meta_crawler.extract.values.names import AUTHOR_LABEL, is_personal_name, is_user_name
+from meta_crawler.extract.values.text import distinct, squash, tidy
 
 # Each test of a class is a pass over the tree, so the likeliest is tried before the others.
 _AUTHOR_MARKS = (
     "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), "
     "[itemprop~=author], a[rel~=author]"
 )
-_BYLINE_MARKS = "[class*=byline i]"
-_HINTS = ".fn, a[href*='/author/']"
-_NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
-_NOT_THE_NAME = re.compile(
-    r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
-    r"|authori[tsz]"
+_BYLINE_MARKS = "[class*=byline i], #author, #byline, [data-testid*=author], [data-testid*=byline]"
+_PLAIN_MARK = re.compile(
+    r"(?:(?:entry|post|article|artikel|story|news|blog|meta|byline|header|info|\w\w?)[-_]+)*"
+    r"(?:authors?|autor(?:en)?|auteur)(?:[-_]*(?:names?|link|info|line|wrapper))?"
 )
-_NEVER_A_BYLINE = frozenset({"html", "body", "link", "img", "input", "article", "main", "form"})
-_LEAD = re.compile(BYLINE_LEAD, re.IGNORECASE)
-_LATER_LEAD = re.compile(rf"[|•·–—,\d-] (?i:{BYLINE_LEAD})")
-_LABEL = re.compile(AUTHOR_LABEL, re.IGNORECASE)
-_JOINT = r"(?:[,&/]|\b(?:and|und|et|y|e|og|och))"
-_STARTS_JOINED, _ENDS_JOINED = re.compile(rf"{_JOINT}(?: |$)"), re.compile(rf"{_JOINT}$")
-_ONE_CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
+_PROFILE = re.compile(
+    r"/(?:authors?|autor(?:e[ns]?|i|innen)?|auteurs?|writers?|journalists?|contributors?|by"
+    r"|redakt\w+|members?|users?)/[^/]"
+)
+_LABEL = re.compile(rf"{AUTHOR_LABEL}|posted by ", re.IGNORECASE)
+_ACRONYM = re.compile(r"(?<!\S)(?!II)[A-Z]{3,}\d* ")
+_DATE_AFTER = re.compile(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
-_MOST_BESIDE = 30
-_LONGEST_BYLINE = 150
-_LONGEST_LABELLED = 80
 
 
-def find_authors(around: Surroundings, nearby: Nearby, *, thorough: bool) -> list[str]:
+class Search(Enum):
+    # A byline that says plainly what it is: by the heading, or anywhere.
+    CLOSE = auto()
+    PLAIN = auto()
+    # Also what only hints at one.
+    THOROUGH = auto()
+
+
+def find_byline(nearby: Nearby, search: Search) -> Byline | None:
     """A full name is better evidence than a user name, so the search goes a little past one."""
-    user_names: list[str] = []
-    for bylines in _bylines(around, nearby, thorough):
-        for names in bylines:
-            if people := list(filter(is_personal_name, names)):
-                return distinct(people)
-            if not user_names and names and len(names[0].split()) <= 2:
-                user_names = names[:1]
-        if user_names:
+    user = None
+    for bylines in _bylines(nearby, search):
+        for names, node in bylines:
+            people = _people(names)
+            is_wanted = people or (not user and names and is_user_name(names[0]))
+            if is_wanted and _signs_the_page(names, node, nearby):
+                if not people:
+                    user = Byline(names[:1], node)
+                elif not user or nearby.is_in_header(node) or _is_alike(user.names[0], people[0]):
+                    return Byline(people, node)
+        if user:
             break
-    return user_names
+    return user
 
 
-def _bylines(around: Surroundings, nearby: Nearby, thorough: bool) -> Iterator[Iterable[list[str]]]:
+def _is_alike(user_name: str, name: str) -> bool:
+    return any(word[:4] in user_name.lower() for word in name.lower().split() if len(word) > 2)
+
+
+def _people(names: list[str]) -> list[str]:
+    """The full names, without an employer such as "BBC Wales" after the writer's."""
+    people = distinct(filter(is_personal_name, names))
+    if len(people) < 2 or _ACRONYM.search(people[0]):
+        return people
+    return [name for name in people if not _ACRONYM.search(name)]
+
+
+def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     """For each kind of evidence, best first, the names in each thing that may be the byline."""
-    yield _marked(around.close_by(_AUTHOR_MARKS), around)
-    if thorough:
-        yield _marked(around.close_by(_BYLINE_MARKS), around)
-        yield (
-            _after_lead(lines, index, around)
-            for lines, index in nearby.positions()
-            if len(text := lines[index][0]) <= _LONGEST_BYLINE and _lead_in(text)
-        )
-        yield _marked(around.close_by(_HINTS), around)
-        yield _marked(around.further_off(_AUTHOR_MARKS), around)
-        below = nearby.below
-        yield (_after_lead(below, i, around) for i, line in enumerate(below) if _is_label(line[0]))
+    around = nearby.around
+    announced = (_after_lead(line) for line in nearby.header() if lead_in(line[0]))
+    marked = around.close_by(_AUTHOR_MARKS)
+    if search is not Search.THOROUGH:
+        yield _marked(filter(_is_plainly_marked, marked))
+        yield announced
+        if search is Search.PLAIN:
+            yield _marked(filter(_is_plainly_marked, around.further_off(_AUTHOR_MARKS)))
+            yield _labelled(nearby)
+        return
+    yield _marked(marked)
+    yield _marked(around.close_by(_BYLINE_MARKS))
+    yield announced
+    yield _marked(_profile_links(nearby))
+    yield _marked(card for card in around.close_by(".fn") if _is_authors_card(card, nearby))
+    yield _marked(around.further_off(_AUTHOR_MARKS))
+    yield _labelled(nearby)
+    yield signatures.beside_date(nearby)
+    yield signatures.under_text(nearby)
+    yield signatures.agencies(nearby)
 
 
-def _lead_in(text: str) -> re.Match[str] | None:
-    return _LEAD.match(text) or _LATER_LEAD.search(text)
+def _signs_the_page(names: list[str], node: Node, nearby: Nearby) -> bool:
+    if not is_the_pages(node, nearby) or is_credit_for_another(node):
+        return False
+    if squash(names[0]) == squash(nearby.heading):
+        return False
+    over = subheading_over(node, nearby)
+    is_teaser = over and over.select_one("a[href]") and names[0] not in over.text
+    return not is_teaser
 
 
-def _is_label(text: str) -> bool:
-    return len(text) <= _LONGEST_LABELLED and bool(_LABEL.match(text))
+def _marked(elements: Iterable[Element]) -> Iterator[Byline]:
+    return (Byline(with_co_authors(each), each) for each in islice(elements, _MOST_TRIED))
 
 
-def _marked(elements: Iterator[Element], around: Surroundings) -> Iterator[list[str]]:
-    for element in islice(elements, _MOST_TRIED):
-        if (names := _with_co_authors(element)) and not is_listed(element, around):
-            yield names
+def _is_plainly_marked(element: Element) -> bool:
+    """Marked as the author, and not as the author of something in particular."""
+    is_declared = element.matches("[rel~=author], [itemprop~=author]")
+    return is_declared or any(map(_PLAIN_MARK.fullmatch, names_of(element).split()))
 
 
-def _after_lead(lines: list[Line], index: int, around: Surroundings) -> list[str]:
+def _labelled(nearby: Nearby) -> list[Byline]:
+    """Names after a label, anywhere. Where several differ, the page lists other works."""
+    found = [
+        byline
+        for byline in map(_after_lead, nearby.labelled(_LABEL.match))
+        if byline.names and _signs_the_page(*byline, nearby) and not _is_in_sentence(byline.node)
+    ]
+    return found if len({byline.names[0] for byline in found}) == 1 else []
+
+
+def _is_in_sentence(node: Node) -> bool:
+    text, is_attached = label_of(node)
+    return is_attached and len(text.split()) > 3 and text[-1].isalpha() and not lead_in(text)
+
+
+def _after_lead(line: Line) -> Byline:
     """The names that follow a word such as "By" in this line."""
-    text, node = lines[index]
-    if len(text) > _LONGEST_BYLINE or not around.is_own(node):
-        return []
-    if isinstance(node.parent, Element) and is_listed(node.parent, around):
-        return []
-    pieces = [text for text, _ in lines[index : index + _MOST_PIECES]]
-    names = _names_in_pieces(pieces)
-    # "By design" is prose; a user name counts only when it stands in an element of its own.
-    return names if names and names[0] in pieces[1:2] else list(filter(is_personal_name, names))
+    text, node = line
+    pieces = [text, *(piece for piece, _ in islice(lines_after(node), _MOST_PIECES))]
+    names = names_in_pieces(pieces)
+    # "By design" is prose; a user name needs an element of its own, a label or a date.
+    is_set_off = ":" in text or _DATE_AFTER.search(text) or names[:1] == pieces[1:2]
+    return Byline(names if is_set_off else list(filter(is_personal_name, names)), node)
 
 
-def _with_co_authors(first: Element) -> list[str]:
-    """An element's names, and those in the elements beside it that are marked as it is."""
-    names = _names(first)
-    holder = first.parent.parent if first.parent else None
-    marks = first.attr("class"), first.attr("rel"), first.attr("itemprop")
-    if names and holder and any(marks):
-        for other in holder.find_all(first.tag, limit=_MOST_BESIDE):
-            if other.attr("class") == marks[0] and other != first:
-                is_alike = (other.attr("rel"), other.attr("itemprop")) == marks[1:]
-                if is_alike and other.parent and other.parent.parent == holder:
-                    names += _names(other)
-    return names
+def _profile_links(nearby: Nearby) -> Iterator[Element]:
+    """Links by the heading that lead to a writer's page. One in a sentence is only a mention."""
+    for _, node in nearby.header():
+        link = (
+            node.parent.closest("a[href], .username") if isinstance(node.parent, Element) else None
+        )
+        is_profile = link and (
+            link.has_class("username") or _PROFILE.search(link.attr("href") or "")
+        )
+        if link and is_profile and not _is_in_sentence(link):
+            yield link
 
 
-def _names(element: Element) -> list[str]:
-    if element.tag in _NEVER_A_BYLINE:
-        return []
-    if written := element.attr("content"):
-        return names_in(tidy(written))
-    parts = element.select(_NAME_WITHIN)[:_MOST_PIECES]
-    marks = names_of(element)
-    if not parts and "name" not in marks and _NOT_THE_NAME.search(marks):
-        return []
-    named = [name for part in parts for name in _names_in_pieces(part.stripped_strings)]
-    if any(map(is_personal_name, named)):
-        return named
-    whole = _names_in_pieces(element.stripped_strings)
-    if any(map(is_personal_name, whole)):
-        return whole
-    links = element.select("a")[:_MOST_PIECES]
-    linked = [name for link in links for name in _names_in_pieces(link.stripped_strings)]
-    return [*named, *linked, *whole]
-
-
-def _names_in_pieces(texts: Iterable[str]) -> list[str]:
-    """The names in a run of texts, from its "By" if it has one to where the list breaks off."""
-    pieces = [tidy(text[: 2 * _LONGEST_BYLINE]) for text in islice(texts, _MOST_PIECES)]
-    for index, piece in enumerate(pieces):
-        if len(piece) <= _LONGEST_BYLINE and (lead := _lead_in(piece)):
-            pieces = [piece[lead.end() :], *pieces[index + 1 :]]
-            break
-    byline = ""
-    for piece in filter(None, (piece.strip(": ") for piece in pieces)):
-        is_surname = _ONE_CAPITALISED_WORD.fullmatch(piece) and byline.istitle()
-        is_joined = _ENDS_JOINED.search(byline[-5:]) or _STARTS_JOINED.match(piece)
-        if byline and not is_joined and not (is_surname and " " not in byline):
-            break
-        byline = f"{byline} {piece}".lstrip()
-    return names_in(byline.replace(" ,", ",")) if 0 < len(byline) <= _LONGEST_BYLINE else []
+def _is_authors_card(name: Element, nearby: Nearby) -> bool:
+    """A card that gives more than a name, or one from the headline, is about the page's subject."""
+    card, text = name.closest(".vcard, .h-card") or name, tidy(name.text)
+    return tidy(card.text) == text and text not in nearby.heading and nearby.is_in_header(name)

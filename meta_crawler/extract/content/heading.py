@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Element
@@ -11,14 +12,16 @@ from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import squash, text_of, tidy
 from meta_crawler.extract.values.titles import Site, segments
 
-_LESSER_HEADINGS = ("h2", "h3", "h4", "div[class*=title]")
+_LESSER_HEADINGS = ("h2", "h3", "h4", "div[class*=title], div[id*=title]")
 _MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
 # What stands in a heading beside the headline: a topic above it, a deck below, a badge.
 _BESIDE_HEADLINE = re.compile(
     r"kicker|dachzeile|(?:roof|over|top|sub|supra|pre)[-_]?(?:line|head|title)|eyebrow|topic"
     r"|catchline|title-?header|section|category|rubri|label|headerlink|anchor"
 )
-_NAVIGATION = "nav, [class*=readcrumb]"
+_NAVIGATION = "nav, [class*=readcrumb]:not(body)"
+_WORD = re.compile(r"\w+")
+_MOST_NODES = 150
 _HOME_LINK = re.compile(r"/|https?://[^/?#]+/?")
 _MOST_CANDIDATES = 40
 _LONGEST_HEADING = 300
@@ -52,6 +55,7 @@ def _likely_headings(
                 doubtful.append(Heading(element, text))
             else:
                 h1.append((Heading(element, text), squash(text)))
+    yield from _after_breadcrumb([*doubtful, *(heading for heading, _ in h1)], bare)
     yield from (heading for title in wanted for heading, plain in h1 if plain == title)
     whole = list(map(squash, titles))
     yield from (heading for heading, plain in h1 if _fills(plain, whole, 1 / 3))
@@ -72,6 +76,18 @@ def _likely_headings(
     yield from (heading for heading in ranked if not _names_a_section(heading, words))
     yield from (heading for heading in doubtful if not _names_a_section(heading, words))
     yield from _opening_heading(document, site)
+
+
+def _after_breadcrumb(h1: list[Heading], titles: list[str]) -> Iterator[Heading]:
+    """Where the only h1 ends a trail of links, readers take the h2 after it for the headline."""
+    if len(h1) == 1 and h1[0].element.matches("li > *, [class*=readcrumb] > *"):
+        following = islice(h1[0].element.following, _MOST_NODES)
+        h2 = next((n for n in following if isinstance(n, Element) and n.tag == "h2"), None)
+        words = {word for word in _WORD.findall(" ".join(titles).lower()) if len(word) > 4}
+        text = text_of(h2) if h2 and not is_aside(h2) else ""
+        is_alike = len(words.intersection(_WORD.findall(text.lower()))) > 1
+        if h2 and is_alike and len(text) <= _LONGEST_HEADING:
+            yield Heading(h2, text)
 
 
 def _names_the_place(element: Element, text: str, titles: list[str], document: Document) -> bool:
@@ -118,16 +134,18 @@ def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:
         rest = text.removeprefix(inner) if text.startswith(inner) else text.removesuffix(inner)
         rest = rest.lstrip(" :|–—-").rstrip()
         if squash(text) not in wanted:
-            for piece in (inner, rest):
+            for piece in sorted((inner, rest), key=len, reverse=True):
                 if 3 * len(piece) > len(text) and squash(piece) in wanted:
                     return piece
         is_beside = part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part))
         # A class such as "section-title" may name the headline itself, which is most of the text.
         if is_hidden(part) or (is_beside and 5 * len(rest) > len(text)):
             text = rest or text
-    if len(parts) > 1 and (declared := wanted.get(squash(text), "")).count(" ") > text.count(" "):
+    declared = wanted.get(squash(text), "") if parts else ""
+    if declared.count(" ") > text.count(" ") and declared[0] == text[0]:
         return declared  # Only a style sheet parts the pieces of this heading.
-    return site.without_name(text) if "|" in text else text
+    is_branded = "|" in text and any(map(site.is_mentioned, segments(text)))
+    return site.without_name(text) if is_branded else text
 
 
 def _fills(plain: str, titles: list[str], share: float) -> bool:

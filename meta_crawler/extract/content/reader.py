@@ -1,9 +1,11 @@
 """What can be worked out from the visible page."""
 
 import re
+from itertools import chain
 from typing import Any
 
-from meta_crawler.extract.content.byline import find_authors
+from meta_crawler.extract.content.byline import Search, find_byline
+from meta_crawler.extract.content.byline_names import Byline
 from meta_crawler.extract.content.dateline import Dateline
 from meta_crawler.extract.content.heading import find_heading
 from meta_crawler.extract.content.keywords import find_keywords
@@ -12,16 +14,18 @@ from meta_crawler.extract.content.nearby import Nearby
 from meta_crawler.extract.content.picture import find_picture
 from meta_crawler.extract.content.player import find_recordings
 from meta_crawler.extract.content.regions import Surroundings
+from meta_crawler.extract.content.site_name import find_site_name
 from meta_crawler.extract.content.summary import summarise
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.merge import PRIORITY, named_people, site_named_by, values_of
+from meta_crawler.extract.merge import PRIORITY, UTC_SUFFIX, named_people, site_named_by, values_of
 from meta_crawler.extract.sources.tag_fields import joined
 from meta_crawler.extract.values.languages import language_of
+from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.titles import Site
 from meta_crawler.records.types import Sources
 
 # Kinds of page whose visible dates and names belong to something on them, such as a review.
-_UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage")
+_UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage", "profilepage")
 # Such a time may fall on another day where the publisher is, and only the page shows which.
 _UTC_NEAR_MIDNIGHT = re.compile(r"T(?:2[123]|0[0-6]):.*\+00:00")
 
@@ -39,6 +43,9 @@ def read(document: Document, sources: Sources, text_format: str | None) -> dict[
     if _may_be_signed(document, sources, around):
         found |= _byline_and_dates(document, sources, site, around)
     found |= find_recordings(document, around)
+    if not _first(sources, "site_name") and (title := sources["html_meta"]["title"]):
+        own = heading.text if heading else titles[0] if titles[0] != title else None
+        found["site_name"] = find_site_name(title, own, site)
     headline = heading.text if heading else site.without_name(titles[0]) if titles else ""
     text = MainText(document, around)
     found |= _left_out(document, sources, site, around, text, headline)
@@ -53,26 +60,39 @@ def _may_be_signed(document: Document, sources: Sources, around: Surroundings) -
     if around.anchor.closest(".hentry, .h-entry") and not document.is_home_page:
         return True
     types = [name.lower() for name in values_of(sources, "type").values()]
-    return not document.is_home_page and not any(name.startswith(_UNSIGNED_TYPES) for name in types)
+    is_unsigned = any(name.startswith(_UNSIGNED_TYPES) or name.endswith("event") for name in types)
+    return not (document.is_home_page or is_unsigned)
 
 
 def _byline_and_dates(
     document: Document, sources: Sources, site: Site, around: Surroundings
 ) -> dict[str, Any]:
-    """The search goes beyond the heading's own surroundings only for what is not declared."""
-    nearby = Nearby(around)
-    is_signed = any(named_people(names, site) for names in values_of(sources, "authors").values())
-    authors = find_authors(around, nearby, thorough=not is_signed)
-    dateline = Dateline(around, nearby, _first(sources, "language") or "")
+    """Each is sought only as far as the declared values leave it open."""
+    nearby = Nearby(document, around)
+    byline = _byline(nearby, sources, site)
+    found: dict[str, Any] = {}
+    if byline:
+        found = {"authors": byline.names, "author": joined(byline.names)}
     declared = _first(sources, "published")
-    is_unsure = not declared or bool(_UTC_NEAR_MIDNIGHT.search(declared))
-    published, modified = dateline.find(document.url, thorough=is_unsure)
-    return {
-        "authors": authors,
-        "author": joined(authors),
-        "published": published,
-        "modified": modified,
-    }
+    if not declared or declared.endswith(UTC_SUFFIX) or not _first(sources, "modified"):
+        is_unsure = not declared or bool(_UTC_NEAR_MIDNIGHT.search(declared))
+        dateline = Dateline(nearby, _first(sources, "language") or "")
+        found["published"], found["modified"] = dateline.find(
+            document.url, byline.node if byline else None, thorough=is_unsure
+        )
+    return found
+
+
+def _byline(nearby: Nearby, sources: Sources, site: Site) -> Byline | None:
+    declared = values_of(sources, "authors")
+    signing = [source for source, names in declared.items() if named_people(names, site)]
+    if signing:
+        # The author tag often holds only the first of several writers.
+        may_be_partial = signing == ["html_meta"] and len(declared["html_meta"]) == 1
+        return find_byline(nearby, Search.CLOSE) if may_be_partial else None
+    # A full name that is also the site's may be its owner's, and yields only to a plain byline.
+    has_full_name = any(map(is_personal_name, chain.from_iterable(declared.values())))
+    return find_byline(nearby, Search.PLAIN if has_full_name else Search.THOROUGH)
 
 
 def _left_out(

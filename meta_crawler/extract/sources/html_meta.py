@@ -10,6 +10,7 @@ from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.sources import html_links, robots
 from meta_crawler.extract.sources.tag_fields import Rules, joined, many, one, picture, read_fields
 from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.text import tidy
 
 # Values from outside the meta tags, under names that no tag can have: those are lower-case.
@@ -19,6 +20,12 @@ _TITLE, _LANG, _LANGUAGE_HEADER = "TITLE", "LANG", "CONTENT-LANGUAGE"
 
 def _dublin_core(*terms: str) -> list[str]:
     return [prefix + term for term in terms for prefix in ("dc.", "dcterms.", "dc:", "dcterms:")]
+
+
+def _publisher(cleaner: Cleaner, written: str, field: str) -> str | None:
+    """The tag is also used for the address of a profile, and for the site's owner."""
+    is_other = "://" in written or begins_with_given_name(written)
+    return None if is_other else cleaner.text(written, field)
 
 
 _FIELDS: Rules = {
@@ -54,15 +61,21 @@ _FIELDS: Rules = {
         *("published_time", "published_at", "publication_date", "parsely-pub-date"),
         *("sailthru.date", "cxenseparse:recs:publishtime", "cxenseparse:publishtime"),
         *("ITEM datePublished", "date", *_dublin_core("date"), "date.created", "created"),
+        *("publisheddate", "published-date", "published_date", "publication-date", "publish_time"),
+        *("article.published", "article_date", "prism.publicationdate", "creation_date", "pdate"),
     ),
     "modified": one(
         Cleaner.date,
         *_dublin_core("modified", "date.modified"),
         *("datemodified", "last-modified", "lastmod", "date.modified", "ITEM dateModified"),
     ),
-    "site_name": one(Cleaner.text, "application-name", "apple-mobile-web-app-title", "sitename"),
+    "site_name": one(
+        Cleaner.text,
+        *("application-name", "apple-mobile-web-app-title", "sitename", "citation_journal_title"),
+    ),
     "theme_color": one(Cleaner.text, "theme-color"),
 }
+_PUBLISHER = one(_publisher, "publisher", *_dublin_core("publisher"), "citation_publisher")
 # Each prefix of a family of tags, and the key that holds the family.
 _FAMILIES = {
     **dict.fromkeys(_dublin_core(""), "dublin_core"),
@@ -84,6 +97,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     image = found.get("image")
     found |= read_fields(_FIELDS, meta.get, cleaner)
     found["image"] = image or found["image"]
+    found["site_name"] = found["site_name"] or _PUBLISHER.read(meta.get, cleaner, "site_name")
     descriptions = meta.get("description", [])[:MAX_VALUES]
     found |= {
         "author": joined(found["authors"]),

@@ -1,8 +1,10 @@
 """Dates as people and machines write them, read into ISO 8601 in the publisher's own offset."""
 
 import re
+from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta, timezone
 from functools import lru_cache
+from typing import NamedTuple
 
 from meta_crawler.extract.values.months import MONTHS
 
@@ -21,6 +23,7 @@ _SPELLINGS = (
     rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
 )
 _DAYS = tuple(map(re.compile, _SPELLINGS))
+_WORD_FIRST = re.compile(r".{0,20}?[^\W\d]{6}")
 _DIGIT = re.compile(r"\d")
 _MAY_HOLD_DATE = re.compile(r"[12]\d{3}(?!\d)|\d\d[./]\d\d[./]\d")
 _CLOCK = re.compile(
@@ -50,6 +53,11 @@ _OFFSET_IN_SECONDS = re.compile(r"[+-]\d\d:?\d\d:?\d\d[.,\d]*$")
 _COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?")
 _UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
 _YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?")
+_DAYS_IN_URL = (
+    re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)([/_-]?)(?P<m>0[1-9]|1[0-2])\2(?P<d>[0-3]\d)(?!\d)"),
+    re.compile(r"/(?P<y>20\d\d)/(?P<m>[01]\d|[a-z]{3}(?=/)|\d(?=/))[/-]?(?P<d>[0-3]?\d)/"),
+    re.compile(r"/(?P<d>[0-3]\d)-(?P<m>[01]\d)-(?P<y>20\d\d)(?![^/.-])"),
+)
 # What a serialiser writes for "no date".
 _ZERO_DAYS = frozenset({date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30)})
 _EARLIEST_YEAR = 1450
@@ -57,6 +65,14 @@ _FIRST_YEAR_TO_CHECK = date.today().year + 1
 _MONTH_FIRST = frozenset({"en-us", "en-ph", "es-us"})
 _EITHER_ORDER = frozenset({"", "en", "en-ca"})
 _LONGEST_TEXT = 300
+
+
+class Written(NamedTuple):
+    """A date with the text on either side of it."""
+
+    moment: str
+    before: str
+    after: str
 
 
 @lru_cache(maxsize=16)
@@ -86,6 +102,31 @@ def find_date(text: str, language: str) -> tuple[str, int, int] | None:
         day = _day_of(match.groupdict(), language)
         if day and (written := _if_plausible(_with_clock(day, _CLOCK.match(text, match.end())))):
             return written, match.start(), match.end()
+    return None
+
+
+def has_date(text: str) -> bool:
+    # Any language will do that settles the order of day and month.
+    return bool(find_date(text, "de"))
+
+
+def dates_in(text: str, language: str) -> Iterator[Written]:
+    """The first two dates of a line, as in "Updated 7 June 2022, published 3 May 2021"."""
+    for _ in range(2):
+        if not (found := find_date(text, language)):
+            return
+        moment, start, end = found
+        yield Written(moment, text[:start], text := text[end:])
+        # Only a label tells the second from the end of a span of days.
+        if not _WORD_FIRST.match(text):
+            return
+
+
+def date_in_url(url: str) -> str | None:
+    for spelling in _DAYS_IN_URL:
+        if found := spelling.search(url):
+            month = MONTHS.get(found["m"]) or found["m"]
+            return read_date(f"{found['y']}-{month}-{found['d']}", "")
     return None
 
 

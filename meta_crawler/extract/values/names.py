@@ -5,8 +5,10 @@ from functools import lru_cache
 
 # Words that can only announce an author, wherever on the page they stand.
 AUTHOR_LABEL = (
-    r"(?:authors?|autor(?:in|en|innen|a|e|es)?(?:/autor(?:in)?|[*:]in)?|auteure?|verfasser(?:in)?"
-    r"|автор|作者|記者|记者)(?: ?[:：/] ?| |$)|(?:texte?|tekst|words|interview|von|by|文) ?[:：/] ?"
+    r"(?:authors?|autor(?:in|en|innen|a|e|es)?(?:/autor(?:in)?|(?:[*:_]|/-?)in(?:nen)?)?|auteure?|verfasser(?:in)?"
+    r"|auteur|autrice|autorka|yazar|penulis|forfatter|författare|kirjoittaja|szerző"
+    r"|автор|作者|記者|记者)(?: ?[:：/] ?| |$)"
+    r"|(?:text[eo]?|tekst|testo|words|interview|von|by|文) ?[:：/] ?"
     r"|(?:written by|geschrieben von|verfasst von|écrit par|escrito por|scritto da):?(?: |$)"
 )
 # The words before a name, in a byline that says what it is.
@@ -14,6 +16,7 @@ BYLINE_LEAD = (
     rf"{AUTHOR_LABEL}"
     r"|(?:(?:posted|published|submitted|story|words|text|reported|reporting|article|analysis|review"
     r"|(?:ein(?:e)? |blog )?(?:artikel|beitrag|gastbeitrag|kommentar|interview|bericht|kolumne)"
+    r"|gespeichert|posté|postado|pubblicato|geplaatst|gepubliceerd|rezept|recipe|essay|opinion"
     r"|veröffentlicht|publiziert|erstellt|eingestellt|gepostet|publié|rédigé|publicado|geschreven"
     r"|skrevet) )?(?:by|von|par|por|door|di|av|af|oleh)(?:: ?| |$)"
 )
@@ -51,13 +54,46 @@ _NOBODY = re.compile(
 _PARTICLE = re.compile(
     r"v[ao]n|de[rnl]?|della|d[iaou]|d[ao]s|l[ae]|[ae]l|bin|ibn|te[nr]|zu|[ye]|(?:al-|el-|d['’]).+"
 )
-# Words of links, labels and job titles, which are capitalised as names are.
+# Words of links and labels, which are capitalised as names are.
 _LABEL_WORDS = """
-about all alle articles artikel author authors autor autorin beiträge comments contact editor
-editors follow mehr more news person posted posts profile published read reporter share staff
-subscribe über university updated view writer writers
+abonnieren about account add advertisement all alle anmelden anzeige anzeigen archiv archive article
+articles artículos articoli artigos artikel auteur author authors autor autore autoren autorin
+bearbeiten beiträge bio biography by click comentar comentarios commenta commentaires commenter
+comment comments commenti compartir condividi contact copy copyright details download
+drucken e-mail edit email facebook folgen follow from full geändert get guidelines
+home info information instagram join kommentar kommentare kommentieren kontakt latest learn leave
+leer lesen lesezeit link linkedin lire listen log login mail me mehr merken message minutes more
+newsletter now our partager permalink person posted posts print profil profile published read
+reply rss save seguir send senden share show sign sponsored stories submit subscribe
+suivre teilen the this todos tous tutti tweet twitter über updated us view voir website
+weitere weiterlesen whatsapp write written your zum zur
 """
-_NOT_IN_NAMES = frozenset(_LABEL_WORDS.split())
+_JOB_WORDS = frozenset(
+    {
+        "contributor",
+        "editor",
+        "editors",
+        "news",
+        "reporter",
+        "staff",
+        "university",
+        "writer",
+        "writers",
+    }
+)
+# What else a page gives credit for.
+_OTHER_WORK = re.compile(
+    r"(?:\b(?:photo(?:s|graphs?|graphy|grapher)?|foto(?:s|graf\w*)?|images?|imagen|immagine"
+    r"|pictures?|bild(?:er|quelle|rechte|nachweis)?|titel(?:bild|foto)|illustrat\w+|ilustra\w+"
+    r"|gra(?:ph|f)i(?:cs?|k)|artwork|cover|video|credits?|crédits?|source|quelle|fuente|translat\w+"
+    r"|übersetz\w+|tradu[ciz]\w+|edited|reviewed|checked|directed|regie|music|musik|design(?:ed)?"
+    r"|theme|powered|hosted|narrated|sponsored|presented|фото|zdjęcie|zdjęcia|fot)|©|写真|摄影|编辑)"
+    r"(?: (?:by|von|par|por|de|di|door))?[ .:：/–—-]*$",
+    re.IGNORECASE,
+)
+_LABELS = frozenset(_LABEL_WORDS.split())
+_NOT_IN_NAMES = _LABELS | _JOB_WORDS
+_NO_USER_NAME = re.compile(r"^\d+(?!\w)|[:：]")
 _LONGEST_BYLINE = 500
 _LONGEST_NAME = 80
 
@@ -90,6 +126,17 @@ def _split(names: str) -> list[str]:
     return [names] if is_one or _BODY.match(names) else kept
 
 
+def credits_another(words: str) -> bool:
+    """Whether a text ends in a label such as "Photo:" or "Translated by"."""
+    return bool(_OTHER_WORK.search(words, max(len(words) - 30, 0)))
+
+
+def is_user_name(name: str) -> bool:
+    """Whether a text that is no full name may still name a writer, unlike "Add comment"."""
+    words = name.lower().split()
+    return len(words) <= 2 and _LABELS.isdisjoint(words) and not _NO_USER_NAME.search(name)
+
+
 @lru_cache(maxsize=256)
 def is_personal_name(name: str) -> bool:
     """Whether a text has the form of a full name: two to five words, each with a capital."""
@@ -98,6 +145,7 @@ def is_personal_name(name: str) -> bool:
         2 <= len(words) <= 5
         and all(word[0].isalpha() and not word[0].islower() for word in words)
         and not name.endswith((":", "!", "?"))
-        and _NOT_IN_NAMES.isdisjoint(name.lower().split())
+        and _NOT_IN_NAMES.isdisjoint(name.lower().removeprefix("the ").split())
+        and ":" not in name
         and (" der " not in name or " van " in name or " von " in name)
     )

@@ -27,7 +27,8 @@ class Site:
         labels = host.split(".") if host else []
         own = [label for label in labels[:-1] if label not in _SUBDOMAINS]
         hosts = [*own, *(label + labels[-1] for label in own), "".join(labels)]
-        self._names = {*map(_plain, declared), *map(_plain_host, hosts)} - {""}
+        self._declared = set(map(_plain, declared))
+        self._names = {*self._declared, *map(_plain_host, hosts)} - {""}
         # Spaces and marks make a name longer than its plain form, but not this much longer.
         self._longest = 2 * max(map(len, self._names), default=0) + 8
         self._bare_titles: dict[str, str] = {}
@@ -35,6 +36,10 @@ class Site:
     def is_named(self, text: str) -> bool:
         """Whether a text is the site's name and nothing more."""
         return len(text) <= self._longest and _plain(text) in self._names
+
+    def is_declared_as(self, text: str) -> bool:
+        """Whether a tag gives this as the site's name. A host may be named after a person."""
+        return _plain(text) in self._declared
 
     def is_mentioned(self, text: str) -> bool:
         """Whether a text is mostly the site's name, is its start or end, or spells it out."""

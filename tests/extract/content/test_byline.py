@@ -125,8 +125,9 @@ def entries(tag):
         ("", f"<h1>Archive</h1><ul>{entries('li')}</ul>", "/archive"),
         ("", f"<h1>Archive</h1>{entries('div')}", "/archive"),
         (meta("og:type", "product"), f"<h1>Boots</h1>{SIGNED}", "/boots"),
+        (json_ld(node("MusicEvent", name="Bog songs")), f"<h1>Bog songs</h1>{SIGNED}", "/songs"),
     ],
-    ids=["home", "articles", "list", "divisions", "product"],
+    ids=["home", "articles", "list", "divisions", "product", "event"],
 )
 def test_home_pages_listings_and_products_are_unsigned(head, body, path):
     found = result(head, f"{body}<footer>© 2021</footer>", url=SITE + path)

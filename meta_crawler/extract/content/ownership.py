@@ -1,0 +1,148 @@
+"""Tell the page's own names and dates from those of what it quotes, cites, lists or describes."""
+
+import re
+from functools import lru_cache
+from itertools import islice
+
+from turbohtml import Element, Node
+
+from meta_crawler.extract.content.nearby import Nearby, first_text, lines_before
+from meta_crawler.extract.content.regions import Surroundings, names_of
+from meta_crawler.extract.values.dates import has_date
+from meta_crawler.extract.values.text import tidy
+
+_QUOTING_TAGS = frozenset({"blockquote", "q", "pre", "code", "del", "label", "figure"})
+_ANOTHERS_NAME = re.compile(
+    r"tweet|twitter|instagram|(?<![a-z])(?:pull|block)?quote|zitat|embed|infobox|factbox|steckbrief"
+    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation-|timeline|playlist|upcoming|agenda"
+    r"|(?:book|song|track|album|product|review|guest|speaker|source)[-_]*(?:author|card|info|by)"
+    r"|(?:photo|foto|image|img|picture|bild)[-_]*(?:by|credit|author|autor|source|info|meta)"
+    r"|photographer|fotograf|illustrat|translat|reviewer|licen[sc]e|pagination|pager"
+    r"|(?<![a-z])(?:prev|previous|next|other|more)(?![a-z])|episodes(?![a-z])|episode-?list"
+)
+_ANOTHERS_TYPE = re.compile(r"/(?:\w*Event|Book|Movie|Review|Quotation|ImageObject|Photograph)$")
+_ANOTHERS_PROPERTY = re.compile(r"citation|about|mentions|itemReviewed|isBasedOn|image")
+_CREDIT = re.compile(r"credit(?!s)")
+_STATE = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
+# Credits share a line with a link to the comments or a trail, or are named after their small type.
+_MISNAMED = re.compile(
+    r"(?:date|meta|byline|entry)\S*comments|text-caption|breadcrumb|^aside .*meta"
+)
+_LEVELS_OF_HEADER = 2
+_LINES_OF_DECK = 3
+_HEADINGS = "h1, h2, h3, h4, h5"
+_ENTRY_TAGS = frozenset({"li", "div", "article", "section", "tr", "p"})
+_FEWEST_OTHER_ENTRIES = 2
+_DEEPEST_IN_ENTRY = 4
+_NEIGHBOURS = 8
+_LINES_UNDER_SUBHEADING = 4
+_SHORTEST_PROSE = 120
+
+
+def is_the_pages(node: Node, nearby: Nearby) -> bool:
+    """Whether a name or a date that stands here can be the page's own."""
+    around = nearby.around
+    element = node if isinstance(node, Element) else node.parent
+    if not isinstance(element, Element):
+        return False
+    return (
+        (around.is_own(element) or _is_misnamed(element, nearby))
+        and not _is_anothers(element, around)
+        and not _is_listed(element, around)
+    )
+
+
+def subheading_over(node: Node, nearby: Nearby) -> Element | None:
+    """The heading, other than the page's own and its deck, that a node stands right under."""
+    if not nearby.around.is_heading or any(first_text(node) == line[1] for line in nearby.before):
+        return None
+    for text, above in islice(lines_before(node), _LINES_UNDER_SUBHEADING):
+        heading = above.parent.closest(_HEADINGS) if isinstance(above.parent, Element) else None
+        if heading:
+            is_deck = not heading.select_one("a") and (text, above) in nearby.after[:_LINES_OF_DECK]
+            return (
+                None
+                if is_deck or heading.tag == "h1" or heading == nearby.around.anchor
+                else heading
+            )
+        if len(text) >= _SHORTEST_PROSE:
+            break
+    return None
+
+
+def _is_misnamed(element: Element, nearby: Nearby) -> bool:
+    """Whether what passes for an aside is a short line of credits right by the heading."""
+    around, edge = nearby.around, element
+    while isinstance(edge.parent, Element) and not around.is_own(edge.parent):
+        edge = edge.parent
+    if around.level(edge) > _LEVELS_OF_HEADER or not _MISNAMED.search(
+        f"{edge.tag} {names_of(edge)}"
+    ):
+        return False
+    return (
+        len(text := edge.text) < 20 * _SHORTEST_PROSE
+        and len(tidy(text)) < _SHORTEST_PROSE
+        and not edge.select_one(f"{_HEADINGS}, [class*=comment-]")
+        and nearby.is_in_header(element)
+    )
+
+
+def _is_anothers(element: Element, around: Surroundings) -> bool:
+    node: Node | None = element
+    while isinstance(node, Element) and not around.holds_anchor(node):
+        attribute = node.attr
+        if (
+            node.tag in _QUOTING_TAGS
+            or _names_another(names_of(node))
+            or _ANOTHERS_TYPE.search(attribute("itemtype") or "")
+            or _ANOTHERS_PROPERTY.fullmatch(attribute("itemprop") or "")
+            or _is_picture_credit(node)
+            or attribute("rel") in ("prev", "next")
+        ):
+            return True
+        node = node.parent
+    return False
+
+
+def _is_picture_credit(element: Element) -> bool:
+    is_credit = _CREDIT.search(element.attr("class") or "")
+    return bool(is_credit and element.matches("img + *, picture + *, a:has(> img) + *"))
+
+
+@lru_cache(maxsize=1024)
+def _names_another(names: str) -> bool:
+    return bool(_ANOTHERS_NAME.search(names) and _ANOTHERS_NAME.search(_STATE.sub("", names)))
+
+
+def _is_listed(element: Element, around: Surroundings) -> bool:
+    """Whether an element is in one of a row of like entries, each with a date and a link."""
+    entry: object = element
+    for _ in range(_DEEPEST_IN_ENTRY):
+        if not isinstance(entry, Element) or around.holds_anchor(entry):
+            break
+        if entry.tag in _ENTRY_TAGS and entry.select_one("a") and _has_dated_peers(entry):
+            return True
+        entry = entry.parent
+    return False
+
+
+def _has_dated_peers(entry: Element) -> bool:
+    beside = (
+        *islice(entry.next_siblings, _NEIGHBOURS),
+        *islice(entry.previous_siblings, _NEIGHBOURS),
+    )
+    tag, kind = entry.tag, names_of(entry)[:4]
+    alike = [
+        other
+        for other in beside
+        if isinstance(other, Element) and other.tag == tag and names_of(other).startswith(kind)
+    ]
+    return (
+        len(alike) >= _FEWEST_OTHER_ENTRIES and sum(map(_is_entry, alike)) >= _FEWEST_OTHER_ENTRIES
+    )
+
+
+def _is_entry(element: Element) -> bool:
+    if not element.select_one("a"):
+        return False
+    return bool(element.select_one("time") or has_date(tidy(element.text[:1000])))

@@ -1,0 +1,71 @@
+"""Names that no word or class marks as the author's: only their place on the page does."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from turbohtml import Element
+
+from meta_crawler.extract.content.byline_names import Byline
+from meta_crawler.extract.content.nearby import Nearby, lines_after, lines_before
+from meta_crawler.extract.values.dates import has_date
+from meta_crawler.extract.values.given_names import begins_with_given_name
+from meta_crawler.extract.values.names import is_personal_name, names_in
+from meta_crawler.extract.values.text import tidy
+
+_IN_BRACKETS = re.compile(r"[.!?] \(([^()]{5,40})\)\W{0,4}$")
+_AGENCY = (
+    r"(?:\w{2,5}/)*(?:dpa|AFP|afp|AP|APA|Reuters|epd|KNA|kna|sid|SID|sda|SDA|EFE|ANSA|PAP|ANP|Belga"
+    r"|Lusa|NTB|PTI|AAP|JIJI|Kyodo|Yonhap|Xinhua)(?:[/-]\w{2,7})*"
+)
+# "Oslo (AFP) - " before the first words, or the agency on a line of its own or after the last.
+_AGENCY_CREDIT = re.compile(
+    rf"[\w ./-]{{0,30}}\(({_AGENCY})\) ?[-–—.]|(?:Quelle: |Source: )?\(?({_AGENCY})\)?$"
+)
+_AGENCY_AT_END = re.compile(rf"\(({_AGENCY})\)$")
+_LINES_OF_CREDITS = 5
+_LONGEST_SIGNATURE = 60
+_LONGEST_DATELINE = 100
+
+
+def beside_date(nearby: Nearby) -> Iterator[Byline]:
+    """A name that shares the line under the heading with a date, or stands next to one."""
+    for text, node in nearby.after[:_LINES_OF_CREDITS]:
+        if names := _bare_names(text, nearby):
+            beside = chain(
+                [(text, node)], islice(lines_after(node), 2), islice(lines_before(node), 2)
+            )
+            if any(len(line) < _LONGEST_DATELINE and has_date(line) for line, _ in beside):
+                yield Byline(names, node)
+
+
+def under_text(nearby: Nearby) -> Iterator[Byline]:
+    """A name alone after the last paragraph, or in brackets at its end."""
+    for text, node in nearby.closing:
+        signed = _IN_BRACKETS.search(text[-_LONGEST_SIGNATURE:])
+        names = _bare_names(signed[1] if signed else text.lstrip("–—-( ").rstrip(")"), nearby)
+        holder = node.parent
+        if not names or not isinstance(holder, Element) or holder.closest("li, td, h2, h3, h4, a"):
+            continue
+        above = next(lines_before(node), ("", node))[0]
+        if signed or (above.endswith((".", "!", "?")) and len(above) > _LONGEST_SIGNATURE):
+            yield Byline(names, node)
+
+
+def agencies(nearby: Nearby) -> Iterator[Byline]:
+    """The news agency that a report opens or closes with."""
+    for text, node in chain(nearby.after[:_LINES_OF_CREDITS], nearby.closing):
+        credit = _AGENCY_CREDIT.match(text) or _AGENCY_AT_END.search(text[-_LONGEST_SIGNATURE:])
+        if credit:
+            yield Byline([credit[credit.lastindex or 0]], node)
+
+
+def _bare_names(text: str, nearby: Nearby) -> list[str]:
+    """Only names with a well-known given name count, and none that the headline speaks of."""
+    if len(text) > _LONGEST_SIGNATURE:
+        return []
+    for part in tidy(text).split(" | "):
+        if begins_with_given_name(part) and (names := names_in(part)):
+            is_subject = names[0].rpartition(" ")[2] in nearby.heading
+            return [] if is_subject else list(filter(is_personal_name, names))
+    return []
