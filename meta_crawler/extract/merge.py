@@ -42,7 +42,8 @@ def values_of(sources: Sources, field: str) -> dict[SourceName, Any]:
 
 
 def site_named_by(url: str | None, sources: Sources) -> Site:
-    names = tuple(values_of(sources, "site_name").values())
+    declared = values_of(sources, "site_name").items()
+    names = tuple(name for source, name in declared if source != "content")
     return site_called(names, url and host_of(url), sources["html_meta"]["title"])
 
 

@@ -12,7 +12,9 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("html_meta.icon", "html_meta.video", "html_meta.audio", "twitter_card.video"),
         *("twitter_card.audio", "schema_org.video", "schema_org.audio"),
         *("open_graph.image", "twitter_card.image", "html_meta.image", "schema_org.image"),
-        "html_meta.robots",
+        *("html_meta.robots", "html_meta.site_name", "html_meta.published"),
+        *("open_graph.author", "open_graph.authors", "twitter_card.authors"),
+        *("html_meta.author", "html_meta.authors"),
         "schema_org",
     ),
 }

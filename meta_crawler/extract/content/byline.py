@@ -128,7 +128,7 @@ def _labelled(nearby: Nearby) -> list[Byline]:
     """Names after a label, anywhere. Where several differ, the page lists other works."""
     found = [
         byline
-        for byline in map(_after_lead, nearby.labelled(_LABEL.match))
+        for byline in map(_after_lead, nearby.labelled(_LABEL))
         if byline.names and _signs_the_page(*byline, nearby) and not _is_in_sentence(byline.node)
     ]
     return found if len({byline.names[0] for byline in found}) == 1 else []

@@ -13,14 +13,21 @@ from meta_crawler.extract.content.nearby import Line, Nearby, lines_after, lines
 from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
 from meta_crawler.extract.content.regions import names_of
 from meta_crawler.extract.values.date_roles import (
+    DATE_LABEL,
     Role,
-    is_date_label,
     opens_sentence,
     role_by_names,
     role_by_neighbour,
     role_by_words,
 )
-from meta_crawler.extract.values.dates import Written, date_in_url, dates_in, find_date, read_date
+from meta_crawler.extract.values.dates import (
+    Written,
+    date_in_url,
+    dates_in,
+    find_date,
+    has_date,
+    read_date,
+)
 from meta_crawler.extract.values.text import tidy
 
 _MARKED = (
@@ -87,12 +94,14 @@ class Dateline:
         yield from self._marked(self._around.further_off(_MARKED_FURTHER_OFF))
         yield from self._in_heading()
         yield from self._labelled()
-        yield from self._in_lines(filter(_may_close, nearby.closing), _LONGEST_BESIDE)
+        yield from self._in_lines(
+            filter(_may_close, nearby.closing(_is_short_with_date)), _LONGEST_BESIDE
+        )
 
     def _labelled(self) -> list[Dated]:
         """Dates with a label, anywhere. Where several differ, the page lists other things."""
         found = []
-        for label in self._nearby.labelled(is_date_label):
+        for label in self._nearby.labelled(DATE_LABEL):
             following = islice(lines_after(label[1]), _LINES_AFTER_LABEL)
             for dated in islice(self._in_lines([label, *following]), 1):
                 is_changed = role_by_words(label[0]) is Role.MODIFIED
@@ -126,7 +135,7 @@ class Dateline:
         moment = read_date(given.strip(), self._language) if given else None
         if moment and len(moment) >= len("2000-01-01"):
             label = _DIGIT.split(text, maxsplit=1)[0]
-            return [Written(moment, label if is_date_label(label) else "", "")]
+            return [Written(moment, label if DATE_LABEL.match(label) else "", "")]
         return dates_in(tidy(" ".join(element.stripped_strings)), self._language)
 
     def _in_lines(self, lines: Iterable[Line], most_beside: int = _LONGEST_LINE) -> Iterator[Dated]:
@@ -141,7 +150,9 @@ class Dateline:
                 _, before, after = written
                 is_dateline = len(before) <= _LONGEST_PLACE and _ENDS_DATELINE.match(after)
                 is_short = len(before) + len(after) <= most_beside and len(text) <= _LONGEST_LINE
-                stands_out = is_dateline or is_date_label(before) or (is_short and not is_sentence)
+                stands_out = (
+                    is_dateline or DATE_LABEL.match(before) or (is_short and not is_sentence)
+                )
                 if stands_out and (dated := self._judged(node, written)):
                     yield dated
 
@@ -175,7 +186,7 @@ class Dateline:
         """Whether a subheading is the title of something, and no label or author's name."""
         box = subheading.closest("[class*=author], [class*=byline], [class*=meta]")
         is_credit = box and not self._around.holds_anchor(box)
-        return not (is_credit or is_date_label(subheading.text.strip()[:_LONGEST_LINE]))
+        return not (is_credit or DATE_LABEL.match(subheading.text.strip()[:_LONGEST_LINE]))
 
 
 def _marks(node: Node | None) -> str:
@@ -211,6 +222,10 @@ def _pieces_before(node: Node) -> list[str]:
     """The day and the month, where each has an element of its own."""
     pieces = takewhile(lambda line: len(line[0]) <= _LONGEST_PIECE, islice(lines_before(node), 2))
     return [text for text, _ in pieces][::-1]
+
+
+def _is_short_with_date(text: str) -> bool:
+    return len(text) <= _LONGEST_LINE and bool(_END_OF_DATE.fullmatch(text) or has_date(text))
 
 
 def _may_close(line: Line) -> bool:

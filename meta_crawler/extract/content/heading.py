@@ -20,6 +20,7 @@ _BESIDE_HEADLINE = re.compile(
     r"|catchline|title-?header|section|category|rubri|label|headerlink|anchor"
 )
 _NAVIGATION = "nav, [class*=readcrumb]:not(body)"
+_FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|hid(?:e|den)|invisible|aural")
 _WORD = re.compile(r"\w+")
 _MOST_NODES = 150
 _HOME_LINK = re.compile(r"/|https?://[^/?#]+/?")
@@ -116,7 +117,8 @@ def _opening_heading(document: Document, site: Site) -> Iterator[Heading]:
     first = main.select_one("h2, p") if main else None
     if first and first.tag == "h2" and not first.select_one("a") and not is_aside(first):
         text = text_of(first)
-        if text and len(text) <= _LONGEST_HEADING and not site.is_named(text):
+        is_shown = not _FOR_SCREEN_READERS.search(names_of(first))
+        if is_shown and text and len(text) <= _LONGEST_HEADING and not site.is_named(text):
             yield Heading(first, text)
 
 

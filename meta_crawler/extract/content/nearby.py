@@ -1,5 +1,6 @@
 """The pieces of text where a byline and a date usually stand: by the heading and at the end."""
 
+import re
 from collections.abc import Callable, Iterable, Iterator
 from functools import cached_property
 from itertools import chain, islice, takewhile
@@ -16,7 +17,9 @@ _LINES_OF_HEADER = 8
 _LAST_LINES = 5
 _LINES_PAST_THE_END = 6
 _MOST_NODES = 500
+_MOST_NODES_OF_PAGE = 30_000
 _MOST_TEXTS = 5000
+_SHORTEST_PARAGRAPH = 80
 _MOST_LABELS = 8
 _LONGEST_LABELLED = 100
 _LONGEST_DECK = 350
@@ -47,20 +50,6 @@ class Nearby:
         """Nearest first."""
         return list(islice(lines_before(self.around.anchor), _LINES_BEFORE))
 
-    @cached_property
-    def closing(self) -> list[Line]:
-        """The last lines of the main text, last first, and then those that follow it."""
-        main = self._document.main_content
-        if main is None:
-            return []
-        last: Node = main
-        while isinstance(last, Element) and (children := last.children):
-            last = children[-1]
-        return [
-            *islice(_lines(chain([last], last.preceding)), _LAST_LINES),
-            *islice(lines_after(main), _LINES_PAST_THE_END),
-        ]
-
     def header(self) -> Iterator[Line]:
         """The lines near the heading, the likeliest first."""
         yield from self.after[:_LINES_OF_HEADER]
@@ -73,22 +62,49 @@ class Nearby:
         header = takewhile(lambda line: len(line[0]) < _LONGEST_DECK, self.after)
         return any(first == line[1] for line in chain(header, self.before))
 
-    def labelled(self, is_label: Callable[[str], object]) -> Iterator[Line]:
-        """The short lines anywhere on the page that pass a test. Only those are made nodes."""
-        nodes, passed = self._text_nodes(), 0
-        for index, text in islice((x for x in self._short_texts if is_label(x[1])), _MOST_LABELS):
-            yield text, next(islice(nodes, index - passed, None))
-            passed = index + 1
+    def labelled(self, label: re.Pattern[str]) -> Iterator[Line]:
+        """The short lines anywhere on the page that open with a label."""
+        texts = (
+            text for text in filter(label.match, self._texts) if len(text) <= _LONGEST_LABELLED
+        )
+        lines = _lines(self._page.descendants, _MOST_NODES_OF_PAGE)
+        for text in islice(texts, _MOST_LABELS):
+            yield from islice((line for line in lines if line[0] == text.strip()), 1)
+
+    def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
+        """The wanted ones among the last lines of the main text and those that follow it."""
+        # To find the main text is slow, and most pages have no such line after any paragraph.
+        if any(map(is_wanted, self._after_paragraphs)):
+            yield from (line for line in self._closing if is_wanted(line[0]))
 
     @cached_property
-    def _short_texts(self) -> list[tuple[int, str]]:
-        body = self._document.body
-        texts = map(str.strip, islice(body.strings, _MOST_TEXTS)) if body else ()
-        return [line for line in enumerate(texts) if 1 < len(line[1]) <= _LONGEST_LABELLED]
+    def _page(self) -> Element:
+        anchor = self.around.anchor
+        return anchor.closest("main") or self._document.body or anchor
 
-    def _text_nodes(self) -> Iterator[Text]:
-        body = self._document.body
-        return (node for node in (body.descendants if body else ()) if type(node) is Text)
+    @cached_property
+    def _texts(self) -> list[str]:
+        return list(islice(self._page.stripped_strings, _MOST_TEXTS))
+
+    @cached_property
+    def _after_paragraphs(self) -> set[str]:
+        """Each long text, and the few that follow it."""
+        texts = self._texts
+        starts = [index for index, size in enumerate(map(len, texts)) if size > _SHORTEST_PARAGRAPH]
+        return set().union(*[texts[start : start + _LINES_PAST_THE_END + 1] for start in starts])
+
+    @cached_property
+    def _closing(self) -> list[Line]:
+        main = self._document.main_content
+        if main is None:
+            return []
+        last: Node = main
+        while isinstance(last, Element) and (children := last.children):
+            last = children[-1]
+        return [
+            *islice(_lines(chain([last], last.preceding)), _LAST_LINES),
+            *islice(lines_after(main), _LINES_PAST_THE_END),
+        ]
 
 
 def lines_before(node: Node) -> Iterator[Line]:
@@ -104,9 +120,9 @@ def first_text(node: Node) -> Node:
     return next(_lines(node.descendants), ("", node))[1]
 
 
-def _lines(nodes: Iterable[Node]) -> Iterator[Line]:
+def _lines(nodes: Iterable[Node], most: int = _MOST_NODES) -> Iterator[Line]:
     return (
         (text, node)
-        for node in islice(nodes, _MOST_NODES)
+        for node in islice(nodes, most)
         if type(node) is Text and (text := node.data.strip())
     )

@@ -13,7 +13,7 @@ from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import is_personal_name, names_in
 from meta_crawler.extract.values.text import tidy
 
-_IN_BRACKETS = re.compile(r"[.!?] \(([^()]{5,40})\)\W{0,4}$")
+_IN_BRACKETS = re.compile(r"[.!?] \(([^()]{5,40})\)$")
 _AGENCY = (
     r"(?:\w{2,5}/)*(?:dpa|AFP|afp|AP|APA|Reuters|epd|KNA|kna|sid|SID|sda|SDA|EFE|ANSA|PAP|ANP|Belga"
     r"|Lusa|NTB|PTI|AAP|JIJI|Kyodo|Yonhap|Xinhua)(?:[/-]\w{2,7})*"
@@ -25,6 +25,7 @@ _AGENCY_CREDIT = re.compile(
 _AGENCY_AT_END = re.compile(rf"\(({_AGENCY})\)$")
 _LINES_OF_CREDITS = 5
 _LONGEST_SIGNATURE = 60
+_LONGEST_AGENCY = 25
 _LONGEST_DATELINE = 100
 
 
@@ -41,23 +42,34 @@ def beside_date(nearby: Nearby) -> Iterator[Byline]:
 
 def under_text(nearby: Nearby) -> Iterator[Byline]:
     """A name alone after the last paragraph, or in brackets at its end."""
-    for text, node in nearby.closing:
-        signed = _IN_BRACKETS.search(text[-_LONGEST_SIGNATURE:])
-        names = _bare_names(signed[1] if signed else text.lstrip("–—-( ").rstrip(")"), nearby)
+    for text, node in nearby.closing(_signature):
         holder = node.parent
-        if not names or not isinstance(holder, Element) or holder.closest("li, td, h2, h3, h4, a"):
+        if not isinstance(holder, Element) or holder.closest("li, td, h2, h3, h4, a"):
             continue
         above = next(lines_before(node), ("", node))[0]
-        if signed or (above.endswith((".", "!", "?")) and len(above) > _LONGEST_SIGNATURE):
-            yield Byline(names, node)
+        if text[-1] == ")" or (above.endswith((".", "!", "?")) and len(above) > _LONGEST_SIGNATURE):
+            yield Byline(_bare_names(_signature(text), nearby), node)
 
 
 def agencies(nearby: Nearby) -> Iterator[Byline]:
     """The news agency that a report opens or closes with."""
-    for text, node in chain(nearby.after[:_LINES_OF_CREDITS], nearby.closing):
-        credit = _AGENCY_CREDIT.match(text) or _AGENCY_AT_END.search(text[-_LONGEST_SIGNATURE:])
-        if credit:
-            yield Byline([credit[credit.lastindex or 0]], node)
+    for text, node in chain(nearby.after[:_LINES_OF_CREDITS], nearby.closing(_agency)):
+        if agency := _agency(text):
+            yield Byline([agency], node)
+
+
+def _signature(text: str) -> str:
+    if text[-1] == ")" and (signed := _IN_BRACKETS.search(text[-_LONGEST_SIGNATURE:])):
+        text = signed[1]
+    text = text.strip("–—-() ") if len(text) <= _LONGEST_SIGNATURE else ""
+    return text if " " in text and begins_with_given_name(text) else ""
+
+
+def _agency(text: str) -> str | None:
+    if "(" not in text and len(text) > _LONGEST_AGENCY:
+        return None
+    credit = _AGENCY_CREDIT.match(text) or _AGENCY_AT_END.search(text[-_LONGEST_AGENCY:])
+    return credit[credit.lastindex or 0] if credit else None
 
 
 def _bare_names(text: str, nearby: Nearby) -> list[str]:

@@ -52,8 +52,10 @@ _OPENING = (
 )
 _LABEL = re.compile(rf"{_OPENING}\w{{0,2}}?(?:{_PUBLISHED}|{_MODIFIED})")
 _OWN_SENTENCE = re.compile(r"diese[rs] (?:beitrag|eintrag|artikel|text) (?:wurde|erschien)")
-_LABEL_OR_DATE_WORD = re.compile(
-    rf"{_LABEL.pattern}|{_OWN_SENTENCE.pattern}|(?:date|datum|stand|fecha|data|дата) ?(?::|$)"
+# How a line opens that gives the page's own date.
+DATE_LABEL = re.compile(
+    rf"{_LABEL.pattern}|{_OWN_SENTENCE.pattern}|(?:date|datum|stand|fecha|data|дата) ?(?::|$)",
+    re.IGNORECASE,
 )
 _SAYS_WROTE = re.compile(r"(?:wrote on|schrieb am|a écrit le)$")
 _BYLINE = re.compile(rf"\W*(?:{BYLINE_LEAD})")
@@ -62,11 +64,6 @@ _FROM_DAY = re.compile(r"(?<![\d:])\d\d?\.? ?(?:[–-]|to|bis|au|al|and|und) ?$"
 _TO_DAY = re.compile(r",? ?(?:[–-]|to|bis|au|al) ?\d\d?(?:\.\d\d?\.|\.? \w+ )\d{4}")
 _HOURS = re.compile(r"\d(?::\d\d| ?[ap]m)? ?(?:[–-]|to|bis) ?\d\d?(?::\d\d| ?[ap]m| uhr)")
 _MOST_PLAIN_WORDS = 3
-
-
-def is_date_label(text: str) -> bool:
-    """Whether a line opens as one does that gives the page's own date."""
-    return bool(_LABEL_OR_DATE_WORD.match(text.lower()))
 
 
 def role_by_names(names: str) -> Role:
