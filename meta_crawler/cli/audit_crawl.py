@@ -79,7 +79,8 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
     if "stdout:" in feeds:
         raise OptionError("the findings go to standard output: give the records a file")
     if not (whole_records or feeds or arguments.write_file):
-        wiring.install(settings, {"ITEM_PIPELINES": {_CONTENT_PIPELINE: None}})
+        pipelines = settings.getdict("ITEM_PIPELINES") | {_CONTENT_PIPELINE: None}
+        settings.set("ITEM_PIPELINES", pipelines, priority="cmdline")
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         kept = (Path(name).expanduser() for name in feeds if _is_local_site_file(name))
         if not (site_file := next(kept, None)):
@@ -128,7 +129,8 @@ def _is_url(target: str) -> bool:
 def _settings(arguments: argparse.Namespace, host: StaticHost | None) -> dict[str, Any]:
     from meta_crawler.crawling import folder
 
-    return given_settings(arguments) | (folder.settings_for(host) if host else {})
+    given = given_settings(arguments)
+    return folder.settings_for(host, given) if host else given
 
 
 def _is_local_site_file(name: str) -> bool:

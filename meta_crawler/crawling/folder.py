@@ -7,6 +7,7 @@ from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
+from scrapy.settings import BaseSettings
 
 from meta_crawler.crawling.context import CrawlingSpider, Skipped
 from meta_crawler.errors import PageError
@@ -24,12 +25,14 @@ _NOT_NEEDED = (
 )
 
 
-def settings_for(host: StaticHost) -> dict[str, Any]:
-    return {
+def settings_for(host: StaticHost, given: dict[str, Any]) -> dict[str, Any]:
+    """The `given` settings, with those that put the folder in the network's place."""
+    middlewares = BaseSettings(given).getdict("DOWNLOADER_MIDDLEWARES")
+    return given | {
         "META_FOLDER": str(host.folder),
         "META_FOLDER_URL": host.url,
         "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), f"{__name__}.FolderHandler"),
-        "DOWNLOADER_MIDDLEWARES": dict.fromkeys(_NOT_NEEDED),
+        "DOWNLOADER_MIDDLEWARES": middlewares | dict.fromkeys(_NOT_NEEDED),
     }
 
 

@@ -133,7 +133,7 @@ class SiteRecorder(Component):
         crawl, log = self.crawl, self.log
         if self._is_cut_short or crawl.frontier.is_full():
             log.cut_by.add("limit")
-        if crawl.outcome.total("cut_links"):
+        if crawl.outcome.total("cut_by_trap_guard"):
             log.cut_by.add("trap")
         has_sitemaps = bool(self.crawler.get_extension(Sitemaps))
         row = {
