@@ -1,1 +1,1 @@
-"""Audit, diff and the HTML report. They read records and nothing else."""
+"""Audit, diff and the HTML report. They read site files and feeds, as the same tables."""

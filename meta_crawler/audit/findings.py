@@ -1,54 +1,233 @@
-"""Run the rules that are switched on, and group what they find."""
+"""Run the rules on a night's pages, into the table `findings`."""
 
-from collections import Counter
-from dataclasses import asdict, dataclass, replace
-from difflib import get_close_matches
-from fnmatch import filter as matching
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property
+from typing import NamedTuple, cast
 
-from meta_crawler.audit.crawls import Crawl
-from meta_crawler.audit.rules import RULES, SEVERITIES, Rule, Severity, Thresholds
-from meta_crawler.audit.site_checks import Finding, check_site
-from meta_crawler.errors import OptionError
+import orjson
 
-Findings = dict[Rule, list[Finding]]
+from meta_crawler.audit.nights import Night, Timeline, start_of
+from meta_crawler.audit.policy import Policy
+from meta_crawler.audit.rules import SEVERITIES, Need, Rule, Severity
+from meta_crawler.audit.tables import Schema
+from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.crawl_files import misfit_in
+from meta_crawler.records.site_file.history import History
+from meta_crawler.records.site_file.spool import stored_time
+from meta_crawler.records.types import Record
 
-
-@dataclass(frozen=True)
-class Policy:
-    """The rules that are on, gravest first, and their thresholds."""
-
-    rules: list[Rule]
-    thresholds: Thresholds
-
-
-def policy_of(thresholds: Thresholds, disabled: list[str]) -> Policy:
-    off: set[str] = set()
-    for pattern in disabled:
-        if not (ids := matching(RULES, pattern)):
-            close = get_close_matches(pattern, RULES, n=1)
-            hint = f"did you mean {close[0]}?" if close else "audit --rules lists them"
-            raise OptionError(f"--disable: there is no rule {pattern!r} ({hint})")
-        off.update(ids)
-    rules = [
-        replace(rule, fix=rule.fix.format(**asdict(thresholds)))
-        for rule in RULES.values()
-        if rule.id not in off
-    ]
-    return Policy(sorted(rules, key=lambda rule: SEVERITIES.index(rule.severity)), thresholds)
+_COLUMNS = dict.fromkeys(
+    ("rule", "url", "key", "field", "value", "detail", "subject", "text", "href", "other_key"),
+    "VARCHAR",
+)
+_NIGHTS_IN_A_TREND = 14
 
 
-def find(crawl: Crawl, policy: Policy) -> Findings:
-    by_id: dict[str, list[Finding]] = {rule: [] for rule in RULES}
-    for page in crawl.pages.values():
-        for fault in page.faults:
-            by_id[fault.rule].append((page, fault))
-    for finding in check_site(crawl):
-        by_id[finding[1].rule].append(finding)
-    return {rule: by_id[rule.id] for rule in policy.rules if by_id[rule.id]}
+class Finding(NamedTuple):
+    """`text` and `href` are those of a link."""
+
+    rule: str
+    url: str
+    field: str | None
+    value: str | None
+    detail: str | None
+    subject: str | None
+    text: str | None
+    href: str | None
 
 
-def totals(findings: Findings) -> dict[Severity, int]:
-    counts = Counter[Severity]()
-    for rule, found in findings.items():
-        counts[rule.severity] += len(found)
-    return {severity: counts[severity] for severity in SEVERITIES}
+class Findings:
+    """A table with the columns of `Finding`, and `key` for the page key of `url`.
+
+    `pages` is the table of the pages that could have had them.
+    """
+
+    def __init__(self, schema: Schema, table: str, pages: str, rules: list[Rule]) -> None:
+        self.schema = schema
+        self.table = table
+        self.pages = pages
+        self._rules = rules
+
+    @cached_property
+    def counts(self) -> dict[Rule, tuple[int, int]]:
+        """Each rule that found something, with how much and on how many pages.
+
+        They are in order of severity, and then of reach.
+        """
+        query = f"SELECT rule, count(*), count(DISTINCT key) FROM {self.table} GROUP BY rule"
+        counts = {rule: (found, pages) for rule, found, pages in self.schema.rows(query)}
+        rules = [rule for rule in self._rules if rule.id in counts]
+        rules.sort(key=lambda rule: (SEVERITIES.index(rule.severity), -counts[rule.id][1]))
+        return {rule: counts[rule.id] for rule in rules}
+
+    def totals(self) -> dict[Severity, int]:
+        totals = dict.fromkeys(SEVERITIES, 0)
+        for rule, (found, _) in self.counts.items():
+            totals[rule.severity] += found
+        return totals
+
+    def of(self, rule: Rule) -> Iterator[Finding]:
+        return map(
+            Finding._make,
+            self.schema.rows(
+                f"""SELECT {", ".join(Finding._fields)} FROM {self.table} WHERE rule = ?
+                    ORDER BY key, field, subject, value""",
+                [rule.id],
+            ),
+        )
+
+    def without(self, condition: str, name: str) -> "Findings":
+        """As a view called `name`. In `condition`, a row is called `finding`."""
+        self.schema.run(
+            f"CREATE OR REPLACE VIEW {name} AS FROM {self.table} finding WHERE NOT ({condition})"
+        )
+        return Findings(self.schema, name, self.pages, self._rules)
+
+
+class Audit(Schema):
+    """A night's tables (see records/site_file/selection.py) and, once checked, its `findings`."""
+
+    def __init__(
+        self, history: History, name: str, night: Night, policy: Policy, carried: str | None = None
+    ) -> None:
+        super().__init__(history, name)
+        self.night = night
+        self.policy = policy
+        self.facts = history.load(name, night.runs, carried)
+        self.findings = Findings(self, "findings", "(FROM pages WHERE error IS NULL)", policy.rules)
+        self._list_failures()
+
+    def _list_failures(self) -> None:
+        """`of_start` is false if the start page was read, and the site went down later."""
+        columns = dict.fromkeys(("url", "key", "error"), "VARCHAR") | {"crawled_at": "TIMESTAMP"}
+        with self.filling("failed_runs", columns) as add:
+            for run in self.night.failures:
+                failure = {"url": run.start_url, "key": start_of(run), "error": run.failure}
+                add(failure | {"crawled_at": stored_time(run.crawled_at)})
+        self.run("""
+            CREATE TABLE failures AS
+            SELECT DISTINCT ON (run.key) run.url, run.key, run.error, page.status,
+                page.id IS NOT NULL AS of_start
+            FROM failed_runs run LEFT JOIN stored.crawl_pages page
+                ON (page.crawled_at, start_url, page.error) = (run.crawled_at, run.url, run.error)
+                AND found_by = 'start'
+        """)
+
+    def has(self, need: Need | None) -> bool:
+        if need == "check_images":
+            return self._has_checked_images
+        return need is None or (
+            self.facts.has_links and (need != "sitemaps" or self.facts.sitemaps_whole)
+        )
+
+    @cached_property
+    def _has_checked_images(self) -> bool:
+        return bool(
+            self.value("""
+            SELECT EXISTS (
+                FROM pages
+                WHERE contains(record, '"checked":') AND json_exists(record, '$.images[0]')
+            )
+        """)
+        )
+
+    @cached_property
+    def page_count(self) -> int:
+        return cast(int, self.value("SELECT count(*) FROM pages"))
+
+    @property
+    def skipped(self) -> list[Rule]:
+        """The rules that a JSON feed holds too little for."""
+        needs = () if self.facts.has_links else ("site file", "sitemaps")
+        return [rule for rule in self.policy.rules if rule.needs in needs]
+
+    def records(self) -> Iterator[tuple[str, Record]]:
+        """In order of URL. A page that has none has a name in its place."""
+        for url, text in self.rows("SELECT url, record FROM pages ORDER BY key"):
+            yield url, orjson.loads(text)
+
+    def check(self) -> "Audit":
+        """Run all the rules."""
+        with self.checking() as check_page:
+            query = "SELECT url, key, record FROM pages WHERE error IS NULL"
+            for url, key, text in self.rows(query):
+                check_page(url, key, text)
+        return self
+
+    @contextmanager
+    def checking(self) -> Iterator[Callable[[str, str, str], Record]]:
+        """Gives a function that runs the page rules on a URL, its key and its record's JSON.
+
+        The site rules run when the block ends.
+        """
+        checks = [(rule.id, rule.check) for rule in self.policy.rules if rule.check]
+        thresholds = self.policy.thresholds
+        with self.filling("findings", _COLUMNS) as add:
+
+            def check_page(url: str, key: str, text: str) -> Record:
+                record: Record = orjson.loads(text)
+                try:
+                    faults = {
+                        (rule, fault): None
+                        for rule, check in checks
+                        for fault in check(record, thresholds)
+                    }
+                    unread = _unread_sources(record)
+                except (AttributeError, LookupError, TypeError) as error:
+                    raise damage_in(record, url) or error from None
+                for rule, (field, value, detail, subject) in faults:
+                    if not (unread and field and field.startswith(unread)):
+                        add(
+                            {
+                                "rule": rule,
+                                "url": url,
+                                "key": key,
+                                "field": field,
+                                "value": value,
+                                "detail": detail,
+                                "subject": subject,
+                            }
+                        )
+                return record
+
+            yield check_page
+        for rule in self.policy.rules:
+            if rule.query and self.has(rule.needs):
+                self.run(
+                    f"""INSERT INTO findings BY NAME
+                        SELECT ? AS rule, * FROM ({rule.query(self.policy.thresholds)})""",
+                    [rule.id],
+                )
+
+
+def damage_in(record: Record, url: str) -> CrawlFileError | None:
+    """For when a value is tripped over: to check every record would take longer than an audit."""
+    problem = misfit_in(record)
+    return CrawlFileError(f"the record of {url} is damaged: {problem}") if problem else None
+
+
+def _unread_sources(record: Record) -> tuple[str, ...]:
+    """A source that could not be read looks empty, which says nothing about the page."""
+    return tuple(f"{n['source']}." for n in record["notes"] if n["code"] == "extractor_failed")
+
+
+class NightTotals(NamedTuple):
+    crawled_at: datetime
+    pages: int
+    totals: dict[Severity, int]
+
+
+def trend(audit: Audit) -> list[NightTotals]:
+    """The totals of the last nights of the audited job, oldest first, ending with `audit`'s."""
+    last = audit.night.crawled_at
+    files = {file for run in (*audit.night.runs, *audit.night.failures) for file in run.files}
+    timeline = Timeline([run for run in audit.history.runs if files.intersection(run.files)], "")
+    moments = [crawl[0].crawled_at for crawl in timeline.finished if crawl[0].crawled_at < last]
+    nights = []
+    for moment in moments[1 - _NIGHTS_IN_A_TREND :]:
+        past = Audit(audit.history, "past", timeline.latest_to_audit(moment), audit.policy).check()
+        nights.append(NightTotals(moment, past.page_count, past.findings.totals()))
+        audit.history.drop("past")
+    return [*nights, NightTotals(last, audit.page_count, audit.findings.totals())]

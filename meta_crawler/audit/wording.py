@@ -2,11 +2,13 @@
 
 from datetime import UTC, datetime
 from functools import lru_cache
+from os.path import commonprefix
 from typing import Any
 
 import orjson
 
 _LONGEST_VALUE = 600
+_CONTEXT = 60
 _PREFIXES = {
     "open_graph": "og:",
     "twitter_card": "twitter:",
@@ -65,11 +67,20 @@ def tag_of(field: str) -> str:
 
 
 def as_text(value: Any) -> str | None:
-    """Any value of a record as one text of readable length, or None if it is empty."""
+    """Any value of a record as one text, or None if it is empty."""
     if value is None:
         return None
-    text = value if isinstance(value, str) else _spelt_out(value)
-    return f"{text[:_LONGEST_VALUE]}…" if len(text) > _LONGEST_VALUE else text or None
+    return (value if isinstance(value, str) else _spelt_out(value)) or None
+
+
+def shortened(text: str, other: str = "") -> str:
+    """At a readable length. If it is long, the part shown is where it differs from `other`."""
+    if len(text) <= _LONGEST_VALUE and len(other) <= _LONGEST_VALUE:
+        return text
+    same = len(commonprefix([text, other]))  # noqa: RUF071
+    start = same - _CONTEXT if same > _LONGEST_VALUE - _CONTEXT else 0
+    end = start + _LONGEST_VALUE
+    return f"{'…' if start else ''}{text[start:end]}{'…' if len(text) > end else ''}"
 
 
 def _spelt_out(value: Any) -> str:

@@ -1,35 +1,32 @@
 """`meta-crawler audit`."""
 
-from contextlib import nullcontext
+import argparse
 from pathlib import Path
 
-from meta_crawler.audit import json_output, report
-from meta_crawler.audit.crawls import latest_crawl
-from meta_crawler.audit.findings import find
-from meta_crawler.audit.pages import PageMaker
+from meta_crawler.audit.baseline import not_in_baseline, read_baseline
+from meta_crawler.audit.findings import Audit, Findings
+from meta_crawler.audit.nights import Timeline
+from meta_crawler.audit.output import csv_output, json_output
+from meta_crawler.audit.output.text_output import print_rules, print_sections
 from meta_crawler.audit.rules import SEVERITIES
 from meta_crawler.audit.sections import audit_sections, audit_summary
-from meta_crawler.audit.shelf import temporary_shelf
-from meta_crawler.audit.text_output import print_rules, print_sections
+from meta_crawler.cli.arguments import ArgumentParser
 from meta_crawler.cli.audit_arguments import (
     audit_parser,
+    check_outputs,
     chosen_policy,
-    mention_report,
+    mention,
     without_cycle_collection,
+    write_report,
 )
+from meta_crawler.cli.audit_pages import crawl_files, is_html_file, traits_of
+from meta_crawler.records.site_file.history import open_history
+from meta_crawler.terminal.messages import counted
 
 
-@without_cycle_collection()
 def run(argv: list[str]) -> int:
     """1 if a finding is as grave as --fail-on, else 0."""
-    parser = audit_parser("audit", "List what is wrong with the metadata in a crawl.")
-    parser.add_argument(
-        "files", nargs="*", type=Path, metavar="FILE", help="a crawl, or each worker's part of one"
-    )
-    parser.add_argument(
-        "--fail-on", choices=SEVERITIES, help="exit with 1 on a finding this grave or graver"
-    )
-    parser.add_argument("--rules", action="store_true", help="list the rules and exit")
+    parser = _parser()
     arguments = parser.parse_intermixed_args(argv)
     policy = chosen_policy(arguments)
     if arguments.rules:
@@ -37,19 +34,62 @@ def run(argv: list[str]) -> int:
         return 0
     if not arguments.files:
         parser.error("name the crawl to audit")
-    if arguments.html:
-        report.check_target(arguments.html, arguments.files)
+    check_outputs(arguments, [*map(Path, arguments.files), *filter(None, [arguments.baseline])])
+    known = read_baseline(arguments.baseline) if arguments.baseline else None
 
-    with temporary_shelf() if arguments.html else nullcontext() as shelf:
-        crawl = latest_crawl(arguments.files, PageMaker(policy.thresholds, shelf))
-        findings = find(crawl, policy)
-        if shelf:
-            report.write(arguments.html, crawl, findings, shelf)
+    with (
+        crawl_files(arguments) as paths,
+        without_cycle_collection(),
+        open_history(paths) as history,
+    ):
+        timeline = Timeline(history.runs, " and ".join(map(str, paths)))
+        night = timeline.latest_to_audit()
+        mention(timeline.note_on_unfinished(night))
+        audit = Audit(history, "new", night, policy).check()
+        counting = audit.findings if known is None else not_in_baseline(audit.findings, known)
+        _put_out(audit, counting, arguments)
+        failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1] if arguments.fail_on else ()
+        return int(any(rule.severity in failing for rule in counting.counts))
+
+
+def _parser() -> ArgumentParser:
+    parser = audit_parser("audit", "List what is wrong with a site.")
+    parser.add_argument(
+        "files", nargs="*", metavar="FILE", help="a crawl, each worker's part of one, or a page"
+    )
+    parser.add_argument("--url", help="where the page is served")
+    parser.add_argument("--csv", type=Path, metavar="PATH", help="also write the findings as CSV")
+    parser.add_argument(
+        "--pages-csv", type=Path, metavar="PATH", help="also write a row for each URL as CSV"
+    )
+    parser.add_argument(
+        "--fail-on", choices=SEVERITIES, help="exit with 1 on a finding this grave or graver"
+    )
+    parser.add_argument(
+        "--baseline",
+        type=Path,
+        metavar="PATH",
+        help="an earlier audit --json, whose findings do not count for --fail-on",
+    )
+    parser.add_argument("--rules", action="store_true", help="list the rules and exit")
+    return parser
+
+
+def _put_out(audit: Audit, counting: Findings, arguments: argparse.Namespace) -> None:
+    if arguments.csv:
+        csv_output.write_findings(arguments.csv, audit.findings)
+    if arguments.pages_csv:
+        csv_output.write_pages(arguments.pages_csv, audit)
+    write_report(arguments.html, audit)
     if arguments.json:
-        json_output.print_audit(crawl, findings)
+        json_output.print_audit(audit)
     else:
-        summary = audit_summary(findings, len(crawl.pages))
-        print_sections(audit_sections(findings), summary, everything=arguments.all)
-    mention_report(arguments.html)
-    failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1] if arguments.fail_on else ()
-    return int(any(rule.severity in failing for rule in findings))
+        of_pages = all(map(is_html_file, arguments.files))
+        summary = audit_summary(counting, audit.page_count)
+        remarks = list(traits_of(audit)) if of_pages else []
+        if known := sum(audit.findings.totals().values()) - sum(counting.totals().values()):
+            remarks.append(f"Left out: {counted(known, 'finding')} in the baseline")
+        print_sections(audit_sections(counting), summary, remarks, everything=arguments.all)
+        if not of_pages and (rules := ", ".join(rule.id for rule in audit.skipped)):
+            mention(f"Not run, as they need a site file (-O site.duckdb): {rules}")
+    mention(arguments.html and f"Report: {arguments.html}")

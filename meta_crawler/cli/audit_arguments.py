@@ -9,11 +9,17 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
-from meta_crawler.audit.findings import Policy, policy_of
+from meta_crawler.audit.diff.comparison import Comparison
+from meta_crawler.audit.findings import Audit
+from meta_crawler.audit.output.files import check_target
+from meta_crawler.audit.policy import Policy, policy_of
 from meta_crawler.audit.rules import Thresholds
 from meta_crawler.cli.arguments import ArgumentParser
 from meta_crawler.errors import OptionError
+from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.terminal.messages import printable
+
+_OUTPUTS = {"html": (".html", ".htm"), "csv": (".csv",), "pages_csv": (".csv",)}
 
 
 @contextmanager
@@ -32,7 +38,7 @@ def audit_parser(command: str, description: str) -> ArgumentParser:
     parser = ArgumentParser(prog=f"meta-crawler {command}", description=description)
     parser.add_argument("--html", type=Path, metavar="PATH", help="also write a report to PATH")
     parser.add_argument("--json", action="store_true", help="print JSON, for programs")
-    parser.add_argument("--all", action="store_true", help="list every page on a terminal too")
+    parser.add_argument("--all", action="store_true", help="list every page of every finding")
     add_list(parser, "--disable", "RULES", "rules to switch off, such as noindex or 'og-*'")
     group = parser.add_argument_group("thresholds")
     for threshold in fields(Thresholds):
@@ -78,7 +84,31 @@ def chosen_policy(arguments: argparse.Namespace) -> Policy:
     return policy_of(Thresholds(**values), arguments.disable)
 
 
-def mention_report(path: Path | None) -> None:
+def file_named(name: str) -> Path:
+    # It is not repeated, as it may hold a password.
+    if has_web_scheme(name):
+        raise OptionError("a URL is not a crawl: crawl it with -o FILE first, and name the file")
+    return Path(name)
+
+
+def check_outputs(arguments: argparse.Namespace, inputs: list[Path]) -> None:
+    taken: set[Path] = set()
+    for name, suffixes in _OUTPUTS.items():
+        if path := getattr(arguments, name, None):
+            check_target(path, f"--{name.replace('_', '-')}", suffixes, inputs)
+            if path.resolve() in taken:
+                raise OptionError(f"{path} is named for two outputs")
+            taken.add(path.resolve())
+
+
+def write_report(path: Path | None, audit: Audit, comparison: Comparison | None = None) -> None:
     if path:
+        from meta_crawler.audit import report
+
+        report.write(path, audit, comparison)
+
+
+def mention(line: str | None) -> None:
+    if line:
         sys.stdout.flush()
-        print(f"Report: {printable(str(path))}", file=sys.stderr)
+        print(printable(line), file=sys.stderr)

@@ -1,56 +1,87 @@
 """`meta-crawler diff`."""
 
+import argparse
 from pathlib import Path
 
-from meta_crawler.audit import json_output, report
-from meta_crawler.audit.comparison import compare
-from meta_crawler.audit.crawls import last_two_crawls, latest_crawl
-from meta_crawler.audit.pages import PageMaker
-from meta_crawler.audit.sections import diff_sections, diff_summary
-from meta_crawler.audit.shelf import temporary_shelf
-from meta_crawler.audit.text_output import print_sections
+from meta_crawler.audit.diff.comparison import Comparison
+from meta_crawler.audit.diff.sections import diff_sections, diff_summary
+from meta_crawler.audit.findings import Audit
+from meta_crawler.audit.nights import Night, Timeline
+from meta_crawler.audit.output import json_output
+from meta_crawler.audit.output.text_output import print_sections
 from meta_crawler.cli.audit_arguments import (
     add_list,
     audit_parser,
+    check_outputs,
     chosen_policy,
-    mention_report,
+    file_named,
+    mention,
     without_cycle_collection,
+    write_report,
 )
+from meta_crawler.records.site_file.history import History, open_history
 
 
 @without_cycle_collection()
 def run(argv: list[str]) -> int:
     """1 if anything changed, else 0."""
+    arguments = _parser().parse_intermixed_args(argv)
+    policy = chosen_policy(arguments)
+    files = [file_named(name) for name in (arguments.old, arguments.new) if name]
+    check_outputs(arguments, files)
+
+    with open_history(files, apart=True) as history:
+        timeline, old, new = _nights(history, files, every_job=arguments.every_job)
+        comparison = Comparison(
+            Audit(history, "old", old, policy),
+            Audit(history, "new", new, policy),
+            timeline.read_until(old.crawled_at),
+            arguments.ignore,
+            whole=bool(arguments.html),
+        )
+        write_report(arguments.html, comparison.new, comparison)
+        if arguments.json:
+            json_output.print_comparison(comparison)
+        elif comparison.has_news:
+            summary = diff_summary(comparison)
+            print_sections(diff_sections(comparison), summary, everything=arguments.all)
+        if comparison.has_news:
+            mention(arguments.html and f"Report: {arguments.html}")
+        return int(comparison.has_news)
+
+
+def _parser() -> argparse.ArgumentParser:
     parser = audit_parser(
         "diff", "Show what changed between two crawls. Exits with 1 if anything did."
     )
     parser.add_argument(
-        "old", type=Path, metavar="OLD", help="the earlier crawl, or alone a file that holds both"
+        "old", metavar="OLD", help="the earlier crawl, or alone a file that holds both"
     )
-    parser.add_argument("new", nargs="?", type=Path, metavar="NEW", help="the later crawl")
+    parser.add_argument("new", nargs="?", metavar="NEW", help="the later crawl")
     add_list(
         parser, "--ignore", "FIELDS", "fields not to compare, such as og:image or '*modified*'"
     )
-    arguments = parser.parse_intermixed_args(argv)
-    policy = chosen_policy(arguments)
-    files = [path for path in (arguments.old, arguments.new) if path]
-    if arguments.html:
-        report.check_target(arguments.html, files)
+    parser.add_argument(
+        "--every-job",
+        action="store_true",
+        help="in one file that several jobs share, compare the last two crawls of each",
+    )
+    return parser
 
-    with temporary_shelf() as shelf:
-        maker = PageMaker(policy.thresholds, shelf)
-        if arguments.new:
-            old, new = (latest_crawl([path], maker) for path in files)
-        else:
-            old, new = last_two_crawls(arguments.old, maker)
-        comparison = compare(old, new, shelf, policy, arguments.ignore)
-        if arguments.html:
-            report.write(arguments.html, new, comparison.findings, shelf, comparison)
-    if arguments.json:
-        json_output.print_comparison(comparison)
-    elif comparison.has_news:
-        summary = diff_summary(comparison)
-        print_sections(diff_sections(comparison), summary, everything=arguments.all)
-    if comparison.has_news:
-        mention_report(arguments.html)
-    return int(comparison.has_news)
+
+def _nights(
+    history: History, files: list[Path], *, every_job: bool
+) -> tuple[Timeline, Night, Night]:
+    """The timeline that the old night is in, the old night and the new."""
+    timelines = [
+        Timeline([run for run in history.runs if place in run.files], str(path))
+        for place, path in enumerate(files)
+    ]
+    if len(timelines) == 1:
+        old, new = timelines[0].last_two(every_job=every_job)
+        mention(timelines[0].note_on_unfinished(new, every_job=every_job))
+    else:
+        old, new = (timeline.latest() for timeline in timelines)
+        for timeline, night in zip(timelines, (old, new), strict=True):
+            mention(timeline.note_on_unfinished(night))
+    return timelines[0], old, new

@@ -46,7 +46,7 @@ def run(argv: list[str]) -> int:
         if "render" in options:
             raise OptionError("--render needs a URL, not a file")
         kind = xhtml.MEDIA_TYPE if page.lower().endswith(".xhtml") else None
-        record = from_string(_read_file(page), arguments.base, kind, **options)
+        record = from_string(read_file(page), arguments.base, kind, **options)
     elif not looks_like_url(page) and ":" not in page:
         raise OptionError(
             f"{page!r} is not a URL, a file or a command (audit, crawl, diff, preview)"
@@ -65,7 +65,7 @@ def _through_scrapy(url: str, options: dict[str, Any], settings: dict[str, Any])
     return crawl([url], depth=0, settings={"ROBOTSTXT_OBEY": False, **settings}, **options)[0]
 
 
-def _read_file(name: str) -> bytes:
+def read_file(name: str) -> bytes:
     try:
         with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
             return file.read(MAX_PAGE_BYTES + 1)

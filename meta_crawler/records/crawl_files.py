@@ -75,8 +75,12 @@ def _naming(path: Path) -> Iterator[None]:
 
 def check_shape(record: object, path: Path, number: int) -> None:
     """Raises CrawlFileError, naming the first value that a record cannot hold."""
-    if problem := next(_misfits(record, Record, ""), None):
+    if problem := misfit_in(record):
         raise CrawlFileError(f"{path} is damaged: in record {number}, {problem}")
+
+
+def misfit_in(record: object) -> str | None:
+    return next(_misfits(record, Record, ""), None)
 
 
 def _misfits(value: Any, shape: Any, name: str) -> Iterator[str]:

@@ -41,7 +41,10 @@ def test_text_lists_the_gravest_first_with_pages_values_and_fixes(run):
 
 
 def test_a_well_made_site_gets_one_line(run):
-    assert run("audit", [page()], "--fail-on", "info") == (0, "1 page: no findings\n", "")
+    status, out, err = run("audit", [page()], "--fail-on", "info", "--disable", "asset-*")
+    assert (status, out, err.count("\n")) == (0, "1 page: no findings\n", 1)
+    assert "Not run" in err
+    assert ("link-broken" in err, "asset-broken" in err) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -84,9 +87,9 @@ def test_a_bad_option_is_named(run, options, message):
     assert message in outcome.err
 
 
-def test_the_latest_crawl_of_each_start_url_is_taken_in_any_order(run):
+def test_the_latest_crawl_of_each_job_is_taken_in_any_order(run):
     records = [
-        page("/shop/", start="/shop/", h1=""),
+        page("/shop/", start="/shop/", h1="", at="2027-01-01T00:00:00.000Z"),
         page(at=TUESDAY, icon=""),
         page(title=""),
         failed("/since-mended"),

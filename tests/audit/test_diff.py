@@ -155,7 +155,7 @@ def test_an_ignored_field_stays_out_of_other_news(run):
     assert news(outcome) == {"changed": ["/ html_meta.h1"]}
 
 
-def test_one_file_compares_the_last_two_crawls_of_each_start_url(run):
+def test_one_file_compares_the_last_two_crawls_of_the_last_job(run):
     records = [
         page(at=WEDNESDAY),
         page("/shop/", start="/shop/", icon=""),
@@ -163,6 +163,7 @@ def test_one_file_compares_the_last_two_crawls_of_each_start_url(run):
         page("/once/", start="/once/", at="2026-12-01T00:00:00.000Z"),
         page("/shop/", start="/shop/", at=WEDNESDAY),
         page(at=TUESDAY),
+        page("/shop/", start="/shop/", at=TUESDAY, icon=""),
         page("/joined/", start="/joined/", at=WEDNESDAY),
     ]
     seen = news(run("diff", records, "--json"))

@@ -1,10 +1,14 @@
 """Each rule finds its fault and nothing else, and sound pages raise no alarm."""
 
+import json
+import re
+
 import pytest
 
 from meta_crawler.audit.rules import RULES
 from meta_crawler.records.notes import NOTE_CODES
 from tests.audit.crawls import SITE, canonical, failed, hreflang, meta, page, with_image
+from tests.support.in_process import run_alone
 
 NOINDEX = meta("robots", "noindex, follow")
 TITLE = "<title>One title that two pages have in common</title>"
@@ -40,13 +44,11 @@ FAULTS = [
     ("title-missing", [page(title="")], ""),
     ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),
     ("title-repeated", [page(extra="<title>Second</title>")], "“Second”"),
-    ("title-duplicate", [page(title=TITLE), page("/a", title=TITLE)], "on 2 pages"),
     ("title-short", [page(title=f"<title>{'x' * 29}</title>")], "29 characters"),
     ("title-long", [page(title=f"<title>{'x' * 61}</title>")], "61 characters"),
     ("title-long", [page(title=f"<title>{'苔' * 31}</title>")], "as wide as 62"),
     ("description-missing", [page(description="")], ""),
     ("description-repeated", [page(extra=DESCRIPTION)], TEXT),
-    ("description-duplicate", [page(p, description=DESCRIPTION) for p in ("/", "/a")], TEXT),
     ("description-short", [page(description=meta("description", "x" * 69))], "69 characters"),
     ("description-long", [page(description=meta("description", "x" * 156))], "156 characters"),
     ("h1-missing", [page(h1="")], ""),
@@ -93,7 +95,11 @@ FAULTS = [
     ("invalid-date", [page(extra=meta("article:published_time", "some day"))], "some day"),
     ("invalid-number", [page(extra=meta("og:image:width", "wide"))], "wide"),
     ("invalid-json-ld", [page(extra=json_ld("<?php echo $schema"))], ""),
-    ("repaired-json-ld", [page(extra=json_ld('{"@context": "https://schema.org",}'))], ""),
+    (
+        "repaired-json-ld",
+        [page(extra=json_ld('{"@context": "https://schema.org", "@type": "Thing",}'))],
+        "",
+    ),
     ("extractor-failed", [page(og_type="", record=noted("extractor_failed", "open_graph"))], ""),
     ("other-note", [page(record=noted("from_the_future"))], "from_the_future"),
     (
@@ -116,6 +122,11 @@ FAULTS = [
 FAULTS_IN_PAIRS = [
     ("canonical-broken", [page(canonical=canonical("/a")), failed("/a")], "HTTP 404"),
     ("canonical-noindex", [page(canonical=canonical("/a")), page("/a", extra=NOINDEX)], "/a"),
+    (
+        "canonical-chain",
+        [page(canonical=canonical("/a")), page("/a", canonical=canonical("/b"))],
+        f"which names {SITE}/b",
+    ),
     ("hreflang-broken", [page(extra=BOTH), failed("/de", 410)], "HTTP 410"),
 ]
 SOUND = {
@@ -147,6 +158,8 @@ SOUND = {
     "rarer hreflang codes": [
         page(extra=hreflang(*[(c, "/") for c in ("x-default", "zh-Hant-TW", "zh-Hans", "sq-XK")]))
     ],
+    "a file in a list": [failed("/a.pdf", 200, "not HTML (application/pdf)")],
+    "a forbidden URL in a list": [failed("/a", None, "forbidden by robots.txt")],
     "a card left to Open Graph": [page(card="")],
     "one redirect": [page(record={"redirects": ["http://almanac.invalid/"]})],
     "a square image on a small card": [with_image(width=200, height=200, tags=SMALL_CARD)],
@@ -159,32 +172,71 @@ SOUND = {
 }
 
 
+NOTED = {code: [page(record=noted(code))] for code in NOTE_CODES}
+CASES = [records for _, records, _ in FAULTS + FAULTS_IN_PAIRS] + [*SOUND.values(), *NOTED.values()]
+
+
+@pytest.fixture(scope="module")
+def findings_of(tmp_path_factory):
+    """One audit serves all the cases: each is put on a host of its own."""
+    path = tmp_path_factory.mktemp("rules") / "cases.jsonl"
+    hosts = [f"almanac{number}.invalid" for number in range(len(CASES))]
+    path.write_text(
+        "\n".join(
+            json.dumps(record).replace("almanac.invalid", host)
+            for records, host in zip(CASES, hosts, strict=True)
+            for record in records
+        )
+    )
+    findings = run_alone("audit", path, "--json", "--disable", "*-duplicate").json["findings"]
+
+    def findings_of(records):
+        [host] = [host for case, host in zip(CASES, hosts, strict=True) if case is records]
+        ours = [finding for finding in findings if f"/{host}/" in finding["url"]]
+        return json.loads(json.dumps(ours).replace(host, "almanac.invalid"))
+
+    return findings_of
+
+
 @pytest.mark.parametrize(("rule", "records", "shown"), FAULTS + FAULTS_IN_PAIRS)
-def test_a_fault_is_found_by_its_rule_alone(run, rule, records, shown):
-    findings = run("audit", records, "--json").json["findings"]
-    [finding] = [found for found in findings if found["url"] == records[0]["url"]]
+def test_a_fault_is_found_by_its_rule_alone(findings_of, rule, records, shown):
+    [finding] = [found for found in findings_of(records) if found["url"] == records[0]["url"]]
     assert finding["rule"] == rule
     assert shown in f"{finding['value']} {finding['detail']}"
     assert "{" not in finding["fix"]
 
 
-def test_every_rule_has_a_case_or_comes_from_a_note():
+def test_every_rule_that_a_feed_can_run_has_a_case_or_comes_from_a_note():
     from_notes = {code.replace("_", "-") for code in NOTE_CODES}
-    others = {rule for rule in RULES if not rule.startswith(("schema-", "rich-result-"))}
-    assert {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} | from_notes == others
+    untested = set(RULES) - {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} - from_notes
+    elsewhere = re.compile(r".*-duplicate|schema-.*|rich-result-.*")
+    assert not [rule for rule in untested if not (RULES[rule].needs or elsewhere.fullmatch(rule))]
 
 
-@pytest.mark.parametrize("code", NOTE_CODES)
-def test_every_note_is_a_finding(run, code):
-    [finding] = run("audit", [page(record=noted(code))], "--json").json["findings"]
+@pytest.mark.parametrize("code", NOTED)
+def test_every_note_is_a_finding(findings_of, code):
+    [finding] = findings_of(NOTED[code])
     assert (finding["rule"], finding["value"]) == (code.replace("_", "-"), "seen")
 
 
 @pytest.mark.parametrize("records", SOUND.values(), ids=SOUND)
-def test_no_false_alarm(run, records):
-    assert run("audit", records, "--json").json["findings"] == []
+def test_no_false_alarm(findings_of, records):
+    assert findings_of(records) == []
 
 
-def test_a_noindex_page_duplicates_nothing(run):
-    records = [page(title=TITLE), page("/a", title=TITLE, extra=NOINDEX)]
-    assert [f["rule"] for f in run("audit", records, "--json").json["findings"]] == ["noindex"]
+def test_only_pages_that_compete_are_duplicates(run):
+    versions = hreflang(("en", "/en"), ("de", "/de"))
+    other = "<title>Another title, which two translations share</title>"
+    records = [
+        page(title=TITLE, description=DESCRIPTION),
+        page("/a", title=TITLE, description=DESCRIPTION),
+        page("/hidden", title=TITLE, extra=NOINDEX),
+        page("/?print=1", title=TITLE, description=DESCRIPTION, canonical=canonical("/")),
+        *(page(path, title=other, extra=versions) for path in ("/en", "/de")),
+    ]
+    findings = run("audit", records, "--json", "--disable", "noindex").json["findings"]
+    assert [(f["rule"], f["url"].removeprefix(SITE), f["detail"]) for f in findings] == [
+        (f"{name}-duplicate", path, "on 2 pages")
+        for name in ("title", "description")
+        for path in ("/", "/a")
+    ]

@@ -1,4 +1,6 @@
 import json
+from contextlib import redirect_stderr, redirect_stdout
+from io import StringIO
 from itertools import count
 from typing import NamedTuple
 
@@ -16,6 +18,13 @@ class Outcome(NamedTuple):
     @property
     def json(self):
         return json.loads(self.out)
+
+
+def run_alone(*arguments):
+    """For a fixture that outlives a test, and so cannot use `run`."""
+    with redirect_stdout(StringIO()) as out, redirect_stderr(StringIO()) as err:
+        status = main(list(map(str, arguments)))
+    return Outcome(status, out.getvalue(), err.getvalue())
 
 
 @pytest.fixture

@@ -1,5 +1,5 @@
 """The HTML report: one file that fetches nothing but the images in its previews."""
 
-from meta_crawler.audit.report.document import check_target, write
+from meta_crawler.audit.report.document import write
 
-__all__ = ["check_target", "write"]
+__all__ = ["write"]

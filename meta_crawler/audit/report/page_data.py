@@ -5,12 +5,9 @@ from collections.abc import Iterable
 from itertools import count
 from typing import Any, NamedTuple, get_args
 
-from meta_crawler.audit.field_changes import Values
-from meta_crawler.audit.pages import Page
 from meta_crawler.audit.sections import Section
-from meta_crawler.audit.shelf import Shelf
 from meta_crawler.audit.wording import as_text
-from meta_crawler.records.types import Fields, SourceName
+from meta_crawler.records.types import Fields, Record, SourceName
 
 _FIELDS = tuple(Fields.__annotations__)
 _SOURCES: tuple[str, ...] = get_args(SourceName)
@@ -57,14 +54,14 @@ MEASURES = (
 class PageData:
     """Each text is stored once and named by its number, because pages repeat so much."""
 
-    def __init__(self, pages: Iterable[Page], sections: list[Section], shelf: Shelf) -> None:
+    def __init__(self, pages: Iterable[tuple[str, Record]], sections: list[Section]) -> None:
         self._sections = sections
         self._texts: defaultdict[str | None, int] = defaultdict(count(1).__next__, {None: 0})
-        self.numbers = {page: number for number, page in enumerate(pages)}
         self.counts = [0] * len(MEASURES)
-        self._rows = [self._row(page, shelf.get(page.shelf_mark)) for page in self.numbers]
+        self._rows = [self._row(url, record) for url, record in pages]
+        self.numbers = {row["url"]: number for number, row in enumerate(self._rows)}
         for place, section in enumerate(sections):
-            for page, *texts in section.entries:
+            for page, *texts, _, _ in section.entries():
                 if page in self.numbers:
                     entry = [place, *map(self._text, texts)]
                     self._rows[self.numbers[page]]["entries"].append(entry)
@@ -84,24 +81,25 @@ class PageData:
     def _text(self, value: Any) -> int:
         return self._texts[as_text(value)] if value else 0
 
-    def _row(self, page: Page, values: Values) -> dict[str, Any]:
+    def _row(self, url: str, page: Record) -> dict[str, Any]:
+        values: dict[str, Any] = {**page, **page["source"]}
         lacks = 0
-        for place, measure in enumerate(MEASURES if page.error is None else ()):
+        for place, measure in enumerate(MEASURES if page["error"] is None else ()):
             if any(values[source].get(field) for source, field in measure.places):
                 self.counts[place] += 1
             else:
                 lacks |= 1 << place
         return {
-            "url": page.url,
-            "status": page.status,
-            "error": self._text(page.error),
+            "url": url,
+            "status": page["status"],
+            "error": self._text(page["error"]),
             "card": self._text(values["twitter_card"].get("card")),
             "lacks": lacks,
             "values": [self._field(field, values) for field in _FIELDS],
             "entries": [],
         }
 
-    def _field(self, field: str, values: Values) -> list[int]:
+    def _field(self, field: str, values: dict[str, Any]) -> list[int]:
         """The origin, the merged value, then each source's; empty ones at the end left off."""
         said = [values[part].get(field) for part in ("origin", "result", *_SOURCES)]
         while said and not said[-1]:

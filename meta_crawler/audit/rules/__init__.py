@@ -1,17 +1,21 @@
 """The rules, a file a topic. Importing a topic here is what switches its rules on."""
 
 from meta_crawler.audit.rules import (  # noqa: F401
-    across_pages,
+    answers,
     canonicals,
+    duplicates,
     hreflang,
     indexing,
+    links,
     notes,
     page_text,
+    redirects,
+    sitemaps,
     social_images,
     social_tags,
     structured_data,
 )
-from meta_crawler.audit.rules.registry import RULES, SEVERITIES, TRAITS, Fault, Rule, Severity
+from meta_crawler.audit.rules.registry import RULES, SEVERITIES, TRAITS, Fault, Need, Rule, Severity
 from meta_crawler.audit.rules.thresholds import Thresholds
 
-__all__ = ["RULES", "SEVERITIES", "TRAITS", "Fault", "Rule", "Severity", "Thresholds"]
+__all__ = ["RULES", "SEVERITIES", "TRAITS", "Fault", "Need", "Rule", "Severity", "Thresholds"]

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from meta_crawler.audit.rules.registry import Fault, page_rule
+from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
+from meta_crawler.audit.rules.shared_sql import READ_PAGES
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
@@ -19,3 +20,79 @@ def canonical_several(record: Record, thresholds: Thresholds) -> Iterator[Fault]
     canonicals = record["source"]["html_meta"]["canonicals"]
     if len(canonicals) > 1 and len(distinct := dict.fromkeys(canonicals)) > 1:
         yield Fault(_FIELD, ", ".join(distinct))
+
+
+def _naming(condition: str, detail: str = "NULL") -> str:
+    """Pages by their trusted canonical, `named`. `last` is where its redirects end."""
+    return f"""
+        SELECT page.url, page.key, '{_FIELD}' AS field, named.url AS value, {detail} AS detail,
+            last.key AS other_key
+        FROM {READ_PAGES} page JOIN urls named ON named.id = page.canonical_id
+        LEFT JOIN urls last ON last.id = named.final_id
+        LEFT JOIN urls next ON next.id = last.canonical_id
+        WHERE named.id <> page.id AND {condition}
+    """
+
+
+@site_rule("canonical-broken", "error", "Canonical URL is broken", "Point it at a page that works.")
+def canonical_broken(thresholds: Thresholds) -> str:
+    return _naming("named.broken", "coalesce(last.error, 'redirects without end')")
+
+
+@site_rule(
+    "canonical-redirects",
+    "warning",
+    "Canonical URL redirects",
+    "Point it at the URL where the redirect ends.",
+    steady_with="site file",
+)
+def canonical_redirects(thresholds: Thresholds) -> str:
+    return _naming("named.kind = 'redirect'", "'redirects to ' || last.url")
+
+
+@site_rule(
+    "canonical-noindex",
+    "error",
+    "Canonical URL is hidden from search engines",
+    "Point it at a page that may be indexed, or remove that page's noindex.",
+)
+def canonical_noindex(thresholds: Thresholds) -> str:
+    return _naming("last.noindex AND last.id <> page.id")
+
+
+@site_rule(
+    "canonical-chain",
+    "warning",
+    "Canonical URL names yet another",
+    "Point it straight at the page that is its own canonical.",
+)
+def canonical_chain(thresholds: Thresholds) -> str:
+    return _naming("last.id <> page.id AND next.key <> last.key", "'which names ' || next.url")
+
+
+@site_rule(
+    "canonical-blocked",
+    "error",
+    "Canonical URL is forbidden by robots.txt",
+    "Point it at a page that Googlebot may read, or allow that one.",
+    needs="site file",
+)
+def canonical_blocked(thresholds: Thresholds) -> str:
+    return _naming(
+        "(named.disallowed OR last.disallowed)", "coalesce(named.robots_rule, last.robots_rule)"
+    )
+
+
+@site_rule(
+    "canonical-ignored",
+    "error",
+    "Canonical URL is written so that Google ignores it",
+    "Put the <link> in the <head>, above any tag of the body, with only rel and href.",
+    needs="site file",
+)
+def canonical_ignored(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT DISTINCT page.url, key, '{_FIELD}' AS field, named.url AS value, ignored AS detail,
+            ignored AS subject
+        FROM canonicals named JOIN urls page ON page.id = page_id WHERE ignored IS NOT NULL
+    """

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterator
 
-from meta_crawler.audit.rules.registry import Fault, page_rule
+from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
+from meta_crawler.audit.rules.shared_sql import READ_PAGES
 from meta_crawler.audit.rules.thresholds import Thresholds
-from meta_crawler.records.types import HtmlMeta, Record
-
-
-def is_noindex(html: HtmlMeta) -> bool:
-    return "noindex" in html["robots"] or "none" in html["robots"]
+from meta_crawler.records.types import Record
 
 
 @page_rule(
@@ -19,5 +16,36 @@ def is_noindex(html: HtmlMeta) -> bool:
     urgent=True,
 )
 def noindex(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
-    if is_noindex(html := record["source"]["html_meta"]):
-        yield Fault("html_meta.robots", ", ".join(html["robots"]))
+    robots = record["source"]["html_meta"]["robots"]
+    if "noindex" in robots or "none" in robots:
+        yield Fault("html_meta.robots", ", ".join(robots))
+
+
+@site_rule(
+    "robots-blocked",
+    "warning",
+    "robots.txt forbids the URL to Googlebot",
+    "Allow it in robots.txt if it should be found, or if pages need it to be drawn.",
+    needs="site file",
+    urgent=True,
+    of_answer=True,
+)
+def robots_blocked(thresholds: Thresholds) -> str:
+    return """
+        SELECT url, key, robots_rule AS value FROM urls
+        WHERE internal AND disallowed AND (inlinks > 0 OR in_sitemap OR depth = 0)
+    """
+
+
+@site_rule(
+    "page-deep",
+    "info",
+    "Page is many clicks deep",
+    "Link to it from a page nearer the start, so that it is within {depth_max} clicks.",
+    needs="site file",
+)
+def page_deep(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, key, depth || ' clicks' AS value FROM {READ_PAGES}
+        WHERE indexable AND depth > {thresholds.depth_max}
+    """

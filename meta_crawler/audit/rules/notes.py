@@ -90,10 +90,10 @@ def _noted(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]
 
 
 for _row in _ROWS:
-    page_rule(*_row)(partial(_noted, _row[0]))
+    page_rule(*_row, reads="notes")(partial(_noted, _row[0]))
 # A note that has no row above is still reported.
 for _code, _meaning in NOTE_CODES.items():
     if (_id := _code.replace("_", "-")) not in {row[0] for row in _ROWS}:
-        page_rule(_id, "warning", _meaning.rstrip("."), "Correct the value shown.")(
+        page_rule(_id, "warning", _meaning.rstrip("."), "Correct the value shown.", reads="notes")(
             partial(_noted, _id)
         )

@@ -27,37 +27,56 @@ class Fault(NamedTuple):
 
 
 PageCheck = Callable[[Record, Thresholds], Iterable[Fault]]
+SiteQuery = Callable[[Thresholds], str]
 TraitReader = Callable[[Record], Iterable[str]]
+# "sitemaps" is a site file whose crawl could read them all.
+Need = Literal["site file", "sitemaps", "check_images"]
 
 
 class Options(TypedDict, total=False):
-    # What a crawl must have gathered for the rule to see anything.
-    needs: Literal["site file", "check_images", "render"]
-    # The first schema whose records can show the fault.
-    since: int
-    # A new finding hides the page, so diff lists it first whatever its severity.
+    """See `Rule`."""
+
+    needs: Need
+    steady_with: Need
+    reads: str
     urgent: bool
+    of_answer: bool
+    of_link: bool
 
 
 @dataclass(frozen=True)
 class Rule:
-    """`fix` may name a threshold in braces."""
+    """`fix` may name a threshold in braces. A rule has either `check` or `query`."""
 
     id: str
     severity: Severity
     title: str
     fix: str
     check: PageCheck | None = None
-    needs: str | None = None
-    since: int = 1
+    query: SiteQuery | None = None
+    # What a crawl must have gathered for the rule to see anything.
+    needs: Need | None = None
+    # Without this, its findings come and go by chance, so diff leaves them out.
+    steady_with: Need | None = None
+    # A path in the record that it rests on, besides each finding's field.
+    reads: str | None = None
+    # A new finding hides the page, so diff lists it first whatever its severity.
     urgent: bool = False
+    # The fault is in how a URL answers, and so shows even if no page can be read there.
+    of_answer: bool = False
+    # The fault is in what a page links to. `value` is that URL, and findings are grouped by it.
+    of_link: bool = False
 
 
 class Trait(NamedTuple):
-    """Something good that pages have. `lost` heads the pages that no longer have it."""
+    """Something good that pages have. `lost` heads the pages that no longer have it.
+
+    `reads` is the path in the record that it rests on.
+    """
 
     field: str
     lost: str
+    reads: str
     read: TraitReader
 
 
@@ -77,11 +96,28 @@ def page_rule(
     return declare
 
 
-def trait(field: str, *, lost: str) -> Callable[[TraitReader], TraitReader]:
+def site_rule(
+    id: str, severity: Severity, title: str, fix: str, **options: Unpack[Options]
+) -> Callable[[SiteQuery], SiteQuery]:
+    """Declares a function that gives a query on a crawl's tables, with a row for each finding.
+
+    Its columns are `url` and `key`, any of those of `Fault`, a link's `text` and `href`, and
+    `other_key` for another URL that the finding rests on. While that one cannot be read, diff
+    takes the finding to be neither fixed nor new.
+    """
+
+    def declare(query: SiteQuery) -> SiteQuery:
+        RULES[id] = Rule(id, severity, title, fix, query=query, **options)
+        return query
+
+    return declare
+
+
+def trait(field: str, *, lost: str, reads: str = "") -> Callable[[TraitReader], TraitReader]:
     """Declares a function that names what a page has. `diff` reports a loss as a regression."""
 
     def declare(read: TraitReader) -> TraitReader:
-        TRAITS[field] = Trait(field, lost, read)
+        TRAITS[field] = Trait(field, lost, reads, read)
         return read
 
     return declare

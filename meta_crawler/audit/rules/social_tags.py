@@ -99,7 +99,6 @@ def twitter_card_unknown(record: Record, thresholds: Thresholds) -> Iterator[Fau
     "error",
     "Social tags exist only after rendering",
     "Put them in the HTML that the server sends: link-preview bots run no scripts.",
-    needs="render",
 )
 def social_tags_need_scripts(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     added = record["rendered"]["added"] if record["rendered"] else ()

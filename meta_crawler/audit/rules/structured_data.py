@@ -54,7 +54,7 @@ for _rule in _RULES:
     page_rule(*_rule)(partial(_faults, _rule[0]))
 
 
-@trait("rich_results", lost="No longer eligible for a rich result")
+@trait("rich_results", lost="No longer eligible for a rich result", reads="schema_org")
 def eligible_rich_results(record: Record) -> Iterable[str]:
     validation = validation_of(record)
     return (

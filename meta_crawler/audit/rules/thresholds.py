@@ -19,3 +19,4 @@ class Thresholds:
     image_max_mb: float = _threshold(5, "the largest social image, in MB of 1,048,576 bytes")
     image_ratio_percent: float = _threshold(25, "how far a large card's image may be from 1.91:1")
     redirects_max: int = _threshold(1, "the most redirects on the way to a page")
+    depth_max: int = _threshold(3, "the most clicks from the start page to a page")

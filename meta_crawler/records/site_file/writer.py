@@ -80,10 +80,10 @@ def load_spool(db: Connection, spool: Spool, alias: str) -> None:
     for table, columns in TABLES.items():
         path = spool.path_of(table)
         if path.stat().st_size:
-            _insert(db, alias, table, _read_rows(path, columns, spool.longest_row))
+            _insert(db, alias, table, read_rows(path, columns, spool.longest_row))
 
 
-def _read_rows(path: Path, columns: dict[str, str], longest_row: int) -> str:
+def read_rows(path: Path, columns: dict[str, str], longest_row: int) -> str:
     types = ", ".join(f"{name}: {quoted(kind)}" for name, kind in columns.items())
     return f"""read_json({quoted(path)}, format = 'newline_delimited', columns = {{{types}}},
                          maximum_object_size = {max(longest_row + 1, 1 << 20)})"""

@@ -1,20 +1,20 @@
 """What differs between the declared values of two readings of a page."""
 
 from collections.abc import Callable, Iterator
-from sys import intern
 from typing import Any, NamedTuple
 
 import orjson
 
-_DECLARED = ("html_meta", "open_graph", "twitter_card", "schema_org", "meta", "selected")
+from meta_crawler.audit.wording import tag_of
+from meta_crawler.records.types import Record
+
+_SOURCES = ("html_meta", "open_graph", "twitter_card", "schema_org")
 # No tag says these: each is its source's title without the site's name.
-_DERIVED = frozenset(f"{source}.headline" for source in _DECLARED[:4])
+_DERIVED = frozenset(f"{source}.headline" for source in _SOURCES)
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
 _SCHEMA_ORG_CONTENT = frozenset(
     ["main_entity", "articleBody", "text", "wordCount", "comment", "commentCount"]
 ) | {"interactionStatistic", "interactionCount"}
-
-Values = dict[str, dict[str, Any]]
 
 
 class Change(NamedTuple):
@@ -23,23 +23,45 @@ class Change(NamedTuple):
     field: str
     old: Any
     new: Any
+    detail: str | None = None
+
+    @property
+    def is_vanishing(self) -> bool:
+        """Whether no such tag is left. If one is, `detail` says so."""
+        return self.new is None and self.detail is None
 
 
-def changed_fields(old: Values, new: Values, is_ignored: Callable[[str], bool]) -> list[Change]:
+def changed_fields(old: Record, new: Record, is_ignored: Callable[[str], bool]) -> list[Change]:
+    before: dict[str, Any] = {**old, **old["source"]}
+    after: dict[str, Any] = {**new, **new["source"]}
     changes = [
-        change
-        for part in _DECLARED
-        for change in _differences(part, old[part], new[part])
+        _with_what_was_written(change, new) if change.is_vanishing and new["notes"] else change
+        for part in (*_SOURCES, "meta", "selected")
+        for change in _differences(part, before[part], after[part])
         if change.field not in _DERIVED and not is_ignored(change.field)
     ]
     # The merged result only echoes its sources, so it changes only together with one of them.
-    declared = {change.field for change in changes}
-    for name, value in new["result"].items():
-        if (was := old["result"].get(name)) != value and not is_ignored(f"result.{name}"):
+    declared = {change.field: change for change in changes}
+    for name, value in after["result"].items() if declared else ():
+        if (was := before["result"].get(name)) != value and not is_ignored(f"result.{name}"):
             origins = old["origin"].get(name), new["origin"].get(name)
-            if "content" not in origins and any(f"{o}.{name}" in declared for o in origins):
-                changes += _differences(f"result.{name}", was, value)
+            echoed = [declared[path] for o in origins if (path := f"{o}.{name}") in declared]
+            if echoed and "content" not in origins:
+                detail = None if value else echoed[0].detail
+                changes += (
+                    change._replace(detail=detail)
+                    for change in _differences(f"result.{name}", was, value)
+                )
     return changes
+
+
+def _with_what_was_written(change: Change, new: Record) -> Change:
+    """A value that could not be used is missing from its field, but its tag is still there."""
+    for note in new["notes"]:
+        if note["value"] and tag_of(f"{note['source']}.{note['field']}") == tag_of(change.field):
+            why = "a placeholder" if note["code"] == "placeholder" else "not usable"
+            return change._replace(new=note["value"], detail=why)
+    return change
 
 
 def _differences(path: str, old: Any, new: Any) -> Iterator[Change]:
@@ -55,14 +77,14 @@ def _differences(path: str, old: Any, new: Any) -> Iterator[Change]:
     elif isinstance(old, list) and isinstance(new, list):
         yield from _list_differences(path, old, new)
     elif old != new:
-        yield _change(path, old, new)
+        yield Change(path, old, new)
 
 
 def _list_differences(path: str, old: list[Any], new: list[Any]) -> Iterator[Change]:
     """Order is no change: where the first item counts, a field of its own holds it."""
     if not isinstance(old[0], dict):
         if sorted(map(_spelling, old)) != sorted(map(_spelling, new)):
-            yield _change(path, old, new)
+            yield Change(path, old, new)
         return
     before, after = ({_spelling(item): item for item in items} for items in (old, new))
     went = [item for spelling, item in before.items() if spelling not in after]
@@ -70,19 +92,10 @@ def _list_differences(path: str, old: list[Any], new: list[Any]) -> Iterator[Cha
     if len(went) == len(came):
         for was, now in zip(went, came, strict=True):
             yield from _differences(path, was, now)
+    elif came:
+        yield Change(path, went or None, came)
     else:
-        yield _change(path, went or None, came or None)
-
-
-def _change(path: str, old: Any, new: Any) -> Change:
-    """Texts are shared: a new template changes the same tags, to like values, on every page."""
-    return Change(intern(path), _shared(old), _shared(new))
-
-
-def _shared(value: Any) -> Any:
-    if isinstance(value, list):
-        return list(map(_shared, value))
-    return intern(value) if isinstance(value, str) else value
+        yield Change(path, went, None, f"{len(went)} of {len(before)} removed")
 
 
 def _spelling(value: Any) -> bytes:

@@ -1,0 +1,47 @@
+"""The findings of an earlier `audit --json`, which `--fail-on` is not to count."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from meta_crawler.audit.findings import Findings
+from meta_crawler.errors import OptionError
+from meta_crawler.net.urls import page_key
+
+_TEXTS = ("rule", "url", "field", "value", "subject")
+
+# Output from before there were subjects has none. Where there is one now, it is mostly the value.
+_IS_KNOWN = """EXISTS (
+    FROM baseline known
+    WHERE known.key = finding.key AND known.rule = finding.rule
+        AND known.field IS NOT DISTINCT FROM finding.field
+        AND (known.subject IS NOT DISTINCT FROM finding.subject
+            OR (known.subject IS NULL AND known.value = finding.value))
+)"""
+
+
+def read_baseline(path: Path) -> list[dict[str, Any]]:
+    try:
+        known: list[dict[str, Any]] = json.loads(path.read_bytes())["findings"]
+        if all(_is_finding(item) for item in known):
+            return known
+    except OSError as error:
+        raise OptionError(f"--baseline {path}: {error.strerror}") from None
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
+        pass
+    raise OptionError(f"--baseline {path}: it is not the whole output of audit --json")
+
+
+def _is_finding(item: dict[str, Any]) -> bool:
+    is_text = all(isinstance(item.get(name), str | None) for name in _TEXTS)
+    return is_text and bool(item["rule"] and item["url"])
+
+
+def not_in_baseline(findings: Findings, known: list[dict[str, Any]]) -> Findings:
+    columns = dict.fromkeys((*_TEXTS, "key"), "VARCHAR")
+    with findings.schema.filling("baseline", columns) as add:
+        for item in known:
+            row = {name: item.get(name) for name in _TEXTS}
+            key = page_key(item["url"]) or item["url"]
+            add(row | {"key": key})
+    return findings.without(_IS_KNOWN, "unknown_findings")

@@ -1,0 +1,94 @@
+"""Which findings are new, and which are fixed. What one side could not have seen is neither."""
+
+from meta_crawler.audit.diff.upgrade import Upgrade
+from meta_crawler.audit.findings import Audit, Findings
+from meta_crawler.audit.tables import Schema
+
+# The value is left out of the match: a long title that was reworded is still long.
+_SAME = """
+    a.key = b.key AND a.rule = b.rule AND a.field IS NOT DISTINCT FROM b.field
+    AND a.subject IS NOT DISTINCT FROM b.subject
+"""
+_PAIRED = """
+    SELECT * REPLACE (
+        paired_key(key) AS key, paired_key(other_key) AS other_key, paired(subject) AS subject
+    )
+"""
+
+# Where a page was last read on an earlier night, what was found about it then still stands.
+_FOUND_WHEN_LAST_READ = f"""
+    UNION ALL
+    FROM ({_PAIRED} FROM earlier.findings) WHERE rule IN (SELECT rule FROM rules WHERE of_page) OR (
+        rule IN (SELECT rule FROM rules WHERE NOT of_answer) AND (
+            key IN (SELECT key FROM returned)
+            OR other_key IN (SELECT key FROM returned EXCEPT SELECT key FROM before WHERE is_gone)
+        )
+    )
+"""
+
+_COMPARE = f"""
+    CREATE VIEW found_now AS {_PAIRED} FROM new.findings;
+
+    CREATE TABLE came AS
+    SELECT a.* FROM found_now a JOIN rules USING (rule) ANTI JOIN found_before b ON {_SAME}
+    WHERE (of_answer OR urgent OR a.key NOT IN (FROM never_read))
+        AND a.key NOT IN (FROM newly_followed)
+        AND coalesce(a.other_key, '') NOT IN (FROM newly_followed);
+
+    CREATE TABLE went AS
+    SELECT DISTINCT ON (a.key, a.rule, a.field, a.subject)
+        a.* REPLACE (coalesce(read_now.url, paired(a.url)) AS url)
+    FROM found_before a JOIN rules USING (rule) ANTI JOIN found_now b ON {_SAME}
+    LEFT JOIN read_now ON read_now.key = a.key
+    WHERE coalesce(a.other_key, '') NOT IN (FROM unknown_now) AND if(
+        of_answer,
+        a.key IN (SELECT key FROM new.urls EXCEPT FROM unknown_now) OR read_now.key IS NOT NULL,
+        read_now.key IS NOT NULL
+    );
+"""
+
+_UNDER_A_REREAD_PATH = """
+    key IN (SELECT key FROM reread) AND (
+        rule IN (SELECT rule FROM rules WHERE is_reread)
+        OR EXISTS (FROM unnest(?::VARCHAR[]) t(path) WHERE starts_with(field || '.', path || '.'))
+    )
+"""
+
+
+def compare_findings(
+    diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
+) -> tuple[Findings, Findings]:
+    flags = dict.fromkeys(("of_page", "of_answer", "urgent", "is_reread"), "BOOLEAN")
+    rules = new.policy.rules
+    with diff.filling("rules", {"rule": "VARCHAR"} | flags) as add:
+        for rule in rules:
+            add(
+                {
+                    "rule": rule.id,
+                    "of_page": rule.check is not None,
+                    "of_answer": rule.of_answer,
+                    "urgent": rule.urgent,
+                    "is_reread": upgrade.rereads(rule.reads),
+                }
+            )
+    earlier = _FOUND_WHEN_LAST_READ if with_earlier else ""
+    diff.run(f"CREATE VIEW found_before AS {_PAIRED} FROM old.findings {earlier}; {_COMPARE}")
+
+    differing = {rule for (rule,) in diff.rows("SELECT rule FROM came UNION SELECT rule FROM went")}
+    one_sided = [
+        rule.id
+        for rule in rules
+        if rule.id in differing
+        and not all(
+            side.has(need) for side in (old, new) for need in (rule.needs, rule.steady_with)
+        )
+    ]
+    for table in ("came", "went"):
+        diff.run(f"DELETE FROM {table} WHERE list_contains(?::VARCHAR[], rule)", [one_sided])
+        if upgrade.paths:
+            diff.run(f"DELETE FROM {table} WHERE {_UNDER_A_REREAD_PATH}", [upgrade.paths])
+    if new.facts.check_external and not old.facts.check_external:
+        diff.run(
+            "DELETE FROM came WHERE other_key IN (SELECT key FROM new.urls WHERE NOT internal)"
+        )
+    return Findings(diff, "came", "read_now", rules), Findings(diff, "went", "read_now", rules)

@@ -1,0 +1,1 @@
+"""Audits and comparisons as text, JSON and CSV."""

@@ -1,0 +1,98 @@
+"""Audits and comparisons for programs: one JSON object, streamed, with an item a line."""
+
+import json
+import sys
+from collections.abc import Iterator
+from itertools import starmap
+from typing import Any
+
+from meta_crawler.audit.diff.comparison import Comparison
+from meta_crawler.audit.diff.field_changes import Change
+from meta_crawler.audit.findings import Audit, Findings
+from meta_crawler.audit.rules import Rule
+from meta_crawler.audit.tables import Schema
+
+Item = dict[str, Any]
+
+
+def print_audit(audit: Audit) -> None:
+    _print(
+        _about(audit)
+        | {
+            "totals": audit.findings.totals(),
+            "skipped_rules": [rule.id for rule in audit.skipped],
+            "findings": finding_items(audit.findings),
+        }
+    )
+
+
+def print_rules(rules: list[Rule]) -> None:
+    _print({"rules": map(_rule, rules)})
+
+
+def print_comparison(comparison: Comparison) -> None:
+    _print(
+        {
+            "old": _about(comparison.old),
+            "new": _about(comparison.new),
+            "gone": _pages(comparison, "gone"),
+            "new_findings": finding_items(comparison.new_findings),
+            "changed": starmap(_change, comparison.changes()),
+            "added": _pages(comparison, "added"),
+            "not_reached": _pages(comparison, "not_reached", "redirects_to"),
+            "fixed_findings": finding_items(comparison.fixed_findings),
+        }
+    )
+
+
+def finding_items(findings: Findings) -> Iterator[Item]:
+    for rule in findings.counts:
+        about = _rule(rule)
+        for _, url, field, value, detail, subject, text, href in findings.of(rule):
+            item = {"url": url, **about, "field": field, "value": value, "detail": detail}
+            if subject is not None:
+                item["subject"] = subject
+            yield item | {"text": text, "href": href} if rule.of_link else item
+
+
+def _about(audit: Audit) -> Item:
+    starts = [
+        {
+            "start_url": url,
+            "crawled_at": moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
+        }
+        for url, moment in audit.night.starts.items()
+    ]
+    return {"pages": audit.page_count, "crawls": starts}
+
+
+def _pages(schema: Schema, table: str, *more: str) -> Iterator[Item]:
+    columns = ("url", "status", *more)
+    for row in schema.rows(f"SELECT {', '.join(columns)} FROM {table} ORDER BY key"):
+        yield dict(zip(columns, row, strict=True))
+
+
+def _change(url: str, change: Change) -> Item:
+    item = {"url": url, "field": change.field, "old": change.old, "new": change.new}
+    # The error behind a status is in the finding that comes with it.
+    return item | {"detail": change.detail} if change.detail and change.field != "status" else item
+
+
+def _rule(rule: Rule) -> Item:
+    return {"rule": rule.id, "severity": rule.severity, "message": rule.title, "fix": rule.fix}
+
+
+def _print(document: Item) -> None:
+    # json.dumps writes ASCII only, so nothing in the output can steer a terminal.
+    write = sys.stdout.write
+    for place, (name, value) in enumerate(document.items()):
+        write(f'{"," if place else "{"}\n  "{name}": ')
+        if isinstance(value, Iterator):
+            opening = "["
+            for item in value:
+                write(f"{opening}\n    {json.dumps(item)}")
+                opening = ","
+            write("[]" if opening == "[" else "\n  ]")
+        else:
+            write(json.dumps(value))
+    write("\n}\n")

@@ -1,0 +1,64 @@
+"""Pages that compete with each other in search results."""
+
+from meta_crawler.audit.rules.registry import site_rule
+from meta_crawler.audit.rules.shared_sql import READ_PAGES, counted
+from meta_crawler.audit.rules.thresholds import Thresholds
+
+
+def _sharing(column: str) -> str:
+    """The indexable pages that share a value, unless all are language versions of the first."""
+    return f"""(
+        WITH page AS MATERIALIZED (
+            SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
+                min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
+                max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
+            FROM {READ_PAGES} WHERE indexable AND shared IS NOT NULL
+            WINDOW same AS (PARTITION BY shared) QUALIFY sharers > 1
+        ), version AS (
+            SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
+            FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id
+        )
+        SELECT *, if(key = first_key, last_key, first_key) AS other_key,
+            if(key = first_key, last_url, first_url) AS other_url,
+            'on ' || {counted("sharers", "page")} AS detail
+        FROM page WHERE shared IN (
+            SELECT shared FROM page ANTI JOIN version USING (first_key, key) WHERE key <> first_key
+        )
+    )"""
+
+
+def _same_text(column: str, field: str) -> str:
+    return f"SELECT url, key, '{field}' AS field, shared AS value, detail, other_key FROM {_sharing(column)}"  # noqa: E501
+
+
+@site_rule(
+    "title-duplicate",
+    "warning",
+    "Same title on several pages",
+    "Give each page a title of its own, or point the copies' canonical at the original.",
+)
+def title_duplicate(thresholds: Thresholds) -> str:
+    return _same_text("title", "html_meta.title")
+
+
+@site_rule(
+    "description-duplicate",
+    "warning",
+    "Same description on several pages",
+    "Describe each page in words of its own.",
+)
+def description_duplicate(thresholds: Thresholds) -> str:
+    return _same_text("description", "html_meta.summary")
+
+
+@site_rule(
+    "content-duplicate",
+    "warning",
+    "Same text on several pages",
+    "Redirect the copies to the original, or point their canonical at it.",
+    needs="site file",
+)
+def content_duplicate(thresholds: Thresholds) -> str:
+    # A line such as "Loading…" is no content.
+    pages = _sharing("if(words >= 10, content_hash, NULL)")
+    return f"SELECT url, key, other_url AS value, detail, other_key FROM {pages}"

@@ -1,0 +1,120 @@
+"""Links, images, scripts and style sheets that lead to trouble."""
+
+from meta_crawler.audit.rules.registry import site_rule
+from meta_crawler.audit.rules.thresholds import Thresholds
+
+_FAILURE = """
+    CASE WHEN last.id IS NULL THEN 'redirects without end'
+         WHEN target.hops > 0 THEN last.error || ' after a redirect to ' || last.url
+         ELSE last.error END
+"""
+
+
+def _links(condition: str, detail: str = "NULL") -> str:
+    """A finding for each page and target. `last` is where the target's redirects end.
+
+    The forms are chosen first, as they are few and the links many.
+    """
+    return f"""
+        WITH chosen AS MATERIALIZED (
+            SELECT form.id AS form_id, target.url AS value, {detail} AS detail, text, href,
+                coalesce(last.key, target.key) AS other_key
+            FROM link_forms form JOIN urls target ON target.id = form.target_id
+            LEFT JOIN urls last ON last.id = target.final_id
+            WHERE {condition}
+        )
+        {_a_finding_a_page("page_links JOIN chosen USING (form_id)")}
+    """
+
+
+def _a_finding_a_page(links: str) -> str:
+    return f"""
+        SELECT DISTINCT ON (source_id, value)
+            page.url, page.key, value, value AS subject, detail, text, href, other_key
+        FROM {links} JOIN urls page ON page.id = source_id
+        ORDER BY source_id, value, coalesce(text, '') = '', text, href
+    """
+
+
+@site_rule(
+    "link-broken",
+    "error",
+    "Broken link",
+    "Correct or remove the link, or restore or redirect what it leads to.",
+    needs="site file",
+    of_link=True,
+)
+def link_broken(thresholds: Thresholds) -> str:
+    return _links("role = 'anchor' AND target.broken", _FAILURE)
+
+
+@site_rule(
+    "asset-broken",
+    "error",
+    "Broken image, script or style sheet",
+    "Restore the file, or correct its URL.",
+    needs="site file",
+    of_link=True,
+)
+def asset_broken(thresholds: Thresholds) -> str:
+    return _links("role = 'asset' AND target.broken", _FAILURE)
+
+
+@site_rule(
+    "fragment-missing",
+    "error",
+    "Link to a place that its page does not have",
+    "Correct the part after #, or give the element that id.",
+    needs="site file",
+    of_link=True,
+)
+def fragment_missing(thresholds: Thresholds) -> str:
+    # Browsers know #top and text fragments themselves. Scripts read routes (#/a, #!a) and
+    # parameters (#a=1).
+    return rf"""
+        WITH form AS MATERIALIZED (
+            SELECT id AS form_id, target_id, fragment, text, href,
+                split_part(fragment, ':~:', 1) AS written, coalesce(try(url_decode(written)), written) AS name
+            FROM link_forms
+            WHERE role = 'anchor' AND lower(name) NOT IN ('', 'top')
+                AND NOT regexp_matches(name, '^[/!?]|=')
+        ), dead AS MATERIALIZED (
+            SELECT place.*, target.url || '#' || fragment AS value, NULL AS detail, page.key AS other_key
+            FROM (
+                SELECT source_id, form.* REPLACE (coalesce(target_id, source_id) AS target_id)
+                FROM page_links JOIN form USING (form_id)
+            ) place
+            JOIN urls target ON target.id = place.target_id
+            JOIN pages page ON page.id = target.final_id AND page.error IS NULL
+            ANTI JOIN element_ids decoded ON decoded.page_id = page.id AND decoded.name = place.name
+            ANTI JOIN element_ids plain ON plain.page_id = page.id AND plain.name = place.written
+        )
+        {_a_finding_a_page("dead")}
+    """  # noqa: E501
+
+
+@site_rule(
+    "link-redirects",
+    "warning",
+    "Link leads to a redirect",
+    "Link to the URL where the redirect ends.",
+    needs="site file",
+    of_link=True,
+)
+def link_redirects(thresholds: Thresholds) -> str:
+    return _links(
+        "role = 'anchor' AND target.internal AND target.kind = 'redirect' AND NOT target.broken",
+        "'redirects to ' || last.url",
+    )
+
+
+@site_rule(
+    "image-alt-missing",
+    "warning",
+    "Image has no alt text",
+    'Say in alt what the image shows, or write alt="" if it is decoration.',
+    needs="site file",
+    of_link=True,
+)
+def image_alt_missing(thresholds: Thresholds) -> str:
+    return _links("element = 'img' AND text IS NULL")

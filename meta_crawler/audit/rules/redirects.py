@@ -1,0 +1,50 @@
+"""Redirects that are long, temporary, or not what a migration's plan says."""
+
+from meta_crawler.audit.rules.registry import site_rule
+from meta_crawler.audit.rules.shared_sql import LED_FROM
+from meta_crawler.audit.rules.thresholds import Thresholds
+
+
+# A feed knows a redirect only if the crawl came to the page by it before it came directly.
+@site_rule(
+    "redirect-chain",
+    "warning",
+    "Chain of redirects",
+    "Link to the final URL, and redirect the first one straight to it.",
+    steady_with="site file",
+    of_answer=True,
+)
+def redirect_chain(thresholds: Thresholds) -> str:
+    return f"""
+        WITH RECURSIVE walk AS (
+            SELECT url AS first_url, key AS first_key, url AS chain, target_id, hops FROM urls
+            WHERE internal AND final_id IS NOT NULL AND hops > {thresholds.redirects_max} AND (
+                id NOT IN (SELECT target_id FROM redirects) OR in_sitemap
+                OR id IN (SELECT target_id FROM link_forms)
+            )
+            UNION ALL
+            SELECT first_url, first_key, chain || ' → ' || next.url, next.target_id, walk.hops - 1
+            FROM walk JOIN urls next ON next.id = walk.target_id WHERE walk.hops > 1
+        )
+        SELECT if(last.internal, last.url, first_url) AS url,
+            if(last.internal, last.key, first_key) AS key,
+            chain || ' → ' || last.url AS value, first_url AS subject,
+            if(last.inlinks IS NULL, {LED_FROM}, NULL) AS detail
+        FROM walk JOIN urls last ON last.id = walk.target_id LEFT JOIN pages USING (id)
+        WHERE walk.hops = 1
+    """
+
+
+@site_rule(
+    "redirect-temporary",
+    "warning",
+    "Temporary redirect",
+    "If the move is for good, answer 301 or 308, so that search engines list the new URL.",
+    needs="site file",
+    of_answer=True,
+)
+def redirect_temporary(thresholds: Thresholds) -> str:
+    return """
+        SELECT hop.url, key, target AS value, 'HTTP ' || hop.status AS detail
+        FROM redirects hop JOIN urls USING (id) WHERE internal AND hop.status IN (302, 303, 307)
+    """

@@ -1,0 +1,14 @@
+"""Parts of queries that several topics use. The tables are in records/site_file/selection.py."""
+
+# The pages that were read, with what is known of their URLs.
+READ_PAGES = """(
+    SELECT pages.*, canonical_id, indexable, inlinks, depth, in_sitemap
+    FROM pages JOIN urls USING (id) WHERE pages.error IS NULL
+)"""
+
+# Where a page's URL came from, in a query on `pages`.
+LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
+
+
+def counted(number: str, noun: str) -> str:
+    return f"format('{{:,}} {noun}{{}}', {number}, if({number} = 1, '', 's'))"

@@ -1,0 +1,53 @@
+"""Whether the sitemaps and the site agree."""
+
+from meta_crawler.audit.rules.registry import site_rule
+from meta_crawler.audit.rules.shared_sql import LED_FROM, READ_PAGES
+from meta_crawler.audit.rules.thresholds import Thresholds
+
+
+@site_rule(
+    "sitemap-not-indexable",
+    "error",
+    "Sitemap lists a URL that cannot be indexed",
+    "List only the final, canonical URLs of pages that may be indexed.",
+    needs="site file",
+    steady_with="sitemaps",
+    of_answer=True,
+)
+def sitemap_not_indexable(thresholds: Thresholds) -> str:
+    return """
+        SELECT listed.url, listed.key, judged.reason AS value, 'listed in ' || min(sitemap) AS detail
+        FROM sitemap_entries JOIN urls listed ON listed.id = url_id
+        JOIN urls judged ON judged.id = if(listed.kind = 'unchecked' AND NOT listed.disallowed, listed.final_id, listed.id)
+        WHERE NOT judged.indexable AND judged.status IS DISTINCT FROM 429
+        GROUP BY listed.url, listed.key, judged.reason
+    """  # noqa: E501
+
+
+@site_rule(
+    "sitemap-omits",
+    "warning",
+    "Page is not in the sitemap",
+    "Add it to the sitemap, or make it noindex if it is not meant to be found.",
+    needs="sitemaps",
+)
+def sitemap_omits(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, key FROM {READ_PAGES}
+        WHERE indexable AND NOT in_sitemap AND split_part(key, '/', 1) IN (
+            SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
+        )
+    """
+
+
+@site_rule(
+    "sitemap-only",
+    "info",
+    "Only the sitemap knows the page",
+    "Link to the page from the site, or take it out of the sitemap.",
+)
+def sitemap_only(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, key, {LED_FROM} AS detail FROM {READ_PAGES}
+        WHERE found_by = 'sitemap' AND coalesce(inlinks, 0) = 0
+    """
