@@ -4,7 +4,7 @@ What a guide recommends only where it applies, such as a product's colour, is le
 """
 
 from meta_crawler.audit.structured_data.literals import number_in
-from meta_crawler.audit.structured_data.nodes import Node
+from meta_crawler.audit.structured_data.node import Node
 from meta_crawler.audit.structured_data.requirements import (
     RATED_TYPES,
     Feature,

@@ -6,7 +6,7 @@ from datetime import date
 from functools import cache, lru_cache, partial
 from typing import Any
 
-from meta_crawler.audit.structured_data.nodes import Node
+from meta_crawler.audit.structured_data.node import Node
 from meta_crawler.audit.structured_data.vocabulary import (
     did_you_mean,
     either,

@@ -1,22 +1,16 @@
 """A page's structured data as nodes that know their place, with `@id` followed across blocks."""
 
-from collections import Counter
-from collections.abc import Iterator
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, NamedTuple
 
-from meta_crawler.audit.structured_data.vocabulary import lineage_of
+from meta_crawler.audit.structured_data.node import WRAPPERS, Location, Node, join, members
 from meta_crawler.extract.limits import MAX_VALUES
-from meta_crawler.extract.sources.schema_org.graph import flattened, identity_of
-from meta_crawler.extract.sources.schema_org.terms import short_name, with_bare_terms
+from meta_crawler.extract.sources.schema_org.graph import identity_of
+from meta_crawler.extract.sources.schema_org.terms import with_bare_terms
 from meta_crawler.records.types import Record
 
-Location = tuple[str | int, ...]
-
-_WRAPPERS = ("@value", "@list", "@set")
 _LONGEST_VALUE = 200
 _LONGEST_STEP = 60
-_MOST_DEFINITIONS = 100
 
 
 class SchemaFault(NamedTuple):
@@ -29,92 +23,6 @@ class SchemaFault(NamedTuple):
     location: Location
 
 
-class Node:
-    """One object as it is written. Objects with the same `@id` share their `whole`."""
-
-    __slots__ = (
-        *("context", "data", "definitions", "faulty", "key", "lineage", "nested", "parent"),
-        *("page_url", "referrers", "steps", "types", "whole"),
-    )
-
-    def __init__(
-        self,
-        data: dict[str, Any],
-        parent: "Node | None",
-        key: str,
-        steps: Location,
-        context: Any,
-        page_url: str | None,
-    ) -> None:
-        self.data = data
-        self.page_url = page_url
-        self.parent = parent
-        # The parent's property that holds this node, and the way from there to here.
-        self.key = key
-        self.steps = steps
-        self.context = data.get("@context", context)
-        written = data.get("@type")
-        self.types, self.lineage = _typed(written if type(written) is str else _names(written))
-        # Each property that is written as an object or a list, as its nodes and plain values.
-        self.nested: dict[str, list[Any]] = {}
-        self.whole = self
-        # On a whole that is written in several places: those that give each property.
-        self.definitions: dict[str, list[Node]] | None = None
-        # On a whole with an `@id`: every place where it is written or named.
-        self.referrers: list[Node] | None = None
-        # How many of each property's values are bad.
-        self.faulty: Counter[str] | None = None
-
-    def holders(self, name: str) -> "list[Node]":
-        definitions = self.whole.definitions
-        return [self.whole] if definitions is None else definitions.get(name, [])
-
-    def values(self, name: str) -> list[Any]:
-        """A property's values wherever they are written: whole nodes, text and numbers."""
-        found: list[Any] = []
-        for holder in self.holders(name):
-            for value in holder.nested.get(name, (holder.data.get(name),)):
-                if type(value) is not Node:
-                    if not is_blank(value):
-                        found.append(value)
-                elif "Role" in value.lineage and name in value.data:
-                    inner = value.nested.get(name, [value.data[name]])
-                    found += [each.whole if type(each) is Node else each for each in inner if each]
-                elif value.data:
-                    found.append(value.whole)
-        return found
-
-    def first(self, name: str) -> Any:
-        return next(iter(self.values(name)), None)
-
-
-def is_blank(value: Any) -> bool:
-    """What templates write where they have no value."""
-    return value is None or value is False or (type(value) is str and not value.strip())
-
-
-def members(value: Any, steps: Location = ()) -> Iterator[tuple[Location, Any]]:
-    """Each value within lists and JSON-LD's wrappers, with the way to it."""
-    if type(value) is list:
-        for index, member in enumerate(value[:MAX_VALUES]):
-            yield from members(member, (*steps, index))
-    elif type(value) is dict and (wrappers := value.keys() & _WRAPPERS):
-        yield from members(value[min(wrappers)], (*steps, min(wrappers)))
-    else:
-        yield steps, value
-
-
-def _names(written: Any) -> tuple[str, ...]:
-    return tuple(name for name in flattened(written) if type(name) is str) if written else ()
-
-
-@lru_cache(maxsize=4096)
-def _typed(written: str | tuple[str, ...]) -> tuple[tuple[str, ...], frozenset[str]]:
-    names = (written,) if isinstance(written, str) else written
-    types = tuple(dict.fromkeys(filter(None, (short_name(name.strip()) for name in names))))
-    return types, lineage_of(types)
-
-
 class Nodes:
     """All of a page's nodes, parents first, and the faults that are found in them."""
 
@@ -123,7 +31,7 @@ class Nodes:
         self.faults: list[SchemaFault] = []
         self._url = record["url"]
         self._written: Any = record["source"]["schema_org"]
-        self._bare = {
+        self._bare: dict[str, Any] = {
             "json_ld": [with_bare_terms(block) for block in self._written["json_ld"]],
             "microdata": self._written["microdata"],
             "rdfa": self._written["rdfa"],
@@ -134,7 +42,7 @@ class Nodes:
                 self._add_roots(blocks, (syntax,), None)
         for alike in self._by_id.values():
             if len(alike) > 1:
-                _join(alike)
+                join(alike)
 
     def named(self, identity: str) -> Node | None:
         alike = self._by_id.get(identity_of(identity, self._url))
@@ -149,26 +57,26 @@ class Nodes:
             for index, member in enumerate(value):
                 self._add_roots(member, (*steps, index), context)
         elif type(value) is dict:
-            self._add(Node(value, None, "", steps, context, self._url))
+            self._add(Node(value, None, "", steps, context)).page_url = self._url
 
     def _add(self, node: Node) -> Node:
         self.all.append(node)
-        if type(identity := node.data.get("@id")) is str and identity:
+        data, context = node.data, node.context
+        if "@id" in data and type(identity := data["@id"]) is str and identity:
             self._by_id.setdefault(identity_of(identity, self._url), []).append(node)
-        for key, value in node.data.items():
-            kind = type(value)
-            if kind is not dict and kind is not list:
+        for key, value in data.items():
+            if type(value) is str or not isinstance(value, (dict, list)):
                 continue
-            if key[:1] == "@":
+            if key.startswith("@"):
                 if key in ("@graph", "@included"):
-                    self._add_roots(value, (*_location(node), key), node.context)
-            elif kind is dict and value.keys().isdisjoint(_WRAPPERS):
-                node.nested[key] = [self._add(Node(value, node, key, (), node.context, self._url))]
+                    self._add_roots(value, (*node.location, key), context)
+            elif type(value) is dict and WRAPPERS.isdisjoint(value):
+                node.nested[key] = [self._add(Node(value, node, key, (), context))]
+            elif type(value) is list and {str}.issuperset(map(type, value)):
+                node.nested[key] = value[:MAX_VALUES]
             else:
                 node.nested[key] = [
-                    self._add(Node(each, node, key, steps, node.context, self._url))
-                    if type(each) is dict
-                    else each
+                    self._add(Node(each, node, key, steps, context)) if type(each) is dict else each
                     for steps, each in members(value)
                 ]
         return node
@@ -179,7 +87,7 @@ class Nodes:
         """`within` leads from the node to a value, or names a property that it lacks."""
         if len(self.faults) >= MAX_VALUES:
             return
-        path, location = self._path(node), _location(node)
+        path, location = self._path(node), node.location
         if within:
             key = str(within[0])
             path += f" > {_step(node, key, within[1:])}"
@@ -190,7 +98,7 @@ class Nodes:
     def written(self, node: Node) -> Any:
         """The node before its context was applied."""
         value = self._written
-        for step in self._as_written(_location(node)):
+        for step in self._as_written(node.location):
             value = value[step]
         return value
 
@@ -224,27 +132,6 @@ class Nodes:
             for name, nodes in alike.items()
             for index, node in enumerate(nodes)
         }
-
-
-def _join(alike: list[Node]) -> None:
-    defining = [node for node in alike if len(node.data) > 1] or alike[:1]
-    whole = defining[0]
-    if len(defining) > 1:
-        whole = max(defining, key=lambda node: (bool(node.types), len(node.data)))
-        whole.definitions = {}
-        for node in defining:
-            for name in node.data:
-                if len(holders := whole.definitions.setdefault(name, [])) < _MOST_DEFINITIONS:
-                    holders.append(node)
-        types = (name for node in (whole, *defining) for name in node.types)
-        whole.types, whole.lineage = _typed(tuple(dict.fromkeys(types)))
-    whole.referrers = alike
-    for node in alike:
-        node.whole = whole
-
-
-def _location(node: Node) -> Location:
-    return (*_location(node.parent), node.key, *node.steps) if node.parent else node.steps
 
 
 def _step(node: Node, key: str, steps: Location) -> str:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from meta_crawler.audit.structured_data.literals import is_share, number_in
-from meta_crawler.audit.structured_data.nodes import Node
+from meta_crawler.audit.structured_data.node import Node
 from meta_crawler.audit.structured_data.vocabulary import either
 from meta_crawler.extract.sources.schema_org.terms import short_name
 from meta_crawler.net.urls import without_fragment
@@ -76,7 +76,7 @@ class Feature:
 
 
 def having(*names: str) -> Condition:
-    return lambda node: any(map(node.values, names))
+    return lambda node: any(map(node.values, (node.definitions or node.data).keys() & names))
 
 
 def one_of(name: str, choices: str) -> ValueRule:
@@ -145,7 +145,7 @@ def rating_is_numeric(node: Node) -> Iterator[tuple[str, Any, str]]:
 
 def what_is_rated(rating: Node) -> list[Any]:
     """The node whose review or rating this is, or else its `itemReviewed`."""
-    places = rating.referrers or [rating]
+    places = rating.places or [rating]
     holders = [place.parent.whole for place in places if place.parent and place.key in RATINGS]
     return holders or rating.values("itemReviewed")
 
@@ -167,7 +167,7 @@ def crumb_leads_somewhere(crumb: Node) -> Iterator[tuple[str, Any, str]]:
         item = item.first("@id") or item.first("url")
     if item is not None:
         return
-    for place in crumb.referrers or [crumb]:
+    for place in crumb.places or [crumb]:
         trail = place.parent.nested[place.key] if place.parent else [place]
         if place is not trail[-1] and (number_in(crumb.first("position")) or 0) < len(trail):
             yield "item", None, "with a URL, on every crumb but the last"
@@ -176,6 +176,6 @@ def crumb_leads_somewhere(crumb: Node) -> Iterator[tuple[str, Any, str]]:
 def post_has_content(post: Node) -> Iterator[tuple[str, Any, str]]:
     """Unless it stands for a post on another page, as in a forum's index."""
     url = post.first("url")
-    is_elsewhere = type(url) is str and without_fragment(url) != post.page_url
+    is_elsewhere = type(url) is str and without_fragment(url) != post.root.page_url
     if not (is_elsewhere or having("text", "articleBody", "image", "video", "sharedContent")(post)):
         yield "text", None, "or an image or video"

@@ -1,11 +1,12 @@
 """Hold each thing that a page presents to the requirements of its rich results."""
 
 from collections.abc import Sequence
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any
 
 from meta_crawler.audit.structured_data.features import FEATURES
-from meta_crawler.audit.structured_data.nodes import Node, Nodes
+from meta_crawler.audit.structured_data.node import Node
+from meta_crawler.audit.structured_data.nodes import Nodes
 from meta_crawler.audit.structured_data.requirements import (
     RATINGS,
     Choice,
@@ -36,16 +37,10 @@ def check_rich_results(nodes: Nodes) -> dict[str, bool]:
     eligible: dict[str, bool] = {}
     judge = _Judge(nodes)
     for node in nodes.all:
-        if node.whole is not node or not (features := _features_of(node.types)):
-            continue
-        if not any(map(_is_presented, node.referrers or [node])) or _only_refers(node):
-            continue
-        for feature in features:
-            if not feature.applies(node):
+        for feature in _features_of(node.types) if node.whole is node else ():
+            if not (feature.applies(node) and _is_whole_thing(node)):
                 continue
-            if not judge.meets(node, feature.needs, feature, 0) or lacks_context(
-                nodes, _root(node)
-            ):
+            if not judge.meets(node, feature.needs, feature, 0) or lacks_context(nodes, node.root):
                 eligible.setdefault(feature.name, False)
             elif feature.is_enough(node):
                 eligible[feature.name] = True
@@ -65,8 +60,8 @@ def _features_of_type(name: str) -> frozenset[Feature]:
     return frozenset([*own, *(each for each in inherited if name not in each.but.split())])
 
 
-def _root(node: Node) -> Node:
-    return _root(node.parent) if node.parent else node
+def _is_whole_thing(node: Node) -> bool:
+    return any(map(_is_presented, node.places or [node])) and not _only_refers(node)
 
 
 def _is_presented(node: Node) -> bool:
@@ -91,7 +86,7 @@ def _only_refers(node: Node) -> bool:
         return not keys.isdisjoint(("@id", "url", "sameAs"))
     if rest != {"name"}:
         return False
-    places = [place for place in node.referrers or [node] if place.parent]
+    places = [place for place in node.places or [node] if place.parent]
     return bool(places) and all(place.key not in _PRESENTING for place in places)
 
 
@@ -100,7 +95,7 @@ def _values(node: Node, name: str) -> list[Any]:
     values = what_is_rated(node) if name == "itemReviewed" else node.values(name)
     if values or "Product" not in node.lineage:
         return values
-    places = node.referrers or [node]
+    places = node.places or [node]
     if name in _INVERSES:
         key, kind = _INVERSES[name]
         namers = (place.parent.whole for place in places if place.parent and place.key == key)
@@ -110,21 +105,25 @@ def _values(node: Node, name: str) -> list[Any]:
     return values or (group.values(name) if type(group) is Node else [])
 
 
-def _has(value: Any, path: tuple[str, ...], sound: bool = False) -> bool:
+def _has(value: Any, choice: Choice, sound: bool = False) -> bool:
     """Text stands for a thing of which only the name, or only the URL, is known."""
-    name = path[0]
     if type(value) is not Node:
         is_url = str(value).startswith(("http://", "https://", "/"))
-        return name == ("url" if is_url else "name")
-    faults = value.faulty[name] if sound and value.faulty else 0
-    if len(path) == 1 and not faults and type(text := value.data.get(name)) is str and text.strip():
-        return True
-    values = _values(value, name)
-    if len(path) == 1:
-        return len(values) > faults
-    return any(_has(each, path[1:], sound) for each in values)
+        return ("url" if is_url else "name",) in choice
+    for path in choice:
+        name = path[0]
+        if len(path) > 1:
+            if any(_has(each, (path[1:],), sound) for each in _values(value, name)):
+                return True
+        elif sound and value.faulty:
+            if len(_values(value, name)) > value.faulty[name]:
+                return True
+        elif (type(text := value.data.get(name)) is str and text.strip()) or _values(value, name):
+            return True
+    return False
 
 
+@cache
 def _spelt(choice: Choice) -> str:
     return either(".".join(path) for path in choice)
 
@@ -143,9 +142,9 @@ class _Judge:
         # References may run in a circle.
         self._verdicts[node, needs] = is_met = True
         for choice in needs.required:
-            if not any(_has(node, path, sound=True) for path in choice):
+            if not _has(node, choice, sound=True):
                 is_met = False
-                given = next((path for path in choice if _has(node, path)), None)
+                given = next((path for path in choice if _has(node, (path,))), None)
                 value = node.first(given[0]) if given else None
                 wanted = f"a valid {'.'.join(given)}" if given else _spelt(choice)
                 self._require(node, (given or choice[0])[0], value, wanted, feature)
@@ -157,7 +156,7 @@ class _Judge:
             for value in _values(node, name):
                 is_met &= self._part_meets(node, name, value, kinds, feature, depth)
         for choice in needs.recommended:
-            if not any(_has(node, path) for path in choice):
+            if not _has(node, choice):
                 self._notice(node, choice[0][0], _spelt(choice), f"{feature.name} should have")
         for rule in needs.advice:
             for name, _, how in rule(node):
@@ -194,11 +193,11 @@ class _Judge:
     def _text_meets(self, node: Node, name: str, text: Any, needs: Needs, feature: Feature) -> bool:
         if needs.text_will_do:
             return True
-        if lacking := [c for c in needs.required if not any(_has(text, path) for path in c)]:
+        if lacking := [c for c in needs.required if not _has(text, c)]:
             wanted = f"{name} to be a thing with {' and '.join(map(_spelt, lacking))}"
             self._require(node, name, text, wanted, feature)
             return False
-        stand_in = Node({"name": text}, None, name, (), None, None)
+        stand_in = Node({"name": text}, None, name, (), None)
         faults = [(value, how) for rule in needs.rules for _, value, how in rule(stand_in)]
         for value, how in faults:
             self._require(node, name, value, f"{name} {how}", feature)
@@ -209,7 +208,7 @@ class _Judge:
             self._notice(node, name, wanted, f"{feature.name} needs")
         elif (node, name) not in self._said:
             self._said.add((node, name))
-            holder = next(iter(node.holders(name)), node)
+            holder = (node.definitions or {}).get(name, [node])[0]
             shown = None if type(value) is Node else value
             message = f"{feature.name} needs {wanted}"
             self._nodes.report(REQUIRED, holder, message, (name,) if name else (), shown)

@@ -54,20 +54,27 @@ def _enumerations() -> frozenset[str]:
     return frozenset(" ".join(MEMBERS.values()).split()) - {"Boolean"}
 
 
-def near_spellings(written: str, names: Iterable[str]) -> list[str]:
+def near_spellings(written: str, names: frozenset[str]) -> list[str]:
     """The names that a slip of the hand could have turned into this, best first."""
-    typed = written[:60].strip().lower()
-    letters, start, end = set(typed), typed[:1] + typed[:1].upper(), typed[-3:]
+    typed, spellings = written[:60].strip().lower(), _by_lower_case(names)
+    if typed in spellings:
+        return [spellings[typed]]
+    letters, start, end = set(typed), typed[:1], typed[-3:]
     # difflib is slow, so it only sees names with much the same letters.
-    alike = {
-        name.lower(): name
-        for name in names
-        if (name[0] in start or name.endswith(end))
+    alike = [
+        name
+        for name in spellings
+        if (name[0] == start or name[-3:] == end)
         and abs(len(name) - len(typed)) <= 3
-        and len(letters.symmetric_difference(name.lower())) <= 3
-    }
+        and len(letters.symmetric_difference(name)) <= 3
+    ]
     cutoff = 0.75 if len(typed) <= 4 else 0.8
-    return [alike[name] for name in get_close_matches(typed, alike, cutoff=cutoff)]
+    return [spellings[name] for name in get_close_matches(typed, alike, cutoff=cutoff)]
+
+
+@cache
+def _by_lower_case(names: frozenset[str]) -> dict[str, str]:
+    return {name.lower(): name for name in names}
 
 
 def did_you_mean(names: Iterable[str]) -> str:

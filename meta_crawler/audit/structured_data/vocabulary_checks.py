@@ -5,7 +5,8 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from meta_crawler.audit.structured_data.literals import Check, check_for
-from meta_crawler.audit.structured_data.nodes import Location, Node, Nodes, is_blank, members
+from meta_crawler.audit.structured_data.node import Location, Node, is_blank, members
+from meta_crawler.audit.structured_data.nodes import Nodes
 from meta_crawler.audit.structured_data.vocabulary import (
     PROPERTIES,
     TYPES,
@@ -22,10 +23,12 @@ from meta_crawler.extract.sources.schema_org.terms import names_schema_org, shor
 UNKNOWN_TYPE, UNKNOWN_PROPERTY = "schema-unknown-type", "schema-unknown-property"
 BAD_VALUE = "schema-bad-value"
 
-_KEYWORDS = ("@context", "@graph", "@id", "@type")
+_KEYWORDS = frozenset(["@context", "@graph", "@id", "@type"])
+_TYPE_NAMES, _PROPERTY_NAMES = frozenset(TYPES), frozenset(PROPERTIES)
 # Google's spelling of xpath, and aliases beside the keywords that they stand for.
 _TOLERATED = ("xPath", "type", "id")
 _MOST_TYPES_NAMED = 4
+_USUAL_CONTEXTS = ("https://schema.org", "http://schema.org")
 
 
 class _Shape(NamedTuple):
@@ -40,28 +43,39 @@ def check_vocabulary(nodes: Nodes) -> None:
     foreign: set[Node] = set()
     for node in nodes.all:
         whole, data, parent = node.whole, node.data, node.parent
-        if parent is None and node.steps[0] == "json_ld":
-            _check_root(nodes, node)
+        if parent is None:
+            if node.context not in _USUAL_CONTEXTS:
+                _check_context(nodes, node)
+            if not node.types:
+                _check_untyped(nodes, node)
         if not whole.lineage and _is_foreign_node(node, foreign):
             foreign.add(node)
             continue
         if parent and (message := _misfit(node.key, whole.types)) and parent not in foreign:
             _report_value(nodes, parent, (node.key, *node.steps), whole.types[0], message)
+        if whole is not node and len(data) == 1:
+            continue
         shape = _shape(whole.types, tuple(data))
         if shape.unknown_types or shape.stray_properties:
             _report_names(nodes, node, shape)
         for name, check in shape.checks:
-            if name not in node.nested:
-                if (message := check(data[name], node)) and not is_blank(data[name]):
-                    _report_value(nodes, node, (name,), data[name], message)
+            if name in node.nested:
+                _check_members(nodes, node, name, check)
+            elif (message := check(data[name], node)) and not is_blank(data[name]):
+                _report_value(nodes, node, (name,), data[name], message)
+
+
+def _check_members(nodes: Nodes, node: Node, name: str, check: Check) -> None:
+    ways: list[Location] = []
+    for index, value in enumerate(node.nested[name]):
+        if type(value) is Node:
+            # A member of an enumeration may be named by its address.
+            value = value.data.get("@id")
+            if type(value) is not str or short_name(value) == value:
                 continue
-            for steps, value in members(data[name]):
-                if type(value) is dict:
-                    # A member of an enumeration may be named by its address.
-                    named = value.get("@id")
-                    value = named if type(named) is str and names_schema_org(named) else None
-                if not is_blank(value) and (message := check(value, node)):
-                    _report_value(nodes, node, (name, *steps), value, message)
+        if (message := check(value, node)) and not is_blank(value):
+            ways = ways or [steps for steps, _ in members(node.data[name])]
+            _report_value(nodes, node, (name, *ways[index]), value, message)
 
 
 def _is_foreign_node(node: Node, foreign: set[Node]) -> bool:
@@ -77,26 +91,27 @@ def lacks_context(nodes: Nodes, root: Node) -> bool:
     return not is_foreign(str(nodes.written(root).get("@type")).replace("schema:", ""))
 
 
-def _check_root(nodes: Nodes, root: Node) -> None:
-    context = root.context
-    if not context:
-        if lacks_context(nodes, root):
-            message = "search engines ignore it without a @context of https://schema.org"
-            nodes.report(UNKNOWN_TYPE, root, message, ("@context",), root.types[0])
-    elif type(context) is not str:
-        return
-    elif _is_misspelt(context):
-        if "@context" in root.data:
-            message = "not schema.org's address; did you mean https://schema.org?"
-            nodes.report(UNKNOWN_TYPE, root, message, ("@context",), context)
-    elif not (root.types or "@id" in root.data) and not PROPERTIES.keys().isdisjoint(root.data):
+def _check_context(nodes: Nodes, root: Node) -> None:
+    if lacks_context(nodes, root):
+        message = "search engines ignore it without a @context of https://schema.org"
+        nodes.report(UNKNOWN_TYPE, root, message, ("@context",), root.types[0])
+    elif type(context := root.data.get("@context")) is str and _is_misspelt(context):
+        message = "not schema.org's address; did you mean https://schema.org?"
+        nodes.report(UNKNOWN_TYPE, root, message, ("@context",), context)
+
+
+def _check_untyped(nodes: Nodes, root: Node) -> None:
+    is_ours = type(root.context) is str and names_schema_org(root.context)
+    if is_ours and "@id" not in root.data and not _PROPERTY_NAMES.isdisjoint(root.data):
         nodes.report(UNKNOWN_TYPE, root, "search engines ignore an item with no type", ("@type",))
 
 
 @lru_cache(maxsize=256)
 def _is_misspelt(context: str) -> bool:
     host = context.rpartition("//")[2].removeprefix("www.").rstrip("/")
-    is_near = abs(len(host) - len("schema.org")) <= 1 and near_spellings(host, ["schema.org"])
+    is_near = abs(len(host) - len("schema.org")) <= 1 and near_spellings(
+        host, frozenset(["schema.org"])
+    )
     return bool(is_near) and not names_schema_org(context)
 
 
@@ -138,7 +153,7 @@ def _shape(types: tuple[str, ...], keys: tuple[str, ...]) -> _Shape:
 def _unknown_type(name: str) -> str | None:
     if is_foreign(name) or lineage_of((name,)):
         return None
-    return f"not a schema.org type{did_you_mean(near_spellings(name, TYPES))}"
+    return f"not a schema.org type{did_you_mean(near_spellings(name, _TYPE_NAMES))}"
 
 
 @lru_cache(maxsize=16384)
@@ -161,7 +176,7 @@ def _stray(key: str, types: tuple[str, ...]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _near_properties(name: str) -> list[str]:
-    return near_spellings(name, PROPERTIES)
+    return near_spellings(name, _PROPERTY_NAMES)
 
 
 def _is_all_known(types: tuple[str, ...]) -> bool:
