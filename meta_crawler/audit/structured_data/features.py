@@ -218,8 +218,7 @@ FEATURES = (
         "author datePublished", "author.url url", rules=[post_has_content],
         parts={"author": _NAMED, "comment": [_REPLY]},
     ), but="BlogPosting"),
-    Feature("Course list", "course", "Course", Needs("name description", "provider"),
-        applies=_is_listed),
+    Feature("Course list", "course", "Course", Needs("name description", "provider")),
     Feature("Movie carousel", "movie", "Movie", Needs("name image", "director dateCreated"),
         applies=_is_listed),
     Feature("Education Q&A", "education-qa", "Quiz", Needs(

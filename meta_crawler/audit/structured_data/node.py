@@ -27,6 +27,7 @@ class Node:
     faulty: Counter[str] | None = None
     # Known to the roots alone.
     page_url: str | None = None
+    _gathered: dict[str, list[Any]] | None = None
 
     def __init__(
         self, data: dict[str, Any], parent: "Node | None", key: str, steps: Location, context: Any
@@ -57,8 +58,15 @@ class Node:
         if whole.definitions is None and name not in whole.nested:
             value = whole.data.get(name)
             return [] if value is None or is_blank(value) else [value]
+        if whole._gathered is None:
+            whole._gathered = {}
+        if name not in whole._gathered:
+            whole._gathered[name] = whole._gather(name)
+        return whole._gathered[name]
+
+    def _gather(self, name: str) -> list[Any]:
         found: list[Any] = []
-        for holder in whole.definitions.get(name, ()) if whole.definitions else (whole,):
+        for holder in self.definitions.get(name, ()) if self.definitions else (self,):
             for value in holder.nested[name] if name in holder.nested else (holder.data[name],):
                 if type(value) is not Node:
                     if not is_blank(value):

@@ -102,7 +102,7 @@ def _values(node: Node, name: str) -> list[Any]:
         values = [namer for namer in namers if kind in namer.lineage]
     groups = [place.parent for place in places if place.parent and place.key == "hasVariant"]
     group = next(iter(groups or node.values("isVariantOf")), None)
-    return values or (group.values(name) if type(group) is Node else [])
+    return values or (group.values(name)[:1] if type(group) is Node else [])
 
 
 def _has(value: Any, choice: Choice, sound: bool = False) -> bool:

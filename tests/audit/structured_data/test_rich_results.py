@@ -58,7 +58,7 @@ def listed(item):
         ("Profile page", node("ProfilePage", mainEntity=TOVA), "mainEntity"),
         ("Q&A", node("QAPage", mainEntity=QUESTION), "mainEntity"),
         ("Discussion forum", POST | {"url": URL}, "author datePublished text"),
-        ("Course list", listed(node("Course", name="Moss", description="A week.")), ""),
+        ("Course list", node("Course", name="Moss", description="A week."), "name description"),
         ("Movie carousel", listed(node("Movie", name="Dusk", image=PHOTO)), ""),
         ("Education Q&A", node("Quiz", hasPart=CARD), ""),
         ("Math solver", node("MathSolver", url=SITE, usageInfo=SITE, potentialAction=SOLVING),
