@@ -1,20 +1,33 @@
 """What stands within an article without being its text: bylines, buttons, credits and plugs."""
 
 import re
-from functools import lru_cache
 
 from turbohtml import Element
 
-from meta_crawler.extract.content.regions import given_id, region_names
+from meta_crawler.extract.content.regions import (
+    is_hidden,
+    marks_aside,
+    names_of,
+    word_finder,
+    word_naming,
+)
 
 _TAGS = frozenset({"form", "footer", "address", "label"})
 _NAME = re.compile(
     r"shar(?:e|ing)|social|sidebar|footer|byline|author(?!i[tsz])|autor(?!i)|subscri[bp](?!t$)"
     r"|sign-?up|login|pagina|pager|respond|toolbar|banner|paywall|credit|rating(?<![a-z].{6})"
     r"|disclaimer|affiliate|no-?print|overlay|tooltip|dropdown|donat|similar|outbrain|taboola"
-    r"|werbung|anzeige|feedback|crumb|(?:post|entry|article)[-_]*(?:meta|info|categor)|^widget"
+    r"|werbung|anzeige|feedback|crumb|lineno"
+    r"|(?:post|entry|article)[-_]*(?:meta|info|categor)|^widget"
     r"|(?<![a-z])(?:tags|meta|bio|cta|date|toc|btn|button|next|prev|previous|follow|likes?)"
     r"(?![a-z])"
+)
+_furniture_word = word_finder(_NAME)
+_WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
+_NOTE_NAME = re.compile(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
+# Without attributes, these hold nothing but text.
+PLAIN_TAGS = frozenset(
+    {"p", "div", "span", "li", "ul", "ol", "td", "tr", "b", "i", "em", "strong", "br", "h2", "h3"}
 )
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
 _BANNER = re.compile(
@@ -38,11 +51,17 @@ _PLUG = re.compile(
 )
 
 
+def is_beside_text(element: Element) -> bool:
+    """Whether an element is hidden or an aside. Notes and closed tabs belong to the text."""
+    if element.tag == "aside":
+        is_beside = not _NOTE_NAME.search(names_of(element))
+    else:
+        is_beside = marks_aside(element) or is_hidden(element)
+    return is_beside and element.attr("role") not in _WITHIN_TEXT_ROLES
+
+
 def is_furniture(element: Element) -> bool:
-    if element.tag in _TAGS:
-        return True
-    classes, name = element.attr("class"), given_id(element)
-    return bool((classes and _names_furniture(classes)) or (name and _names_furniture(name)))
+    return element.tag in _TAGS or bool(word_naming(element, _furniture_word))
 
 
 def is_banner(text: str) -> bool:
@@ -51,8 +70,3 @@ def is_banner(text: str) -> bool:
 
 def is_plug(text: str) -> bool:
     return bool(_PLUG.match(text))
-
-
-@lru_cache(maxsize=4096)
-def _names_furniture(names: str) -> bool:
-    return any(map(_NAME.search, region_names(names)))

@@ -1,12 +1,16 @@
 """Where a page's running text is: how much each element holds, and the one that holds most."""
 
-from turbohtml import Element, Node, Text
+from collections.abc import Iterator
+from typing import Any
 
-from meta_crawler.extract.content.furniture import is_furniture
-from meta_crawler.extract.content.regions import is_beside_text, is_never_content
+from turbohtml import Element, Node, NodeFilter, NodeIterator
+
+from meta_crawler.extract.content.furniture import is_beside_text, is_furniture
+from meta_crawler.extract.content.regions import HIDDEN
 
 # In bytes, since scripts that say more with a character also spend more on one.
 SHORTEST_PROSE = 40
+_FEWEST_CHARACTERS = SHORTEST_PROSE // 3
 # Less text than this, such as a line in a footer, is no evidence against a name.
 SLIGHT = 200
 # A name can mislead, so text under it still counts for something.
@@ -21,6 +25,11 @@ _WITHIN_TEXT = frozenset(
     {"p", "pre", "ul", "ol", "dl", "blockquote", "span", "b", "i", "em", "strong", "code"}
 )
 _ROWS = frozenset({"thead", "tbody", "tfoot", "tr"})
+_NEVER_CONTENT = (
+    f"{HIDDEN}, nav, aside, figure, footer, dialog, [role=dialog], #comments, .comments, "
+    ".comment, [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i], "
+    "[class*=gdpr i], [id*=gdpr i], [class*=privacy-]"
+)
 _WHOLE_TEXTS = f"article, section, {_MAIN}"
 
 
@@ -44,12 +53,8 @@ class Prose:
         """Parents come before their children."""
         factors = self._factors
         weights: dict[Node | None, float] = {body: 0}
-        for node in body.descendants:
-            if type(node) is not Text or 3 * len(text := node.data.strip()) < SHORTEST_PROSE:
-                continue
-            if (size := len(text.encode())) < SHORTEST_PROSE:
-                continue
-            parent = step = node.parent
+        for parent, size in _long_texts(body):
+            step: Node | None = parent
             path = []
             while step not in factors and type(step) is Element:
                 path.append(step)
@@ -61,7 +66,7 @@ class Prose:
                 factors[step], weights[step] = factor, 0
             weights[parent] += size * factor
         for element in reversed(weights):
-            if element and element != body:
+            if element is not None and element is not body:
                 weights[element.parent] += weights[element]
         return weights
 
@@ -75,7 +80,8 @@ class Prose:
             # Some applications put their whole text there, for those who run no scripts.
             return _WEIGHT_FURNITURE
         if is_beside_text(element):
-            return 0 if is_never_content(element) else _WEIGHT_ASIDE
+            is_sure = element.matches(_NEVER_CONTENT) and not element.select_one("h1, main")
+            return 0 if is_sure else _WEIGHT_ASIDE
         if tag == "article" and self._article and self._article not in element.ancestors:
             return _WEIGHT_OTHER_ARTICLE
         return _WEIGHT_FURNITURE if so_far == 1 and is_furniture(element) else 1
@@ -126,3 +132,14 @@ class Prose:
             and self.weights[other] > _LEAST_SECTION
             for other in parts
         )
+
+
+def _long_texts(body: Element) -> Iterator[tuple[Element, int]]:
+    """The parent and the size of each run of text that is long enough for prose, and is no link."""
+    texts: Any = NodeIterator(body, NodeFilter.SHOW_TEXT)
+    for node in texts:
+        text = node.data.strip()
+        if len(text) >= _FEWEST_CHARACTERS and (size := len(text.encode())) >= SHORTEST_PROSE:
+            parent = node.parent
+            if parent.tag != "a" or not parent.attr("href"):
+                yield parent, size

@@ -5,17 +5,25 @@ from itertools import takewhile
 
 from turbohtml import Axis, Element, Node, Text
 
-from meta_crawler.extract.content.furniture import is_banner, is_furniture, is_plug
-from meta_crawler.extract.content.prose import SLIGHT, Prose
-from meta_crawler.extract.content.regions import HEADINGS, is_beside_text, is_hidden
-
-_NEVER_TEXT = (
-    "svg, iframe, video, audio, object, canvas, textarea, input, img, noembed, noframes, title, "
-    "annotation, annotation-xml, rt, rp, .linenos, .lineno, .line-numbers-rows, pre button"
+from meta_crawler.extract.content.furniture import (
+    PLAIN_TAGS,
+    is_banner,
+    is_beside_text,
+    is_furniture,
+    is_plug,
 )
+from meta_crawler.extract.content.prose import SLIGHT, Prose
+from meta_crawler.extract.content.regions import HEADINGS, is_hidden
+
+_NEVER_TEXT = frozenset(
+    {"svg", "iframe", "video", "audio", "object", "canvas", "textarea", "input", "img", "title"}
+    | {"noembed", "noframes", "datalist", "annotation", "annotation-xml", "rt", "rp"}
+)
+_BESIDE_CODE = "button, .linenos, .lineno, .line-numbers-rows"
 _LINK_BOXES = frozenset({"div", "section", "header", "ul", "ol", "p", "center", "table"})
 _TEASER_BOXES = frozenset({"div", "article", "li"})
 _LINES = HEADINGS | {"p", "div", "center"}
+_BOXES = _LINK_BOXES | _TEASER_BOXES | _LINES | {"figure"}
 _MORE_THAN_A_CAPTION = "h1, h2, h3, h4, li, table, pre, blockquote"
 _SENTENCE_ENDS = (".", "!", "?", "。")
 _LINK_SHARE = 0.7
@@ -40,7 +48,9 @@ def cut_out(prose: Prose) -> Element:
         node.extract()
     if text.tag in ("td", "th", "body"):
         text.tag = "div"
-    return Element("div", children=[text.remove(_NEVER_TEXT)])
+    for block in text.select("pre"):
+        block.remove(_BESIDE_CODE)
+    return Element("div", children=[text])
 
 
 def _extent(prose: Prose) -> tuple[Element, list[Node]]:
@@ -101,9 +111,13 @@ class _Pruning:
             if type(node) is Text:
                 sizes[parent] += len(node.data.strip())
             elif type(node) is Element:
-                if node in self._kept:
+                tag = node.tag
+                if (tag in PLAIN_TAGS and not node.attrs) or node in self._kept:
                     pass
-                elif node.tag in ("pre", "code") and not is_hidden(node):
+                elif tag in _NEVER_TEXT:
+                    dropped.add(node)
+                    continue
+                elif tag in ("pre", "code") and not is_hidden(node):
                     # Its parts are named for their colours, such as "comment" or "meta".
                     sizes[parent] += len(node.text)
                     continue
@@ -130,7 +144,9 @@ class _Pruning:
                     linked[element] = size
             elif element in linked and _is_reference(element, tag):
                 continue
-            elif element not in self._kept and self._is_no_text(element, tag, size):
+            elif (
+                tag in _BOXES and element not in self._kept and self._is_no_text(element, tag, size)
+            ):
                 self._drop_doubtful(element)
             if element in linked:
                 linked[parent] = linked.get(parent, 0) + linked[element]

@@ -1,8 +1,9 @@
 """Tell a page's own content from what surrounds it: comments, menus, teasers and banners."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import lru_cache
+from itertools import count
 
 from turbohtml import Axis, Element, Node
 
@@ -20,25 +21,20 @@ _ASIDE_NAME = re.compile(
     r"|ad(?<![a-z]..)s?(?![a-z])|nav(?<![a-z]...)(?:i|bar|igation)?(?![a-z])"
     r"|menu(?<![a-z]....)(?![a-z])"
 )
-_WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
-_NOTE_NAME = re.compile(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
 _LEADS_ELSEWHERE = frozenset({"teaser", "readmore", "read-more"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _LINK_TARGETS = HEADINGS | {"dt", "a"}
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
 HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
-_NEVER_CONTENT = (
-    f"{HIDDEN}, nav, aside, figure, footer, dialog, noscript, [role=dialog], #comments, .comments, "
-    ".comment, [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i], "
-    "[class*=gdpr i], [id*=gdpr i], [class*=privacy-]"
-)
 _ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FRAME_TAGS = frozenset({"html", "body", "main"})
 _LONGEST_NAMES = 500
 _CLOSE_LEVELS = 3
 _MOST_CANDIDATES = 60
+
+WordFinder = Callable[[str], str | None]
 
 
 def is_aside(element: Element) -> bool:
@@ -50,12 +46,6 @@ def is_aside(element: Element) -> bool:
             return not node.select_one("h1, main")
         node = node.parent
     return False
-
-
-def is_never_content(element: Element) -> bool:
-    """Surer than `is_aside`, for text that is dense enough to pass for the page's own."""
-    holder = element.closest(_NEVER_CONTENT)
-    return bool(holder and holder.tag not in _FRAME_TAGS and not holder.select_one("h1, main"))
 
 
 def is_hidden(element: Element) -> bool:
@@ -73,34 +63,48 @@ def marks_aside(element: Element) -> bool:
     attribute = element.attr
     if element.tag in _ASIDE_TAGS or attribute("role") in _ASIDE_ROLES:
         return True
-    for names in (attribute("class"), given_id(element)):
-        if names and (word := _aside_word(names)):
-            # Without a link, a teaser is the article's own lead, and "read more" its folded part.
-            return word not in _LEADS_ELSEWHERE or _has_link(element)
-    return (attribute("itemtype") or "").endswith(_ASIDE_TYPES)
+    if word := word_naming(element, _aside_word):
+        # Without a link, a teaser is the article's own lead, and "read more" its folded part.
+        return word not in _LEADS_ELSEWHERE or _has_link(element)
+    kind = attribute("itemtype")
+    return kind is not None and kind.endswith(_ASIDE_TYPES)
 
 
-def is_beside_text(element: Element) -> bool:
-    """Whether an element is hidden or an aside. Notes and closed tabs belong to the text."""
-    if element.attr("role") in _WITHIN_TEXT_ROLES:
-        return False
-    if element.tag == "aside":
-        return not _NOTE_NAME.search(names_of(element))
-    return marks_aside(element) or is_hidden(element)
+def word_finder(vocabulary: re.Pattern[str]) -> WordFinder:
+    """Gives the word of a vocabulary that a class attribute or an id holds, if any."""
+
+    # Sites share single names, and the pages of one site whole attributes.
+    @lru_cache(maxsize=4096)
+    def in_name(name: str) -> str | None:
+        found = vocabulary.search(name)
+        return found[0] if found and not _STATE_CLASS.match(name) else None
+
+    @lru_cache(maxsize=4096)
+    def in_attribute(names: str) -> str | None:
+        return next(filter(None, map(in_name, names.lower().split())), None)
+
+    return in_attribute
 
 
-def given_id(element: Element) -> str | None:
-    """An element's id, unless it is made from a heading's words, for links to that passage."""
-    name = element.attr("id")
-    if not name or element.tag in _LINK_TARGETS or "." in name:
-        return None
-    heading = element.tag in ("section", "div") and element.find(list(HEADINGS), axis=Axis.CHILDREN)
+def word_naming(element: Element, find: WordFinder) -> str | None:
+    if (classes := element.attr("class")) and (word := find(classes[:_LONGEST_NAMES])):
+        return word
+    if (name := element.attr("id")) and (word := find(name[:_LONGEST_NAMES])):
+        return None if _is_link_target(element, name) else word
+    return None
+
+
+_aside_word = word_finder(_ASIDE_NAME)
+_sidebar_word = word_finder(re.compile("sidebar"))
+
+
+def _is_link_target(element: Element, name: str) -> bool:
+    """Whether an id is made from a heading's words, for links to that passage."""
+    if element.tag in _LINK_TARGETS or "." in name:
+        return True
+    heading = element.find(list(HEADINGS), axis=Axis.CHILDREN)
     link = heading and heading.select_one("a[href^='#']")
-    return None if link and link.attr("href") == f"#{name}" else name
-
-
-def region_names(names: str) -> list[str]:
-    return [name for name in names[:_LONGEST_NAMES].lower().split() if not _STATE_CLASS.match(name)]
+    return bool(link and link.attr("href") == f"#{name}")
 
 
 def _has_link(element: Element) -> bool:
@@ -108,19 +112,8 @@ def _has_link(element: Element) -> bool:
 
 
 def _is_sidebar(element: Element) -> bool:
-    names = names_of(element)
-    return (
-        "sidebar" in names
-        and any("sidebar" in name and not _STATE_CLASS.match(name) for name in names.split())
-        and not element.select_one("main, .entry-content")
-    )
-
-
-@lru_cache(maxsize=4096)
-def _aside_word(names: str) -> str | None:
-    found = _ASIDE_NAME.search(names[:_LONGEST_NAMES].lower())
-    found = found and _ASIDE_NAME.search(" ".join(region_names(names)))
-    return found[0] if found else None
+    is_named_so = word_naming(element, _sidebar_word)
+    return bool(is_named_so) and not element.select_one("main, .entry-content")
 
 
 class Surroundings:
@@ -129,9 +122,9 @@ class Surroundings:
     def __init__(self, anchor: Element, *, is_heading: bool) -> None:
         self.anchor = anchor
         self.is_heading = is_heading
-        chain = [anchor, *[node for node in anchor.ancestors if type(node) is Element]]
+        chain = [anchor, *anchor.find_all(axis=Axis.ANCESTORS)]
         self._chain = chain
-        self._levels: dict[Node | None, int] = {node: i for i, node in enumerate(chain)}
+        self._levels: dict[Node | None, int] = dict(zip(chain, count()))
         self._levels[None] = len(chain)
         self._holders = frozenset(chain)
         self._is_own: dict[Node | None, bool] = dict.fromkeys(self._levels, True)
@@ -146,6 +139,8 @@ class Surroundings:
 
     def further_off(self, selector: str) -> Iterator[Element]:
         """Those that match in the rest of the page."""
+        if self._chain[self._close].tag in ("body", "html"):
+            return iter(())
         found = self._chain[-1].select(selector)[:_MOST_CANDIDATES]
         return self._nearest_first([each for each in found if self.level(each) > self._close])
 

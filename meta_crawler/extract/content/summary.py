@@ -15,6 +15,7 @@ _ABBREVIATION = re.compile(
 # Thai and Lao end a sentence with a space alone.
 _WITHOUT_FULL_STOPS = re.compile("[\u0e00-\u0eff]{10}")
 _FOOTNOTE = re.compile(r"\[\d{1,3}\]")
+_WIDE = re.compile(r"[^\x00-\u2e7f]")
 _ENOUGH = 120
 _LONGEST = 320
 _LONGEST_SENTENCE = 500
@@ -56,4 +57,4 @@ def _sentences(paragraph: str) -> Iterator[str]:
 
 def _width(text: str) -> int:
     """Chinese, Japanese and Korean characters count double, as they do on a screen."""
-    return len(text) + sum(character >= "\u2e80" for character in text)
+    return len(text) + (0 if text.isascii() else len(_WIDE.findall(text)))

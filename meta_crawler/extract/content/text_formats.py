@@ -34,6 +34,7 @@ def as_plain(text: Element) -> str:
 def as_markdown(text: Element, resolve: Callable[[str], str | None]) -> str:
     """Markdown that holds no HTML, and no link but to an absolute http(s) URL."""
     _simplify(text)
+    text.remove("img")
     for link in text.select("a"):
         href = link.attr("href")
         link.attrs.clear()
