@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import crawls, pages, previews, reports, single_pages, text
+from benchmarks import crawls, lists, pages, previews, reports, single_pages, text
 
 PARTS = {
     part.__name__: part
@@ -18,6 +18,7 @@ PARTS = {
         crawls.features,
         crawls.scale,
         crawls.latency,
+        lists.lists,
         crawls.rendering,
         reports.reports,
     )

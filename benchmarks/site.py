@@ -77,6 +77,8 @@ class Site:
 
         # These make every page reachable, whatever the other links are.
         children = b"".join(b"<a href%s>more</a>" % href(4 * number + n) for n in range(1, 5))
+        # A site whose pages only repeat one another would be cut as a trap.
+        children += b"<p>Page %s.</p>" % bytes(chance.choices(b"ghijklmnopqrstuvwxyz", k=12))
         if self.shell_every and number % self.shell_every == self.shell_every - 1:
             return _SHELL % (b"'%s'" % children)
         *pieces, last = self._pieces[number % len(self._pieces)]
