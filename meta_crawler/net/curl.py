@@ -18,6 +18,7 @@ from meta_crawler.net.urls import authority_of, host_of, without_credentials
 _BUFFER_BYTES = 256 * 1024
 _LINE_BREAK = re.compile(rb"[\r\n\0]")
 _METHOD = re.compile(r"[\w-]+", re.ASCII)
+_TLS_EOF = re.compile("close_notify|unexpected eof")
 _PROXY_LOGIN = b"proxy-authorization"
 # What a request has unless it says otherwise. Without a value, libcurl leaves out its own.
 _USUAL_HEADERS = {
@@ -44,7 +45,7 @@ def new_handle(request: HttpRequest, found: Sequence[str], seconds: float) -> py
     curl.setopt(pycurl.NOSIGNAL, True)
     curl.setopt(pycurl.TIMEOUT_MS, max(1, math.ceil(seconds * 1000)))
     # Empty, these keep libcurl from reading the environment by rules of its own.
-    curl.setopt(pycurl.PROXY, request.proxy or "")
+    curl.setopt(pycurl.PROXY, os.fsencode(request.proxy or ""))
     curl.setopt(pycurl.NOPROXY, "")
     is_secure = url.startswith("https:")
     if not request.proxy and not addresses.is_address(host := host_of(url)):
@@ -106,6 +107,11 @@ def error_for(failure: pycurl.error, curl: pycurl.Curl, request: HttpRequest) ->
     if (status := curl.getinfo(pycurl.HTTP_CONNECTCODE)) >= 300:
         return errors.ConnectionFailedError(f"the proxy answered HTTP {status}")
     return errors.ConnectionFailedError(_CAUSES.get(code) or f"connection failed ({text})")
+
+
+def is_unannounced_close(failure: pycurl.error) -> bool:
+    """Whether a server hung up without TLS's goodbye, which browsers take as a plain close."""
+    return failure.args[0] == pycurl.E_RECV_ERROR and bool(_TLS_EOF.search(str(failure)))
 
 
 def _trust(curl: pycurl.Curl, verify: bool) -> None:

@@ -190,6 +190,8 @@ class _Brotli:
                     break
                 decoded += self._stream.process(data[at : at + 1], output_buffer_limit=most)
         except self._brotli.error:
+            # One that has failed raises whatever it is asked.
+            self._stream = self._brotli.Decompressor()
             raise ValueError from None
         return bytes(decoded)
 

@@ -16,7 +16,7 @@ import pycurl
 
 from meta_crawler.errors import ConnectionFailedError, PageError, PageTooLargeError
 from meta_crawler.net import responses
-from meta_crawler.net.curl import error_for, header_lines, new_handle
+from meta_crawler.net.curl import error_for, header_lines, is_unannounced_close, new_handle
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import HttpRequest, HttpResponse
 from meta_crawler.net.reader import AnswerReader
@@ -86,6 +86,8 @@ class _Connection(io.RawIOBase):
             except BlockingIOError:
                 self._wait(to_write=False)
             except pycurl.error as failure:
+                if is_unannounced_close(failure):
+                    return 0
                 raise error_for(failure, self._curl, self._request) from None
 
     def _wait(self, to_write: bool) -> None:

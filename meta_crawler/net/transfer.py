@@ -6,7 +6,13 @@ import pycurl
 
 from meta_crawler.errors import ConnectionFailedError
 from meta_crawler.net import addresses, responses
-from meta_crawler.net.curl import TOO_LARGE, describe_request, error_for, new_handle
+from meta_crawler.net.curl import (
+    TOO_LARGE,
+    describe_request,
+    error_for,
+    is_unannounced_close,
+    new_handle,
+)
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import HttpRequest, HttpResponse
 from meta_crawler.net.reader import AnswerReader
@@ -55,6 +61,13 @@ class Transfer:
 
     def response(self, failure: pycurl.error | None) -> HttpResponse:
         """What came of it, once libcurl is done. Raises PageError."""
+        if (
+            failure
+            and self._reader
+            and is_unannounced_close(failure)
+            and self._ends_with_its_connection()
+        ):
+            failure = None
         fault = self._fault or (failure and error_for(failure, self.curl, self._request))
         if not self._reader:
             if failure and failure.args[0] in _STRICTNESS and not self._fault:
@@ -117,6 +130,10 @@ class Transfer:
             if not had_enough:
                 self.on_enough()
         return None
+
+    def _ends_with_its_connection(self) -> bool:
+        is_framed = any(name.lower() in _FRAMING for name, _ in self._pairs)
+        return self._status_line.startswith(b"HTTP/1") and not is_framed
 
     def _begin_body(self) -> AnswerReader:
         self._reader = AnswerReader(self._request, self._status, Headers(self._pairs))

@@ -101,7 +101,8 @@ def test_network_errors_are_typed(serve, monkeypatch):
         from_url(f"http://{'a' * 64}.invalid/")
     authority, tls = trustme.CA(), ssl.create_default_context(ssl.Purpose.CLIENT_AUTH)
     authority.issue_cert("127.0.0.1").configure_cert(tls)
-    site = serve({"/": page()}, tls=tls)
+    # This server ends a body of no stated length by hanging up, without TLS's goodbye.
+    site = serve({"/": Reply([page().encode()])}, tls=tls)
     with pytest.raises(errors.CertificateError):
         from_url(site.url)
     for variable in ("REQUESTS_CA_BUNDLE", "SSL_CERT_FILE"):

@@ -7,7 +7,7 @@ import random
 
 import pytest
 
-from meta_crawler import errors, from_url, from_url_async
+from meta_crawler import Previewer, errors, from_url, from_url_async
 from meta_crawler.net.decoding import Decoder
 from tests.support.odd_answers import PAGE, READABLE, UNREADABLE, serve_bytes
 
@@ -51,3 +51,23 @@ def test_a_body_decodes_alike_however_it_is_cut_into_pieces():
         while piece := rest.read(sizes.choice([1, 2, 9, 300])):
             decoded += decoder.decode(piece, 10_000)
         assert (decoded, decoder.shortfall()) == (PAGE, None), encodings
+
+
+def test_no_damage_to_an_answer_makes_a_preview_raise():
+    chance, damaged = random.Random(2), {}
+    whole = [sent for sent in READABLE.values() if len(sent) < 5000]
+    for number in range(150):
+        sent = bytearray(chance.choice(whole))
+        at = chance.randrange(min(len(sent), 130))
+        sent[at : at + chance.randrange(3)] = chance.choice(
+            [b"\xff", b"\0", b"\n", b":", b"9", b""]
+        )
+        damaged[str(number)] = bytes(sent)
+
+    async def preview_all(url):
+        async with Previewer(public_only=False) as previewer:
+            return await previewer.preview_all(url + name for name in damaged)
+
+    with serve_bytes(damaged) as url:
+        records = asyncio.run(preview_all(url))
+    assert {bool(record["error"]) for record in records} == {True, False}

@@ -65,6 +65,7 @@ UNREADABLE = {
     "half-gzip": (encoded(b"gzip", GZIPPED[:200]), "the gzip body is cut short"),
     "half-brotli": (encoded(b"br", brotli.compress(PAGE)[:200]), "the br body is cut short"),
     "half-zstd": (encoded(b"zstd", _zstd().compress(PAGE)[:200]), "the zstd body is cut short"),
+    "false-brotli": (encoded(b"br", b"\xff" * 99), "the body is not valid br"),
     "false-gzip": (encoded(b"gzip", PAGE), "the body is not valid gzip"),
     "half-body": (answer(LENGTH, body=PAGE[:99]), "closed before the end of the body"),
     "half-odd-body": (answer(b"oops", LENGTH, body=PAGE[:99]), "closed before the end of the body"),

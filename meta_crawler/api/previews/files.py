@@ -1,8 +1,7 @@
 """The preview of a link that is no page: an image, a video, a sound or any other file."""
 
 import mimetypes
-from email.message import Message
-from email.utils import collapse_rfc2231_value
+import re
 from urllib.parse import unquote
 
 from meta_crawler.extract.merge import merge
@@ -18,6 +17,10 @@ _VAGUE_TYPES = frozenset({"", "application/octet-stream", "binary/octet-stream"}
 _STREAMS = frozenset(
     {"application/vnd.apple.mpegurl", "application/x-mpegurl", "application/dash+xml"}
 )
+# RFC 6266. The email package reads these too, but raises on many that servers may send.
+_ESCAPED_NAME = re.compile(r"""\bfilename\*\s*=\s*"?([\w-]*)'[\w-]*'([^;"]+)""", re.IGNORECASE)
+_NAME = re.compile(r"""\bfilename\s*=\s*(?:"([^"]+)|([^;"]+))""", re.IGNORECASE)
+_LONGEST_HEADER = 4096
 _LONGEST_NAME = 255
 _SNIFFED_BYTES = 1024
 
@@ -69,13 +72,11 @@ def file_record(response: HttpResponse) -> Record:
 
 def _name(response: HttpResponse) -> str:
     """The name that a browser would save it under."""
-    message = Message()
-    message["Content-Disposition"] = response.headers.get("content-disposition", "")
-    # filename*, which can hold any character, is a tuple and outranks filename.
-    given = [
-        value for key, value in message.get_params([], "content-disposition") if key == "filename"
-    ]
-    best = max(given, key=lambda value: isinstance(value, tuple), default="")
-    name = collapse_rfc2231_value(best).replace("\\", "/").rpartition("/")[2]
+    disposition = response.headers.get("content-disposition", "")[:_LONGEST_HEADER]
+    if found := _ESCAPED_NAME.search(disposition):
+        name = unquote(found[2], "latin-1" if found[1].lower() == "iso-8859-1" else "utf-8")
+    else:
+        name = unquote(found[1] or found[2]) if (found := _NAME.search(disposition)) else ""
+    name = name.replace("\\", "/").rpartition("/")[2]
     path = response.url.partition("?")[0].split("/", 3)[3]
     return tidy((name or unquote(path.rstrip("/").rpartition("/")[2]))[:_LONGEST_NAME])

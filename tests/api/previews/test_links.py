@@ -83,6 +83,7 @@ def test_an_image_is_its_own_picture(serve, kind):
             "Tørv.pdf",
             0,
         ),
+        ("text/csv", "inline; filename*0=a; filename*=idna''b%FF", "b\ufffd", None),
         ("text/plain", 'attachment; filename="TÃ¸rv.txt"', "Tørv.txt", None),
     ],
 )
