@@ -1,15 +1,16 @@
 """Run the rules on a night's pages, into the table `findings`."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property
-from typing import NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
 import orjson
 
-from meta_crawler.audit.nights import Night, Timeline, start_of
+from meta_crawler.audit.nights import Night, Timeline, start_key_of
 from meta_crawler.audit.policy import Policy
+from meta_crawler.audit.redirect_map import MOVE_COLUMNS
 from meta_crawler.audit.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.audit.tables import Schema
 from meta_crawler.errors import CrawlFileError
@@ -97,14 +98,22 @@ class Audit(Schema):
         self.policy = policy
         self.facts = history.load(name, night.runs, carried)
         self.findings = Findings(self, "findings", "(FROM pages WHERE error IS NULL)", policy.rules)
+        self._has_moves = False
         self._list_failures()
+
+    def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
+        """Before the check, for a redirect map."""
+        with self.filling("moves", MOVE_COLUMNS) as add:
+            for outcome in outcomes:
+                add(outcome)
+        self._has_moves = True
 
     def _list_failures(self) -> None:
         """`of_start` is false if the start page was read, and the site went down later."""
         columns = dict.fromkeys(("url", "key", "error"), "VARCHAR") | {"crawled_at": "TIMESTAMP"}
         with self.filling("failed_runs", columns) as add:
             for run in self.night.failures:
-                failure = {"url": run.start_url, "key": start_of(run), "error": run.failure}
+                failure = {"url": run.start_url, "key": start_key_of(run), "error": run.failure}
                 add(failure | {"crawled_at": stored_time(run.crawled_at)})
         self.run("""
             CREATE TABLE failures AS
@@ -118,6 +127,8 @@ class Audit(Schema):
     def has(self, need: Need | None) -> bool:
         if need == "check_images":
             return self._has_checked_images
+        if need == "--redirect-map":
+            return self._has_moves
         return need is None or (
             self.facts.has_links and (need != "sitemaps" or self.facts.sitemaps_whole)
         )

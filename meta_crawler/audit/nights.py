@@ -37,22 +37,22 @@ class Night:
         return max(run.crawled_at for run in (*self.failures, *self.runs))
 
 
-def start_of(run: Run) -> str:
+def start_key_of(run: Run) -> str:
     return page_key(run.start_url) or run.start_url
 
 
-def site_of(run: Run) -> str:
-    return start_of(run).partition("/")[0]
+def site_key_of(run: Run) -> str:
+    return start_key_of(run).partition("/")[0]
 
 
 def _starts(runs: Iterable[Run]) -> set[str]:
-    return set(map(start_of, runs))
+    return set(map(start_key_of, runs))
 
 
 def _sound(crawl: list[Run]) -> list[Run]:
     """The runs that saw all that their start URLs lead to."""
-    down = {site_of(run) for run in crawl if (run.failure or "").startswith(SITE_DOWN)}
-    return [run for run in crawl if not (run.failure or (down and site_of(run) in down))]
+    down = {site_key_of(run) for run in crawl if (run.failure or "").startswith(SITE_DOWN)}
+    return [run for run in crawl if not (run.failure or (down and site_key_of(run) in down))]
 
 
 class Timeline:
@@ -83,8 +83,8 @@ class Timeline:
         tonight = {run for crawl in crawls for run in crawl}
         earlier = [run for run in night.runs if run not in tonight and run.records > 1]
         replaced = _starts(earlier)
-        runs = [run for crawl in crawls for run in crawl if start_of(run) not in replaced]
-        failures = [run for run in night.failures if start_of(run) in replaced]
+        runs = [run for crawl in crawls for run in crawl if start_key_of(run) not in replaced]
+        failures = [run for run in night.failures if start_key_of(run) in replaced]
         return Night(earlier + runs, failures, set())
 
     def last_two(self, *, every_job: bool) -> tuple[Night, Night]:
@@ -107,7 +107,9 @@ class Timeline:
 
     def note_on_unfinished(self, night: Night, *, every_job: bool = True) -> str | None:
         """Says so if a later crawl was passed over."""
-        finished_at = {start_of(run): run.crawled_at for crawl in self.finished for run in crawl}
+        finished_at = {
+            start_key_of(run): run.crawled_at for crawl in self.finished for run in crawl
+        }
         for crawl in reversed(self._unfinished):
             moment = crawl[0].crawled_at
             is_made_good = any(finished_at.get(start, moment) > moment for start in _starts(crawl))
@@ -141,7 +143,7 @@ class Timeline:
             wanted = _starts(crawl)
             earlier: list[Run] | None = crawl
             while wanted and earlier:
-                found = [run for run in _sound(earlier) if start_of(run) in wanted]
+                found = [run for run in _sound(earlier) if start_key_of(run) in wanted]
                 night.runs.extend(found)
                 wanted -= _starts(found)
                 earlier = self._before(earlier) if wanted else None

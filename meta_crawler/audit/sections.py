@@ -33,8 +33,8 @@ class Entry(NamedTuple):
 class Group(NamedTuple):
     """Entries with one cause: a template, or the target of links. The rest are of kind "page".
 
-    `heading` is the target, or the part of the site ("example.com/blog/"), which has `out_of`
-    pages. `entries` are in order of URL, and can be read only until the next group is taken.
+    `heading` is the target, or the part of the site ("example.com/blog/"). `out_of` pages could
+    have had the fault. `entries` are in order of URL, and last until the next group is taken.
     """
 
     kind: Literal["template", "target", "page"]
@@ -87,8 +87,9 @@ def _by_target(findings: Findings, rule: Rule) -> Iterator[Group]:
             FROM {findings.table} WHERE rule = ? ORDER BY pages DESC, value, key""",
         [rule.id],
     )
+    out_of = findings.schema.value(f"SELECT count(*) FROM {findings.pages}")
     for (target, detail, pages), links in groupby(rows, lambda row: (row[3], row[4], row[-1])):
-        yield Group("target", pages, _entries(row[:-1] for row in links), target, detail)
+        yield Group("target", pages, _entries(row[:-1] for row in links), target, detail, out_of)
 
 
 def _by_template(findings: Findings, rule: Rule, faults: list[TemplateFault]) -> Iterator[Group]:

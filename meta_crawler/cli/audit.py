@@ -1,6 +1,8 @@
 """`meta-crawler audit`."""
 
 import argparse
+from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 from meta_crawler.audit.baseline import not_in_baseline, read_baseline
@@ -8,6 +10,7 @@ from meta_crawler.audit.findings import Audit, Findings
 from meta_crawler.audit.nights import Timeline
 from meta_crawler.audit.output import csv_output, json_output
 from meta_crawler.audit.output.text_output import print_rules, print_sections
+from meta_crawler.audit.redirect_map import Move, outcomes, read_redirect_map
 from meta_crawler.audit.rules import SEVERITIES
 from meta_crawler.audit.sections import audit_sections, audit_summary
 from meta_crawler.cli.arguments import ArgumentParser
@@ -19,7 +22,9 @@ from meta_crawler.cli.audit_arguments import (
     without_cycle_collection,
     write_report,
 )
+from meta_crawler.cli.audit_crawl import add_crawling_arguments, asks_for_a_crawl, crawled, followed
 from meta_crawler.cli.audit_pages import crawl_files, is_html_file, traits_of
+from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file.history import open_history
 from meta_crawler.terminal.messages import counted
 
@@ -32,32 +37,63 @@ def run(argv: list[str]) -> int:
     if arguments.rules:
         (json_output.print_rules if arguments.json else print_rules)(policy.rules)
         return 0
-    if not arguments.files:
-        parser.error("name the crawl to audit")
-    check_outputs(arguments, [*map(Path, arguments.files), *filter(None, [arguments.baseline])])
+    is_crawl = asks_for_a_crawl(arguments)
+    if not (arguments.files or is_crawl or arguments.redirect_map):
+        parser.error("name the site, the folder or the crawl to audit")
+    check_outputs(arguments, _inputs(arguments))
     known = read_baseline(arguments.baseline) if arguments.baseline else None
+    moves = _moves(arguments, is_crawl=is_crawl)
 
-    with (
-        crawl_files(arguments) as paths,
-        without_cycle_collection(),
-        open_history(paths) as history,
-    ):
+    with ExitStack() as stack:
+        if is_crawl:
+            paths = [stack.enter_context(crawled(arguments, whole_records=bool(arguments.html)))]
+        else:
+            paths = stack.enter_context(crawl_files(arguments))
+        if moves:
+            moved = stack.enter_context(followed([move.typed for move in moves], arguments))
+            if not paths:
+                paths = [moved]
+                policy = replace(
+                    policy, rules=[r for r in policy.rules if r.needs == "--redirect-map"]
+                )
+        stack.enter_context(without_cycle_collection())
+        history = stack.enter_context(open_history(paths))
         timeline = Timeline(history.runs, " and ".join(map(str, paths)))
         night = timeline.latest_to_audit()
         mention(timeline.note_on_unfinished(night))
-        audit = Audit(history, "new", night, policy).check()
+        audit = Audit(history, "new", night, policy)
+        if moves:
+            audit.add_moves(outcomes(moves, moved))
+        audit.check()
         counting = audit.findings if known is None else not_in_baseline(audit.findings, known)
         _put_out(audit, counting, arguments)
         failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1] if arguments.fail_on else ()
         return int(any(rule.severity in failing for rule in counting.counts))
 
 
+def _inputs(arguments: argparse.Namespace) -> list[Path]:
+    names = [*arguments.files, arguments.baseline, arguments.redirect_map, arguments.url_file]
+    return [Path(name) for name in names if name and "://" not in str(name)]
+
+
+def _moves(arguments: argparse.Namespace, *, is_crawl: bool) -> list[Move]:
+    if not arguments.redirect_map:
+        return []
+    site = arguments.url or (arguments.files[0] if is_crawl and arguments.files else None)
+    is_site = site and not Path(site).is_dir()
+    base = read_values({"url": site}, OPTIONS)["url"][0].url if is_site else None
+    return read_redirect_map(arguments.redirect_map, base)
+
+
 def _parser() -> ArgumentParser:
     parser = audit_parser("audit", "List what is wrong with a site.")
     parser.add_argument(
-        "files", nargs="*", metavar="FILE", help="a crawl, each worker's part of one, or a page"
+        "files",
+        nargs="*",
+        metavar="SITE",
+        help="a URL to crawl, a build folder, a saved page, or a crawl's file or files",
     )
-    parser.add_argument("--url", help="where the page is served")
+    parser.add_argument("--url", help="where the folder or the saved page is served")
     parser.add_argument("--csv", type=Path, metavar="PATH", help="also write the findings as CSV")
     parser.add_argument(
         "--pages-csv", type=Path, metavar="PATH", help="also write a row for each URL as CSV"
@@ -71,7 +107,11 @@ def _parser() -> ArgumentParser:
         metavar="PATH",
         help="an earlier audit --json, whose findings do not count for --fail-on",
     )
+    parser.add_argument(
+        "--redirect-map", type=Path, metavar="PATH", help="a table of old and new URLs to check"
+    )
     parser.add_argument("--rules", action="store_true", help="list the rules and exit")
+    add_crawling_arguments(parser)
     return parser
 
 
@@ -84,7 +124,7 @@ def _put_out(audit: Audit, counting: Findings, arguments: argparse.Namespace) ->
     if arguments.json:
         json_output.print_audit(audit)
     else:
-        of_pages = all(map(is_html_file, arguments.files))
+        of_pages = bool(arguments.files) and all(map(is_html_file, arguments.files))
         summary = audit_summary(counting, audit.page_count)
         remarks = list(traits_of(audit)) if of_pages else []
         if known := sum(audit.findings.totals().values()) - sum(counting.totals().values()):

@@ -8,13 +8,43 @@ from meta_crawler.net.start_urls import StartUrl, has_web_scheme, looks_like_url
 from meta_crawler.spreadsheets.reading import Row, read_table
 
 _URL_HEADING = re.compile(r"(?:(?:page|start|full|top)[ _-]?)?(?:url|address|link|page|loc)s?")
+# What follows a comma or semicolon inside a URL, but would be odd in a cell of its own.
+_REST_OF_URL = re.compile(r"[^\s\"]*(?:[/=&]|\.[a-z]{3,5}$)")
 _ANY_SCHEME = re.compile(r"\w+(?::/|//)")
 
 
 def read_url_file(path: Path) -> list[StartUrl]:
     """Raises OptionError for a file that cannot be read, or could be read in two ways."""
-    with read_table(path, "url_file") as rows:
+    with read_table(path, "url_file", _is_table) as rows:
         return _urls_in(rows)
+
+
+def _is_table(rows: list[Row], delimiter: str) -> bool:
+    with_urls = [cells for _, cells in rows if any(map(looks_like_url, cells))]
+    split = [cells for cells in with_urls if len(cells) > 1]
+    if not split:
+        return False
+    above = [cells for _, cells in rows[: _first_with_url(rows)]]
+    if delimiter == "\t" or (above and len(above[-1]) > 1 and 2 * len(split) > len(with_urls)):
+        return True
+    if not all(looks_like_url(cells[0]) for cells in split):
+        return True
+    rests = [cell for cells in split for cell in cells[1:]]
+    if any(_REST_OF_URL.match(cell) and not has_web_scheme(cell) for cell in rests):
+        return False
+    if len(split) < len(with_urls):
+        return any(" " in cell or not cell for cell in rests) and delimiter == ","
+    if delimiter == "," and len(split) > 1 and all(re.fullmatch(r"[a-z\d.-]+", c) for c in rests):
+        raise ValueError(
+            "its commas may separate columns or belong to the URLs: "
+            "add a header row, or put each URL in double quotes"
+        )
+    return delimiter == ";" or not all(re.fullmatch(r"[a-z\d.-]+", cell) for cell in rests)
+
+
+def _first_with_url(rows: list[Row]) -> int:
+    found = (at for at, (_, cells) in enumerate(rows) if any(map(looks_like_url, cells)))
+    return next(found, len(rows))
 
 
 def _urls_in(rows: list[Row]) -> list[StartUrl]:

@@ -3,7 +3,7 @@
 import re
 
 from meta_crawler.audit.findings import Audit
-from meta_crawler.audit.nights import Night, site_of, start_of
+from meta_crawler.audit.nights import Night, site_key_of, start_key_of
 from meta_crawler.audit.tables import Schema
 from meta_crawler.net.urls import origin_of, site_key
 from meta_crawler.records.site_file.database import quoted
@@ -85,7 +85,7 @@ def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Non
         unknown = set(map(path_or_key, other.never_read))
         with diff.filling(table, {"start_url": "VARCHAR"}) as add:
             for run in night.runs:
-                if path_or_key(start_of(run)) in unknown:
+                if path_or_key(start_key_of(run)) in unknown:
                     add({"start_url": run.start_url})
     columns = {"file": "INTEGER", "crawled_at": "TIMESTAMP", "start_url": "VARCHAR"}
     with diff.filling("believed_runs", columns) as add:
@@ -98,7 +98,7 @@ def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Non
 
 def _only_site(night: Night) -> str | None:
     runs = [*night.runs, *night.failures]
-    sites = {site_of(run) if "://" in run.start_url else None for run in runs}
+    sites = {site_key_of(run) if "://" in run.start_url else None for run in runs}
     return sites.pop() if len(sites) == 1 else None
 
 

@@ -14,7 +14,8 @@ from meta_crawler.audit.wording import shortened
 from meta_crawler.terminal.messages import counted, printable
 
 _ROWS_ON_A_TERMINAL = 10
-_SOURCES_ON_A_TERMINAL = 3
+_SOURCES_WHEN_CUT = 3
+_MOST_SOURCES_OF_A_TEMPLATE = 100
 _TONES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "good": "bold green"}
 
 
@@ -75,7 +76,11 @@ class _Text:
     def _target(self, group: Group) -> Iterator[str]:
         facts = ", ".join(filter(None, (group.detail, f"on {counted(group.page_count, 'page')}")))
         yield f"  {self.paint(group.heading or '', 'cyan')} {self.paint(f'({facts})', 'dim')}"
-        most = _SOURCES_ON_A_TERMINAL if self._is_cut else group.page_count
+        is_of_template = group.page_count > max(
+            _MOST_SOURCES_OF_A_TEMPLATE, (group.out_of or 0) / 2
+        )
+        is_cut = self._is_cut or (is_of_template and not self._everything)
+        most = _SOURCES_WHEN_CUT if is_cut else group.page_count
         for link in islice(group.entries, most):
             text = f" “{printable(shortened(link.text))}”" if link.text else ""
             href = self.paint(f"({shortened(link.href or '')})", "dim")

@@ -6,14 +6,15 @@ from meta_crawler.audit.rules.thresholds import Thresholds
 
 
 def _sharing(column: str) -> str:
-    """The indexable pages that share a value, unless all are language versions of the first."""
-    return f"""(
+    """The indexable pages of a site that share a value, unless all are language versions of the first."""
+    return rf"""(
         WITH page AS MATERIALIZED (
             SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
+                regexp_extract(start_url, '://(?:www\.)?([^/]*)', 1) AS site,
                 min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
             FROM {READ_PAGES} WHERE indexable AND shared IS NOT NULL
-            WINDOW same AS (PARTITION BY shared) QUALIFY sharers > 1
+            WINDOW same AS (PARTITION BY site, shared) QUALIFY sharers > 1
         ), version AS (
             SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
             FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id
@@ -21,8 +22,9 @@ def _sharing(column: str) -> str:
         SELECT *, if(key = first_key, last_key, first_key) AS other_key,
             if(key = first_key, last_url, first_url) AS other_url,
             'on ' || {counted("sharers", "page")} AS detail
-        FROM page WHERE shared IN (
-            SELECT shared FROM page ANTI JOIN version USING (first_key, key) WHERE key <> first_key
+        FROM page WHERE first_key IN (
+            SELECT first_key FROM page ANTI JOIN version USING (first_key, key)
+            WHERE key <> first_key
         )
     )"""
 

@@ -48,3 +48,27 @@ def redirect_temporary(thresholds: Thresholds) -> str:
         SELECT hop.url, key, target AS value, 'HTTP ' || hop.status AS detail
         FROM redirects hop JOIN urls USING (id) WHERE internal AND hop.status IN (302, 303, 307)
     """
+
+
+@site_rule(
+    "redirect-wrong",
+    "error",
+    "Old URL does not lead where the redirect map says",
+    "Redirect it with 301 or 308 to its new URL, and make that one answer 200.",
+    needs="--redirect-map",
+    of_answer=True,
+)
+def redirect_wrong(thresholds: Thresholds) -> str:
+    return """
+        SELECT url, key, expected AS value, url AS subject, CASE
+            WHEN ends_at IS NULL THEN 'redirects without end'
+            WHEN ends_at = url AND url <> expected
+                THEN 'does not redirect: ' || coalesce(error, 'HTTP ' || status)
+            WHEN coalesce(try(url_decode(ends_at) <> url_decode(expected)), ends_at <> expected)
+                THEN 'ends on ' || ends_at
+            WHEN error IS NOT NULL OR status IS DISTINCT FROM 200
+                THEN 'ends in ' || coalesce(error, 'HTTP ' || status)
+            ELSE 'goes by ' || hop
+        END AS detail
+        FROM moves WHERE detail IS NOT NULL
+    """

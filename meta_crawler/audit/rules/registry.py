@@ -30,7 +30,7 @@ PageCheck = Callable[[Record, Thresholds], Iterable[Fault]]
 SiteQuery = Callable[[Thresholds], str]
 TraitReader = Callable[[Record], Iterable[str]]
 # "sitemaps" is a site file whose crawl could read them all.
-Need = Literal["site file", "sitemaps", "check_images"]
+Need = Literal["site file", "sitemaps", "check_images", "--redirect-map"]
 
 
 class Options(TypedDict, total=False):
