@@ -38,6 +38,7 @@ _PLAIN_URL = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?:/|\Z)", re.ASCII)
 _NO_URL = re.compile(r"www\.|https?:/?(?!/)|@|[^/]*\s[^/]*\Z|https?://[^/]*https?:?//")
 _SHARE = re.compile(r"(\d+(?:\.\d+)?)\s*(?:%|/\s*(\d+(?:\.\d+)?))", re.ASCII)
 _MOST_MEMBERS_NAMED = 4
+_NOT_A_URL = "should be a URL"
 
 
 def number_in(value: Any) -> float | None:
@@ -135,11 +136,12 @@ def _url(value: Any, node: Node) -> str | None:
         text = value.strip()
         if not _NO_URL.match(text) and (not text.startswith(("http:", "https:")) or resolve(text)):
             return None
-    return "should be a URL"
+    return _NOT_A_URL
 
 
-def _absolute_url(value: Any, node: Node) -> str | None:
-    return _url(value, node) or (None if "//" in value else "should be a whole URL")
+def _profile_url(value: Any, node: Node) -> str | None:
+    """A bare handle is a relative URL too, but never meant as one."""
+    return _url(value, node) or (None if value.startswith("/") or "//" in value else _NOT_A_URL)
 
 
 def _member(names: frozenset[str], takes_text: bool, value: Any, node: Node) -> str | None:
@@ -165,7 +167,7 @@ _BY_PROPERTY: dict[str, Check] = {
     **dict.fromkeys(("priceCurrency", "currency", "salaryCurrency"), _currency),
     **{f"gtin{length}": partial(_gtin, length) for length in (8, 12, 13, 14)},
     "ratingValue": _rating,
-    "sameAs": _absolute_url,
+    "sameAs": _profile_url,
     "latitude": partial(_degrees, 90),
     "longitude": partial(_degrees, 180),
 }

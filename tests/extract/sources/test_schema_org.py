@@ -183,7 +183,7 @@ def test_microdata_takes_properties_from_elsewhere_and_keeps_stray_items():
 def test_rdfa_has_prefixes_links_and_items_that_stand_within_others():
     body = """<div prefix="s: https://schema.org/" typeof=s:Book><b property=s:name>Peat</b>
         <p rel=s:author><i typeof=schema:Person><b property=s:name>Tova Hal</b></i></p>
-        <a rel=nofollow href=/a>a</a><a rel=s:url href=/b>b</a>
+        <img typeof=Image><a rel=nofollow href=/a>a</a><a rel=s:url href=/b>b</a>
         <p vocab=https://statutes.invalid/ typeof=Article><b property=name>Section 4</b></div>"""
     assert items("rdfa", body) == [
         node("Book", name="Peat", author=TOVA, url=f"{SITE}/b"),

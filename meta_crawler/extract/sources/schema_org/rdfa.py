@@ -53,7 +53,13 @@ def _top_items(document: Document) -> list[Item]:
             owner.properties.append((names, item))
         else:
             top.append(item)
-    return [item for item in top if item.types or item.properties]
+    return [item for item in top if item.properties or (item.types and _has_vocabulary(item))]
+
+
+def _has_vocabulary(item: Item) -> bool:
+    """Themes put a bare `typeof` on images and menus, which alone says nothing."""
+    element = item.element
+    return ":" in (element.attr("typeof") or "") or element.closest("[vocab]") is not None
 
 
 def _hanging_rel(element: Element, context: Context) -> list[str]:
@@ -77,9 +83,7 @@ def _contexts(document: Document) -> dict[Element | None, Context]:
 
 
 def _terms(element: Element, attribute: str, context: Context) -> list[str]:
-    """Outside a vocab, a name with no prefix means nothing."""
-    names = (element.attr(attribute) or "").split()
-    return [context.term(name) for name in names if context.vocabulary or ":" in name]
+    return [context.term(name) for name in (element.attr(attribute) or "").split()]
 
 
 def _reference(element: Element) -> str | None:
