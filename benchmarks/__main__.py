@@ -6,7 +6,7 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import crawls, lists, pages, previews, reports, single_pages, text
+from benchmarks import crawls, lists, pages, previews, reports, single_pages, structured_data, text
 
 PARTS = {
     part.__name__: part
@@ -21,6 +21,7 @@ PARTS = {
         lists.lists,
         crawls.rendering,
         reports.reports,
+        structured_data.structured_data,
     )
 }
 

@@ -47,6 +47,8 @@ _TAGS = {
     "twitter_card.author": "twitter:creator",
     "twitter_card.image_alt": "twitter:image:alt",
     "schema_org.json_ld": "JSON-LD",
+    "schema_org.microdata": "microdata",
+    "schema_org.rdfa": "RDFa",
 }
 OPEN_GRAPH_TYPES = ("article", "book", "profile", "music", "video", "product")
 
