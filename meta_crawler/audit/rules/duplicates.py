@@ -6,15 +6,15 @@ from meta_crawler.audit.rules.thresholds import Thresholds
 
 
 def _sharing(column: str) -> str:
-    """The indexable pages of a site that share a value, unless all are language versions of the first."""
+    """A site's indexable pages that share a value, unless all are translations of the first."""
     return rf"""(
         WITH page AS MATERIALIZED (
             SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
-                regexp_extract(start_url, '://(?:www\.)?([^/]*)', 1) AS site,
                 min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
             FROM {READ_PAGES} WHERE indexable AND shared IS NOT NULL
-            WINDOW same AS (PARTITION BY site, shared) QUALIFY sharers > 1
+            WINDOW same AS (PARTITION BY shared, regexp_extract(start_url, '//(www\.)?([^/]*)', 2))
+            QUALIFY sharers > 1
         ), version AS (
             SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
             FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id
