@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from enum import Enum, auto
 from itertools import islice
 
 from turbohtml import Element, Node
@@ -16,7 +15,7 @@ from meta_crawler.extract.content.byline_names import (
     with_co_authors,
 )
 from meta_crawler.extract.content.labels import label_of
-from meta_crawler.extract.content.nearby import Line, Nearby, lines_after
+from meta_crawler.extract.content.nearby import Line, Nearby, Search, lines_after
 from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
 from meta_crawler.extract.content.regions import names_of
 from meta_crawler.extract.values.names import AUTHOR_LABEL, is_personal_name, is_user_name
@@ -36,19 +35,12 @@ _PROFILE = re.compile(
     r"/(?:authors?|autor(?:e[ns]?|i|innen)?|auteurs?|writers?|journalists?|contributors?|by"
     r"|redakt\w+|members?|users?)/[^/]"
 )
-_LABEL = re.compile(rf"{AUTHOR_LABEL}|posted by ", re.IGNORECASE)
+_LABEL = re.compile(rf"{AUTHOR_LABEL}|posted by ")
 _ACRONYM = re.compile(r"(?<!\S)(?!II)[A-Z]{3,}\d* ")
 _DATE_AFTER = re.compile(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
-
-
-class Search(Enum):
-    # A byline that says plainly what it is: by the heading, or anywhere.
-    CLOSE = auto()
-    PLAIN = auto()
-    # Also what only hints at one.
-    THOROUGH = auto()
+_LONGEST_LABELLED = 100
 
 
 def find_byline(nearby: Nearby, search: Search) -> Byline | None:
@@ -126,9 +118,14 @@ def _is_plainly_marked(element: Element) -> bool:
 
 def _labelled(nearby: Nearby) -> list[Byline]:
     """Names after a label, anywhere. Where several differ, the page lists other works."""
+    labels = (
+        index
+        for index, text in enumerate(nearby.texts)
+        if len(text) <= _LONGEST_LABELLED and _LABEL.match(text.lower())
+    )
     found = [
         byline
-        for byline in map(_after_lead, nearby.labelled(_LABEL))
+        for byline in map(_after_lead, nearby.lines_at(labels))
         if byline.names and _signs_the_page(*byline, nearby) and not _is_in_sentence(byline.node)
     ]
     return found if len({byline.names[0] for byline in found}) == 1 else []

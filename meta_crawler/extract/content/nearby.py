@@ -1,7 +1,7 @@
 """The pieces of text where a byline and a date usually stand: by the heading and at the end."""
 
-import re
 from collections.abc import Callable, Iterable, Iterator
+from enum import Enum, auto
 from functools import cached_property
 from itertools import chain, islice, takewhile
 
@@ -14,18 +14,27 @@ from meta_crawler.extract.values.text import tidy
 _LINES_AFTER = 16
 _LINES_BEFORE = 6
 _LINES_OF_HEADER = 8
-_LAST_LINES = 5
 _LINES_PAST_THE_END = 6
 _MOST_NODES = 500
 _MOST_NODES_OF_PAGE = 30_000
 _MOST_TEXTS = 5000
 _SHORTEST_PARAGRAPH = 80
-_MOST_LABELS = 8
-_LONGEST_LABELLED = 100
+_MOST_LOOKED_UP = 8
 _LONGEST_DECK = 350
 
 # A text without the space around it, and its node.
 Line = tuple[str, Text]
+
+
+class Search(Enum):
+    """How far to look for a name or a date. The less a page declares, the further."""
+
+    # What is marked up by the heading.
+    CLOSE = auto()
+    # What says plainly what it is.
+    PLAIN = auto()
+    # Also what only hints at it.
+    THOROUGH = auto()
 
 
 class Nearby:
@@ -62,20 +71,29 @@ class Nearby:
         header = takewhile(lambda line: len(line[0]) < _LONGEST_DECK, self.after)
         return any(first == line[1] for line in chain(header, self.before))
 
-    def labelled(self, label: re.Pattern[str]) -> Iterator[Line]:
-        """The short lines anywhere on the page that open with a label."""
-        texts = (
-            text for text in filter(label.match, self._texts) if len(text) <= _LONGEST_LABELLED
-        )
+    @cached_property
+    def texts(self) -> list[str]:
+        """All of the page's lines without their nodes, which take several times as long to get."""
+        return list(islice(self._page.stripped_strings, _MOST_TEXTS))
+
+    def lines_at(self, indexes: Iterable[int]) -> Iterator[Line]:
+        """The first few lines with these rising indexes in `texts`."""
         lines = _lines(self._page.descendants, _MOST_NODES_OF_PAGE)
-        for text in islice(texts, _MOST_LABELS):
-            yield from islice((line for line in lines if line[0] == text.strip()), 1)
+        for index in islice(indexes, _MOST_LOOKED_UP):
+            text = self.texts[index].strip()
+            yield from islice((line for line in lines if line[0] == text), 1)
 
     def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
-        """The wanted ones among the last lines of the main text and those that follow it."""
-        # To find the main text is slow, and most pages have no such line after any paragraph.
-        if any(map(is_wanted, self._after_paragraphs)):
-            yield from (line for line in self._closing if is_wanted(line[0]))
+        """The wanted lines that end the page's last paragraph, or follow it closely."""
+        texts = self.texts
+        for line in self.lines_at(i for i in self._by_paragraphs if is_wanted(texts[i])):
+            above = chain([line], islice(lines_before(line[1]), _LINES_PAST_THE_END))
+            below = islice(lines_after(line[1]), _LINES_AFTER)
+            if any(map(self._is_paragraph, above)) and not any(map(self._is_paragraph, below)):
+                yield line
+
+    def _is_paragraph(self, line: Line) -> bool:
+        return len(line[0]) > _SHORTEST_PARAGRAPH and self.around.is_own(line[1])
 
     @cached_property
     def _page(self) -> Element:
@@ -83,28 +101,12 @@ class Nearby:
         return anchor.closest("main") or self._document.body or anchor
 
     @cached_property
-    def _texts(self) -> list[str]:
-        return list(islice(self._page.stripped_strings, _MOST_TEXTS))
-
-    @cached_property
-    def _after_paragraphs(self) -> set[str]:
-        """Each long text, and the few that follow it."""
-        texts = self._texts
-        starts = [index for index, size in enumerate(map(len, texts)) if size > _SHORTEST_PARAGRAPH]
-        return set().union(*[texts[start : start + _LINES_PAST_THE_END + 1] for start in starts])
-
-    @cached_property
-    def _closing(self) -> list[Line]:
-        main = self._document.main_content
-        if main is None:
-            return []
-        last: Node = main
-        while isinstance(last, Element) and (children := last.children):
-            last = children[-1]
-        return [
-            *islice(_lines(chain([last], last.preceding)), _LAST_LINES),
-            *islice(lines_after(main), _LINES_PAST_THE_END),
-        ]
+    def _by_paragraphs(self) -> list[int]:
+        """The index of each long text, and of the few that follow it."""
+        count = len(self.texts)
+        starts = [i for i, size in enumerate(map(len, self.texts)) if size > _SHORTEST_PARAGRAPH]
+        runs = (range(start, min(start + _LINES_PAST_THE_END + 1, count)) for start in starts)
+        return sorted(set(chain.from_iterable(runs)))
 
 
 def lines_before(node: Node) -> Iterator[Line]:

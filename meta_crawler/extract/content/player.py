@@ -7,19 +7,20 @@ from turbohtml import Element
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.recordings import Recording, first_recordings
-from meta_crawler.net.urls import resolve
 
+# A search for one tag is many times quicker than a search for any of several.
+_PLAYERS = ("video", "audio", "amp-video", "amp-audio")
 _MOST_TRIED = 10
 
 
 def find_recordings(document: Document, around: Surroundings) -> dict[str, str]:
     """`video` and `audio`, from the players nearest the heading."""
-    players = document.tree.select("video, audio, amp-video, amp-audio")[:_MOST_TRIED]
+    players = [each for tag in _PLAYERS for each in document.tree.select(tag)[:_MOST_TRIED]]
     return first_recordings(
         recording
         for player in sorted(players, key=around.level)
         if around.is_own(player) and not _is_decoration(player)
-        for recording in _offered_by(player, document.base_url)
+        for recording in _offered_by(player, document)
     )
 
 
@@ -30,9 +31,9 @@ def _is_decoration(player: Element) -> bool:
     return "controls" not in given and (is_backdrop or bool(player.closest("a[href]")))
 
 
-def _offered_by(player: Element, base: str | None) -> Iterator[Recording]:
+def _offered_by(player: Element, document: Document) -> Iterator[Recording]:
     field = player.tag.removeprefix("amp-")
     for holder in (player, *player.select("source")[:_MOST_TRIED]):
         written = (holder.attr("src") or holder.attr("data-src") or "").strip()
         if written and not written.startswith("#") and "{" not in written:
-            yield Recording(field, resolve(written, base), holder.attr("type"))
+            yield Recording(field, document.resolve(written), holder.attr("type"))

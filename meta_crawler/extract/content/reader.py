@@ -4,13 +4,13 @@ import re
 from itertools import chain
 from typing import Any
 
-from meta_crawler.extract.content.byline import Search, find_byline
+from meta_crawler.extract.content.byline import find_byline
 from meta_crawler.extract.content.byline_names import Byline
 from meta_crawler.extract.content.dateline import Dateline
 from meta_crawler.extract.content.heading import find_heading
 from meta_crawler.extract.content.keywords import find_keywords
 from meta_crawler.extract.content.main_text import MainText
-from meta_crawler.extract.content.nearby import Nearby
+from meta_crawler.extract.content.nearby import Nearby, Search
 from meta_crawler.extract.content.picture import find_picture
 from meta_crawler.extract.content.player import find_recordings
 from meta_crawler.extract.content.regions import Surroundings
@@ -75,11 +75,12 @@ def _byline_and_dates(
         found = {"authors": byline.names, "author": joined(byline.names)}
     declared = _first(sources, "published")
     if not declared or declared.endswith(UTC_SUFFIX) or not _first(sources, "modified"):
-        is_unsure = not declared or bool(_UTC_NEAR_MIDNIGHT.search(declared))
+        search = Search.THOROUGH
+        if declared:
+            search = Search.PLAIN if _UTC_NEAR_MIDNIGHT.search(declared) else Search.CLOSE
         dateline = Dateline(nearby, _first(sources, "language") or "")
-        found["published"], found["modified"] = dateline.find(
-            document.url, byline.node if byline else None, thorough=is_unsure
-        )
+        dates = dateline.find(document.url, byline.node if byline else None, search)
+        found["published"], found["modified"] = dates
     return found
 
 

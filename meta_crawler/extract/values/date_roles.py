@@ -2,6 +2,7 @@
 
 import re
 from enum import Enum
+from functools import lru_cache
 
 from meta_crawler.extract.values.names import BYLINE_LEAD
 
@@ -52,10 +53,8 @@ _OPENING = (
 )
 _LABEL = re.compile(rf"{_OPENING}\w{{0,2}}?(?:{_PUBLISHED}|{_MODIFIED})")
 _OWN_SENTENCE = re.compile(r"diese[rs] (?:beitrag|eintrag|artikel|text) (?:wurde|erschien)")
-# How a line opens that gives the page's own date.
-DATE_LABEL = re.compile(
-    rf"{_LABEL.pattern}|{_OWN_SENTENCE.pattern}|(?:date|datum|stand|fecha|data|дата) ?(?::|$)",
-    re.IGNORECASE,
+_ANY_LABEL = re.compile(
+    rf"{_LABEL.pattern}|{_OWN_SENTENCE.pattern}|(?:date|datum|stand|fecha|data|дата) ?(?::|$)"
 )
 _SAYS_WROTE = re.compile(r"(?:wrote on|schrieb am|a écrit le)$")
 _BYLINE = re.compile(rf"\W*(?:{BYLINE_LEAD})")
@@ -64,17 +63,26 @@ _FROM_DAY = re.compile(r"(?<![\d:])\d\d?\.? ?(?:[–-]|to|bis|au|al|and|und) ?$"
 _TO_DAY = re.compile(r",? ?(?:[–-]|to|bis|au|al) ?\d\d?(?:\.\d\d?\.|\.? \w+ )\d{4}")
 _HOURS = re.compile(r"\d(?::\d\d| ?[ap]m)? ?(?:[–-]|to|bis) ?\d\d?(?::\d\d| ?[ap]m| uhr)")
 _MOST_PLAIN_WORDS = 3
+_LONGEST_LABEL = 60
 
 
-def role_by_names(names: str) -> Role:
+def is_label(text: str) -> bool:
+    """Whether a line opens as one does that gives the page's own date."""
+    return bool(_ANY_LABEL.match(text[:_LONGEST_LABEL].lower()))
+
+
+@lru_cache(maxsize=256)
+def by_names(names: str) -> Role:
     """By lower-case class names and properties."""
     if _CALLED_OTHER.search(names):
         return Role.OTHER
     return _stated(names)
 
 
-def role_by_words(before: str, after: str = "") -> Role:
+def by_words(before: str, after: str = "") -> Role:
     """By the text on either side of a date, on its line."""
+    if not before and not after:
+        return Role.UNLABELLED
     after = after[:40].lower()
     if _FROM_DAY.search(before[-10:]) or _TO_DAY.match(after) or _HOURS.search(after[:25]):
         return Role.OTHER
@@ -103,7 +111,7 @@ def opens_sentence(after: str) -> bool:
     return is_long and not (_BYLINE.match(words[0]) or words[0] in ("in", "at", "um", "à"))
 
 
-def role_by_neighbour(text: str) -> Role:
+def by_neighbour(text: str) -> Role:
     """By the line above, which counts only if it is nothing but a label."""
     text = text.lower()
     if len(text.split()) > _MOST_PLAIN_WORDS or any(map(str.isdigit, text)):

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from functools import lru_cache
 
 from meta_crawler.records.types import Icon
 
@@ -27,7 +28,12 @@ def _side(icon: Icon) -> int:
     if icon["type"] == "image/svg+xml" or name.endswith(".svg"):
         return _SCALABLE
     # sizes="any" proves nothing: sites put it on favicon.ico so that browsers pass that over.
-    if sizes := _SIZE.findall(icon["sizes"] or "") or _SIZE.findall(name):
-        return max(min(map(int, size)) for size in sizes)
+    if side := _largest_side(icon["sizes"] or "") or _largest_side(name):
+        return side
     named = _SIDE_IN_NAME.search(name)
     return int(named[1]) if named else _USUAL_SIDE.get(icon["rel"], _FAVICON_SIDE)
+
+
+@lru_cache(maxsize=256)
+def _largest_side(sizes: str) -> int:
+    return max((min(map(int, size)) for size in _SIZE.findall(sizes)), default=0)

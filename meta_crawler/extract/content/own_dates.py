@@ -1,0 +1,91 @@
+"""Whether a date on the page is the page's own, and of its publication or of a change."""
+
+from datetime import date, timedelta
+from typing import NamedTuple
+
+from turbohtml import Element, Node, Text
+
+from meta_crawler.extract.content.labels import label_of
+from meta_crawler.extract.content.nearby import Nearby
+from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
+from meta_crawler.extract.content.regions import names_of
+from meta_crawler.extract.values import date_roles
+from meta_crawler.extract.values.date_roles import Role
+from meta_crawler.extract.values.dates import Written
+
+# Tomorrow has begun somewhere, and a paper dates its issue a day ahead.
+_AHEAD = timedelta(days=2)
+_LONGEST_NAMES_OF_LINE = 40
+_MOST_WORDS_OF_PERMALINK = 3
+_LONGEST_READ = 100
+
+
+class OwnDate(NamedTuple):
+    moment: str
+    is_change: bool
+    # hAtom demands the class "updated", so themes put it on the only date that they show.
+    is_only_called_so: bool = False
+
+
+def own_date(node: Node, written: Written, nearby: Nearby) -> OwnDate | None:
+    """Words count for more than class names."""
+    said, called = _role_said(node, written), _role_called(node)
+    if called is Role.PUBLISHED and said is Role.OTHER and isinstance(node, Element):
+        said = Role.UNLABELLED
+    role = called if said is Role.UNLABELLED else said
+    if role is Role.OTHER or written.moment[:10] > (date.today() + _AHEAD).isoformat():
+        return None
+    if not is_the_pages(node, nearby) or (role is Role.UNLABELLED and _is_of_another_work(node)):
+        return None
+    over = subheading_over(node, nearby)
+    if over and (over.select_one("a") or role is Role.UNLABELLED) and _is_title(over, nearby):
+        return None
+    if role is not Role.MODIFIED:
+        return OwnDate(written.moment, False)
+    is_bare = said is Role.UNLABELLED and "modif" not in _marks(node) + _marks(node.parent)
+    return OwnDate(written.moment, True, is_bare)
+
+
+def _role_said(node: Node, written: Written) -> Role:
+    role = date_roles.by_words(written.before, written.after)
+    if role is Role.UNLABELLED and len(written.before.split()) <= 1:
+        text, is_attached = label_of(node)
+        role = date_roles.by_words(text) if is_attached else date_roles.by_neighbour(text)
+    rest = node.next_sibling
+    if rest is None and isinstance(node.parent, Element) and node.parent.tag in ("time", "span"):
+        rest = node.parent.next_sibling
+    is_prose = type(rest) is Text and date_roles.opens_sentence(rest.data[:_LONGEST_READ])
+    return Role.OTHER if role is Role.UNLABELLED and is_prose else role
+
+
+def _role_called(node: Node) -> Role:
+    names = _marks(node)
+    if (role := date_roles.by_names(names)) is Role.PUBLISHED:
+        return role
+    outer = _marks(node.parent)
+    # A long list of classes on a wrapper says little of any one thing in it.
+    is_telling = len(outer) < _LONGEST_NAMES_OF_LINE or not names
+    return date_roles.by_names(f"{names} {outer}") if is_telling else role
+
+
+def _marks(node: Node | None) -> str:
+    if not isinstance(node, Element):
+        return ""
+    return f"{names_of(node)} {node.attr('itemprop', '')}".lower()
+
+
+def _is_of_another_work(node: Node) -> bool:
+    """Whether a date is in a citation, or in a link that also holds another page's title."""
+    element = node if isinstance(node, Element) else node.parent
+    holder = element.closest("a[href], cite") if isinstance(element, Element) else None
+    if not holder or holder.select_one("h1, time ~ time") or holder.attr("rel") == "bookmark":
+        return False
+    words = [x for x in holder.text[: 3 * _LONGEST_READ].split() if len(x) > 2 and x[0].isalpha()]
+    return len(words) > (_MOST_WORDS_OF_PERMALINK if holder.tag == "a" else 1)
+
+
+def _is_title(subheading: Element, nearby: Nearby) -> bool:
+    """Whether a subheading is the title of something, and no label or author's name."""
+    box = subheading.closest("[class*=author], [class*=byline], [class*=meta]")
+    is_credit = box and not nearby.around.holds_anchor(box)
+    return not (is_credit or date_roles.is_label(subheading.text.strip()[:_LONGEST_READ]))
