@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 import orjson
 
 from meta_crawler.net.urls import page_key
-from meta_crawler.records.site_file.ids import url_id
+from meta_crawler.records.site_file.ids import content_id, url_id
 from meta_crawler.records.site_file.tables import TABLES
 
 UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
@@ -29,7 +29,16 @@ class Spool:
 
     def add(self, table: str, row: Mapping[str, Any]) -> None:
         """A column that the row leaves out is null."""
+        self._write(table, orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+
+    def add_shared(self, table: str, row: Mapping[str, Any]) -> int:
+        """Add a row under the id that its content has, and give that id."""
         line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+        number = content_id(line)
+        self._write(table, b'{"id":%d,%b' % (number, line[1:]))
+        return number
+
+    def _write(self, table: str, line: bytes) -> None:
         if len(line) > self.longest_row:
             self.longest_row = len(line)
         try:
