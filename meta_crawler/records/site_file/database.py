@@ -26,6 +26,8 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 # DuckDB 1.4 can open the file. Small blocks keep a small site's file small, and small row groups
 # bound the records that are held in memory while it is written.
 _NEW_FILE = "STORAGE_VERSION 'v1.4.0', BLOCK_SIZE 16384, ROW_GROUP_SIZE 8192"
+# DuckDB's own choice for these makes them no smaller, and takes four times as long.
+_LONG_TEXTS = ("record", "url", "key", "fragment", "href", "text", "title", "description", "h1")
 
 
 def quoted(text: object) -> str:
@@ -58,7 +60,7 @@ def create(db: Connection, path: Path, alias: str) -> None:
     db.execute(f"BEGIN; CREATE TABLE {FORMAT_TABLE} AS SELECT {FORMAT_VERSION} AS version")
     for table, columns in TABLES.items():
         declared = (
-            f"{name} {kind}" + (" USING COMPRESSION zstd" if name == "record" else "")
+            f"{name} {kind}" + (" USING COMPRESSION zstd" if name in _LONG_TEXTS else "")
             for name, kind in columns.items()
         )
         db.execute(f"CREATE TABLE {table} ({', '.join(declared)})")

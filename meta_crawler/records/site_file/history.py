@@ -12,7 +12,7 @@ from typing import NamedTuple
 import duckdb
 
 from meta_crawler.errors import CrawlFileError, OutputError
-from meta_crawler.records.site_file import SUFFIX, database, selection, verdicts
+from meta_crawler.records.site_file import SUFFIX, database, reach, selection
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.record_rows import spool_feed
 from meta_crawler.records.site_file.spool import Spool, stored_time
@@ -78,7 +78,7 @@ class History:
         selection.build(self.db, self.folder, name, chosen, carried)
         [(has_links, finished, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
             WITH crawls AS (FROM {name}.crawls)
-            SELECT ({verdicts.HAS_LINKS}), bool_and(finished), flatten(list(cut_by)),
+            SELECT ({reach.HAS_LINKS}), bool_and(finished), flatten(list(cut_by)),
                 bool_and(check_external),
                 bool_or(sitemaps_read) AND NOT EXISTS (
                     FROM {name}.sitemaps

@@ -91,19 +91,28 @@ _PAGES_AND_LINKS = """
     SELECT * EXCLUDE (file, position)
     FROM stored.crawl_pages SEMI JOIN chosen_pages USING (file, position);
 
+    CREATE TABLE chosen_outlines AS
+    SELECT page.id AS page_id, file, min(outline.position) AS position
+    FROM chosen_pages page JOIN stored.outlines outline USING (file)
+    WHERE page.outline_id = outline.id GROUP BY ALL;
+
     CREATE VIEW page_outlines AS
-    SELECT page.id AS page_id, form_ids, element_ids
-    FROM stored.outlines outline
-    JOIN chosen_pages page ON page.file = outline.file AND page.outline_id = outline.id;
+    SELECT page_id, form_ids, element_ids
+    FROM stored.outlines JOIN chosen_outlines USING (file, position);
 
     CREATE VIEW page_links AS
     SELECT page_id AS source_id, unnest(form_ids) AS form_id FROM page_outlines;
 
     CREATE VIEW element_ids AS SELECT page_id, unnest(element_ids) AS name FROM page_outlines;
 
-    CREATE TABLE link_forms AS
-    SELECT DISTINCT ON (id) * EXCLUDE (file, position) FROM stored.link_forms
-    WHERE id IN (SELECT DISTINCT form_id FROM page_links);
+    -- Only numbers are grouped and kept, since there may be millions of forms.
+    CREATE TABLE chosen_forms AS
+    SELECT min((file::BIGINT << 40) + position) AS place FROM stored.link_forms
+    WHERE id IN (SELECT form_id FROM page_links GROUP BY ALL) GROUP BY id;
+
+    CREATE VIEW link_forms AS
+    SELECT * EXCLUDE (file, position) FROM stored.link_forms
+    SEMI JOIN chosen_forms ON place = (file::BIGINT << 40) + position;
 
     CREATE VIEW links AS
     SELECT source_id, coalesce(target_id, source_id) AS target_id,

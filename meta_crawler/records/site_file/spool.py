@@ -13,6 +13,8 @@ from meta_crawler.records.site_file.tables import TABLES
 
 UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
 
+_MOST_REMEMBERED = 300_000
+
 
 class Spool:
     """A file for each table, in `folder`. A failure to write is kept, and raised by `close`."""
@@ -22,6 +24,7 @@ class Spool:
         self.folder = folder
         self.longest_row = 0
         self.error: OSError | None = None
+        self._shared_ids: set[int] = set()
         self._files = {table: self.path_of(table).open("ab") for table in TABLES}
 
     def path_of(self, table: str) -> Path:
@@ -35,7 +38,11 @@ class Spool:
         """Add a row under the id that its content has, and give that id."""
         line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
         number = content_id(line)
-        self._write(table, b'{"id":%d,%b' % (number, line[1:]))
+        if number not in self._shared_ids:
+            if len(self._shared_ids) == _MOST_REMEMBERED:
+                self._shared_ids.clear()
+            self._shared_ids.add(number)
+            self._write(table, b'{"id":%d,%b' % (number, line[1:]))
         return number
 
     def _write(self, table: str, line: bytes) -> None:

@@ -91,7 +91,8 @@ TABLES = {
         error VARCHAR
         url_ids BIGINT[]
     """),
-    # A page's links and the ids of its elements. Crawls share these rows and the next table's.
+    # A page's links and the ids of its elements. Crawls share these rows and the next table's,
+    # and a row may be there more than once.
     "outlines": _columns("""
         id BIGINT
         form_ids BIGINT[]
@@ -125,7 +126,7 @@ VIEWS = {
             SELECT page.id, page.url, unnest(form_ids) AS form_id
             FROM page JOIN outlines ON outlines.id = outline_id
         )
-        SELECT link.url AS source, linked.url AS target, fragment, text, rel, element, href
+        SELECT DISTINCT link.url AS source, linked.url AS target, fragment, text, rel, element, href
         FROM link JOIN link_forms ON link_forms.id = form_id
         JOIN (SELECT id, url FROM crawl_urls WHERE {_LATEST}) linked
             ON linked.id = coalesce(link_forms.target_id, link.id)

@@ -7,6 +7,7 @@ import orjson
 from meta_crawler.net.responses import MAX_REDIRECTS
 from meta_crawler.net.robots import RobotsFile
 from meta_crawler.records.site_file.database import Connection, quoted
+from meta_crawler.records.site_file.reach import derive_reach
 
 _ROWS_AT_ONCE = 10_000
 
@@ -16,8 +17,7 @@ def derive_urls(db: Connection, scratch: Path) -> None:
     db.execute(_ANSWERS)
     _judge_as_googlebot(db, scratch / "disallowed.jsonl")
     db.execute(_ROUTES)
-    [(has_links,)] = db.execute(HAS_LINKS).fetchall()
-    db.execute(_REACH_BY_LINKS if has_links else _REACH_AS_RECORDED)
+    derive_reach(db)
     db.execute(_URLS)
     for step in ("answers", "disallowed", "routes", "reach"):
         db.execute(f"DROP TABLE {step}")
@@ -40,12 +40,6 @@ def _judge_as_googlebot(db: Connection, spool: Path) -> None:
             columns = {{id: 'BIGINT', robots_rule: 'VARCHAR'}}, maximum_object_size = 4000000)
     """)
 
-
-# A JSON feed of a crawl takes nothing away from the site file of the same crawl.
-HAS_LINKS = """
-    SELECT coalesce(bool_and(has_links), false)
-    FROM (SELECT bool_or(has_links) AS has_links FROM crawls GROUP BY crawled_at)
-"""
 
 # One row for each URL: an answer before none, and then the newest. A URL that redirects once to
 # set a cookie is a page, and one at which a loop was given up is a redirect.
@@ -92,31 +86,6 @@ _ROUTES = f"""
     )
     SELECT id, passed_id, min(hops) AS hops, passed_id NOT IN (SELECT id FROM steps) AS is_final
     FROM walk GROUP BY id, passed_id
-"""
-
-_REACH_BY_LINKS = """
-    CREATE TABLE reach AS
-    WITH RECURSIVE arrivals AS MATERIALIZED (
-        SELECT form.id AS form_id, passed_id, role = 'anchor' AS is_click
-        FROM link_forms form JOIN routes ON routes.id = form.target_id
-    ), clicks AS MATERIALIZED (
-        SELECT source_id, passed_id, bool_or(is_click) AS is_click
-        FROM page_links JOIN arrivals USING (form_id) WHERE source_id <> passed_id GROUP BY ALL
-    ), depths(id, depth) USING KEY (id) AS (
-        SELECT DISTINCT passed_id, 0 FROM routes JOIN answers USING (id)
-        WHERE url IN (SELECT split_part(start_url, '#', 1) FROM chosen_runs)
-        UNION ALL
-        SELECT passed_id, min(depth) + 1 FROM depths JOIN clicks ON source_id = id AND is_click
-        ANTI JOIN recurring.depths known ON known.id = passed_id GROUP BY passed_id
-    ), counts AS (SELECT passed_id AS id, count(*) AS inlinks FROM clicks GROUP BY ALL)
-    SELECT id, coalesce(inlinks, 0) AS inlinks, depth
-    FROM answers LEFT JOIN counts USING (id) LEFT JOIN depths USING (id)
-"""
-
-_REACH_AS_RECORDED = """
-    CREATE TABLE reach AS
-    SELECT id, NULL::INTEGER AS inlinks, found_at_depth AS depth FROM pages
-    WHERE found_by <> 'sitemap'
 """
 
 _URLS = """

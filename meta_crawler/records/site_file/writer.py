@@ -72,7 +72,7 @@ def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
 
 def _insert(db: Connection, alias: str, table: str, rows: str) -> None:
     if table in SHARED_TABLES:
-        rows = f"(SELECT DISTINCT ON (id) * FROM {rows} ANTI JOIN {alias}.{table} USING (id))"
+        rows = f"(FROM {rows} ANTI JOIN {alias}.{table} USING (id))"
     db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
 
 
