@@ -56,7 +56,7 @@ class History:
         self.db = db
         self.folder = folder
         rows = db.execute(f"""
-            SELECT list(file ORDER BY file), crawled_at, start_url, bool_and(finished),
+            SELECT list(file ORDER BY file), crawled_at, start_url, bool_or(finished),
                 sum(records), sum(readable), min(failure)
             FROM runs GROUP BY crawled_at, start_url {", file" if apart else ""}
             ORDER BY crawled_at, start_url, min(file)
@@ -72,13 +72,14 @@ class History:
         `carried` is a query for the `crawled_at` and `key` of pages from other runs. They come
         with their links, and replace what `runs` have for the same keys.
         """
+        runs = list(runs)
         chosen = [
             (file, stored_time(run.crawled_at), run.start_url) for run in runs for file in run.files
         ]
         selection.build(self.db, self.folder, name, chosen, carried)
-        [(has_links, finished, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
+        [(has_links, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
             WITH crawls AS (FROM {name}.crawls)
-            SELECT ({reach.HAS_LINKS}), bool_and(finished), flatten(list(cut_by)),
+            SELECT ({reach.HAS_LINKS}), flatten(list(cut_by)),
                 bool_and(check_external),
                 bool_or(sitemaps_read) AND NOT EXISTS (
                     FROM {name}.sitemaps
@@ -88,7 +89,7 @@ class History:
         """).fetchall()  # noqa: E501
         return CrawlFacts(
             has_links,
-            bool(finished),
+            all(run.finished for run in runs),
             frozenset(cut_by or ()),
             bool(check_external),
             bool(sitemaps_whole),

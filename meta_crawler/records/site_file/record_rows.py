@@ -76,19 +76,21 @@ def _address(url: str) -> dict[str, Any]:
 
 def spool_feed(spool: Spool, path: Path, unnamed: Iterator[int]) -> None:
     """Raises CrawlFileError. `unnamed` numbers the pages that have no URL."""
-    moments: set[datetime] = set()
+    is_finished: dict[datetime, bool] = {}
     for number, record in enumerate(read_records(path), 1):
         try:
             url = without_fragment(record["url"] or f"(page {next(unnamed)}, which has no URL)")
             crawled_at = _moment(record["crawled_at"], path, number)
             _add_record(RunRows(spool, crawled_at, record["start_url"] or url), url, record)
-            moments.add(crawled_at)
+            # One record without the mark shows that its crawl came to a good end.
+            if not is_finished.get(crawled_at):
+                is_finished[crawled_at] = completeness.UNFINISHED not in record
         except (AttributeError, LookupError, TypeError):
             # Checking every record's shape would take longer than an audit.
             check_shape(record, path, number)
             raise
-    for crawled_at in moments:
-        spool.add("crawls", {"crawled_at": crawled_at, "finished": True, "has_links": False})
+    for crawled_at, finished in is_finished.items():
+        spool.add("crawls", {"crawled_at": crawled_at, "finished": finished, "has_links": False})
 
 
 def _add_record(rows: RunRows, url: str, record: Record) -> None:

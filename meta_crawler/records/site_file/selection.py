@@ -64,7 +64,7 @@ _RUNS = """
         UNION ALL BY NAME
         SELECT file, crawled_at, unnest(start_urls) AS start_url FROM stored.crawls
     )
-    JOIN (SELECT file, crawled_at, bool_and(finished) AS finished FROM stored.crawls GROUP BY ALL)
+    JOIN (SELECT file, crawled_at, bool_or(finished) AS finished FROM stored.crawls GROUP BY ALL)
         USING (file, crawled_at)
     GROUP BY ALL;
 

@@ -161,3 +161,13 @@ def test_files_kept_apart_do_not_mix(site_file, tmp_path):
         assert [run.files for run in history.runs] == [(0,), (1,), (2,)]
         history.load("new", history.runs[1:2])
         assert set(by_path(history, "kind")) == {"/", "/b"}
+
+
+def test_a_crawl_is_finished_if_any_of_its_records_says_so(tmp_path):
+    whole = from_string("<title>A</title>", url=f"{SITE}/")
+    killed, other = tmp_path / "killed.jsonl", tmp_path / "other.jsonl"
+    killed.write_bytes(orjson.dumps(whole | {"url": f"{SITE}/a", "unfinished": True}))
+    other.write_bytes(orjson.dumps(whole))
+    for paths, is_finished in (([killed], False), ([killed, other], True)):
+        with open_history(paths) as history:
+            assert history.load("new", history.runs).finished is is_finished
