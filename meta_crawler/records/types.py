@@ -107,6 +107,7 @@ class HtmlMeta(Fields):
     titles: list[str]
     descriptions: list[str]
     robots: list[str]
+    robots_for_all: list[str]
     canonicals: list[str]
     hreflang: list[Alternate]
     icons: list[Icon]

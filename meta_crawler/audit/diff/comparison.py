@@ -130,14 +130,13 @@ class Comparison(Schema):
 
     def _differences(self, old: Record, new: Record) -> Iterator[tuple[str, Change]]:
         def is_left_out(path: str) -> bool:
-            return (is_upgraded and self._upgrade.rereads(path)) or self._is_ignored(path)
+            return self._is_ignored(path) or self._upgrade.explains(path, old, new)
 
-        is_upgraded = old["schema"] != new["schema"]
         changes = changed_fields(old, new, is_left_out)
         for change in changes:
             yield "removed" if change.is_vanishing else "changed", change
         for trait in TRAITS.values():
-            if is_upgraded and self._upgrade.rereads(trait.reads):
+            if self._upgrade.explains(trait.reads, old, new):
                 continue
             if had := list(trait.read(old)):
                 has = list(trait.read(new))

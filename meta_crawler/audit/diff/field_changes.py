@@ -9,8 +9,8 @@ from meta_crawler.audit.wording import tag_of
 from meta_crawler.records.types import Record
 
 _SOURCES = ("html_meta", "open_graph", "twitter_card", "schema_org")
-# No tag says these: each is its source's title without the site's name.
-_DERIVED = frozenset(f"{source}.headline" for source in _SOURCES)
+# These only repeat part of another field: a headline is a title without the site's name.
+_DERIVED = {f"{source}.headline" for source in _SOURCES} | {"html_meta.robots_for_all"}
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
 _SCHEMA_ORG_CONTENT = frozenset(
     ["main_entity", "articleBody", "text", "wordCount", "comment", "commentCount"]

@@ -48,7 +48,8 @@ _COMPARE = f"""
 """
 
 _UNDER_A_REREAD_PATH = """
-    key IN (SELECT key FROM reread) AND (
+    key IN (SELECT key FROM reread)
+    AND (key, coalesce(field, '')) NOT IN (SELECT (key, field) FROM changes) AND (
         rule IN (SELECT rule FROM rules WHERE is_reread)
         OR EXISTS (FROM unnest(?::VARCHAR[]) t(path) WHERE starts_with(field || '.', path || '.'))
     )

@@ -3,6 +3,7 @@
 from meta_crawler.audit.tables import Schema
 from meta_crawler.net.urls import stands_for_an_email
 from meta_crawler.records.migration import REREAD_IN
+from meta_crawler.records.types import Record
 
 
 class Upgrade:
@@ -26,6 +27,16 @@ class Upgrade:
 
     def rereads(self, path: str | None) -> bool:
         return f"{path}.".startswith(self._prefixes)
+
+    def explains(self, path: str, old: Record, new: Record) -> bool:
+        """Whether a difference between these records at `path` may be the upgrade's doing."""
+        if old["schema"] == new["schema"] or not self.rereads(path):
+            return False
+        # A noindex is too costly to miss, so what schema 1 would have read is still compared.
+        if path == "html_meta.robots" and old["schema"] == 1:
+            read_then = old["source"]["html_meta"]["robots"]
+            return set(read_then) == set(new["source"]["html_meta"]["robots_for_all"])
+        return True
 
 
 def _excuse_what_schema_2_follows(diff: Schema) -> None:

@@ -104,7 +104,8 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         "titles": _usable(cleaner.text(title, "title") for title in document.titles[:MAX_VALUES]),
         "descriptions": _usable(cleaner.prose(written, "summary") for written in descriptions),
         "h1": _usable(text or _picture_text(tag) for tag, text in document.h1),
-        "robots": robots.directives(document),
+        "robots": (directives := robots.directives(document)),
+        "robots_for_all": robots.directives_for_all(document) if directives else [],
     }
     for name, values in meta.items():
         if name.startswith(_FAMILY_PREFIXES):

@@ -17,6 +17,10 @@ def directives(document: Document) -> list[str]:
     return directives_for(_ROBOTS, document.meta, document.headers)
 
 
+def directives_for_all(document: Document) -> list[str]:
+    return directives_for(("robots",), document.meta, document.headers)
+
+
 def directives_for(
     robots: tuple[str, ...], meta: Mapping[str, list[str]], headers: Headers
 ) -> list[str]:
