@@ -1,0 +1,155 @@
+"""The rules, changes and outputs that need a site file, on a real crawl."""
+
+import csv
+from types import SimpleNamespace
+
+import pytest
+
+from meta_crawler.audit.rules import RULES
+from tests.audit.shop import first_night, second_night, served_by
+from tests.support import commands
+from tests.support.in_process import run_alone
+from tests.support.site import Site
+
+EXPECTED = {
+    "link-broken": {
+        ("/", "/gone"),
+        ("/moss", "/gone"),
+        ("/peat", "/gone"),
+        ("/", "/dead-end"),
+        ("/", "/loop"),
+    },
+    "asset-broken": {("/moss", "/none.png"), ("/peat", "/none.js")},
+    "fragment-missing": {("/", "/moss#nowhere"), ("/", "/#own")},
+    "link-redirects": {("/", "/old"), ("/", "/older"), ("/", "/soon")},
+    "image-alt-missing": {("/moss", "/card.png")},
+    "redirect-temporary": {("/soon", "/peat")},
+    "redirect-chain": {("/moss", "/older → /old → /moss")},
+    "robots-blocked": {("/private/a", "Disallow: /private/")},
+    "sitemap-not-indexable": {("/old", "redirect"), ("/hidden", "noindex")},
+    "sitemap-omits": {("/unlisted", "")},
+    "sitemap-only": {("/hidden", "")},
+    "canonical-redirects": {("/copy", "/older")},
+    "canonical-blocked": {("/shut", "/private/a")},
+    "canonical-ignored": {("/stray", "/moss")},
+    "content-duplicate": {("/twin-1", "/twin-2"), ("/twin-2", "/twin-1")},
+    "soft-404": {("/lost", "Page not found")},
+    "page-deep": {("/4", "4 clicks")},
+    "noindex": {("/hidden", "noindex")},
+    "broken-page": {("/gone", "HTTP 404"), ("/loop", "redirect loop")},
+    "unreadable-page": {("/members", "HTTP 403")},
+}
+
+
+def crawl(site, *outputs):
+    done = commands.run(*commands.META_CRAWLER, "crawl", site.url, *outputs)
+    assert done.status == 0, done.err
+
+
+@pytest.fixture(scope="module")
+def shop(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shop")
+    first, feed, both, staging = (
+        folder / name for name in ("first.duckdb", "first.json", "both.duckdb", "staging.duckdb")
+    )
+    site, other = Site({}), Site({})
+    served_by(site, first_night())
+    crawl(site, "-O", first, "-O", feed)
+    both.write_bytes(first.read_bytes())
+    served_by(site, second_night())
+    crawl(site, "-o", both)
+    served_by(other, second_night())
+    crawl(other, "-O", staging)
+    site.close()
+    other.close()
+    return SimpleNamespace(
+        first=first, feed=feed, both=both, staging=staging, origins=(site.origin, other.origin)
+    )
+
+
+def local(shop, text):
+    return str(text or "").replace(shop.origins[0], "").replace(shop.origins[1], "")
+
+
+def by_rule(shop, findings):
+    found = {}
+    for finding in findings:
+        pair = local(shop, finding["url"]), local(shop, finding["value"])
+        found.setdefault(finding["rule"], set()).add(pair)
+    return found
+
+
+@pytest.fixture(scope="module")
+def audited(shop):
+    return run_alone("audit", shop.first, "--json")
+
+
+def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
+    assert by_rule(shop, audited.json["findings"]) == EXPECTED
+    assert (audited.json["skipped_rules"], audited.err) == ([], "")
+    needing_a_site_file = {rule.id for rule in RULES.values() if "site" in (rule.needs or "")}
+    assert needing_a_site_file <= EXPECTED.keys()
+
+
+def test_link_faults_are_listed_by_target_widest_first(shop, run):
+    out = local(shop, run("audit", shop.first).out)
+    assert out.startswith(
+        "error: Broken link (link-broken, 3 pages)\n"
+        f"  Fix: {RULES['link-broken'].fix}\n"
+        "  /gone (HTTP 404, on 3 pages)\n"
+        "    / “Our terms” (gone)\n"
+        "    /moss “Our terms” (gone)\n"
+        "    /peat “Our terms” (gone)\n"
+        "  /dead-end (HTTP 404 after a redirect to /gone, on 1 page)\n"
+    )
+
+
+def test_the_spreadsheets(shop, audited, run, tmp_path):
+    paths = tmp_path / "findings.csv", tmp_path / "pages.csv"
+    run("audit", shop.first, "--csv", paths[0], "--pages-csv", paths[1])
+    findings, pages = (
+        list(csv.DictReader(local(shop, path.read_text("utf-8-sig")).splitlines()))
+        for path in paths
+    )
+    assert by_rule(shop, findings) == EXPECTED
+    assert (findings[0]["text"], findings[0]["href"]) == ("to /dead-end", "/dead-end")
+    rows = {row["url"]: row for row in pages}
+    wanted = {"title": "The page at /moss | The Bog Almanac", "title_length": "35", "depth": "1"}
+    assert (wanted | {"h1": "A heading", "indexable": "true"}).items() <= rows["/moss"].items()
+    assert int(rows["/moss"]["words"]) > 40
+    assert (rows["/old"]["reason"], rows["/old"]["redirects_to"]) == ("redirect", "/moss")
+    assert (rows["/hidden"]["depth"], rows["/hidden"]["inlinks"]) == ("", "0")
+    assert (rows["/copy"]["canonical"], rows["/copy"]["indexable"]) == ("/older", "false")
+
+
+def test_only_what_is_not_in_the_baseline_fails(shop, audited, run, tmp_path):
+    # As PowerShell saves it.
+    (known := tmp_path / "known.json").write_text(audited.out, encoding="utf-16")
+    assert run("audit", shop.first, "--baseline", known, "--fail-on", "info").status == 0
+    status, out, _ = run("audit", shop.both, "--baseline", known, "--fail-on", "error")
+    assert (status, "/gone-too" in out, "/dead-end" in out) == (1, True, False)
+
+
+@pytest.mark.parametrize("sides", [("both",), ("first", "staging")], ids="-".join)
+def test_what_changed_between_the_pages(shop, run, sides):
+    changes = run("diff", *(getattr(shop, side) for side in sides), "--json").json
+    assert by_rule(shop, changes["new_findings"]) == {
+        "link-broken": {("/peat", "/gone-too")},
+        "broken-page": {("/gone-too", "HTTP 404")},
+        "robots-blocked": {("/guide", "Disallow: /guide")},
+        "sitemap-not-indexable": {("/guide", "blocked by robots.txt")},
+    }
+    assert by_rule(shop, changes["fixed_findings"]) == {"asset-broken": {("/peat", "/none.js")}}
+    changed = {local(shop, change.pop("url")): change for change in changes["changed"]}
+    assert changed.pop("/moss")["field"] == "words"
+    assert {url: [local(shop, part) for part in c.values()] for url, c in changed.items()} == {
+        "/guide": ["verdict", "indexable", "blocked by robots.txt", "Disallow: /guide"],
+        "/robots.txt": ["robots.txt", "", "['Disallow: /guide']"],
+        "/soon": ["redirect", "HTTP 302 to /peat", "HTTP 302 to /twin-1"],
+    }
+    assert changes["added"] == changes["gone"] == changes["not_reached"] == []
+
+
+@pytest.mark.parametrize("sides", [("feed", "first"), ("first", "feed")], ids="-".join)
+def test_what_only_a_site_file_shows_is_no_news(shop, run, sides):
+    assert run("diff", *(getattr(shop, side) for side in sides)) == (0, "", "")
