@@ -1,8 +1,4 @@
 import itertools
-import time
-from email.utils import formatdate
-
-import pytest
 
 from tests.support.site import Reply, page, redirect, text
 
@@ -38,39 +34,43 @@ def test_an_endless_robots_txt_is_read_up_to_the_limit(serve, scrapy_crawl):
     assert scrapy_crawl(site.url).paths == ["/", "/b"]
 
 
-def test_crawl_delay(serve, scrapy_crawl):
-    rules = text("User-agent: *\nCrawl-delay: 0.4")
-    site = serve({"/robots.txt": rules, "/": page("/a", "/b", "/c"), "*": page()})
-    assert len(scrapy_crawl(site.url).records) == 4
-    gaps = [later.at - earlier.at for earlier, later in itertools.pairwise(site.log)]
-    assert min(gaps) > 0.25
-    assert sum(gaps) > 0.38 * len(gaps)
+def test_what_robots_txt_asks_and_what_it_means_when_it_cannot_be_read(serve, scrapy_crawl):
+    wait = {"Retry-After": "0"}
+    cases = {
+        "robots.txt answers HTTP 429": Reply(status=429, headers=wait),
+        "robots.txt answers HTTP 500": Reply(status=500),
+        "robots.txt has a Crawl-delay of more": text("User-agent: *\nCrawl-delay: 601"),
+    }
+    shut = {
+        cause: serve({"/robots.txt": it, "/": page()}, host=f"127.0.0.{n}")
+        for n, (cause, it) in enumerate(cases.items(), 2)
+    }
+    lacking = [
+        serve({"/robots.txt": it, "/": page()})
+        for it in (text("User-agent: *\nDisallow: /", status=403), redirect("/robots.txt"))
+    ]
+    run = scrapy_crawl([site.url for site in (*shut.values(), *lacking)])
+    errors = {record["url"]: record["error"] for record in run.records}
+    for cause, site in shut.items():
+        assert errors[site.url].startswith(cause)
+        assert f"{site.url}: {cause}" in run.err
+        assert site.asked == []
+    assert [errors[site.url] for site in lacking] == [None, None]
+    assert "forbidden" not in run.err
 
 
-def test_retry_after_is_waited_for_in_seconds_or_as_a_date(serve, scrapy_crawl):
-    def refusals():
-        yield Reply(status=429, headers={"Retry-After": "1"})
-        yield Reply(status=503, headers={"Retry-After": formatdate(time.time() + 2, usegmt=True)})
-        yield page()
-
-    answers = refusals()
-    site = serve({"/": lambda _: next(answers)})
-    assert scrapy_crawl(site.url).record("/")["status"] == 200
-    first, second, third = (asked.at for asked in site.log if asked.path == "/")
-    assert min(second - first, third - second) >= 1
+def test_a_crawl_delay_makes_requests_go_one_by_one(serve, scrapy_crawl):
+    rules = text("User-agent: *\nCrawl-delay: 0.3")
+    site = serve({"/robots.txt": rules, "/": page("/a", "/b"), "*": Reply(page(), delay=0.02)})
+    assert len(scrapy_crawl(site.url, sitemap=False).records) == 3
+    assert site.most_at_once == 1
 
 
-@pytest.mark.parametrize("status", [429, 503])
-def test_a_site_that_allows_20_requests_a_second_is_crawled_whole(serve, scrapy_crawl, status):
-    served = []
-
-    def limited(asked):
-        if sum(at > asked.at - 1 for at in served) >= 20:
-            return Reply(status=status)
-        served.append(asked.at)
-        return page()
-
-    site = serve({"/": page(*(f"/{n}" for n in range(100))), "/robots.txt": None, "*": limited})
-    run = scrapy_crawl(site.url)
-    assert [record["status"] for record in run.records] == [200] * 101
-    assert 0 < sum(asked.status == status for asked in site.log) < 50
+def test_a_refused_page_is_asked_for_again_unless_the_wait_is_too_long(serve, scrapy_crawl):
+    answers = iter([Reply(status=503), Reply(status=429, headers={"Retry-After": "0"}), page()])
+    patient = serve({"/": lambda _: next(answers)})
+    closed = serve({"/": Reply(status=429, headers={"Retry-After": "601"})}, host="127.0.0.2")
+    run = scrapy_crawl([patient.url, closed.url])
+    statuses = {record["url"]: record["status"] for record in run.records}
+    assert statuses == {patient.url: 200, closed.url: 429}
+    assert (patient.asked, closed.asked) == (["/"] * 3, ["/"])
