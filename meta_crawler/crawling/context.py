@@ -12,6 +12,7 @@ from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigur
 from scrapy.http import Response
 
 from meta_crawler.crawling.discovery.found_links import FoundLinks
+from meta_crawler.crawling.discovery.parameters import IgnoredParameters
 from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.frontier.local import Frontier
 from meta_crawler.crawling.frontier.visits import Visit
@@ -50,6 +51,7 @@ class CrawlContext:
         self.store = store
         self.crawled_at = crawled_at
         self.scope = Scope(options.subdomains)
+        self.parameters = IgnoredParameters(options.ignore_parameters)
         self.outcome = Outcome(crawler)
         self.cookies = CookieJar()
         self.seen: set[str] = set()

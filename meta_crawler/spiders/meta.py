@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import AsyncIterator, Iterator
+from functools import cached_property
 from itertools import count
 from typing import Any, Self
 
@@ -14,7 +15,7 @@ from twisted.python.failure import Failure
 from meta_crawler.crawling import scrapyd, wiring
 from meta_crawler.crawling.context import CrawlContext, request_for
 from meta_crawler.crawling.discovery.links import PageLinkExtractor
-from meta_crawler.crawling.discovery.parameters import read_aside
+from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
@@ -28,7 +29,7 @@ class MetaSpider(CrawlSpider):
 
     def __init__(self, crawl: CrawlContext, **from_scrapyd: Any) -> None:
         self.crawl = crawl
-        self._links = PageLinkExtractor(crawl, lambda *asked: read_aside(self.crawler, *asked))
+        self._links = PageLinkExtractor(crawl)
         self.rules = [Rule(self._links, follow=True, process_request=self._to_page)]
         super().__init__(**from_scrapyd)
 
@@ -48,6 +49,10 @@ class MetaSpider(CrawlSpider):
         for url in urls if options.limit else _host_by_host(urls):
             yield self.page_request(Visit.starting_at(url))
 
+    @cached_property
+    def _session_ids(self) -> SessionIdFinder:
+        return SessionIdFinder(self.crawler)
+
     def page_request(self, visit: Visit) -> Request:
         return request_for(visit, callback=self.parse, errback=self.parse_failure)
 
@@ -61,7 +66,7 @@ class MetaSpider(CrawlSpider):
             # Another callback has handed its response on, as `scrapy parse` does.
             meta["visit"] = meta["visit"]._replace(kind="page")
             meta["document"] = parse(response)
-        await self._links.find(response)
+        await self._links.find(response, self._session_ids)
         # Links first: once its item is written, a page counts as done.
         async for request in self.parse_with_rules(response, None, {}):
             yield request

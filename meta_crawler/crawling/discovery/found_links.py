@@ -111,7 +111,7 @@ class FoundLinks:
         turn.content, turn.links, turn.size = None, [], 0
         # Whether a link was still new when its page answered is chance, so it may decide nothing.
         links = [link for link in links if page_key(link.url) not in self._seen]
-        if content and (links or turn.page.is_on_trial):
+        if content and (links or turn.page.trail):
             if (site := turn.page.home) not in self._guards:
                 self._guards[site] = TrapGuard(self._queue, self._frontier.workers)
             self._guards[site].follow(turn.page, content, links)

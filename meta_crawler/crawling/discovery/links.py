@@ -11,8 +11,8 @@ from scrapy.linkextractors import LinkExtractor
 
 from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.discovery.novelty import PageContent
-from meta_crawler.crawling.discovery.parameters import PassingParameters, Read
-from meta_crawler.crawling.discovery.scope import IgnoredParameters, Phrases
+from meta_crawler.crawling.discovery.scope import Phrases
+from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
 from meta_crawler.net.urls import origin_of, page_key, stands_for_an_email, without_fragment
@@ -41,13 +41,12 @@ class PageFilter:
     def __init__(self, crawl: CrawlContext) -> None:
         self._crawl = crawl
         self._phrases = Phrases(crawl.options.blacklist, crawl.options.required)
-        self._ignored = IgnoredParameters(crawl.options.ignore_parameters)
 
     def new_page(self, url: str | None, source: Visit) -> str | None:
         """The URL to request; None if it is no such page, or the crawl has met it."""
         if not (url and self._crawl.scope.holds(url, source)):
             return None
-        url = self._ignored.strip(without_fragment(url))
+        url = self._crawl.parameters.strip(without_fragment(url), source)
         if page_key(url) in self._crawl.seen or len(url) > MAX_URL_LENGTH:
             return None
         is_page = not (names_a_file(url) or stands_for_an_email(url))
@@ -57,34 +56,33 @@ class PageFilter:
 class PageLinkExtractor(LinkExtractor):
     """Gives only the links that are new to the crawl, on its site and allowed by its phrases."""
 
-    def __init__(self, crawl: CrawlContext, read: Read) -> None:
+    def __init__(self, crawl: CrawlContext) -> None:
         super().__init__()
         self._crawl = crawl
         self._filter = PageFilter(crawl)
-        self._passing = PassingParameters(read)
         # Hrefs that need no second look, as written, by what they were relative to.
         self._settled: dict[tuple[str, ...], set[str]] = {}
         self._remembered = 0
 
-    async def find(self, response: Response) -> None:
+    async def find(self, response: Response, session_ids: SessionIdFinder) -> None:
         """Do the part of `extract_links` that may have to ask the site something."""
-        meta, options = response.meta, self._crawl.options
+        meta, options, strip = response.meta, self._crawl.options, self._crawl.parameters.strip
         visit: Visit = meta["visit"]
         document: Document = meta["document"]
         is_last_level = options.depth is not None and visit.depth >= options.depth
         urls = [] if is_last_level else list(self._new_pages(document, visit))
         if options.trap_guard:
-            await self._passing.learn(visit, urls)
-            if visit.redirects and self._passing.strip(visit, visit.url) == visit.redirects[-1]:
+            await session_ids.learn(visit, urls)
+            if visit.redirects and strip(visit.url, visit) == visit.redirects[-1]:
                 # The last redirect only handed out a session id.
                 meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
         by_key: dict[str, str] = {}
         for url in urls:
-            url = self._passing.strip(visit, url)
+            url = strip(url, visit)
             if (key := page_key(url)) not in self._crawl.seen:
                 by_key.setdefault(key, url)
         meta["found"] = {url: visit.leading_to(url) for url in by_key.values()}
-        is_judged = options.trap_guard and (by_key or visit.is_on_trial)
+        is_judged = options.trap_guard and (by_key or visit.trail)
         self._crawl.found.open(visit, PageContent.of(document) if is_judged else None)
 
     def extract_links(self, response: Any) -> list[Link]:
@@ -105,8 +103,8 @@ class PageLinkExtractor(LinkExtractor):
         on_site = self._settled.setdefault((visit.start_url, origin_of(base)), set())
         in_folder = self._settled.setdefault((visit.start_url, folder, ""), set())
         self._remembered += 2
-        for href in dict.fromkeys(document.hrefs()):
-            if href in on_site or href in in_folder or (href[0] == "#" and base == visit.url):
+        for href in dict.fromkeys([href.partition("#")[0] for href in document.hrefs()]):
+            if href in on_site or href in in_folder or (not href and base == visit.url):
                 continue
             if url := self._filter.new_page(document.resolve(href), visit):
                 # It is not settled until it is queued: a trap guard may hold it back.
@@ -115,5 +113,5 @@ class PageLinkExtractor(LinkExtractor):
                 self._remembered += 1
                 if href.startswith(_FROM_THE_ROOT):
                     on_site.add(href)
-                elif href[0].isalnum() or href[0] == ".":
+                elif href[:1].isalnum() or href[:1] == ".":
                     in_folder.add(href)

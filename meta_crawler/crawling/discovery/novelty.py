@@ -17,7 +17,7 @@ _SENTENCES_LEARNT_A_PAGE = 6
 _FIGURES_THAT_MAKE_A_PAGE = 3
 
 _WORD = re.compile(r"[^\W\d_]+")
-_HEX_TOKEN = re.compile(r"\b(?=[a-f-]*+\d)[0-9a-f-]{8,}+\b")
+HEX_TOKEN = re.compile(r"\b(?=[a-f-]*+\d)[0-9a-f-]{8,}+\b")
 # An amount or a measurement that stands alone, as in a table's cell. Counters have no decimals.
 _FIGURE = re.compile(r"\D{0,4}(?:\d++(?:,\d{3})*\.|\d++(?:\.\d{3})*,)\d\d?[^\d.]{0,4}")
 _WEEKDAYS = """monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur
@@ -40,7 +40,7 @@ class PageContent(NamedTuple):
         tags = document.tree.select("img")
         images = (tag.attr("data-src") or tag.attr("src") or "" for tag in tags)
         return cls(
-            "\n".join(document.tree.stripped_strings),
+            "\n".join([*document.tree.stripped_strings, *document.meta.get("description", ())]),
             [image.partition("?")[0] for image in images if not image.startswith("data:")],
             document.resolve(canonicals[0].href) if canonicals else None,
             not {"noindex", "none"}.isdisjoint(robots.directives(document)),
@@ -84,7 +84,7 @@ class Novelty:
         for line in lines:
             line = line.lower()
             if spare_tokens:
-                line, found = _HEX_TOKEN.subn("", line, count=1)
+                line, found = HEX_TOKEN.subn("", line, count=1)
                 spare_tokens -= found
             words = [w for w in _WORD.findall(line) if w not in _DATE_WORDS and w not in echoed]
             if hash(sentence := " ".join(words)) in self._known:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Sequence
-from urllib.parse import unquote, unquote_plus
+from urllib.parse import unquote
 
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.net.urls import host_of, site_key, without_pairs
+from meta_crawler.net.urls import host_of, site_key
 from meta_crawler.options.parsers import PATTERN_PREFIX
 
 
@@ -54,16 +54,3 @@ def _finder(phrase: str) -> Callable[[str], object]:
         return re.compile(phrase.removeprefix(PATTERN_PREFIX), re.IGNORECASE).search
     plain = unquote(phrase).casefold()
     return lambda text: plain in text.casefold()
-
-
-class IgnoredParameters:
-    """`ignore_parameters`: names in any case, in which `*` matches any text."""
-
-    def __init__(self, names: Sequence[str]) -> None:
-        patterns = (".*".join(map(re.escape, unquote_plus(name).split("*"))) for name in names)
-        self._names = re.compile("|".join(patterns), re.IGNORECASE) if names else None
-
-    def strip(self, url: str) -> str:
-        if not (names := self._names):
-            return url
-        return without_pairs(url, lambda pair: names.fullmatch(unquote_plus(pair.split("=")[0])))

@@ -1,6 +1,6 @@
 """A URL to fetch, with how the crawl came to it. Queues hold these, which are small and plain."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
 from meta_crawler.crawling.frontier.kinds import POLICIES, Kind, Policy
@@ -20,8 +20,8 @@ class Visit(NamedTuple):
     kind: Kind = "page"
     # What a user's component added to the request, as arguments for `Request.replace`.
     request_changes: Mapping[str, Any] | None = None
-    # It was linked from a page that gave nothing new, so it may be part of a trap.
-    is_on_trial: bool = False
+    # For the trap guard: the shapes of the pages in a row before it that gave nothing new.
+    trail: Sequence[str] = ()
 
     @classmethod
     def starting_at(cls, url: str) -> Self:

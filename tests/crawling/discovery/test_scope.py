@@ -1,6 +1,8 @@
 import itertools
 
-from tests.support.site import Reply, page, redirect, text
+import pytest
+
+from tests.support.site import Reply, page, redirect, sitemap, text
 
 
 def test_each_page_once_however_it_is_spelt_and_as_it_was_linked(serve, scrapy_crawl):
@@ -19,10 +21,44 @@ def test_each_page_once_however_it_is_spelt_and_as_it_was_linked(serve, scrapy_c
     assert sorted(proxy.asked) == [f"http://site.test{path}" for path in run.paths]
 
 
-def test_a_frameset_s_frames_are_pages_and_embeds_are_not(serve, scrapy_crawl):
-    home = page("/frames", body='<iframe src="/embed"></iframe>')
-    site = serve({"/": home, "/frames": '<frameset><frame src="/menu"></frameset>', "*": page()})
-    assert scrapy_crawl(site.url).paths == ["/", "/frames", "/menu"]
+def test_every_way_to_name_a_page_of_the_site_is_followed(serve, scrapy_crawl):
+    head = (
+        '<link rel=canonical href="/canonical"><link rel=alternate hreflang=de href="/de">'
+        '<link rel=alternate type="application/rss+xml" href="/feed"><link rel=next href="/next">'
+    )
+    links = ("/frames", "/koi8", "/cdn-cgi/l/email-protection#0a1b")
+    site = serve(
+        {
+            "/": Reply(
+                page(*links, head=head, body='<iframe src="/embed"></iframe>'),
+                headers={"Link": "</fr>; rel=alternate; hreflang=fr"},
+            ),
+            "/frames": '<frameset><frame src="/menu"></frameset>',
+            "/koi8": Reply(page("/q?s=я").encode("koi8-r"), type="text/html; charset=koi8-r"),
+            "/de": page("/q?s=я"),
+            "*": page(),
+        }
+    )
+    expected = "/ /canonical /de /embed /fr /frames /koi8 /menu /next /q?s=%D1 /q?s=%D1%8F"
+    assert scrapy_crawl(site.url).paths == sorted(site.asked) == expected.split()
+
+
+def test_patterns_and_ignored_parameters(serve, scrapy_crawl):
+    links = ("/a.b", "/axb", "/p/7", "/P/123", "/p/1?sort=up&f_size=2&x=1", "/p/1?x=1&SORT=down")
+    site = serve({"/": page(*links, "/z"), "*": page()})
+    site.pages["/sitemap.xml"] = text(sitemap("/p/2?sort=up", "/p/45"))
+    options = {"blacklist": r"a.b,regex:/p/\d{2,3}$", "required": "regex:/[ap]"}
+    run = scrapy_crawl(site.url, ignore_parameters="?sort=, f_*", **options)
+    assert run.paths == sorted(site.asked) == ["/", "/axb", "/p/1?x=1", "/p/2", "/p/7"]
+
+
+@pytest.mark.parametrize(
+    ("flag", "value", "cause"),
+    [("--blacklist", "regex:(", "bad pattern"), ("--ignore-parameters", "a=1", "without values")],
+)
+def test_a_bad_pattern_or_name_is_refused(run, flag, value, cause):
+    refused = run("crawl", "http://127.0.0.1:9/", flag, value)
+    assert (refused.status, cause in refused.err) == (2, True)
 
 
 def test_relative_links_are_resolved_for_each_page(serve, scrapy_crawl):

@@ -1,0 +1,84 @@
+"""Session ids, cache busters and a trap, through the commands."""
+
+import itertools
+import random
+import shutil
+import uuid
+from urllib.parse import parse_qsl
+
+from tests.support.commands import path_of
+from tests.support.site import Reply, page, redirect
+from tests.support.traps import ENDLESS, own_words, real
+
+PATHS = ["/", "/a", "/b", "/c?id=1", "/c?id=2"]
+chance = random.Random(1)
+
+
+def new_id():
+    return str(uuid.UUID(int=chance.getrandbits(128)))
+
+
+def site_adding(pair_for):
+    """Each link carries what `pair_for` gives, and each page counts its visitors."""
+    visitors = itertools.count()
+
+    def answer(asked):
+        path, _, query = asked.path.partition("?")
+        given = dict(parse_qsl(query))
+        pair = pair_for(given)
+        links = (f"{each}{'&' if '?' in each else '?'}{pair}" for each in PATHS)
+        return real(path + given.get("id", ""), *links) + f"<p>Visitor {next(visitors)}"
+
+    return {"/robots.txt": None, "/sitemap.xml": None, "*": answer}
+
+
+def paths_at(site, run):
+    return sorted(path_of(it["url"]) for it in run.records if it["start_url"] == site.url)
+
+
+def test_parameters_that_mean_nothing_are_taken_out_and_others_stay(serve, scrapy_crawl):
+    counter, lasting = itertools.count(), new_id()
+    void = [
+        serve(site_adding(pair_for))
+        for pair_for in (
+            lambda _: f"t={chance.random()}",
+            lambda _: f"n={next(counter)}",
+            lambda _: f"sid={lasting}",
+            lambda given: f"s={given.get('s') or new_id()}",
+            lambda _: f"CFID={next(counter)}&x={new_id()}",
+        )
+    ]
+    door = site_adding(lambda given: f"sid={given.get('sid') or new_id()}")
+    void.append(serve(door | {"/": lambda _: redirect(f"/?sid={new_id()}")}))
+    stories = [f"/story?sid={new_id()}" for _ in range(3)]
+    others = ["/form?cfid=1", "/form?cfid=2", "/a?ref=menu", "/b?ref=menu", "/c?ref=menu"]
+    chain = {it: real(it, stories[n - 1]) for n, it in enumerate(stories)}
+    meaningful = serve({"/": page(*others, *stories[:2]), "*": page(), **chain})
+    skus = [f"/item?sku=A{n}0000" for n in range(4)]
+    turns = itertools.cycle(skus)
+    shop = {it: real(it, *skus) for it in skus} | {"/item": page(body=own_words("none"))}
+    shop = serve(shop | {"/": lambda _: page(next(turns))})
+    run = scrapy_crawl([site.url for site in (*void, meaningful, shop)])
+    assert [paths_at(site, run) for site in void] == [PATHS] * len(void)
+    assert paths_at(meaningful, run) == sorted(["/", *others, *stories])
+    assert paths_at(shop, run) == ["/", *skus]
+
+
+def test_two_crawls_of_a_trap_give_a_silent_diff(serve, scrapy_crawl, out, run):
+    _, calendar = ENDLESS["months and days"]
+
+    def answer(asked):
+        is_slow = chance.random() < 0.02
+        return Reply(calendar(asked.path), delay=0.05 * is_slow)
+
+    site = serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
+    assert "Cut a trap" in scrapy_crawl(site.url).err
+    assert len(site.log) < 1000
+    first = shutil.copy(out, out.with_name("first.json"))
+    scrapy_crawl(site.url)
+    assert run("diff", first, out) == (0, "", "")
+
+
+def test_the_guard_can_be_lifted(serve, scrapy_crawl):
+    site = serve({"/robots.txt": None, "*": lambda _: page("a/", "b/")})
+    assert len(scrapy_crawl(site.url, trap_guard=False, limit=1000).records) == 1000

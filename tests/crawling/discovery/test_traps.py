@@ -1,0 +1,80 @@
+"""The trap guard, the queue of found links and the frontier, on sites that need no HTTP."""
+
+import random
+import re
+from functools import cache
+
+import pytest
+
+from meta_crawler.crawling.discovery.found_links import FoundLinks
+from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.frontier.local import LocalFrontier
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.extract.document import Document
+from meta_crawler.net.urls import page_key
+from tests.support.traps import ENDLESS, REAL
+
+ORIGIN = "http://site.test"
+
+
+@cache
+def read(site, url):
+    document = Document(site(url.removeprefix(ORIGIN)), url, {})
+    links = [(link, page_key(link)) for link in map(document.resolve, document.hrefs())]
+    return PageContent.of(document), [each for each in links if each[0].startswith(ORIGIN)]
+
+
+def crawl(site, seed=0):
+    """Each page's text by its URL, in the order taken. `seed` shuffles the order of answers."""
+    chance, frontier, start = random.Random(seed), LocalFrontier(None, None), f"{ORIGIN}/"
+    seen, under_way, taken = {page_key(start)}, [], {}
+    found = FoundLinks(frontier, seen)
+    frontier.add(Visit.starting_at(start))
+    while len(taken) < 6000:
+        while len(under_way) < 32 and (visit := frontier.take()):
+            found.expect(visit)
+            under_way.append(visit)
+            taken[visit.url] = read(site, visit.url)[0].text
+        if not under_way:
+            break
+        visit = under_way.pop(chance.randrange(len(under_way)))
+        content, links = read(site, visit.url)
+        links = [visit.leading_to(url) for url, key in links if key not in seen]
+        found.open(visit, content if links or visit.trail else None)
+        for link in links:
+            found.add(link)
+        found.settle(visit.identity)
+        frontier.settle(visit, recorded=True)
+    return taken
+
+
+def count_real(taken):
+    return sum(bool(re.match("Real", text)) for text in taken.values())
+
+
+@pytest.fixture(autouse=True)
+def _forget_pages():
+    yield
+    read.cache_clear()
+
+
+@pytest.mark.parametrize("name", REAL)
+def test_a_real_site_is_never_cut(name):
+    pages, site = REAL[name]
+    taken = crawl(site)
+    assert len(taken) == count_real(taken) == pages
+
+
+@pytest.mark.parametrize("name", ENDLESS)
+def test_a_trap_is_cut_and_its_real_pages_are_kept(name):
+    pages, site = ENDLESS[name]
+    taken = crawl(site)
+    assert count_real(taken) == pages
+    # An agenda is walked in both directions for as long as one of them gives events.
+    assert len(taken) - pages < (3700 if name == "a sparse agenda" else 1000)
+
+
+@pytest.mark.parametrize("name", ["facets and a pager", "months and days", "a branching path"])
+def test_the_order_of_the_answers_changes_nothing(name):
+    _, site = ENDLESS[name]
+    assert list(crawl(site, seed=1)) == list(crawl(site, seed=2))

@@ -1,0 +1,230 @@
+"""Sites without end, and large real ones that look like them.
+
+Each is a function from a path with its query to HTML, or to None for a 404. A real page's title
+starts with "Real".
+"""
+
+import random
+import re
+from datetime import date, timedelta
+from urllib.parse import parse_qsl, urlencode
+
+from tests.support.site import page
+
+_LETTERS = str.maketrans("0123456789-/", "bcdfghklmnae")
+FACETS = {
+    name: [f"{name}{letter}" for letter in "abcdefgh"]
+    for name in ("brand", "colour", "cut", "fabric", "size", "style")
+}
+
+
+def own_words(subject):
+    return f"About {str(subject).translate(_LETTERS)}x"
+
+
+def real(subject, *links, **details):
+    return page(*links, title=f"Real {own_words(subject)}", body=own_words(subject), **details)
+
+
+def numbers(path):
+    return [int(number) for number in re.findall(r"(?<!\d)-?\d+", path)]
+
+
+def canonical(url):
+    return f'<link rel=canonical href="{url}">'
+
+
+def with_home(*doors):
+    def decorate(answer):
+        return lambda path: real("home", *doors) if path == "/" else answer(path)
+
+    return decorate
+
+
+def neighbours(year, month):
+    return [(y, m + 1) for y, m in (divmod(year * 12 + month - 1 + s, 12) for s in (-1, 1))]
+
+
+def archive(first, last, stories):
+    """Months and days that only list, each linked from the one after it."""
+
+    @with_home(f"/{last:%Y/%m}/")
+    def answer(path):
+        year, month, *rest = numbers(path)
+        if len(rest) == 2:
+            return real(path)
+        if rest:
+            return page(*(f"{n}.html" for n in range(stories)), title=f"Real day {path}")
+        days = (date(year, month, 1) + timedelta(n) for n in range(31))
+        months = (m for m in neighbours(year, month) if first <= date(*m, 1) <= last)
+        links = [f"{day.day:02}/" for day in days if day.month == month]
+        return page(*links, *(f"/{y}/{m:02}/" for y, m in months), title=f"Real month {path}")
+
+    return answer
+
+
+@with_home("/comic/2020-01-01")
+def comic(path):
+    """Its pages differ only in their date and their picture."""
+    day = date.fromisoformat(path[-10:])
+    days = (day + timedelta(step) for step in (-1, 1))
+    links = (f"/comic/{d}" for d in days if 0 <= (d - date(2020, 1, 1)).days < 1500)
+    return page(*links, title=f"Real comic of {day:%A %d %B %Y}", body=f"<img src=/{day}.png>")
+
+
+@with_home("/1/")
+def numbered(path):
+    return real(path, f"/{min(numbers(path)[0] + 1, 3000)}/")
+
+
+@with_home("/rates/1")
+def rates(path):
+    (n,) = numbers(path)
+    cells = "".join(f"<td>{n * k / 100:.2f}" for k in (101, 257, 389, 523))
+    return page(f"/rates/{min(n + 1, 1500)}", title="Real rates", body=f"<table>{cells}</table>")
+
+
+@with_home("/list?page=1")
+def catalogue(path):
+    """Every page of the list names the first as canonical."""
+    (n,) = numbers(path)
+    if path.startswith("/item"):
+        return real(n)
+    links = [f"/item?id={n}", f"/list?page={min(n + 1, 1200)}"]
+    return page(*links, title="Real list", head=canonical("/list?page=1"))
+
+
+@with_home("/index?all=1")
+def hub(path):
+    if path.startswith("/index"):
+        links = (f"/wiki/{own_words(n)[6:]}" for n in range(2000))
+        return page(*links, title="Real index", head=canonical("/"))
+    return real(path)
+
+
+@with_home("/p?n=1")
+def staging(path):
+    head = "<meta name=robots content=noindex>" + canonical(f"https://live.test{path}")
+    return real(path, f"/p?n={min(numbers(path)[0] + 1, 1200)}", head=head)
+
+
+def hidden_staging(path):
+    return staging(path).replace("<body>", "<meta name=robots content=noindex><body>")
+
+
+@with_home("/p/1")
+def all_canonical_to_home(path):
+    return real(path, f"/p/{min(numbers(path)[0] + 1, 1200)}", head=canonical("/"))
+
+
+@with_home("/p/0")
+def variants(path):
+    """Only 150 of its pages have a text of their own."""
+    (n,) = numbers(path)
+    return real(n % 150, *(f"/p/{k}" for k in range(n * 8 + 1, min(n * 8 + 9, 3000))))
+
+
+def shop(names_canonical=True, pages=1):
+    """Each page of the list has ten products, and one more shows only under two filters."""
+
+    @with_home("/shop")
+    def answer(path):
+        if path.startswith("/shop/"):
+            return real(path, "/shop")
+        chosen = dict(parse_qsl(path.partition("?")[2]))
+        number = int(chosen.pop("page", 1))
+        others = [chosen | {name: value} for name in FACETS for value in FACETS[name]]
+        others += [chosen | {"page": number + 1}] if number < pages else []
+        shown = range(number * 10, number * 10 + 10)
+        shown = [n for n in shown if not chosen or (n + len(path)) % 3]
+        shown += [0] if chosen == {"brand": "branda", "size": "sizeb"} else []
+        tiles = "".join(f"<li><a href=/shop/{own_words(n)[6:]}>{own_words(n)}</a>" for n in shown)
+        return page(
+            *(f"/shop?{urlencode(sorted(each.items()))}" for each in others),
+            title=f"Shop: {', '.join(chosen.values())}" if "?" in path else "Real shop",
+            head=canonical("/shop") if names_canonical else "",
+            body=f"{len(shown)} results<ul>{tiles}</ul>",
+        )
+
+    return answer
+
+
+@with_home("/shop/")
+def path_facets(path):
+    if path.startswith("/shop/item-"):
+        return real(path)
+    chosen = set(path.split("/")[2:-1])
+    values = (value for values in FACETS.values() for value in values)
+    links = [f"/shop/{'/'.join(sorted(chosen | {value}))}/" for value in values]
+    links += [f"/shop/item-{max(chosen)}"] if "branda" in chosen and len(chosen) == 2 else []
+    return page(*links, title=f"Shop: {' '.join(sorted(chosen))}", head=canonical("/shop/"))
+
+
+@with_home("/cal/2026/01/")
+def months_and_days(path):
+    year, month, *day = numbers(path)
+    days = () if day else (f"{n:02}/" for n in range(1, 29))
+    shown = date(year, month, *day or [1])
+    links = (f"/cal/{y}/{m:02}/" for y, m in neighbours(year, month))
+    return page(*links, *days, title=f"{shown:%A, %d %B %Y}", body=f"No events in {shown:%B %Y}")
+
+
+@with_home("/agenda?on=2026-01-01")
+def sparse_agenda(path):
+    """An event on every 20th day of four years, and nothing before or after."""
+    if path.startswith("/event"):
+        return real(path)
+    today = date.fromisoformat(path[-10:])
+    days = (today - date(2026, 1, 1)).days
+    events = [f"/event/{days}"] if days in range(0, 1460, 20) else []
+    return page(*events, *(f"/agenda?on={today + timedelta(step)}" for step in (-1, 1)))
+
+
+@with_home("/blog/page/1")
+def pager_that_runs_dry(path):
+    (n,) = numbers(path)
+    return real(n, f"{n + 1}") if n <= 300 else page(f"{n + 1}", body=f"Page {n}: no posts")
+
+
+@with_home("/s?n=0")
+def counter_with_noise(path):
+    (n,) = numbers(path)
+    chance = random.Random(n)
+    teasers = "".join(f"<li>{own_words(k)}" for k in chance.sample(range(30), 3))
+    body = f"<ul>{teasers}</ul><p>Request {chance.randbytes(8).hex()}<p>Made in {n / 7:.2f} s"
+    return page(f"/s?n={n - 1}", f"/s?n={n + 1}", body=body)
+
+
+@with_home("/search?q=a")
+def search_not_indexed(path):
+    head = "<meta name=robots content=noindex>"
+    return page(f"{path}a", f"{path}b", head=head, body=own_words(hash(path)))
+
+
+# The number of real pages, and the site.
+REAL = {
+    "news by month, day and story": (4455, archive(date(2021, 1, 1), date(2026, 12, 1), 1)),
+    "an archive of 1965": (743, archive(date(1965, 1, 1), date(1965, 12, 1), 1)),
+    "a daily comic": (1501, comic),
+    "/1/ to /3000/": (3001, numbered),
+    "tables of figures": (1501, rates),
+    "a long list that is canonical to its first page": (2401, catalogue),
+    "a large index that is canonical to the home page": (2002, hub),
+    "a catalogue whose pages share their text": (3001, variants),
+    "a staging site": (1201, hidden_staging),
+    "a site that is canonical to its home page": (1201, all_canonical_to_home),
+}
+ENDLESS = {
+    "facets, canonical to the list": (13, shop()),
+    "facets without a canonical": (13, shop(names_canonical=False)),
+    "facets and a pager": (303, shop(pages=30)),
+    "facets in the path": (48, path_facets),
+    "months and days": (1, months_and_days),
+    "a sparse agenda": (74, sparse_agenda),
+    "a pager that runs dry": (301, pager_that_runs_dry),
+    "a counter with teasers and a request id": (1, counter_with_noise),
+    "a search that is not indexed": (1, search_not_indexed),
+    "a growing path": (1, with_home("/loop/")(lambda path: page("more/", body=path))),
+    "a branching path": (1, with_home("/x/")(lambda path: page("a/", "b/", "c/", body=path))),
+    "a growing query": (1, with_home("/f?x=1")(lambda path: page(f"{path}&a=1", f"{path}&b=1"))),
+}
