@@ -51,6 +51,7 @@ class Document:
         enforce_limits(html)
         self.markup = html
         self.tree = _parse(html, charset)
+        self.encoding = self.tree.encoding or "UTF-8"
         # What a reader never sees leaves the tree, so that any element's text is visible text.
         if self.tree.select_one("template"):
             self.tree.remove("template:not([shadowrootmode])")
@@ -138,7 +139,7 @@ class Document:
     def resolve(self, reference: str) -> str | None:
         """The http(s) URL that a browser requests for a link on this page; else None."""
         if not reference.isascii():
-            reference = with_query_in(self.tree.encoding or "UTF-8", reference)
+            reference = with_query_in(self.encoding, reference)
         return resolve(reference, self.base_url)
 
     def refresh(self) -> tuple[float, str] | None:

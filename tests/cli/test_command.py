@@ -65,3 +65,12 @@ def test_a_terminal_gets_a_progress_bar(serve, out):
     assert finish(process).status == 0
     assert b"1 of 2 pages" in shown
     assert b"Read 2 pages" in shown.rpartition(b" of 2 pages")[2]
+
+
+def test_one_page_takes_its_user_agent_without_scrapy(serve):
+    site = serve({"/": page()})
+    flags = ["-s", "USER_AGENT=Mine", "-s", 'DEFAULT_REQUEST_HEADERS={"Accept-Language": "de"}']
+    ended = run(*META_CRAWLER, site.url, *flags, env={"PYTHONPROFILEIMPORTTIME": "1"})
+    (asked,) = site.log
+    assert (asked.headers["User-Agent"], asked.headers["Accept-Language"]) == ("Mine", "de")
+    assert ("pycurl" in ended.err, "scrapy" in ended.err, ended.status) == (True, False, 0)

@@ -72,6 +72,8 @@ class RenderMiddleware(Component):
         if not is_same_page(url, visit.url):
             meta["visit"] = await self._renamed(visit, url, status)
         document = Document(rendering.html, meta["visit"].url, plain.headers)
+        # Its links' queries are still in the encoding that the page came in.
+        document.encoding = plain.encoding
         if document.is_empty_shell():
             if rendering.gave_up_after:
                 raise TimedOutError(f"timed out after {rendering.gave_up_after:.3g} s, still empty")

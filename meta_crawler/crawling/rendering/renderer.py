@@ -123,7 +123,7 @@ class Renderer(Component, ABC):
 
     def _job(self, request: Request) -> Job:
         plain: Document = request.meta.pop("plain")
-        markup, encoding = plain.markup, plain.tree.encoding or "UTF-8"
+        markup, encoding = plain.markup, plain.encoding
         # Without a byte order mark and in an encoding that holds ASCII, markup can be prefixed.
         if encoding.startswith("UTF-"):
             markup = markup.decode(encoding, "replace").removeprefix("\ufeff").encode()
