@@ -18,7 +18,7 @@ EARLIER = '["the earlier file"]'
         ({"/": Reply(status=500)}, "HTTP 500"),
         ({"/": Reply(status=429, headers={"Retry-After": "86400"})}, "HTTP 429"),
         ({"/": text("words")}, "not HTML (text/plain)"),
-        ({"*": HANG_UP}, "connection failed"),
+        ({"*": HANG_UP}, "closed the connection without an answer"),
         ({"/robots.txt": text("User-agent: *\nDisallow: /")}, "forbidden by robots.txt"),
         ({"/robots.txt": Reply(status=500), "/": page()}, "robots.txt answers HTTP 500"),
     ],
