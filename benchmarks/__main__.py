@@ -6,7 +6,17 @@ import platform
 import tempfile
 from pathlib import Path
 
-from benchmarks import crawls, lists, pages, previews, reports, single_pages, structured_data, text
+from benchmarks import (
+    crawls,
+    lists,
+    pages,
+    previews,
+    report_size,
+    reports,
+    single_pages,
+    structured_data,
+    text,
+)
 
 PARTS = {
     part.__name__: part
@@ -21,6 +31,7 @@ PARTS = {
         lists.lists,
         crawls.rendering,
         reports.reports,
+        report_size.report_size,
         structured_data.structured_data,
     )
 }

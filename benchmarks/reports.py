@@ -1,14 +1,10 @@
-"""Time audit, diff and the HTML report on large crawls."""
+"""Time audit and diff on large crawls."""
 
-import os
 import random
-import shutil
-import time
 from functools import cache
 from pathlib import Path
 
 import orjson
-from playwright.sync_api import sync_playwright
 
 from benchmarks.measure import cost_of, show
 from meta_crawler import from_string
@@ -16,7 +12,7 @@ from meta_crawler.records.types import new_record
 
 SITE = "https://almanac.invalid"
 WORDS = "peat moss curlew sundew heather pool walk winter rain lichen birch cotton grass".split()  # noqa: SIM905
-RECORDS, REPORT_PAGES = 100_000, 20_000
+RECORDS = 100_000
 ARTICLE = f"""<!doctype html><html lang="en-GB"><title>HEADLINE | Bog Almanac</title>
 <meta name="description" content="SUMMARY"><meta name="keywords" content="peat, moss, wetland">
 <link rel="canonical" href="{SITE}/notes/SLUG"><link rel="icon" href="/favicon.svg">
@@ -82,21 +78,6 @@ def measure(label: str, *arguments: str | Path, status: int = 0) -> None:
     show(label, f"{cost.cpu:.1f}", f"{cost.wall:.1f}", f"{cost.peak_mb:.0f}")
 
 
-def seconds_to_open(report: Path) -> float:
-    """From asking Chromium for the file until the table's rows can be seen."""
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
-            chromium_sandbox=os.geteuid() != 0,
-            args=["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"],
-        )
-        page = browser.new_page()
-        began = time.perf_counter()
-        page.goto(report.as_uri())
-        page.wait_for_selector("#table tbody tr")
-        return time.perf_counter() - began
-
-
 def reports(_: list[bytes], folder: Path) -> None:
     old, new = write_crawl(folder / "old.json", RECORDS, 1), folder / "new.json"
     print(f"\nReports, {RECORDS:,} records a crawl ({old.stat().st_size / 1e6:.0f} MB)")
@@ -106,7 +87,3 @@ def reports(_: list[bytes], folder: Path) -> None:
         write_crawl(new, RECORDS, 2, retitle_every=every)
         measure(f"diff, {label} retitled", "diff", old, new, status=1)
     measure("audit, 30 records", "audit", write_crawl(new, 30, 1))
-    report = folder / "report.html"
-    write_crawl(new, REPORT_PAGES, 1)
-    measure(f"audit --html, {REPORT_PAGES:,} records", "audit", new, "--html", report)
-    show("opening that report in Chromium", "", f"{seconds_to_open(report):.1f}")

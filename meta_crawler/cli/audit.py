@@ -3,6 +3,7 @@
 import argparse
 from contextlib import ExitStack
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from meta_crawler.audit.baseline import not_in_baseline, read_baseline
@@ -20,9 +21,14 @@ from meta_crawler.cli.audit_arguments import (
     chosen_policy,
     mention,
     without_cycle_collection,
-    write_report,
 )
-from meta_crawler.cli.audit_crawl import add_crawling_arguments, asks_for_a_crawl, crawled, followed
+from meta_crawler.cli.audit_crawl import (
+    add_crawling_arguments,
+    asks_for_a_crawl,
+    crawled,
+    followed,
+    static_host,
+)
 from meta_crawler.cli.audit_pages import crawl_files, is_html_file, traits_of
 from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file.history import open_history
@@ -120,7 +126,8 @@ def _put_out(audit: Audit, counting: Findings, arguments: argparse.Namespace) ->
         csv_output.write_findings(arguments.csv, audit.findings)
     if arguments.pages_csv:
         csv_output.write_pages(arguments.pages_csv, audit)
-    write_report(arguments.html, audit)
+    if arguments.html:
+        _write_report(audit, arguments)
     if arguments.json:
         json_output.print_audit(audit)
     else:
@@ -133,3 +140,15 @@ def _put_out(audit: Audit, counting: Findings, arguments: argparse.Namespace) ->
         if not of_pages and (rules := ", ".join(rule.id for rule in audit.skipped)):
             mention(f"Not run, as they need a site file (-O site.duckdb): {rules}")
     mention(arguments.html and f"Report: {arguments.html}")
+
+
+def _write_report(audit: Audit, arguments: argparse.Namespace) -> None:
+    from meta_crawler.audit.report import pictures, write
+
+    # An audit of a file makes no requests.
+    source: pictures.PictureSource | None = None
+    if host := static_host(arguments):
+        source = partial(pictures.in_folder, host.file_at)
+    elif asks_for_a_crawl(arguments):
+        source = partial(pictures.on_private_site, next(iter(audit.night.starts)))
+    write(arguments.html, audit, pictures=source)

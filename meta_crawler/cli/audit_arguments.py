@@ -9,8 +9,6 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
-from meta_crawler.audit.diff.comparison import Comparison
-from meta_crawler.audit.findings import Audit
 from meta_crawler.audit.output.files import check_target
 from meta_crawler.audit.policy import Policy, policy_of
 from meta_crawler.audit.rules import Thresholds
@@ -99,13 +97,6 @@ def check_outputs(arguments: argparse.Namespace, inputs: list[Path]) -> None:
             if path.resolve() in taken:
                 raise OptionError(f"{path} is named for two outputs")
             taken.add(path.resolve())
-
-
-def write_report(path: Path | None, audit: Audit, comparison: Comparison | None = None) -> None:
-    if path:
-        from meta_crawler.audit import report
-
-        report.write(path, audit, comparison)
 
 
 def mention(line: str | None) -> None:

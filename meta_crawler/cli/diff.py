@@ -17,7 +17,6 @@ from meta_crawler.cli.audit_arguments import (
     file_named,
     mention,
     without_cycle_collection,
-    write_report,
 )
 from meta_crawler.records.site_file.history import History, open_history
 
@@ -39,7 +38,10 @@ def run(argv: list[str]) -> int:
             arguments.ignore,
             whole=bool(arguments.html),
         )
-        write_report(arguments.html, comparison.new, comparison)
+        if arguments.html:
+            from meta_crawler.audit import report
+
+            report.write(arguments.html, comparison.new, comparison)
         if arguments.json:
             json_output.print_comparison(comparison)
         elif comparison.has_news:

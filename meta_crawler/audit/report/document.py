@@ -1,67 +1,69 @@
-"""Fill the report's template in and write it."""
+"""Fill the report's templates in, and write the one file."""
 
 from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import Path
+from typing import Any
 
-import orjson
-from jinja2 import Environment, StrictUndefined
+from jinja2 import Environment, FunctionLoader, StrictUndefined
 
 from meta_crawler.audit.diff.comparison import Comparison
-from meta_crawler.audit.diff.sections import diff_sections, diff_summary
 from meta_crawler.audit.findings import Audit
 from meta_crawler.audit.output.files import write_whole
-from meta_crawler.audit.report.page_data import MEASURES, PageData
-from meta_crawler.audit.sections import audit_sections
+from meta_crawler.audit.report.contents import contents_of
+from meta_crawler.audit.report.overview import percent
+from meta_crawler.audit.report.pictures import PictureSource
+from meta_crawler.audit.report.texts import short_name
 from meta_crawler.audit.wording import as_time
-from meta_crawler.terminal.messages import counted, printable
+from meta_crawler.terminal.messages import counted
 
-_SCRIPTS = ("data.js", "details.js", "table.js")
+_STYLES = ("base", "overview", "lists", "dialog", "print")
+# These become one module, in which each may use what those before it define.
+_SCRIPTS = (
+    *("elements", "data", "view", "lists", "pages", "links"),
+    *("previews", "structure", "dialog", "main"),
+)
 
 
-def write(path: Path, audit: Audit, comparison: Comparison | None = None) -> None:
-    write_whole(path, (piece.encode() for piece in _render(audit, comparison)))
+def write(
+    path: Path,
+    audit: Audit,
+    comparison: Comparison | None = None,
+    pictures: PictureSource | None = None,
+) -> None:
+    """With `pictures`, the report carries its previews' pictures instead of naming them."""
+    html = _render(contents_of(audit, comparison, pictures))
+    write_whole(path, (piece.encode() for piece in html))
 
 
-def _render(audit: Audit, comparison: Comparison | None) -> Iterator[str]:
-    found = audit_sections(audit.findings)
-    changes = diff_sections(comparison) if comparison else []
-    data = PageData(audit.records(), found + changes)
-    troubled = {entry.url for s in found if s.tone != "info" for entry in s.entries()}
-    style, script = _resource("style.css"), "".join(map(_resource, _SCRIPTS))
+def _render(contents: dict[str, Any]) -> Iterator[str]:
     environment = Environment(
-        autoescape=True, undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=FunctionLoader(lambda name: _resource("templates", name)),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    environment.filters |= {"counted": counted, "printable": printable, "time": as_time}
-    return environment.from_string(_resource("template.html")).generate(
-        audit=audit,
-        sites=list(dict.fromkeys(_site_of(start) for start in audit.night.starts)),
-        readable=audit.value("SELECT count(*) FROM pages WHERE error IS NULL"),
-        sound=len(data.numbers.keys() - troubled),
-        totals=audit.findings.totals(),
-        measures=list(zip(MEASURES, data.counts, strict=True)),
-        found=found,
-        comparison=comparison,
-        changes=changes,
-        change_summary=diff_summary(comparison) if comparison else None,
-        numbers=data.numbers,
-        # With no "<" in it, no text from a page can close the element that holds the data.
-        data=orjson.dumps(data.packed()).replace(b"<", rb"\u003c").decode(),
-        style=style,
-        script=script,
-        style_hash=_policy_hash(style),
-        script_hash=_policy_hash(script),
+    environment.filters |= {
+        "counted": counted,
+        "figure": "{:,}".format,
+        "percent_of": percent,
+        "policy_hash": _policy_hash,
+        "short_name": short_name,
+        "time": as_time,
+    }
+    return environment.get_template("report.html").generate(
+        contents,
+        style="".join(_resource("styles", f"{name}.css") for name in _STYLES),
+        script="".join(_resource("scripts", f"{name}.js") for name in _SCRIPTS),
+        theme_script=_resource("scripts", "theme.js"),
     )
 
 
-def _site_of(start_url: str) -> str:
-    return start_url.partition("://")[2].partition("/")[0] or "a saved page"
-
-
-def _resource(name: str) -> str:
-    return files(__package__).joinpath(name).read_text(encoding="utf-8")
+def _resource(folder: str, name: str) -> str:
+    return (files(__package__) / folder / name).read_text(encoding="utf-8")
 
 
 def _policy_hash(source: str) -> str:

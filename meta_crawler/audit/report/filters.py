@@ -1,0 +1,50 @@
+"""The sets of URLs that the overview counts and the table can show."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+# In the order of the table's menu.
+GROUPS = (
+    "URLs",
+    "Changes",
+    "Findings",
+    "Indexing",
+    "Depth",
+    "Eligible for a rich result",
+    "Not eligible",
+    "Missing fields",
+)
+
+
+@dataclass
+class Filter:
+    """`id` stands in addresses, so it is the same every night. `total` counts unlisted URLs too."""
+
+    id: str
+    group: str
+    label: str
+    number: int
+    total: int = 0
+
+
+class Filters(dict[str, Filter]):
+    def add(self, id: str, group: str, label: str) -> Filter:
+        """Gives the filter with this id, which is made if it is new."""
+        if id not in self:
+            self[id] = Filter(id, group, label, len(self))
+        return self[id]
+
+    def of(self, group: str) -> list[Filter]:
+        return [each for each in self.values() if each.group == group and each.total]
+
+    def by_group(self) -> dict[str, list[Filter]]:
+        return {group: some for group in GROUPS if (some := self.of(group))}
+
+
+def count_in(filters: Iterable[Filter]) -> list[int]:
+    """Count one more URL in each, and give their numbers."""
+    numbers = []
+    for each in filters:
+        each.total += 1
+        numbers.append(each.number)
+    return numbers

@@ -1,0 +1,130 @@
+// One page in a dialog: its verdict, findings, previews, values, structured data and links.
+
+const dialog = byId("details");
+const openPage = () => pagesByUrl.get(view.page);
+const pageOf = (link) => pagesByUrl.get(new URLSearchParams(link.dataset.go).get("page"));
+const linksOnScreen = (list) => [...document.querySelectorAll(`main [data-list="${CSS.escape(list)}"] a.url`)];
+
+function loadDialog() {
+  const page = openPage();
+  const parts = page ? ["entries", "metadata", "structure"] : [];
+  return view.page && Promise.all([loadLinks(), loadPictures(), ...parts.map((part) => load(part, [page]))]);
+}
+
+// The pages that ← and → follow: those of the list that the page was opened from, in its order.
+function neighbourhood() {
+  if (!view.list) return tablePages();
+  const listed = isLinkList(view.list)
+    ? linksIn(view.list).map(({ end }) => end).filter(({ url }) => pagesByUrl.has(url))
+    : [...linksOnScreen(view.list).map(pageOf), ...pagesIn(view.list).sort(ORDERS.url)];
+  return [...new Set(listed)];
+}
+
+function step(by) {
+  const among = neighbourhood();
+  const place = among.indexOf(openPage());
+  const to = place + by;
+  if (place < 0 || !among[to]) return;
+  const row = view.list ? view.row : to - (to % ROWS);
+  go({ page: among[to].url, row }, { amend: true });
+}
+
+const part = (heading, ...content) => element("section", {}, element("h3", {}, heading), content);
+
+function verdict(page) {
+  const [tone, words] = { true: ["good", "Indexable"], false: ["error", "Not indexable"] }[page.indexable]
+    ?? ["plain", "Not known"];
+  const facts = {
+    Status: page.status?.toString(),
+    "Clicks from the start": page.depth?.toString(),
+    "Links in": page.inlinks?.toLocaleString("en"),
+    Words: page.words?.toLocaleString("en"),
+  };
+  const fact = (selector, name, value) => element(selector, {}, element("dt", {}, name), element("dd", {}, value));
+  return element("dl.facts", {},
+    fact(`div.verdict.${tone}`, "Verdict", page.reason ? `${words}: ${page.reason}` : words),
+    Object.entries(facts).map(([name, value]) => value && fact("div", name, value)));
+}
+
+function entryList(heading, entries) {
+  const bySection = [...Map.groupBy(entries, ({ section }) => sections[section])];
+  return entries.length && part(heading, element("ul.faults", {}, bySection.map(([section, some]) =>
+    element("li", {},
+      badge(section.tone, section.badge),
+      element("div", {},
+        element("b", {}, section.title), some.map(entryLine), section.fix && element("p.muted", {}, section.fix))))));
+}
+
+// The first thing said is the merged value, and any others are what other sources say instead.
+function valueRow([name, [first, ...others]]) {
+  return element("tr", {},
+    element("th", { scope: "row" }, name),
+    element("td", {},
+      first ? isolated(first[1]) : element("i", {}, "none"),
+      others.map(([source, text]) => element("p.other", {}, `${source}: `, isolated(text)))),
+    element("td", {}, first && element("span.origin", {}, first[0])));
+}
+
+function metadataParts({ previews, values, hops }) {
+  const heads = ["Field", "Value", "Origin"].map((name) => element("th", { scope: "col" }, name));
+  return [
+    hops.length && part("Redirects to", hopList(hops)),
+    previews.length && element("div.columns", {},
+      part("Previews", previews.map(previewFigure)),
+      part("Values", element("table.values", {},
+        element("thead", {}, element("tr", {}, heads)), element("tbody", {}, values.map(valueRow))))),
+  ];
+}
+
+function linkParts({ url, inlinks, outlinks }) {
+  const side = (heading, list, total) =>
+    part(`${heading}: ${figure(total)}`, total ? linkList(list, total) : element("i", {}, "none"));
+  return inlinks !== null && element("div.columns", {},
+    side("Pages that link here", `to:${url}`, inlinks),
+    outlinks !== null && side("URLs that it links to", `from:${url}`, outlinks));
+}
+
+function pageParts(page) {
+  const { entries = [], metadata, structure } = page;
+  const isChange = ({ section }) => sections[section].isChange;
+  return [
+    verdict(page),
+    entryList("Changes", entries.filter(isChange)),
+    entryList("Findings", entries.filter((entry) => !isChange(entry))),
+    metadata && metadataParts(metadata),
+    structure && part("Structured data", structureTree(structure)),
+    linkParts(page),
+    [page.entries, metadata, structure].includes(undefined) &&
+      element("p.note", {}, "Some details of this page were left out, to keep the report small enough to send."),
+  ];
+}
+
+function showPage() {
+  const page = openPage();
+  const url = page && webUrl(page.url);
+  const live = url && { href: url.href, target: "_blank", rel: "noreferrer noopener" };
+  fill(byId("details-url"), live ? element("a", live, page.address) : page?.address ?? view.page);
+  fill(byId("details-body"), page ? pageParts(page) : element("p.note", {}, "This report has no page at that URL."));
+
+  const among = neighbourhood();
+  const place = among.indexOf(page);
+  byId("place").textContent = place < 0 ? "" : `${figure(place + 1)} of ${figure(among.length)}`;
+  byId("previous").ariaDisabled = place <= 0;
+  byId("next").ariaDisabled = place < 0 || place === among.length - 1;
+  const keepsFocus = dialog.contains(document.activeElement);
+  if (!dialog.open) dialog.showModal();
+  if (!keepsFocus) byId("details-body").focus();
+  dialog.scrollTop = 0;
+}
+
+// The focus goes back to the list, at the page that was open last.
+let lastShown;
+const drawDialog = onChangeOf(["page", "list"], () => {
+  if (view.page) {
+    lastShown = { page: openPage(), list: view.list };
+    showPage();
+  } else if (lastShown) {
+    dialog.close();
+    linksOnScreen(lastShown.list).find((link) => pageOf(link) === lastShown.page)?.focus();
+  }
+});

@@ -1,0 +1,82 @@
+// Lists of links, and the broken links and redirects by their target.
+
+const LINK_KEYS = { search: "linkSearch", filter: "linkFilter", row: "linkRow" };
+const LINKS_UNFOLDED = 12;
+const targetsByUrl = new Map(targets.map((target) => [target.url, target]));
+
+// A list of links is named "from:URL", "to:URL", or "at:URL" without those that come by a redirect.
+const isLinkList = (list) => /^(from|to|at):/.test(list);
+
+// In each link, `end` is the URL at its other end.
+function linksIn(list) {
+  const [, direction, url] = /^(\w+):(.*)$/s.exec(list);
+  const { anchorsIn = [], anchorsOut = [] } = endsByUrl.get(url) ?? {};
+  if (direction === "from") {
+    return anchorsOut.map(({ route: [end], text, kind }) => ({ end, text, kind, fault: targetsByUrl.get(end.url)?.kind }));
+  }
+  return anchorsIn
+    .flatMap(({ route, sources, text, kind }) => sources.map((end) => ({ end, text, kind, fault: route[0].url !== url && "redirect" })))
+    .filter(({ fault }) => direction === "to" || !fault)
+    .sort((a, b) => compare(a.end.url, b.end.url));
+}
+
+const faultBadge = (kind) => badge(kind === "broken" ? "error" : "warning", kind);
+
+// A fold's content is drawn only while it is open, as it may be very long.
+function fold(selector, name, summary, content) {
+  const node = element(selector, { "data-fold": name }, element("summary", {}, summary));
+  node.drawContent = () => node.children.length > 1 || node.append(content());
+  return node;
+}
+
+function linkRows(links, list) {
+  return element("ul.links", { "data-list": list }, links.map(({ end, text, kind, fault }) =>
+    element("li", {},
+      element("span", {},
+        pagesByUrl.has(end.url) ? pageLink(end, list) : element("span.url", {}, end.name),
+        fault && faultBadge(fault)),
+      element("span", {}, isolated(text) || (!kind && element("i", {}, "no text")), kind && element("code", {}, kind)))));
+}
+
+// `total` counts the URLs at the other end, of which a large site's report may hold a sample.
+function linkList(list, total) {
+  const links = linksIn(list);
+  const held = new Set(links.map(({ end }) => end)).size;
+  const rest = links.slice(LINKS_UNFOLDED);
+  return element("div", {},
+    linkRows(links.slice(0, LINKS_UNFOLDED), list),
+    rest.length && fold("details.rest", `more-${list}`, `${figure(rest.length)} more`, () => linkRows(rest, list)),
+    held < total && element("p.muted", {}, `A sample: ${figure(held)} of ${figure(total)}.`));
+}
+
+const targetTexts = ({ url, name, hops }) => [url, name, ...hops.map(([, to]) => to)];
+
+const listedTargets = onChangeOf(["linkSearch", "linkFilter"], () => {
+  const ofKind = targets.filter(({ kind }) => ["all", kind].includes(view.linkFilter));
+  return searched(ofKind, view.linkSearch, targetTexts);
+});
+
+function targetRow({ url, name, kind, outcome, hops, total }) {
+  const summary = [
+    faultBadge(kind),
+    element("div.title", {}, element("span.url", {}, name), hops.length && hopList(hops),
+      outcome && element("small", {}, outcome)),
+    element("span.count", {}, `on ${counted(total, "page")}`),
+  ];
+  return fold("details.row", `at:${url}`, summary, () => element("div.body", {}, linkList(`at:${url}`, total)));
+}
+
+function drawTargetRows() {
+  if (targets.length) fill(byId("targets"), screenful("links", listedTargets(), LINK_KEYS, "target").map(targetRow));
+}
+
+const drawTargets = onChangeOf(["linkSearch", "linkFilter", "linkRow"], drawTargetRows);
+
+async function saveLinks() {
+  await loadLinks();
+  const rows = listedTargets().flatMap(({ url, kind, outcome, hops, total }) => {
+    const route = hops.map(([status, to]) => `${status} ${to}`).join(" → ");
+    return linksIn(`at:${url}`).map((link) => [url, kind, outcome, route, total, link.end.url, link.text]);
+  });
+  saveCsv("links.csv", [["Target", "Fault", "Outcome", "Hops", "Pages that link", "Page", "Anchor text"], ...rows]);
+}

@@ -1,0 +1,100 @@
+// Draws the document from the view, and turns what the reader does into changes of the view.
+
+async function draw() {
+  const wanted = view;
+  document.body.ariaBusy = true;
+  await Promise.all([loadTable(), loadDialog(), openFolds().some(isLinkList) && loadLinks()]);
+  if (view !== wanted) return;
+  drawTable();
+  drawTargets();
+  drawDialog();
+  drawFolds(document);
+  // Every link leads to a whole view, so that it can be copied or opened in a new tab.
+  for (const link of document.querySelectorAll("a[data-go]")) link.href = addressOf({ ...view, ...changeOf(link) });
+  document.body.ariaBusy = false;
+}
+
+function drawFolds(within) {
+  for (const node of within.querySelectorAll("details[data-fold]")) {
+    node.open = openFolds().includes(node.dataset.fold);
+    if (node.open && node.drawContent) {
+      node.drawContent();
+      drawFolds(node);
+    }
+  }
+}
+
+function scrollToPart() {
+  const part = byId(view.at);
+  if (!part) return;
+  part.scrollIntoView();
+  if (dialog.open || part.contains(document.activeElement)) return;
+  part.querySelector("h2, summary")?.focus({ preventScroll: true });
+}
+
+async function follow(control) {
+  if (control.ariaDisabled === "true") return;
+  await go(changeOf(control));
+  if (new URLSearchParams(control.dataset.go).has("at")) scrollToPart();
+}
+
+function toggleFold({ dataset: { fold }, open }, at) {
+  const others = openFolds().filter((name) => name !== fold);
+  go({ at, open: (open ? others : [...others, fold]).join(" ") }, { amend: true });
+}
+
+document.addEventListener("click", (event) => {
+  if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
+  const { target } = event;
+  const rowLink = getSelection().isCollapsed ? target.closest("#table tbody tr")?.querySelector("a") : null;
+  const control = target.closest("[data-go]") ?? rowLink;
+  const summary = target.closest("summary");
+  if (!control && !summary) return;
+  event.preventDefault();
+  if (control) follow(control);
+  else toggleFold(summary.parentNode, changeOf(summary).at);
+});
+
+for (const [at, { search, filter, row }, save] of [["pages", PAGE_KEYS, savePages], ["links", LINK_KEYS, saveLinks]]) {
+  const on = (selector, type, listener) => byId(at)?.querySelector(selector)?.addEventListener(type, listener);
+  on("input", "input", ({ target }) => go({ at, [search]: target.value, [row]: 0 }, { amend: Boolean(view[search] && target.value) }));
+  on("select", "change", ({ target }) => go({ at, [filter]: target.value, [row]: 0 }));
+  on(".save", "click", save);
+}
+
+// Back, Forward, or an address typed in. Only the last has no scroll position to return to.
+addEventListener("popstate", async ({ state }) => {
+  view = viewAt(location.hash);
+  await draw();
+  if (!state) scrollToPart();
+});
+
+const closePage = () => view.page && go({ page: "", list: "" });
+byId("previous").addEventListener("click", () => step(-1));
+byId("next").addEventListener("click", () => step(1));
+byId("close").addEventListener("click", closePage);
+dialog.addEventListener("cancel", closePage);
+// A press, not a click: a selection that is dragged out of the dialog also ends in a click there.
+dialog.addEventListener("mousedown", ({ target, clientX: x, clientY: y, button }) => {
+  const { left, right, top, bottom } = dialog.getBoundingClientRect();
+  if (target === dialog && !button && (x < left || x > right || y < top || y > bottom)) closePage();
+});
+addEventListener("keydown", ({ key, altKey, ctrlKey, metaKey, shiftKey }) => {
+  const by = { ArrowLeft: -1, ArrowRight: 1 }[key];
+  if (by && dialog.open && !(altKey || ctrlKey || metaKey || shiftKey)) step(by);
+});
+
+for (const type of ["beforeprint", "afterprint"]) {
+  addEventListener(type, () => {
+    isPrinting = type === "beforeprint";
+    if (!dialog.open) {
+      drawRows();
+      drawTargetRows();
+      drawFolds(document);
+    }
+    if (!isPrinting) draw();
+  });
+}
+
+await go({}, { amend: true });
+scrollToPart();

@@ -1,0 +1,93 @@
+// The table of pages.
+
+const PAGE_KEYS = { search: "search", filter: "filter", row: "row" };
+const NOUNS = { error: "error", warning: "warning", info: "notice" };
+const collator = new Intl.Collator(undefined, { numeric: true });
+const byNumber = (key) => (a, b) => compare(a[key] ?? Infinity, b[key] ?? Infinity);
+const ORDERS = {
+  url: (a, b) => compare(a.url, b.url),
+  title: (a, b) => collator.compare(a.title ?? "", b.title ?? ""),
+  status: byNumber("status"),
+  depth: byNumber("depth"),
+  inlinks: byNumber("inlinks"),
+  findings: ({ counts: a }, { counts: b }) => a.error - b.error || a.warning - b.warning || a.info - b.info,
+};
+
+function loadTable() {
+  if (view.search) return Promise.all([load("metadata", pages), load("entries", pages)]);
+  return view.filter in sections && load("entries", pagesIn(view.filter));
+}
+
+// Only what the page itself says is searched, not the report's words for it.
+function pageTexts({ url, name, title, metadata, entries }) {
+  const values = metadata?.values.flatMap(([, said]) => said.map(([, text]) => text)) ?? [];
+  const faults = entries?.flatMap(({ value, change }) => [value, change?.old, change?.new]) ?? [];
+  return [url, name, title, ...values, ...faults];
+}
+
+const tablePages = onChangeOf(["search", "filter", "sort"], () => {
+  const order = ORDERS[view.sort.replace("-", "")] ?? ORDERS.url;
+  const sign = view.sort.startsWith("-") ? -1 : 1;
+  return searched(pagesIn(view.filter), view.search, pageTexts)
+    .sort((a, b) => sign * order(a, b) || ORDERS.url(a, b));
+});
+
+const filteredEntries = (page) => page.entries?.filter(({ section }) => section === view.filter) ?? [];
+
+function findingBadges({ counts }) {
+  const tones = Object.keys(NOUNS).filter((tone) => counts[tone]);
+  return tones.length ? tones.map((tone) => badge(tone, counted(counts[tone], NOUNS[tone]))) : aside("none");
+}
+
+function pageRow(page) {
+  const status = String(page.status ?? "–");
+  const cell = (label, value) => element("td.number", { "data-label": label }, figure(value));
+  return element("tr", {},
+    element("td", {}, pageLink(page, "")),
+    element("td", {},
+      isolated(page.title) || element("i", {}, page.untitled), filteredEntries(page).map(entryLine)),
+    element("td", {},
+      element(page.isBroken ? "span.failed" : "span", {}, status),
+      page.reason && !page.reason.endsWith(status) && element("small", {}, page.reason)),
+    cell("Depth", page.depth),
+    cell("Links in", page.inlinks),
+    element("td", {}, findingBadges(page)));
+}
+
+function drawRows() {
+  fill(byId("table").tBodies[0], screenful("pages", tablePages(), PAGE_KEYS, "URL").map(pageRow));
+  for (const button of byId("table").tHead.querySelectorAll("button")) {
+    const [first, second] = button.dataset.sorts.split(" ");
+    const direction = view.sort.startsWith("-") ? "descending" : "ascending";
+    button.parentNode.ariaSort = [first, second].includes(view.sort) ? direction : null;
+    button.dataset.go = new URLSearchParams({ sort: view.sort === first ? second : first, row: 0 });
+  }
+}
+
+const drawTable = onChangeOf(["search", "filter", "sort", "row"], drawRows);
+
+function entryAsText({ label, value, text, detail, change }) {
+  const whole = (part) => change.before + part + change.after;
+  const said = change ? `${whole(change.old)} → ${whole(change.new)}` : value;
+  return [label, said, text && `“${text}”`, detail && `(${detail})`].filter(Boolean).join(" ");
+}
+
+function savePages() {
+  const columns = {
+    URL: (page) => page.url,
+    Title: (page) => page.title,
+    Status: (page) => page.status,
+    Indexable: (page) => ({ true: "yes", false: "no" })[page.indexable],
+    Reason: (page) => page.reason,
+    Depth: (page) => page.depth,
+    "Links in": (page) => page.inlinks,
+    Errors: (page) => page.counts.error,
+    Warnings: (page) => page.counts.warning,
+    Notices: (page) => page.counts.info,
+  };
+  if (view.filter in sections) {
+    columns[sections[view.filter].title] = (page) => filteredEntries(page).map(entryAsText).join("\n");
+  }
+  const rows = tablePages().map((page) => Object.values(columns).map((column) => column(page)));
+  saveCsv("pages.csv", [Object.keys(columns), ...rows]);
+}

@@ -1,0 +1,63 @@
+"""Text from a page, made fit to read: URLs in their own script, and what changed in a value."""
+
+import re
+from itertools import takewhile
+from typing import TypedDict
+from urllib.parse import unquote
+
+_LONGEST_CHANGE = 600
+_CONTEXT = 80
+_URL = re.compile(r"https?://\S+")
+_BEYOND_ASCII = re.compile(r"(?:%[89A-Fa-f][0-9A-Fa-f])+")
+# Scripts without spaces would otherwise be one long word.
+_WORD = re.compile(r"\w{1,24}|\W")
+
+
+class ChangedPart(TypedDict):
+    before: str
+    old: str
+    new: str
+    after: str
+
+
+def readable(text: str) -> str:
+    """`text` with the letters in its URLs decoded. Controls and spaces stay escaped."""
+    return _URL.sub(lambda url: _BEYOND_ASCII.sub(_decoded, url[0]), text) if "%" in text else text
+
+
+def _decoded(escapes: re.Match[str]) -> str:
+    letters = unquote(escapes[0])
+    return letters if letters.isprintable() and "\ufffd" not in letters else escapes[0]
+
+
+def short_name(url: str, origin: str | None) -> str:
+    """A URL as lists show it: from its path on, if it is on the report's one site."""
+    name = readable(url)
+    return name.removeprefix(origin) if origin and url.startswith(f"{origin}/") else name
+
+
+def clipped(text: str, longest: int) -> str:
+    return f"{text[:longest]}…" if len(text) > longest else text
+
+
+def changed_part(old: str, new: str) -> ChangedPart:
+    """The words that differ, between a little of what the two texts share."""
+    was, now = _WORD.findall(old), _WORD.findall(new)
+    start = _shared_length(was, now)
+    end = _shared_length(was[start:][::-1], now[start:][::-1])
+    before, after = "".join(was[:start]), "".join(was[len(was) - end :])
+    return {
+        "before": f"…{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before,
+        "old": _both_ends("".join(was[start : len(was) - end])),
+        "new": _both_ends("".join(now[start : len(now) - end])),
+        "after": clipped(after, _CONTEXT),
+    }
+
+
+def _shared_length(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
+
+
+def _both_ends(text: str) -> str:
+    half = _LONGEST_CHANGE // 2
+    return f"{text[:half]} … {text[-half:]}" if len(text) > _LONGEST_CHANGE else text

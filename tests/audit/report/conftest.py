@@ -1,0 +1,108 @@
+"""Reports, as a person meets them in Chromium. The browser can reach no host at all."""
+
+import json
+import os
+import shutil
+from contextlib import closing
+
+import pytest
+
+from tests.audit.crawls import PICTURE, SITE, html, meta
+from tests.audit.report.reading import ADDRESS, drawn
+from tests.support.commands import META_CRAWLER, run
+from tests.support.site import Reply, Site, redirect
+
+
+@pytest.fixture(scope="package")
+def browser():
+    playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
+    chromium = shutil.which("chromium") or shutil.which("chromium-browser")
+    if not chromium:
+        pytest.skip("Chromium is not on PATH")
+    with playwright.sync_playwright() as driver:
+        yield driver.chromium.launch(
+            executable_path=chromium,
+            chromium_sandbox=os.geteuid() != 0,
+            args=["--host-resolver-rules=MAP * ~NOTFOUND", "--no-proxy-server"],
+        )
+
+
+@pytest.fixture
+def requests():
+    return []
+
+
+@pytest.fixture
+def visit(browser, requests):
+    """Open a report's file at a view. Every other request gets a picture."""
+    contexts, complaints = [], []
+
+    def answer(route):
+        requests.append((route.request.url, route.request.all_headers().get("referer")))
+        route.fulfill(body=PICTURE, content_type="image/png")
+
+    def visit(report, view="", **device):
+        contexts.append(context := browser.new_context(**device))
+        context.on("weberror", lambda error: complaints.append(error.error))
+        context.on("console", lambda message: complaints.append(message.text))
+        context.route("**/*", answer)
+        # From a web address, as when it is shared: a file would never be sent as a referrer.
+        context.route(ADDRESS, lambda route: route.fulfill(path=report))
+        tab = context.new_page()
+        tab.goto(ADDRESS + view)
+        return drawn(tab) if device.get("java_script_enabled", True) else tab
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert complaints == []
+
+
+@pytest.fixture
+def show(visit, run, tmp_path):
+    """Run a command with --html and open the report."""
+
+    def show(*arguments, view="", **device):
+        outcome = run(*arguments, "--html", tmp_path / "report.html")
+        assert outcome.status < 2, outcome.err
+        return visit(tmp_path / "report.html", view, **device)
+
+    return show
+
+
+def _bog(origin):
+    def page(path, *links, **changes):
+        anchors = "".join(f'<a href="{href}">{text}</a> ' for href, text in links)
+        return html(path, body=f"<p>All about {path}. {anchors}", **changes).replace(SITE, origin)
+
+    def product(**offer):
+        thing = {"@context": "https://schema.org", "@type": "Product", "name": "Boots"}
+        thing["offers"] = [{"@type": "Offer", "priceCurrency": "GBP", "price": "40"} | offer]
+        return f'<script type="application/ld+json">{json.dumps(thing)}</script>'
+
+    home = [("/peat", "Peat"), ("/old", "Curlews"), ("/gone", "Adders"), ("/boots", "Boots")]
+    return {
+        "/": page("/", *home, ("/draft", "Draft"), og_type=""),
+        "/peat": page("/peat", ("/gone", "=Snakes"), ("/lost", "Moved"), ("/hat", "A hat")),
+        "/old": redirect("/older", 301),
+        "/older": redirect("/curlew", 302),
+        "/lost": redirect("/gone", 301),
+        "/curlew": page("/curlew", title="<title>Curlews</title>", og_type=""),
+        "/boots": page("/boots", extra=product()),
+        "/hat": page("/hat", extra=product(price="£1,20")),
+        "/draft": page("/draft", extra=meta("robots", "noindex")),
+        "/card.png": Reply(PICTURE, type="image/png"),
+        "/icon.png": Reply(PICTURE, type="image/png"),
+    }
+
+
+@pytest.fixture(scope="package")
+def bog(tmp_path_factory):
+    """The report of a real crawl, whose server has stopped."""
+    folder = tmp_path_factory.mktemp("bog")
+    report, crawl = folder / "report.html", folder / "site.duckdb"
+    with closing(Site({})) as site:
+        site.pages.update(_bog(site.origin))
+        audit = run(*META_CRAWLER, "audit", site.url, "-o", crawl, "--html", report)
+    assert audit.status == 0, audit.err
+    return report
