@@ -12,8 +12,12 @@ FORMAT = "duckdb"
 
 _COMPONENTS: dict[str, Mapping[str, object]] = {
     "EXTENSIONS": {f"{__name__}.recorder.SiteRecorder": 0},
-    # Between the redirects and the parser, where each final answer passes.
-    "DOWNLOADER_MIDDLEWARES": {f"{__name__}.hooks.AnswerMiddleware": 445},
+    "DOWNLOADER_MIDDLEWARES": {
+        # Between the redirects and the parser, where each final answer passes.
+        f"{__name__}.hooks.AnswerMiddleware": 445,
+        # After all that adds headers.
+        f"{__name__}.hooks.OtherSitesMiddleware": 980,
+    },
     "ITEM_PIPELINES": {f"{__name__}.hooks.OutlinePipeline": 65},
     "FEED_STORAGES": dict.fromkeys(("", "file"), f"{__name__}.storage.SiteFileStorage"),
 }

@@ -25,7 +25,6 @@ from meta_crawler.records.completeness import FORBIDDEN
 _WALL_STATUSES = frozenset({401, 403, 405, 406, 407, 408, 418, 429, 451, 503, 999})
 _WALL_HEADERS = ("cf-mitigated", "x-amzn-waf-action", "x-vercel-mitigated")
 _DEAD_SITE = (errors.DnsError, errors.ConnectionFailedError, errors.CertificateError)
-_FIT_FOR_OTHER_SITES = ("accept", "accept-language", "user-agent")
 
 
 class Checker(Component):
@@ -37,12 +36,6 @@ class Checker(Component):
         settings = crawler.settings
         self._slots = asyncio.Semaphore(settings.getint("CONCURRENT_REQUESTS") or 32)
         self._at_once = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
-        # A header of the user's may be a key to the site. None keeps it from being added.
-        self._withheld = {
-            name: None
-            for name in settings.getdict("DEFAULT_REQUEST_HEADERS")
-            if name.lower() not in _FIT_FOR_OTHER_SITES
-        }
         self._round: asyncio.Task[None] | None = None
         self._hosts_left_alone: dict[str, str] = {}
         # What another worker checks, by the page on which that worker met it.
@@ -114,11 +107,9 @@ class Checker(Component):
     def _request(self, visit: Visit) -> Request:
         """A GET that stops at the headers, since servers often answer HEAD wrongly."""
         meta: dict[str, Any] = {"dont_redirect": True}
-        headers: dict[str, str | None] = {"Accept": responses.ACCEPT}
         if visit.kind == "external":
-            meta |= {"stop_when": headers_suffice, "dont_retry": True, "dont_merge_cookies": True}
-            headers = self._withheld | headers
-        return request_for(visit, meta, headers=headers)
+            meta["stop_when"] = headers_suffice
+        return request_for(visit, meta)
 
     def _note_answer(self, visit: Visit, response: Response) -> None:
         status, headers = response.status, headers_of(response)
@@ -153,6 +144,8 @@ class Checker(Component):
             self._give_up(visit, cause, error.status)
         elif cause.startswith(FORBIDDEN):
             self._log.answer(visit, "blocked", error=cause)
+        elif isinstance(error, errors.RobotsError):
+            self._give_up(visit, cause)
         else:
             self._log.answer(visit, "failed", status=error.status, error=cause)
 

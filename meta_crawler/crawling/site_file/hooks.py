@@ -1,4 +1,4 @@
-"""Show the recorder what passes through the downloader and the pipelines."""
+"""What a site file adds to the downloader and the pipelines."""
 
 from functools import cached_property
 
@@ -13,6 +13,8 @@ from meta_crawler.items import page_in_pipelines
 from meta_crawler.net import responses
 from meta_crawler.net.urls import origin_of
 from meta_crawler.records.completeness import FORBIDDEN
+
+_FIT_FOR_OTHER_SITES = {b"Accept", b"Accept-Language", b"User-Agent", b"Proxy-Authorization"}
 
 
 class _Hook(Component):
@@ -48,6 +50,18 @@ class AnswerMiddleware(_Hook):
         asked = visit.redirects[0] if visit.redirects else visit.url
         if self.crawl.scope.holds(asked, visit):
             self.recorder.log.rows(visit).add("crawl_robots", origin=origin_of(asked), **answer)
+
+
+class OtherSitesMiddleware(Component):
+    """Another site is asked once, and learns nothing that could be a key to this one."""
+
+    def process_request(self, request: Request) -> None:
+        visit = request.meta["visit"]
+        is_its_robots = visit.kind == "robots" and not self.crawl.scope.holds(visit.url, visit)
+        if visit.kind == "external" or (is_its_robots and self.crawl.options.check_external):
+            request.meta.update(dont_merge_cookies=True, dont_retry=True)
+            for name in set(request.headers) - _FIT_FOR_OTHER_SITES:
+                del request.headers[name]
 
 
 class OutlinePipeline(_Hook):

@@ -90,7 +90,14 @@ _ROUTES = f"""
 
 _URLS = """
     CREATE TABLE urls AS
-    WITH ends AS (
+    WITH why_unread AS (
+        SELECT CASE
+            WHEN bool_or('limit' IN cut_by) THEN 'past the limit'
+            WHEN bool_or('depth' IN cut_by) THEN 'past the depth'
+            WHEN bool_or('trap' IN cut_by) THEN 'cut by the trap guard'
+            ELSE 'not reached'
+        END FROM crawls
+    ), ends AS (
         SELECT id, any_value(passed_id) FILTER (is_final) AS final_id, max(hops) AS hops
         FROM routes GROUP BY id
     ), listed AS (
@@ -115,7 +122,11 @@ _URLS = """
         LEFT JOIN reach ON reach.id = this.id
         LEFT JOIN listed ON listed.id = this.id
     ), judged AS (
-        SELECT * EXCLUDE (is_copy), CASE
+        SELECT * EXCLUDE (is_copy, error), CASE
+            WHEN kind <> 'unchecked' THEN error
+            WHEN final_id IS DISTINCT FROM id THEN NULL
+            ELSE coalesce(error, (FROM why_unread))
+        END AS error, CASE
             WHEN NOT internal THEN (NULL::BOOLEAN, 'another site')
             WHEN disallowed THEN (false, 'blocked by robots.txt')
             WHEN kind = 'redirect' THEN (false, 'redirect')
