@@ -3,7 +3,6 @@
 import re
 from collections.abc import Mapping
 from functools import cached_property
-from itertools import chain
 from typing import NamedTuple
 
 import turbohtml
@@ -23,6 +22,7 @@ _HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))"""
 _HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
 _RELATED_PAGES = frozenset({"next", "prev", "previous", "canonical", "alternate"})
+_UNSEEN = ("script", "style", "template", "title", "desc")
 _LONGEST_REL = 200
 
 
@@ -35,6 +35,9 @@ class Link(NamedTuple):
     title: str | None
     hreflang: str | None
     sizes: str | None
+
+
+_LINK_DETAILS = Link._fields[2:]
 
 
 class Document:
@@ -53,13 +56,13 @@ class Document:
         self.tree = _parse(html, charset)
         self.encoding = self.tree.encoding or "UTF-8"
         # What a reader never sees leaves the tree, so that any element's text is visible text.
-        if self.tree.select_one("template"):
-            self.tree.remove("template:not([shadowrootmode])")
-        self.json_ld_blocks = [tag.text for tag in self.tree.select("script[type*='ld+json' i]")]
-        unseen = [self.tree.select(name) for name in ("script", "style", "svg title", "desc")]
-        self.scripts = unseen[0]
-        for element in chain.from_iterable(unseen):
-            element.extract()
+        self.unseen = _take_out_unseen(self.tree)
+        self.scripts = [element for element in self.unseen if element.tag == "script"]
+        self.json_ld_blocks = [
+            script.text
+            for script in self.scripts
+            if "ld+json" in (script.attr("type") or "").lower()
+        ]
         base = self.tree.select_one("base[href]")
         self.base_url = (resolve(base.attr("href") or "", url) if base else None) or url
         # Each meta tag's lower-case name and its value, in order, once for each name it has.
@@ -108,9 +111,8 @@ class Document:
             words = (tag.attr("rel") or "")[:_LONGEST_REL].lower().split()
             for rel in words:
                 if rel in relations and not (rel == "alternate" and "stylesheet" in words):
-                    details = map(tag.attr, Link._fields[2:])
-                    found.append(Link(rel, tag.attr("href") or "", *details))
-        return found + self.header_links(relations)
+                    found.append(Link(rel, tag.attr("href") or "", *map(tag.attr, _LINK_DETAILS)))
+        return found + self.header_links(relations) if "link" in self.headers else found
 
     def header_links(self, relations: frozenset[str]) -> list[Link]:
         found = []
@@ -119,7 +121,7 @@ class Document:
             # A header knows nothing of the base element.
             target = resolve(href, self.url) if self.base_url != self.url else href
             found += [
-                Link(rel, target or href, *map(given.get, Link._fields[2:]))
+                Link(rel, target or href, *map(given.get, _LINK_DETAILS))
                 for rel in given.get("rel", "").lower().split()
                 if rel in relations
             ]
@@ -187,6 +189,22 @@ def _parse(markup: bytes, charset: str | None) -> turbohtml.Document:
     except LookupError:
         # Browsers ignore a charset that they do not know.
         return _parse(markup, None)
+
+
+def _take_out_unseen(tree: turbohtml.Document) -> list[Element]:
+    """By a plain walk, since `select` builds an index of the tree that each change discards."""
+    unseen = []
+    in_templates: set[Element] = set()
+    for element in list(tree.iter_elements(_UNSEEN)):
+        tag = element.tag
+        if element in in_templates or (tag == "title" and not element.closest("svg")):
+            continue
+        if tag == "template":
+            if element.attr("shadowrootmode") is not None:
+                continue
+            in_templates.update(element.iter_elements(_UNSEEN))
+        unseen.append(element.extract())
+    return unseen
 
 
 def _meta_tags(tree: turbohtml.Document) -> list[tuple[str, str]]:

@@ -33,10 +33,13 @@ def enforce_limits(markup: bytes) -> None:
         raise PageTooLargeError(f"the page is larger than {MAX_PAGE_BYTES // 2**20} MiB")
     if len(markup) <= ALWAYS_READABLE_BYTES:
         return
+    # Replacing so many leaves none in most pages, and is twice as quick as counting.
+    if b"<" not in markup.replace(b"<", b" ", _ALWAYS_READABLE_TAGS):
+        return
     tags = markup.count(b"<")
     if tags > MAX_TAGS:
         raise PageTooLargeError(f"the page is too complex: it has more than {MAX_TAGS:,} tags")
-    if tags > _ALWAYS_READABLE_TAGS and _is_tangled(markup, tags):
+    if _is_tangled(markup, tags):
         raise PageTooLargeError("the page is too complex: too many of its tags are never closed")
 
 

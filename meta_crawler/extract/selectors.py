@@ -1,19 +1,22 @@
 """The user's own fields: CSS or XPath in parsel's dialect, which is loaded only for them."""
 
-import re
 from collections.abc import Mapping
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 from meta_crawler.errors import OptionError
 from meta_crawler.extract.document import Document
+from meta_crawler.extract.simple_selectors import simple_matches
+from meta_crawler.patterns import pattern
 
 if TYPE_CHECKING:
     from parsel import Selector
 
 # A path, a bracket or a function call: no CSS selector begins with one.
-_XPATH = re.compile(r"\s*(?:\.{0,2}/|\(|[\w-]+\()")
+_XPATH = pattern(r"\s*(?:\.{0,2}/|\(|[\w-]+\()")
 
 
+@lru_cache(maxsize=256)
 def check_selector(expression: str) -> None:
     """Raise OptionError unless the expression is valid CSS or XPath."""
     from cssselect import SelectorError
@@ -28,13 +31,31 @@ def check_selector(expression: str) -> None:
 
 def select_fields(document: Document, select: Mapping[str, str]) -> dict[str, list[str]]:
     """What each expression matches in the page as it was sent, scripts included."""
+    page = None
+    found = {}
+    for name, expression in select.items():
+        matches = simple_matches(document, _as_xpath(expression))
+        if matches is None:
+            page = _parsed_again(document) if page is None else page
+            matches = _matches(page, expression)
+        found[name] = list(filter(None, map(str.strip, matches)))
+    return found
+
+
+@lru_cache(maxsize=256)
+def _as_xpath(expression: str) -> str:
+    from parsel import css2xpath
+
+    return expression if _XPATH.match(expression) else css2xpath(expression)
+
+
+def _parsed_again(document: Document) -> "Selector":
     import turbohtml.detect  # noqa: F401  (It registers the parser's own decoders as codecs.)
     from parsel import Selector
 
-    page = Selector(text=document.markup.decode(f"whatwg-{document.tree.encoding}"), type="html")
-    return {name: _matches(page, expression) for name, expression in select.items()}
+    return Selector(text=document.markup.decode(f"whatwg-{document.tree.encoding}"), type="html")
 
 
 def _matches(page: "Selector", expression: str) -> list[str]:
     found = page.xpath(expression) if _XPATH.match(expression) else page.css(expression)
-    return list(filter(None, map(str.strip, found.getall())))
+    return found.getall()

@@ -11,9 +11,10 @@ from meta_crawler.extract.content.regions import (
     word_finder,
     word_naming,
 )
+from meta_crawler.patterns import pattern
 
 _TAGS = frozenset({"form", "footer", "address", "label"})
-_NAME = re.compile(
+_NAME = pattern(
     r"shar(?:e|ing)|social|sidebar|footer|byline|author(?!i[tsz])|autor(?!i)|subscri[bp](?!t$)"
     r"|sign-?up|login|pagina|pager|respond|toolbar|banner|paywall|credit|rating(?<![a-z].{6})"
     r"|disclaimer|affiliate|no-?print|overlay|tooltip|dropdown|donat|similar|outbrain|taboola"
@@ -24,13 +25,13 @@ _NAME = re.compile(
 )
 _furniture_word = word_finder(_NAME)
 _WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
-_NOTE_NAME = re.compile(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
+_NOTE_NAME = pattern(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
 # Without attributes, these hold nothing but text.
 PLAIN_TAGS = frozenset(
     {"p", "div", "span", "li", "ul", "ol", "td", "tr", "b", "i", "em", "strong", "br", "h2", "h3"}
 )
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
-_BANNER = re.compile(
+_BANNER = pattern(
     r"\b(?:we|wir|nous|site|website|webseite|seite|sitio|sito|utilizamos|usamos)\b.{0,30}"
     r"\b(?:us[ae]s?|utili[sz]\w+|verwende[nt]|nutz(?:en|t)|setz(?:en|t))\b.{0,30}\bcookies?\b"
     r"|(?:accept|utilizamos|usamos|use of)(?: all)? cookies|cookie (?:policy|settings)"
@@ -39,7 +40,7 @@ _BANNER = re.compile(
 )
 _BANNER_WORDS = ("ookie", "cript", "eserved", "orbehalten", "©")
 # How a line begins that sends the reader elsewhere, or credits a picture.
-_PLUG = re.compile(
+_PLUG = pattern(
     r"\W{0,4}(?:(?:read (?:more|also|next)|also read|related(?: \w+)?|lesen sie (?:auch|mehr)"
     r"|(?:mehr|auch) (?:zum thema|dazu|lesen|interessant)|weiterlesen|(?:à )?lire aussi"
     r"|lea también|leer más|leia (?:também|mais)|leggi anche|lees ook|czytaj (?:też|także|więcej)"

@@ -1,6 +1,5 @@
 """The words and phrases that a text is about."""
 
-import re
 from collections import Counter
 
 from meta_crawler.extract.content.main_text import MainText
@@ -8,16 +7,17 @@ from meta_crawler.extract.content.stop_words import stop_words
 from meta_crawler.extract.content.unspaced import is_unspaced, unspaced_keywords
 from meta_crawler.extract.values.text import distinct
 from meta_crawler.extract.values.titles import Site
+from meta_crawler.patterns import pattern
 
 MOST_KEYWORDS = 10
 
 # Punctuation becomes a word of its own, which no phrase crosses. Splitting, unlike matching
 # letters, keeps the vowel signs of Indic scripts in their words.
 _BREAK = "."
-_PUNCTUATION = re.compile(r"[!-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘-‟•…‹›]")
+_PUNCTUATION = pattern(r"[!-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘-‟•…‹›]")
 # Begins with a letter, and has a sensible length or is an abbreviation.
-_WORD = re.compile(r"[^\W\d].{2,39}|[A-Z]{2}").fullmatch
-_FIRST_WORD = re.compile(r"\. ([^ .]+)")
+_WORD = pattern(r"[^\W\d].{2,39}|[A-Z]{2}").fullmatch
+_FIRST_WORD = pattern(r"\. ([^ .]+)")
 # German gives every noun a capital, so a word without one is a verb or an adjective.
 _MARK_OF_GERMAN = "nicht"
 _HEADLINE_WEIGHT = 2.0
@@ -62,8 +62,9 @@ class _Text:
         self._unproven = {*_FIRST_WORD.findall(self._body), *title}
         self._candidates = {
             word: small
-            for word, small in zip(self._counts, map(str.lower, self._counts), strict=True)
-            if small not in stop and _WORD(word)
+            for word in self._counts
+            if (small := word.lower()) not in stop
+            and ((word.isalpha() and 2 < len(word) <= 40) or _WORD(word))
         }
 
     def keywords(self) -> list[str]:
@@ -140,5 +141,5 @@ def _words(text: str) -> list[str]:
 
 
 def _stem(word: str) -> str:
-    """StopWhen to tell that two words are forms of one, in languages that inflect the ending."""
+    """Enough to tell that two words are forms of one, in languages that inflect the ending."""
     return word.lower().rstrip("aeinos") if len(word) > 4 else word.lower()

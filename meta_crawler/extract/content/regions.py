@@ -7,11 +7,13 @@ from itertools import count
 
 from turbohtml import Axis, Element, Node
 
+from meta_crawler.patterns import pattern
+
 _ASIDE_TAGS = frozenset({"nav", "dialog", "figcaption", "select", "button", "noscript"})
 _ASIDE_ROLES = frozenset(
     {"navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search"}
 )
-_ASIDE_NAME = re.compile(
+_ASIDE_NAME = pattern(
     r"comment(?!ary|able)|kommentar|disqus|replies|related|recommend|teaser|popular|trending"
     r"|most-?read|read-?more|more-(?:stories|articles|from)|newsletter|cookie|consent|gdpr|advert"
     r"|sponsor|promo(?!ted)|breadcrumb|modal|popup|caption|copyright|testimonial|recent|latest"
@@ -25,10 +27,10 @@ _LEADS_ELSEWHERE = frozenset({"teaser", "readmore", "read-more"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 _LINK_TARGETS = HEADINGS | {"dt", "a"}
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
-_STATE_CLASS = re.compile(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
+_STATE_CLASS = pattern(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
 HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
 _ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_HIDDEN_STYLE = pattern(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FRAME_TAGS = frozenset({"html", "body", "main"})
 _LONGEST_NAMES = 500
 _CLOSE_LEVELS = 3
@@ -95,7 +97,7 @@ def word_naming(element: Element, find: WordFinder) -> str | None:
 
 
 _aside_word = word_finder(_ASIDE_NAME)
-_sidebar_word = word_finder(re.compile("sidebar"))
+_sidebar_word = word_finder(pattern("sidebar"))
 
 
 def _is_link_target(element: Element, name: str) -> bool:

@@ -1,6 +1,10 @@
 """The words of a language that say nothing of a text's subject."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
+from importlib.util import find_spec
+from pathlib import Path
+
+import orjson
 
 from meta_crawler.extract.values.languages import language_of, primary_language
 
@@ -20,6 +24,15 @@ def stop_words(language: str | None, text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=64)
 def _listed(language: str) -> frozenset[str]:
-    import stopwordsiso  # It reads every language's list as it loads.
+    return frozenset(_lists().get(_LISTED_AS.get(language, language), ()))
 
-    return frozenset(stopwordsiso.stopwords(_LISTED_AS.get(language, language)))
+
+@cache
+def _lists() -> dict[str, list[str]]:
+    """The data of stopwordsiso. To import the package takes a tenth of a command's start."""
+    package = find_spec("stopwordsiso")
+    assert package and package.origin
+    lists: dict[str, list[str]] = orjson.loads(
+        Path(package.origin).with_name("stopwords-iso.json").read_bytes()
+    )
+    return lists

@@ -4,18 +4,18 @@ import re
 from collections.abc import Iterator
 
 from meta_crawler.extract.values.text import squash
+from meta_crawler.patterns import pattern
 
-_SENTENCE_END = re.compile(r"""[.!?…؟।॥։።]+["'”“’»«)\]]*(?= |$)|[。！？]+[」』”’）]*""")
+_SENTENCE_END = pattern(r"""[.!?…؟।॥։።]+["'”“’»«)\]]*(?= |$)|[。！？]+[」』”’）]*""")
 # A full stop after an initial, an ordinal or a title, or before a small letter, ends nothing.
-_ABBREVIATION = re.compile(
+_ABBREVIATION = pattern(
     r"(?:(?<![^\s.(])[^\W\d]|(?<![\d.,:])\d\d?|\b(?:Mrs?|Ms|Dr|Prof|St|Sra?|Jr|Mt|No|Nr|Gov|Sen|Rep"
     r"|Gen|Lt|Col|Rev|Inc|Co|vs|ca|bzw|ggf|inkl|sog|vgl|Mio|Mrd|Abs|Art|approx|Jan|Feb|Aug|Sept?"
     r"|O[ck]t|Nov|De[cz]))\.$"
 )
 # Thai and Lao end a sentence with a space alone.
-_WITHOUT_FULL_STOPS = re.compile("[\u0e00-\u0eff]{10}")
-_FOOTNOTE = re.compile(r"\[\d{1,3}\]")
-_WIDE = re.compile(r"[^\x00-\u2e7f]")
+_WITHOUT_FULL_STOPS = pattern("[\u0e00-\u0eff]{10}")
+_FOOTNOTE = pattern(r"\[\d{1,3}\]")
 _ENOUGH = 120
 _LONGEST = 320
 _LONGEST_SENTENCE = 500
@@ -57,4 +57,4 @@ def _sentences(paragraph: str) -> Iterator[str]:
 
 def _width(text: str) -> int:
     """Chinese, Japanese and Korean characters count double, as they do on a screen."""
-    return len(text) + (0 if text.isascii() else len(_WIDE.findall(text)))
+    return len(text) + (0 if text.isascii() else sum(map("\u2e80".__le__, text)))

@@ -1,12 +1,12 @@
 """Write the main text as plain text or as Markdown. Each changes the tree that it is given."""
 
-import re
 from collections.abc import Callable
 
 from turbohtml import Element, Markdown, PlainText, Text
 
 from meta_crawler.extract.content.tables import simplify_tables
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 
 _PLAIN = PlainText(layout="strict", bullet="- ")
 _MARKDOWN = Markdown(
@@ -18,8 +18,8 @@ _INLINE_MARKS = (
 _BLOCKS = "p, li, ul, ol, h1, h2, h3, h4, h5, h6, blockquote, pre, figure, noscript, form"
 _SMALLEST_BLOCKS = "p, td, th, h1, h2, h3, h4, h5, h6"
 _ENDS_A_LINK = str.maketrans({"(": "%28", ")": "%29", "\\": "%5C", "<": "%3C"})
-_CONTROL = re.compile("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\ufeff]")
-_LANGUAGE = re.compile(r"(?:^| )(?:language|lang|highlight(?:-source)?)-([\w+#]{1,30})(?: |$)")
+_CONTROL = pattern("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\ufeff]")
+_LANGUAGE = pattern(r"(?:^| )(?:language|lang|highlight(?:-source)?)-([\w+#]{1,30})(?: |$)")
 _NAMES_LANGUAGE = "[class*=language-], [class*=lang-], [class*=highlight-]"
 
 

@@ -26,7 +26,9 @@ _CANDIDATES = 60
 
 
 def is_unspaced(text: str) -> bool:
-    return not text.isascii() and 3 * len(re.findall(_UNSPACED, text)) > len(text)
+    # Each of these letters takes three bytes, which rules most texts out at once.
+    is_wide = 3 * len(text.encode()) > 5 * len(text)
+    return is_wide and 3 * len(re.findall(_UNSPACED, text)) > len(text)
 
 
 def unspaced_keywords(headline: str, body: str, stop: frozenset[str]) -> list[str]:
