@@ -11,8 +11,8 @@ from meta_crawler.cli.arguments import add_options, given_options, given_setting
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import WITHOUT_SCRAPY, as_keywords
 from meta_crawler.errors import OptionError
-from meta_crawler.extract import xhtml
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
+from meta_crawler.net.responses import XHTML_TYPE
 from meta_crawler.net.start_urls import has_web_scheme, looks_like_url
 from meta_crawler.options.table import PageKeywords
 from meta_crawler.records.types import Record
@@ -45,7 +45,7 @@ def run(argv: list[str]) -> int:
     if is_file:
         if "render" in options:
             raise OptionError("--render needs a URL, not a file")
-        kind = xhtml.MEDIA_TYPE if page.lower().endswith(".xhtml") else None
+        kind = XHTML_TYPE if page.lower().endswith(".xhtml") else None
         record = from_string(read_file(page), arguments.base, kind, **options)
     elif not looks_like_url(page) and ":" not in page:
         raise OptionError(

@@ -14,7 +14,7 @@ from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limi
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.queries import with_query_in
-from meta_crawler.net.responses import parse_refresh
+from meta_crawler.net.responses import XML_TYPES, parse_refresh
 from meta_crawler.net.urls import page_key, resolve
 
 _HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
@@ -49,8 +49,8 @@ class Document:
         charset = self.headers.charset
         if isinstance(html, str):
             html, charset = html.encode(errors="replace"), "utf-8"
-        if self.headers.media_type == xhtml.MEDIA_TYPE and len(html) <= MAX_PAGE_BYTES:
-            html, charset = xhtml.as_html(html), charset or xhtml.declared_encoding(html)
+        if self.headers.media_type in XML_TYPES and len(html) <= MAX_PAGE_BYTES:
+            html, charset = xhtml.as_html(html), charset or xhtml.encoding_of(html)
         enforce_limits(html)
         self.markup = html
         self.tree = _parse(html, charset)

@@ -5,8 +5,6 @@ Everything downstream reads HTML trees, and a page that is not quite well-formed
 
 import re
 
-MEDIA_TYPE = "application/xhtml+xml"
-
 _DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)""")
 _ATTRIBUTES = rb"""(?:[^<>"'/]|/(?!>)|"[^"<]*+"|'[^'<]*+')*+"""
 _CDATA = rb"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)"
@@ -22,9 +20,10 @@ _IN_CODE = re.compile(_CDATA + rb"|&(?P<entity>amp|lt|gt|quot|apos);", re.DOTALL
 _ENTITIES = {b"amp": b"&", b"lt": b"<", b"gt": b">", b"quot": b'"', b"apos": b"'"}
 
 
-def declared_encoding(markup: bytes) -> str | None:
+def encoding_of(markup: bytes) -> str:
+    """A meta tag has no say in XML."""
     found = _DECLARED_ENCODING.match(markup)
-    return found[1].decode() if found else None
+    return found[1].decode() if found else "utf-8"
 
 
 def as_html(markup: bytes) -> bytes:

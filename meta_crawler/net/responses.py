@@ -22,7 +22,11 @@ HEAD_TOO_LARGE = "the answer's headers are too large"
 NOT_HTTP = "the answer is not HTTP"
 
 _REDIRECTS = frozenset({301, 302, 303, 307, 308})
-_HTML_TYPES = frozenset({"text/html", "application/xhtml+xml"})
+XHTML_TYPE = "application/xhtml+xml"
+_HTML_TYPES = frozenset({"text/html", XHTML_TYPE})
+# A browser shows any of these as a page if its root is XHTML's.
+XML_TYPES = frozenset({XHTML_TYPE, "application/xml", "text/xml"})
+_XHTML_ROOT = re.compile(rb"""<html\s[^<>]*xmlns=["']http://www\.w3\.org/1999/xhtml""")
 _NO_TYPE = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
 _HTML_START = re.compile(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
 _SNIFFED_BYTES = 1024
@@ -37,14 +41,15 @@ _REFRESH = re.compile(
 def may_be_page(status: int, headers: Headers) -> bool:
     """Whether the body is worth downloading."""
     kind = headers.media_type
-    return 200 <= status < 300 and (kind in _HTML_TYPES or kind in _NO_TYPE)
+    return 200 <= status < 300 and (kind in _HTML_TYPES or kind in _NO_TYPE or kind in XML_TYPES)
 
 
 def is_html(headers: Headers, body: bytes | bytearray) -> bool:
     kind = headers.media_type
-    return kind in _HTML_TYPES or (
-        kind in _NO_TYPE and bool(_HTML_START.search(body, 0, _SNIFFED_BYTES))
-    )
+    if kind in _HTML_TYPES:
+        return True
+    sign = _HTML_START if kind in _NO_TYPE else _XHTML_ROOT if kind in XML_TYPES else None
+    return bool(sign and sign.search(body, 0, _SNIFFED_BYTES))
 
 
 def is_no_page(status: int, headers: Headers, body: bytearray) -> bool:

@@ -97,3 +97,8 @@ def test_xhtml_is_read_as_xhtml():
 def test_directives_for_googlebot_and_bingbot_count_and_no_others(tags, headers, expected):
     sent = Headers((b"X-Robots-Tag", value.encode()) for value in headers)
     assert directives(Document(tags, URL, sent)) == expected
+
+
+def test_xhtml_is_utf_8_whatever_a_meta_tag_says():
+    markup = '<html><meta charset="latin1"/><title>Tørv</title></html>'.encode()
+    assert from_string(markup, URL, XHTML)["result"]["title"] == "Tørv"

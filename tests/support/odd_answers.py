@@ -37,6 +37,10 @@ READABLE = {
     "odd-status-line": answer(status=b"HTTP/1.2  200"),
     "early-hints": b"HTTP/1.1 100 Go\r\n\r\nHTTP/1.1 103 Hints\r\nRefresh: 0;/x\r\n\r\n" + answer(),
     "two-types": answer(b"Content-Type: text/plain", b"Content-Type: text/html; charset=utf-8"),
+    "xhtml-as-xml": answer(
+        b"Content-Type: application/xml",
+        body=b'<html xmlns="http://www.w3.org/1999/xhtml"><script/><title>Peat</title></html>',
+    ),
     "length-twice": answer(LENGTH, LENGTH),
     "length-short": answer(b"Content-Length: %d" % (len(PAGE) - 3)),
     "length-in-words": answer(b"Content-Length: some"),
@@ -71,6 +75,7 @@ UNREADABLE = {
     "half-odd-body": (answer(b"oops", LENGTH, body=PAGE[:99]), "closed before the end of the body"),
     "half-head": (answer()[:42], "closed amid the headers"),
     "nothing": (b"", "closed the connection without an answer"),
+    "feed": (answer(b"Content-Type: text/xml", body=b"<rss><title/></rss>"), "not HTML"),
     "not-http": (b"220 mail ready\r\n\r\n", "not HTTP"),
     "endless-head": (answer(*[b"X: " + b"a" * 1000] * 400), "(?i)too large"),
     "two-lengths": (answer(LENGTH, b"Content-Length: 9"), "two different lengths"),
