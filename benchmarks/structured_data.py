@@ -18,6 +18,7 @@ _UNVALIDATED = (
 def structured_data(bodies: list[bytes], folder: Path) -> None:
     print("Validation's share of an audit: CPU s without it, with it, and the ratio")
     records = [from_string(body) for body in bodies]
+    # Each copy stands for another page of the same template.
     for copies in (1, 10):
         crawl = folder / f"{copies}.jsonl"
         with crawl.open("wb") as file:
