@@ -8,6 +8,7 @@ from pathlib import Path
 
 from benchmarks import (
     crawls,
+    discovery,
     lists,
     pages,
     previews,
@@ -28,6 +29,7 @@ PARTS = {
         crawls.features,
         crawls.scale,
         crawls.latency,
+        discovery.discovery,
         lists.lists,
         crawls.rendering,
         reports.reports,

@@ -7,7 +7,7 @@ starts with "Real".
 import random
 import re
 from datetime import date, timedelta
-from urllib.parse import parse_qsl, urlencode
+from urllib.parse import parse_qsl
 
 from tests.support.site import page
 
@@ -140,7 +140,7 @@ def shop(names_canonical=True, pages=1):
         shown += [0] if chosen == {"brand": "branda", "size": "sizeb"} else []
         tiles = "".join(f"<li><a href=/shop/{own_words(n)[6:]}>{own_words(n)}</a>" for n in shown)
         return page(
-            *(f"/shop?{urlencode(sorted(each.items()))}" for each in others),
+            *("/shop?" + "&".join(f"{k}={each[k]}" for k in sorted(each)) for each in others),
             title=f"Shop: {', '.join(chosen.values())}" if "?" in path else "Real shop",
             head=canonical("/shop") if names_canonical else "",
             body=f"{len(shown)} results<ul>{tiles}</ul>",

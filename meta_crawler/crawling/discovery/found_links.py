@@ -54,7 +54,7 @@ class FoundLinks:
 
     def open(self, page: Visit, content: PageContent | None) -> None:
         """The page's links are about to be added. With `content`, the trap guard judges it."""
-        if turn := self._by_identity.get(page.identity):
+        if (turn := self._by_identity.get(page.identity)) and not turn.is_settled:
             turn.page, turn.content = page, content
             self._by_url[page.url] = turn
 
@@ -86,10 +86,11 @@ class FoundLinks:
         for guard in self._guards.values():
             if urls := [url for url in guard.held() if page_key(url) not in self._seen]:
                 outcome.count("cut_by_trap_guard", len(urls))
-                outcome.remark(
-                    f"Cut a trap: left {counted(len(urls), 'link')} from pages with nothing new, "
-                    f"such as {urls[0][:200]} (trap_guard=false follows them)."
-                )
+                left = f"{counted(len(urls), 'link')} from pages with nothing new"
+                left += f", such as {urls[0][:200]}"
+                outcome.remark(f"Cut a trap: left {left} (trap_guard=false follows them).")
+                if self._frontier.is_shared:
+                    outcome.warn(f"workers cut a trap at another place each time: it has {left}")
 
     def _advance(self, site: str) -> None:
         line = self._lines[site]

@@ -11,7 +11,7 @@ from meta_crawler.extract.sources import robots
 from meta_crawler.extract.values.months import MONTHS
 from meta_crawler.net.urls import page_key
 
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED, _MOST_REPEATED = 100_000, 30_000
 # Learning more of a page's sentences would cost time, and a template is soon learnt at this rate.
 _SENTENCES_LEARNT_A_PAGE = 6
 _FIGURES_THAT_MAKE_A_PAGE = 3
@@ -72,10 +72,14 @@ class Novelty:
         sentences = self._new_sentences(unseen, _echoed_words(url, referrer))
         learnt = [*map(hash, [*page.images, *islice(sentences, _SENTENCES_LEARNT_A_PAGE)])]
         if known.issuperset(learnt) and not _has_figures(unseen):
-            self._repeated.update(known.intersection(map(hash, lines)), learnt)
+            self._keep([*known.intersection(map(hash, lines)), *learnt])
             return False
         known.update(learnt, map(hash, unseen))
         return True
+
+    def _keep(self, repeated: list[int]) -> None:
+        if len(self._repeated) < _MOST_REPEATED:
+            self._repeated.update(repeated)
 
     def _new_sentences(self, lines: list[str], echoed: set[str]) -> Iterator[str]:
         """Each line's words, without those that a date, a counter or the URL has put there."""
@@ -88,7 +92,7 @@ class Novelty:
                 spare_tokens -= found
             words = [w for w in _WORD.findall(line) if w not in _DATE_WORDS and w not in echoed]
             if hash(sentence := " ".join(words)) in self._known:
-                self._repeated.add(hash(sentence))
+                self._keep([hash(sentence)])
             elif sentence:
                 yield sentence
 

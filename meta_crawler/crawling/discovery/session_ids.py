@@ -32,6 +32,7 @@ _CHOOSES_A_PAGE = re.compile(
 _TOKEN = re.compile(r"(?!\d{4}-\d\d\b)(?=.*\d).{5,}|[A-Za-z]{12,}")
 _DIGIT = re.compile(r"\d")
 _LINKS_TRIED = 2
+_MOST_LINKS_TO_ONE_PAGE = 3
 _MOST_SESSIONS = 20
 _RECENT_SECONDS = 600
 # Random numbers vary in length, but a far shorter value is another use of the same name.
@@ -92,7 +93,9 @@ class SessionIdFinder(Component):
                 content = PageContent.of(document)
                 readings.append({*content.text.split("\n"), *content.images})
             before, bare, after = readings
-            if (before & after) - bare or len(bare - before - after) > len(before ^ after):
+            # A page may print its own address.
+            noise = (before ^ after) | {line for line in before if f"{name}=" in line}
+            if before - noise - bare or len(bare - before - after) > len(noise):
                 return False
         return True
 
@@ -116,7 +119,7 @@ def _is_suspect(name: str, values: dict[str, str]) -> bool:
     """Whether a parameter looks made up, or rides along on links to unrelated pages."""
     if _CHOOSES_A_PAGE.fullmatch(name):
         return False
-    if len(values) > 1 and len({_without(name, url) for url in values}) == 1:
+    if len(values) > _MOST_LINKS_TO_ONE_PAGE and len({_without(name, url) for url in values}) == 1:
         # The page offers a choice between them.
         return False
     paths = len({url.partition("?")[0] for url in values})

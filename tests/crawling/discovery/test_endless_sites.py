@@ -19,7 +19,7 @@ def new_id():
 
 
 def site_adding(pair_for):
-    """Each link carries what `pair_for` gives, and each page counts its visitors."""
+    """Each link carries what `pair_for` gives, and each page shows its address and a counter."""
     visitors = itertools.count()
 
     def answer(asked):
@@ -27,7 +27,7 @@ def site_adding(pair_for):
         given = dict(parse_qsl(query))
         pair = pair_for(given)
         links = (f"{each}{'&' if '?' in each else '?'}{pair}" for each in PATHS)
-        return real(path + given.get("id", ""), *links) + f"<p>Visitor {next(visitors)}"
+        return real(path + given.get("id", ""), *links) + f"<p>{asked.path}<p>{next(visitors)}"
 
     return {"/robots.txt": None, "/sitemap.xml": None, "*": answer}
 
