@@ -1,4 +1,4 @@
-# make crawl URL=https://example.com    crawl a site into out/; without URL, the demo site
+# make crawl URL=https://example.com    crawl and audit a site into out/; without URL, the demo site
 # make test                             run the tests
 # make lint                             ruff, mypy and the import check
 # make bench                            time every interface; PAGES=folder uses saved pages
@@ -13,9 +13,10 @@ export URL
 .PHONY: crawl test lint bench
 
 crawl: $(VENV)/.has-product
-	$(if $(URL),$(BIN)/scrapy crawl meta -a url="$$URL",$(BIN)/python examples/serve.py \
-		$(BIN)/scrapy crawl meta -a url={url} -a check_images=true) -O out/crawl.json
-	$(BIN)/meta-crawler audit out/crawl.json --html out/report.html
+	mkdir -p out
+	$(if $(URL),$(BIN)/meta-crawler audit "$$URL",$(BIN)/python examples/serve.py \
+		$(BIN)/meta-crawler audit {url} --check-images) \
+		-O out/site.duckdb -O out/crawl.json --html out/report.html
 
 test: $(VENV)/.has-dev
 	$(BIN)/python -m pytest --numprocesses 4 --dist worksteal

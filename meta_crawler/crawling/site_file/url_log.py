@@ -58,11 +58,12 @@ class UrlLog:
         internal = self._crawl.scope.holds(url, source)
         is_page = internal and is_followed and not names_a_file(url)
         reason = self._reason_not_to_ask(url, internal, is_page)
-        self.rows(source).add_url(url, "unchecked", internal=internal, error=reason)
+        key = page_key(self._crawl.parameters.strip(url, source) if is_page else url)
+        self.rows(source).add_url(url, "unchecked", internal=internal, key=key, error=reason)
         if reason:
             return
         if is_page:
-            if self._crawl.options.depth is not None and page_key(url) not in self._crawl.seen:
+            if self._crawl.options.depth is not None and key not in self._crawl.seen:
                 self.cut_by.add("depth")
             if origin_of(url) == origin_of(source.url) or site_key(url) != site_key(source.url):
                 return

@@ -22,7 +22,7 @@ HOME = """<!doctype html><title>Home</title><link rel=stylesheet href=/style.css
 <a href=mailto:a@example.com>mail</a> <a href=/report.pdf>PDF</a> <a href=/download>file</a>
 """
 LINKS = ["/missing", "/private/x", "/no-google", "/away", "/refresh", "/loop", "/copy", "/late"]
-LINKS += ["/bing", "/header", "/cart", "/moved.pdf", "/pixel", "/d/1/"]
+LINKS += ["/bing", "/header", "/cart", "/moved.pdf", "/pixel", "/d/1/", "/copy?sort=up"]
 ROBOTS = "User-agent: *\nDisallow: /private\n\nUser-agent: Googlebot\nDisallow: /no-google"
 
 
@@ -61,7 +61,7 @@ def crawl(tmp_path_factory):
             **dict.fromkeys(("/logo.png", "/bare.png", "/big.png"), picture),
         }
         file, beside, alone = (folder / name for name in ("s.duckdb", "b.json", "a.json"))
-        command = [*META_CRAWLER, "crawl", site.url, "--blacklist", "cart"]
+        command = [*META_CRAWLER, "crawl", site.url, "--blacklist", "cart", "--ignore-parameters", "sort"]
         assert run(*command, "-O", file, "-O", beside).status == 0
         asked = Counter(site.asked)
         site.log.clear()
@@ -82,6 +82,7 @@ def test_each_url_has_its_verdict(crawl):
     expected = {
         "/": ("page", 200, True, None),
         "/a?utm_source=x": ("unchecked", None, None, "another spelling"),
+        "/copy?sort=up": ("unchecked", None, None, "another spelling"),
         "/old": ("redirect", 301, False, "redirect"),
         "/missing": ("failed", 404, False, "HTTP 404"),
         "/private/x": ("blocked", None, None, "not checked"),
