@@ -55,6 +55,7 @@ class ChangingSite:
 
     def begin_night(self, mishap):
         self.mishap, self._answered = mishap, 0
+        self.server.log.clear()
 
     def robots(self, asked):
         return Reply(status=500) if self.mishap == "robots" else text("User-agent: *\nAllow: /")
@@ -109,7 +110,7 @@ def test_each_lasting_change_is_reported_once(serve, tmp_path, marker, site_coun
         news, errors = job.communicate(timeout=150)
         mails.append(f"night {night} ({mishap})\n{news}{errors}")
         reported.update(set(re.findall(r"http://[\d.:]+/[a-z]+", news)))
-        if mishap and mishap != "kill":
+        if any((asked.status or 0) >= 500 for asked in unlucky.server.log):
             assert unlucky.server.origin in errors, mails[-1]
     changed = Counter(site.server.url + name for site in sites for name in site.changed)
     assert reported == changed, "\n".join(mails)
