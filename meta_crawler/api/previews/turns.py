@@ -6,6 +6,9 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import count
 
+# Of the event loop, from a place being handed on until libcurl has sent the request.
+_STEPS_TO_SEND = 4
+
 
 class Turns:
     """A request waits for its host first, so a slow host's queue holds no place of the others'.
@@ -27,6 +30,9 @@ class Turns:
         finally:
             if places.free == self._per_host and self._hosts.get(host) is places:
                 del self._hosts[host]
+        # The next requests go out first, and so are on their way while this answer is parsed.
+        for _ in range(_STEPS_TO_SEND if self._hosts else 0):
+            await asyncio.sleep(0)
 
 
 class _Places:
