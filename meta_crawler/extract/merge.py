@@ -3,7 +3,6 @@
 from datetime import datetime, timedelta, timezone
 from typing import Any
 
-from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.recordings import Recording, first_recordings
 from meta_crawler.extract.values.titles import Site, site_called
@@ -49,8 +48,7 @@ def site_named_by(url: str | None, sources: Sources) -> Site:
 
 def named_people(names: list[str], site: Site) -> list[str]:
     """The full names: neither user names nor the site itself."""
-    people = list(filter(is_personal_name, names))
-    return [name for name in people if begins_with_given_name(name) or not site.is_mentioned(name)]
+    return [name for name in names if is_personal_name(name) and not site.is_mentioned(name)]
 
 
 def merge(record: Record) -> None:
@@ -111,7 +109,7 @@ def _fullest_byline(sources: Sources, site: Site) -> tuple[SourceName, list[str]
             continue
         people = named_people(names, site)
         if people and (not best or set(best[1]) < set(people)):
-            others = [name for name in names if name in people or not _is_the_site(name, site)]
+            others = [name for name in names if not _is_the_site(name, site)]
             best = source, people if source == "content" else others
     declared = (pair for pair in values_of(sources, "authors").items() if pair[0] != "content")
     return best or next((pair for pair in declared if not _is_the_site(pair[1][0], site)), None)

@@ -78,6 +78,7 @@ def test_a_recording_comes_from_any_source(page, field, origin):
         json_ld([clip(name="One"), clip(name="Two")]),
         "<video autoplay muted loop src=/v.mp4></video>",
         "<div class=related><video controls src=/v.mp4></video></div>",
+        "<video src=/static/blank.mp4></video>",
         "<a href=/other><video src=/v.mp4></video></a>",
         "<video src='javascript:play()'></video>",
     ],
@@ -97,3 +98,7 @@ def test_a_frame_a_backdrop_or_a_teaser_is_no_video(page):
 )
 def test_a_video_is_no_picture(page):
     assert result(body=article(page))["image"] == f"{SITE}/p.jpg"
+
+
+def test_an_amp_page_has_players_of_its_own():
+    assert result(body="<amp-video src=/v.mp4></amp-video>", root="amp")["video"] == f"{SITE}/v.mp4"

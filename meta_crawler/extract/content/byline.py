@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import compress, count, islice
 
 from turbohtml import Element, Node
 
@@ -26,7 +26,11 @@ _AUTHOR_MARKS = (
     "[class*=aut i]:is([class*=author i], [class*=autor i], [class*=auteur i]), "
     "[itemprop~=author], a[rel~=author]"
 )
-_BYLINE_MARKS = "[class*=byline i], #author, #byline, [data-testid*=author], [data-testid*=byline]"
+_BYLINE_MARKS = "[class*=byline i]"
+_HINTS = (
+    "a[href], .fn, .username, .writer, #author, #byline, [data-testid*=author], "
+    "[data-testid*=byline]"
+)
 _PLAIN_MARK = re.compile(
     r"(?:(?:entry|post|article|artikel|story|news|blog|meta|byline|header|info|\w\w?)[-_]+)*"
     r"(?:authors?|autor(?:en)?|auteur)(?:[-_]*(?:names?|link|info|line|wrapper))?"
@@ -41,6 +45,7 @@ _DATE_AFTER = re.compile(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
 _LONGEST_LABELLED = 100
+_LONGEST_NAME = 50
 
 
 def find_byline(nearby: Nearby, search: Search) -> Byline | None:
@@ -87,8 +92,7 @@ def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     yield _marked(marked)
     yield _marked(around.close_by(_BYLINE_MARKS))
     yield announced
-    yield _marked(_profile_links(nearby))
-    yield _marked(card for card in around.close_by(".fn") if _is_authors_card(card, nearby))
+    yield _marked(_hints(nearby))
     yield _marked(around.further_off(_AUTHOR_MARKS))
     yield _labelled(nearby)
     yield signatures.beside_date(nearby)
@@ -118,11 +122,9 @@ def _is_plainly_marked(element: Element) -> bool:
 
 def _labelled(nearby: Nearby) -> list[Byline]:
     """Names after a label, anywhere. Where several differ, the page lists other works."""
-    labels = (
-        index
-        for index, text in enumerate(nearby.texts)
-        if len(text) <= _LONGEST_LABELLED and _LABEL.match(text.lower())
-    )
+    texts = nearby.texts
+    matches = map(_LABEL.match, map(str.lower, texts))
+    labels = (i for i in compress(count(), matches) if len(texts[i]) <= _LONGEST_LABELLED)
     found = [
         byline
         for byline in map(_after_lead, nearby.lines_at(labels))
@@ -146,20 +148,20 @@ def _after_lead(line: Line) -> Byline:
     return Byline(names if is_set_off else list(filter(is_personal_name, names)), node)
 
 
-def _profile_links(nearby: Nearby) -> Iterator[Element]:
-    """Links by the heading that lead to a writer's page. One in a sentence is only a mention."""
-    for _, node in nearby.header():
-        link = (
-            node.parent.closest("a[href], .username") if isinstance(node.parent, Element) else None
-        )
-        is_profile = link and (
-            link.has_class("username") or _PROFILE.search(link.attr("href") or "")
-        )
-        if link and is_profile and not _is_in_sentence(link):
-            yield link
+def _hints(nearby: Nearby) -> Iterator[Element]:
+    """What else by the heading may hold a writer's name. One in a sentence is only a mention."""
+    for text, node in nearby.header():
+        holder = node.parent if len(text) <= _LONGEST_NAME else None
+        hint = holder.closest(_HINTS) if isinstance(holder, Element) else None
+        if hint and _is_writers(hint, nearby) and not _is_in_sentence(hint):
+            yield hint
 
 
-def _is_authors_card(name: Element, nearby: Nearby) -> bool:
-    """A card that gives more than a name, or one from the headline, is about the page's subject."""
-    card, text = name.closest(".vcard, .h-card") or name, tidy(name.text)
-    return tidy(card.text) == text and text not in nearby.heading and nearby.is_in_header(name)
+def _is_writers(hint: Element, nearby: Nearby) -> bool:
+    if _PROFILE.search(hint.attr("href") or ""):
+        return True
+    if not hint.has_class("fn"):
+        return hint.tag != "a" or hint.has_class("username")
+    # A card that gives more than a name, or one from the headline, is about the page's subject.
+    card, text = hint.closest(".vcard, .h-card") or hint, tidy(hint.text)
+    return tidy(card.text) == text and text not in nearby.heading and nearby.is_in_header(hint)

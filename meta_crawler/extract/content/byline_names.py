@@ -31,6 +31,10 @@ _CONTROL = (
 )
 _LEAD = re.compile(BYLINE_LEAD, re.IGNORECASE)
 _LATER_LEAD = re.compile(rf"(?:[|•·–—,\d/-]| Uhr| [ap]m) (?i:{BYLINE_LEAD})")
+_PICTURE_SOURCE = re.compile(
+    r"\((?:[FP]h?otos?|Bild)\)$|Getty|Shutterstock|Unsplash|Pixabay|Pexels|Alamy|iStock|Imago\b"
+    r"|Adobe Stock|Wikimedia Commons|[Pp]icture[ -][Aa]lliance"
+)
 _JOINT = r"(?:[,&/]|\b(?:and|und|et|y|e|og|och))"
 _STARTS_JOINED, _ENDS_JOINED = re.compile(rf"{_JOINT}(?: |$)"), re.compile(rf"{_JOINT}$")
 _ONE_CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
@@ -58,8 +62,15 @@ def with_co_authors(first: Element) -> list[str]:
             if other.attr("class") == marks[0] and other != first:
                 is_alike = (other.attr("rel"), other.attr("itemprop")) == marks[1:]
                 if is_alike and other.parent and other.parent.parent == holder:
-                    names += [] if is_credit_for_another(other) else _names(other)
+                    names += _co_authors(first, other)
     return names
+
+
+def _co_authors(first: Element, other: Element) -> list[str]:
+    """A link beside a name that is none is more often a command than a second name."""
+    names = [] if is_credit_for_another(other) else _names(other)
+    is_odd = other.select_one("a") and not first.select_one("a")
+    return list(filter(begins_with_given_name, names)) if is_odd else names
 
 
 def is_credit_for_another(node: Node) -> bool:
@@ -129,5 +140,7 @@ def names_in_pieces(texts: Iterable[str]) -> list[str]:
             break
         byline = f"{byline} {piece}".lstrip()
     if not 0 < len(byline) <= LONGEST_BYLINE or credits_another(byline.partition(" ")[0]):
+        return []
+    if _PICTURE_SOURCE.search(byline):
         return []
     return names_in(byline.replace(" ,", ","))

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, islice, takewhile
+from itertools import chain, islice
 
 from turbohtml import Element, Node, Text
 
@@ -20,7 +20,7 @@ _MOST_NODES_OF_PAGE = 30_000
 _MOST_TEXTS = 5000
 _SHORTEST_PARAGRAPH = 80
 _MOST_LOOKED_UP = 8
-_LONGEST_DECK = 350
+_SHORTEST_DECK, _LONGEST_DECK = 120, 350
 
 # A text without the space around it, and its node.
 Line = tuple[str, Text]
@@ -68,20 +68,38 @@ class Nearby:
     def is_in_header(self, node: Node) -> bool:
         """Whether a node stands just before the heading, or after it and before the text."""
         first = first_text(node)
-        header = takewhile(lambda line: len(line[0]) < _LONGEST_DECK, self.after)
-        return any(first == line[1] for line in chain(header, self.before))
+        return any(first == line[1] for line in chain(self._above_text, self.before))
+
+    def is_below_text(self, node: Node) -> bool:
+        """Unlike the opposite of `is_in_header`, false where a long header hides the answer."""
+        return len(self._above_text) < len(self.after) and not self.is_in_header(node)
+
+    @cached_property
+    def _above_text(self) -> list[Line]:
+        """The text begins with a paragraph that is too long for a deck, or with the second."""
+        has_deck = False
+        for index, (text, node) in enumerate(self.after):
+            if len(text) > _SHORTEST_DECK and self.around.is_own(node):
+                if has_deck or len(text) > _LONGEST_DECK:
+                    return self.after[:index]
+                has_deck = True
+        return self.after
 
     @cached_property
     def texts(self) -> list[str]:
         """All of the page's lines without their nodes, which take several times as long to get."""
-        return list(islice(self._page.stripped_strings, _MOST_TEXTS))
+        # The parser strips ASCII spaces only.
+        return list(filter(None, map(str.strip, islice(self._page.stripped_strings, _MOST_TEXTS))))
 
     def lines_at(self, indexes: Iterable[int]) -> Iterator[Line]:
         """The first few lines with these rising indexes in `texts`."""
         lines = _lines(self._page.descendants, _MOST_NODES_OF_PAGE)
+        start = 0
         for index in islice(indexes, _MOST_LOOKED_UP):
-            text = self.texts[index].strip()
-            yield from islice((line for line in lines if line[0] == text), 1)
+            text = self.texts[index]
+            earlier = self.texts[start:index].count(text)
+            yield from islice((line for line in lines if line[0] == text), earlier, earlier + 1)
+            start = index + 1
 
     def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
         """The wanted lines that end the page's last paragraph, or follow it closely."""

@@ -1,10 +1,13 @@
 """Whether a date on the page is the page's own, and of its publication or of a change."""
 
+import re
 from datetime import date, timedelta
+from itertools import chain, islice
 from typing import NamedTuple
 
 from turbohtml import Element, Node, Text
 
+from meta_crawler.extract.content.byline_names import lead_in
 from meta_crawler.extract.content.labels import label_of
 from meta_crawler.extract.content.nearby import Nearby
 from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
@@ -12,7 +15,13 @@ from meta_crawler.extract.content.regions import names_of
 from meta_crawler.extract.values import date_roles
 from meta_crawler.extract.values.date_roles import Role
 from meta_crawler.extract.values.dates import Written
+from meta_crawler.extract.values.text import tidy
 
+_CREDITS = re.compile(
+    r"meta|byline|aut(?:h?o|eu)r|footer|header|submitted|(?:post|entry|article)[-_]*(?:info|date|time)"
+)
+_WORD = re.compile(r"[^\W\d]{4}")
+_LEVELS_OF_ROW = 4
 # Tomorrow has begun somewhere, and a paper dates its issue a day ahead.
 _AHEAD = timedelta(days=2)
 _LONGEST_NAMES_OF_LINE = 40
@@ -35,7 +44,11 @@ def own_date(node: Node, written: Written, nearby: Nearby) -> OwnDate | None:
     role = called if said is Role.UNLABELLED else said
     if role is Role.OTHER or written.moment[:10] > (date.today() + _AHEAD).isoformat():
         return None
-    if not is_the_pages(node, nearby) or (role is Role.UNLABELLED and _is_of_another_work(node)):
+    if not (
+        is_the_pages(node, nearby) or (said is Role.PUBLISHED and _is_in_own_footer(node, nearby))
+    ):
+        return None
+    if role is Role.UNLABELLED and (_is_of_another_work(node) or _is_in_an_entry(node, nearby)):
         return None
     over = subheading_over(node, nearby)
     if over and (over.select_one("a") or role is Role.UNLABELLED) and _is_title(over, nearby):
@@ -82,6 +95,34 @@ def _is_of_another_work(node: Node) -> bool:
         return False
     words = [x for x in holder.text[: 3 * _LONGEST_READ].split() if len(x) > 2 and x[0].isalpha()]
     return len(words) > (_MOST_WORDS_OF_PERMALINK if holder.tag == "a" else 1)
+
+
+def _is_in_own_footer(node: Node, nearby: Nearby) -> bool:
+    """On a plain page, the footer is the heading's sibling."""
+    footer = node.parent.closest("footer") if isinstance(node.parent, Element) else None
+    return bool(footer and footer.parent == nearby.around.anchor.parent)
+
+
+def _is_in_an_entry(node: Node, nearby: Nearby) -> bool:
+    """Below the text, a date in a row with other words is theirs, unless the row is of credits."""
+    row = _row_of(node, nearby) if nearby.is_below_text(node) else None
+    if not row or len(text := tidy(row.text[: 20 * _LONGEST_READ])) > 2 * _LONGEST_READ:
+        return False
+    before, _, after = map(str.strip, text.partition(own := tidy(node.text) or "\0"))
+    if lead_in(text) or date_roles.is_label(before) or row.select_one("[class*=aut]"):
+        return False
+    if before.endswith((",", "den")) and row.tag not in ("li", "td", "tr"):
+        return False  # A place or a name, as in a letter.
+    return bool(_WORD.search(before + after) or any(tidy(a.text) != own for a in row.select("a")))
+
+
+def _row_of(node: Node, nearby: Nearby) -> Element | None:
+    """The smallest element that holds more than a node, unless that is named as credits are."""
+    outer = islice(chain([node], node.ancestors), _LEVELS_OF_ROW)
+    holders = [x for x in outer if isinstance(x, Element) and not nearby.around.holds_anchor(x)]
+    if any(_CREDITS.search(f"{holder.tag} {names_of(holder)}") for holder in holders):
+        return None
+    return next((holder for holder in holders if holder.text.strip() != node.text.strip()), None)
 
 
 def _is_title(subheading: Element, nearby: Nearby) -> bool:

@@ -14,7 +14,7 @@ from meta_crawler.extract.values.text import tidy
 _QUOTING_TAGS = frozenset({"blockquote", "q", "pre", "code", "del", "label", "figure"})
 _ANOTHERS_NAME = re.compile(
     r"tweet|twitter|instagram|(?<![a-z])(?:pull|block)?quote|zitat|embed|infobox|factbox|steckbrief"
-    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation-|timeline|playlist|upcoming|agenda"
+    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation(?!_)|literatur(?![a-z])|(?:person|contact|subject)[-_]*card|timeline|playlist|upcoming|agenda"
     r"|(?:book|song|track|album|product|review|guest|speaker|source)[-_]*(?:author|card|info|by)"
     r"|(?:photo|foto|image|img|picture|bild)[-_]*(?:by|credit|author|autor|source|info|meta)"
     r"|photographer|fotograf|illustrat|translat|reviewer|licen[sc]e|pagination|pager"
@@ -23,6 +23,7 @@ _ANOTHERS_NAME = re.compile(
 _ANOTHERS_TYPE = re.compile(r"/(?:\w*Event|Book|Movie|Review|Quotation|ImageObject|Photograph)$")
 _ANOTHERS_PROPERTY = re.compile(r"citation|about|mentions|itemReviewed|isBasedOn|image")
 _CREDIT = re.compile(r"credit(?!s)")
+_PICTURE_FRAME = re.compile(r"(?!.*(?:aut|avatar|byline)).*?(?<![a-z])(?:photo|foto|image|bild)")
 _STATE = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
 # Credits share a line with a link to the comments or a trail, or are named after their small type.
 _MISNAMED = re.compile(
@@ -60,6 +61,7 @@ def subheading_over(node: Node, nearby: Nearby) -> Element | None:
         heading = above.parent.closest(_HEADINGS) if isinstance(above.parent, Element) else None
         if heading:
             is_deck = not heading.select_one("a") and (text, above) in nearby.after[:_LINES_OF_DECK]
+            is_deck = is_deck and nearby.is_in_header(above)
             return (
                 None
                 if is_deck or heading.tag == "h1" or heading == nearby.around.anchor
@@ -105,8 +107,10 @@ def _is_anothers(element: Element, around: Surroundings) -> bool:
 
 
 def _is_picture_credit(element: Element) -> bool:
-    is_credit = _CREDIT.search(element.attr("class") or "")
-    return bool(is_credit and element.matches("img + *, picture + *, a:has(> img) + *"))
+    if not element.matches("img + *, picture + *"):
+        return False
+    frame = names_of(element.parent) if isinstance(element.parent, Element) else ""
+    return bool(_CREDIT.search(names_of(element)) or _PICTURE_FRAME.match(frame))
 
 
 @lru_cache(maxsize=1024)

@@ -1,5 +1,6 @@
 """What the page's own video and audio elements play."""
 
+import re
 from collections.abc import Iterator
 
 from turbohtml import Element
@@ -8,14 +9,18 @@ from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.recordings import Recording, first_recordings
 
-# A search for one tag is many times quicker than a search for any of several.
-_PLAYERS = ("video", "audio", "amp-video", "amp-audio")
+# What a player holds until a script gives it the real file.
+_STAND_IN = re.compile(r"^#|\{|/(?:blank|empty|silence)\.\w+$")
 _MOST_TRIED = 10
 
 
 def find_recordings(document: Document, around: Surroundings) -> dict[str, str]:
     """`video` and `audio`, from the players nearest the heading."""
-    players = [each for tag in _PLAYERS for each in document.tree.select(tag)[:_MOST_TRIED]]
+    root = document.tree.root
+    is_amp = root and ("amp" in root.attrs or "⚡" in root.attrs)
+    tags = ("amp-video", "amp-audio") if is_amp else ("video", "audio")
+    # Two searches for one tag are quicker than one search for either.
+    players = [each for tag in tags for each in document.tree.select(tag)[:_MOST_TRIED]]
     return first_recordings(
         recording
         for player in sorted(players, key=around.level)
@@ -35,5 +40,5 @@ def _offered_by(player: Element, document: Document) -> Iterator[Recording]:
     field = player.tag.removeprefix("amp-")
     for holder in (player, *player.select("source")[:_MOST_TRIED]):
         written = (holder.attr("src") or holder.attr("data-src") or "").strip()
-        if written and not written.startswith("#") and "{" not in written:
+        if written and not _STAND_IN.search(written):
             yield Recording(field, document.resolve(written), holder.attr("type"))

@@ -21,17 +21,19 @@ _MODIFIED = (
     r"|güncelle|обновл|оновл|更新|수정"
 )
 _PUBLISHED = (
-    r"publi[sécezkq]|pubblic|pubdate|posted|posté|postado|created|submitted|written|entry-date"
-    r"|veröffentlich|erstellt|erschienen|erscheinungsdatum|geschrieben|verfasst|eingestellt|gepostet"
-    r"|gespeichert|mis en ligne|rédigé|écrit|escrito|scritto|geplaatst|dodano|julkaistu|zveřejněno"
-    r"|vydáno|közzété|yayın|giriş|diterbitkan|публик|публік|δημοσ|发布|發布|發佈|发表|公開|投稿|掲載|입력|등록"
+    r"publi[sécezkq]|pubblic|pubdate|posted|posté|postado|created|submitted|written|added|issued"
+    r"|inviato|enviado|soumis|ajouté|entry-date|veröffentlich|erstellt|erschienen"
+    r"|erscheinungsdatum|geschrieben|verfasst|eingestellt|gepostet|gespeichert|mis en ligne|rédigé"
+    r"|écrit|escrito|scritto|geplaatst|dodano|julkaistu|zveřejněno|vydáno|közzété|yayın|giriş"
+    r"|diterbitkan|публик|публік|δημοσ|发布|發布|發佈|发表|公開|投稿|掲載|입력|등록"
 )
 _OTHER = (
     r"event|deadline|deliver|expir|today|access|retriev|archived|birth|\bborn|\bdied|\bdue\b|until"
-    r"|\bnext\b|previous|upcoming|\bstarts?\b|\bends?\b|\bopens\b|\bcloses\b|premiere|founded|since"
-    r"|valid|effective|joined|\btaken|photo|termin\b|beginn\b|frist|abgerufen|abruf|zugriff|geboren"
-    r"|gestorben|gültig|\bbis\b|\bseit\b|\bab\b|nächste|heute|foto|consult[ée]|consultad|consultat"
-    r"|\bnée? le|jusqu|prochain|próxim|prossim|hasta|geraadpleegd|dostęp|обращения|[*†©]"
+    r"|\bnext\b|previous|upcoming|\bstarts?\b|\bends?\b|\bopens\b|\bcloses\b|premiere|founded"
+    r"|source|quelle|fuente|see also|siehe|since|valid|effective|joined|\btaken|photo|termin\b"
+    r"|beginn\b|frist|abgerufen|abruf|zugriff|geboren|gestorben|gültig|\bbis\b|\bseit\b|\bab\b"
+    r"|nächste|heute|foto|consult[ée]|consultad|consultat|\bnée? le|jusqu|prochain|próxim|prossim"
+    r"|hasta|geraadpleegd|dostęp|обращения|[*†©]"
 )
 _SAYS_MODIFIED, _SAYS_PUBLISHED = re.compile(_MODIFIED), re.compile(_PUBLISHED)
 _SAYS_OTHER = re.compile(_OTHER)
@@ -42,7 +44,8 @@ _CALLED_OTHER = re.compile(
 # Labels that say no more than "date".
 _DATE_WORD = (
     r"(?:date|dated|datum|stand|fecha|data|dato|дата|tarih|日期|时间|時間|日付|online|news"
-    r"|press release|presse(?:mitteilung|meldung|information)|meldung|artikel|beitrag)"
+    r"|(?:press|for immediate) release|presse(?:mitteilung|meldung|information)"
+    r"|meldung|artikel|beitrag)"
 )
 _ONLY_DATE_WORD = re.compile(rf"\W*{_DATE_WORD}(?: vom| du| of| nr\.? ?\S+ vom)?\W*")
 # "Published", "First published" and "This entry was posted", but not "The study was published".

@@ -3,13 +3,17 @@
 import re
 from functools import lru_cache
 
+from meta_crawler.extract.values.given_names import begins_with_given_name
+
 # Words that can only announce an author, wherever on the page they stand.
 AUTHOR_LABEL = (
-    r"(?:authors?|autor(?:in|en|innen|a|e|es)?(?:/autor(?:in)?|(?:[*:_]|/-?)in(?:nen)?)?|auteure?|verfasser(?:in)?"
-    r"|auteur|autrice|autorka|yazar|penulis|forfatter|författare|kirjoittaja|szerző"
+    r"(?:authors?|autor(?:in|en|innen|a|e|es)?(?:/autor(?:in)?|(?:[*:_]|/-?)in(?:nen)?)?"
+    r"|verfasser(?:in)?|auteure?|autrice|autorka|yazar|penulis|forfatter|författare|kirjoittaja|szerző"
     r"|автор|作者|記者|记者)(?: ?[:：/] ?| |$)"
     r"|(?:text[eo]?|tekst|testo|words|interview|von|by|文) ?[:：/] ?"
-    r"|(?:written by|geschrieben von|verfasst von|écrit par|escrito por|scritto da):?(?: |$)"
+    r"|(?:(?:text|story|words) (?:and|und|&) (?:photos?|fotos?|bilder|pictures)(?: by| von|:)"
+    r"|napisała?|(?:article )?rédigé par|posted in [^|]{1,40}? by|written by"
+    r"|geschrieben von|verfasst von|écrit par|escrito por|scritto da):?(?: |$)"
 )
 # The words before a name, in a byline that says what it is.
 BYLINE_LEAD = (
@@ -26,7 +30,8 @@ _ADDRESS = re.compile(r"://|^www\.|^[@/#]")
 _EMAIL_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
 _REMARK = re.compile(r" ?(?:\([^()]*\)|<[^<>]*>|(?<!\S)\S*@\S+)")
 _TAIL = re.compile(
-    r" (?:[|•·–—-] |(?:on|am|le|el|in|[Uu]pdated|[Pp]ublished|[Pp]osted)\b(?! [a-z])"
+    r" (?:[|•·–—-] |(?:op|il|den|em) \d"
+    r"|(?:on|am|le|el|in|[Uu]pdated|[Pp]ublished|[Pp]osted)\b(?! [a-z])"
     r"|(?:Fotos?|Photos?|Illustration(?:en|s)?)(?::| von| by))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
     r"| 기자"
 )
@@ -60,27 +65,17 @@ abonnieren about account add advertisement all alle anmelden anzeige anzeigen ar
 articles artículos articoli artigos artikel auteur author authors autor autore autoren autorin
 bearbeiten beiträge bio biography by click comentar comentarios commenta commentaires commenter
 comment comments commenti compartir condividi contact copy copyright details download
-drucken e-mail edit email facebook folgen follow from full geändert get guidelines
+drucken e-mail edit email facebook folgen follow from full geändert get guest guidelines
 home info information instagram join kommentar kommentare kommentieren kontakt latest learn leave
 leer lesen lesezeit link linkedin lire listen log login mail me mehr merken message minutes more
 newsletter now our partager permalink person posted posts print profil profile published read
-reply rss save seguir send senden share show sign sponsored stories submit subscribe
+reply report rss save seguir send senden share show sign sponsored stories submit subscribe
 suivre teilen the this todos tous tutti tweet twitter über updated us view voir website
-weitere weiterlesen whatsapp write written your zum zur
+weitere weiterlesen whatsapp write written your
 """
-_JOB_WORDS = frozenset(
-    {
-        "contributor",
-        "editor",
-        "editors",
-        "news",
-        "reporter",
-        "staff",
-        "university",
-        "writer",
-        "writers",
-    }
-)
+_LABELS = frozenset(_LABEL_WORDS.split())
+_JOB_WORDS = "contributor editor editors news reporter staff university writer writers"
+_NOT_IN_NAMES = _LABELS.union(_JOB_WORDS.split())
 # What else a page gives credit for.
 _OTHER_WORK = re.compile(
     r"(?:\b(?:photo(?:s|graphs?|graphy|grapher)?|foto(?:s|graf\w*)?|images?|imagen|immagine"
@@ -91,8 +86,6 @@ _OTHER_WORK = re.compile(
     r"(?: (?:by|von|par|por|de|di|door))?[ .:：/–—-]*$",
     re.IGNORECASE,
 )
-_LABELS = frozenset(_LABEL_WORDS.split())
-_NOT_IN_NAMES = _LABELS | _JOB_WORDS
 _NO_USER_NAME = re.compile(r"^\d+(?!\w)|[:：]")
 _LONGEST_BYLINE = 500
 _LONGEST_NAME = 80
@@ -141,11 +134,13 @@ def is_user_name(name: str) -> bool:
 def is_personal_name(name: str) -> bool:
     """Whether a text has the form of a full name: two to five words, each with a capital."""
     words = [word for word in name.split() if not (word[0].islower() and _PARTICLE.fullmatch(word))]
+    # "Link" and "Read" are also surnames.
+    is_surname = len(words) == 2 and begins_with_given_name(name)
     return (
         2 <= len(words) <= 5
         and all(word[0].isalpha() and not word[0].islower() for word in words)
         and not name.endswith((":", "!", "?"))
-        and _NOT_IN_NAMES.isdisjoint(name.lower().removeprefix("the ").split())
+        and (is_surname or _NOT_IN_NAMES.isdisjoint(name.lower().removeprefix("the ").split()))
         and ":" not in name
         and (" der " not in name or " van " in name or " von " in name)
     )

@@ -38,6 +38,10 @@ def lines(text):
 <div data-testid=author-name>Tova Hal</div>
 <div id=author>Tova Hal</div>
 <p>Ein Gastbeitrag von Tova Hal</p>
+<p>Text und Fotos: Tova Hal</p>
+<p>Posted in Bogs by Tova Hal</p>
+<p>Door Tova Hal op 3 mei 2021</p>
+<div class=author>Tova Hal</div><div class=author><a href=/x>Artikel Vorlesen</a></div>
 """)
 def test_the_author_by_the_heading(line):
     assert result(body=page(line))["authors"] == ["Tova Hal"]
@@ -93,6 +97,8 @@ def test_an_agency_signs_what_no_one_else_does(body):
 <p>We walked the bog one morning with <a href=/author/ivo>Ivo Ek</a> and his dog.</p>
 <p>Raised Bogs | 3 May 2021</p>
 <p>Author of</p>
+<div class=photo><img src=/p.jpg><span class=author>Ivo Ek</span></div>
+<p class=author>Ivo Ek / Getty Images</p>
 <h3>Contact</h3><p>Anna Hal</p>
 <ol class=references><li><span class=author>Ivo Ek</span>, Fens</li></ol>
 """)
@@ -114,6 +120,10 @@ def test_a_name_that_is_not_the_authors(line, place):
 def test_a_sites_owner_yields_only_to_a_plain_byline(line, author):
     found = result(meta("author", "Tova Hal"), page(line), url="https://tovahal.invalid/peat")
     assert found["authors"] == [author]
+
+
+def test_a_surname_may_be_the_word_of_a_label():
+    assert result(body=page("<p>By Anna Link</p>"))["authors"] == ["Anna Link"]
 
 
 def test_a_sites_owner_stays_among_its_authors():
@@ -160,8 +170,10 @@ def test_the_date_by_the_heading_or_at_the_end(line, place):
         page(TEXT * 30 + "<p>Erstellt am 3. Mai 2021</p>"),
         page(TEXT * 5 + "<p><span class=author>Tova Hal</span> · <span>3 May 2021</span></p>"),
         page("<h2>A slow story</h2><p>3 May 2021</p>"),
+        page(end="<footer>Posted on 3 May 2021</footer>"),
+        page(end="<p>&nbsp;</p><p>&nbsp;3 May 2021</p>"),
     ],
-    ids=["above", "inside", "far label", "far byline", "deck"],
+    ids=["above", "inside", "far label", "far byline", "deck", "footer", "spaces"],
 )
 def test_the_date_elsewhere(body):
     assert result(body=body)["published"] == DAY
@@ -199,10 +211,22 @@ def test_the_date_in_a_url(path):
 <p>A <b>long</b> series.</p><section><h2>Earlier in this series</h2><div><a href=/11>Fens</a><time>3 May 2021</time></div></section>
 <div><h3><a href=/11>Why fens drain</a></h3><p>Published 3 May 2021</p></div>
 <p>Published 3 May 2099</p>
+<p>Source: Fen Post, 3 May 2021</p>
 """)  # noqa: E501
 @pytest.mark.parametrize("place", ["header", "end"])
 def test_a_date_that_is_not_the_pages(line, place):
     assert result(body=page(**{place: line}))["published"] is None
+
+
+@lines("""
+<h2>References</h2><p>Ek, I. (3 May 2021). Fens.</p>
+<ul><li><a href=/1>One</a> <i class=date>3 May 2021</i><li><a href=/2>Two</a></ul>
+<table><tr><td>Flood<td class=date>3 May 2021</table>
+<div><span class=date>3 May 2021</span> Town Hall</div>
+<p><a href=/x>Fens drain</a> (3 May 2021)</p>
+""")
+def test_below_the_text_a_date_belongs_to_its_row(line):
+    assert result(body=page(end=line))["published"] is None
 
 
 @pytest.mark.parametrize(
