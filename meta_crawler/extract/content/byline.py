@@ -1,6 +1,5 @@
 """Who wrote the page, from what it shows."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import compress, count, islice
 
@@ -20,6 +19,7 @@ from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
 from meta_crawler.extract.content.regions import names_of
 from meta_crawler.extract.values.names import AUTHOR_LABEL, is_personal_name, is_user_name
 from meta_crawler.extract.values.text import distinct, squash, tidy
+from meta_crawler.patterns import pattern
 
 # Each test of a class is a pass over the tree, so the likeliest is tried before the others.
 _AUTHOR_MARKS = (
@@ -31,17 +31,17 @@ _HINTS = (
     "a[href], .fn, .username, .writer, #author, #byline, [data-testid*=author], "
     "[data-testid*=byline]"
 )
-_PLAIN_MARK = re.compile(
+_PLAIN_MARK = pattern(
     r"(?:(?:entry|post|article|artikel|story|news|blog|meta|byline|header|info|\w\w?)[-_]+)*"
     r"(?:authors?|autor(?:en)?|auteur)(?:[-_]*(?:names?|link|info|line|wrapper))?"
 )
-_PROFILE = re.compile(
+_PROFILE = pattern(
     r"/(?:authors?|autor(?:e[ns]?|i|innen)?|auteurs?|writers?|journalists?|contributors?|by"
     r"|redakt\w+|members?|users?)/[^/]"
 )
-_LABEL = re.compile(rf"{AUTHOR_LABEL}|posted by ")
-_ACRONYM = re.compile(r"(?<!\S)(?!II)[A-Z]{3,}\d* ")
-_DATE_AFTER = re.compile(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
+_LABEL = pattern(rf"{AUTHOR_LABEL}|posted by ")
+_ACRONYM = pattern(r"(?<!\S)(?!II)[A-Z]{3,}\d* ")
+_DATE_AFTER = pattern(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
 _LONGEST_LABELLED = 100

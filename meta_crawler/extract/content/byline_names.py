@@ -17,10 +17,11 @@ from meta_crawler.extract.values.names import (
     names_in,
 )
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 
 LONGEST_BYLINE = 150
 _NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
-_NOT_THE_NAME = re.compile(
+_NOT_THE_NAME = pattern(
     r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
     r"|authori[tsz]|follow|share|location|affiliation"
 )
@@ -29,15 +30,15 @@ _CONTROL = (
     "button, [role=button], .btn, .button, a[href^='javascript:'], a[href*='#comment'], "
     "a[href$='#respond']"
 )
-_LEAD = re.compile(BYLINE_LEAD, re.IGNORECASE)
-_LATER_LEAD = re.compile(rf"(?:[|•·–—,\d/-]| Uhr| [ap]m) (?i:{BYLINE_LEAD})")
-_PICTURE_SOURCE = re.compile(
+_LEAD = pattern(BYLINE_LEAD, re.IGNORECASE)
+_LATER_LEAD = pattern(rf"(?:[|•·–—,\d/-]| Uhr| [ap]m) (?i:{BYLINE_LEAD})")
+_PICTURE_SOURCE = pattern(
     r"\((?:[FP]h?otos?|Bild)\)$|Getty|Shutterstock|Unsplash|Pixabay|Pexels|Alamy|iStock|Imago\b"
     r"|Adobe Stock|Wikimedia Commons|[Pp]icture[ -][Aa]lliance"
 )
 _JOINT = r"(?:[,&/]|\b(?:and|und|et|y|e|og|och))"
-_STARTS_JOINED, _ENDS_JOINED = re.compile(rf"{_JOINT}(?: |$)"), re.compile(rf"{_JOINT}$")
-_ONE_CAPITALISED_WORD = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
+_STARTS_JOINED, _ENDS_JOINED = pattern(rf"{_JOINT}(?: |$)"), pattern(rf"{_JOINT}$")
+_ONE_CAPITALISED_WORD = pattern(r"[A-ZÀ-Þ][a-zß-ÿ-]+")
 _MOST_PIECES = 12
 _MOST_BESIDE = 30
 

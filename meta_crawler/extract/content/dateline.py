@@ -1,6 +1,5 @@
 """When the page was published and changed, from what it shows."""
 
-import re
 from collections.abc import Iterable, Iterator
 from itertools import chain, islice, takewhile
 
@@ -11,16 +10,17 @@ from meta_crawler.extract.content.own_dates import OwnDate, own_date
 from meta_crawler.extract.values import date_roles
 from meta_crawler.extract.values.dates import Written, date_in_url, dates_in, has_date, read_date
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 
 _MARKED = (
     "time, [itemprop=datePublished], .published, "
     "[class*=dat i]:is([class*=date i], [class*=datum i])"
 )
 _MARKED_FURTHER_OFF = "time, .published, .post-date, .entry-date, .postdate, .article-date"
-_ENDS_DATELINE = re.compile(r"[. ]*(?:$|[)–—:|•-])")
-_DIGIT = re.compile(r"\d")
-_YEAR = re.compile(r"19\d\d|20\d\d|\.\d\d\.\d\d|/\d\d/\d\d")
-_END_OF_DATE = re.compile(r"(?:[^\W\d]+\.?,? |, )?20\d\d")
+_ENDS_DATELINE = pattern(r"[. ]*(?:$|[)–—:|•-])")
+_DIGIT = pattern(r"\d")
+_YEAR = pattern(r"19\d\d|20\d\d|\.\d\d\.\d\d|/\d\d/\d\d")
+_END_OF_DATE = pattern(r"(?:[^\W\d]+\.?,? |, )?20\d\d")
 _LONGEST_PIECE = 12
 _MOST_TRIED = 10
 _LONGEST_LINE = 100

@@ -1,6 +1,5 @@
 """Whether a date on the page is the page's own, and of its publication or of a change."""
 
-import re
 from datetime import date, timedelta
 from itertools import chain, islice
 from typing import NamedTuple
@@ -16,11 +15,12 @@ from meta_crawler.extract.values import date_roles
 from meta_crawler.extract.values.date_roles import Role
 from meta_crawler.extract.values.dates import Written
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 
-_CREDITS = re.compile(
+_CREDITS = pattern(
     r"meta|byline|aut(?:h?o|eu)r|footer|header|submitted|(?:post|entry|article)[-_]*(?:info|date|time)"
 )
-_WORD = re.compile(r"[^\W\d]{4}")
+_WORD = pattern(r"[^\W\d]{4}")
 _LEVELS_OF_ROW = 4
 # Tomorrow has begun somewhere, and a paper dates its issue a day ahead.
 _AHEAD = timedelta(days=2)

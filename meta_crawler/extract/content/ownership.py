@@ -1,6 +1,5 @@
 """Tell the page's own names and dates from those of what it quotes, cites, lists or describes."""
 
-import re
 from functools import lru_cache
 from itertools import islice
 
@@ -10,9 +9,10 @@ from meta_crawler.extract.content.nearby import Nearby, first_text, lines_before
 from meta_crawler.extract.content.regions import Surroundings, names_of
 from meta_crawler.extract.values.dates import has_date
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 
 _QUOTING_TAGS = frozenset({"blockquote", "q", "pre", "code", "del", "label", "figure"})
-_ANOTHERS_NAME = re.compile(
+_ANOTHERS_NAME = pattern(
     r"tweet|twitter|instagram|(?<![a-z])(?:pull|block)?quote|zitat|embed|infobox|factbox|steckbrief"
     r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation(?!_)|literatur(?![a-z])|(?:person|contact|subject)[-_]*card|timeline|playlist|upcoming|agenda"
     r"|(?:book|song|track|album|product|review|guest|speaker|source)[-_]*(?:author|card|info|by)"
@@ -20,15 +20,13 @@ _ANOTHERS_NAME = re.compile(
     r"|photographer|fotograf|illustrat|translat|reviewer|licen[sc]e|pagination|pager"
     r"|(?<![a-z])(?:prev|previous|next|other|more)(?![a-z])|episodes(?![a-z])|episode-?list"
 )
-_ANOTHERS_TYPE = re.compile(r"/(?:\w*Event|Book|Movie|Review|Quotation|ImageObject|Photograph)$")
-_ANOTHERS_PROPERTY = re.compile(r"citation|about|mentions|itemReviewed|isBasedOn|image")
-_CREDIT = re.compile(r"credit(?!s)")
-_PICTURE_FRAME = re.compile(r"(?!.*(?:aut|avatar|byline)).*?(?<![a-z])(?:photo|foto|image|bild)")
-_STATE = re.compile(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
+_ANOTHERS_TYPE = pattern(r"/(?:\w*Event|Book|Movie|Review|Quotation|ImageObject|Photograph)$")
+_ANOTHERS_PROPERTY = pattern(r"citation|about|mentions|itemReviewed|isBasedOn|image")
+_CREDIT = pattern(r"credit(?!s)")
+_PICTURE_FRAME = pattern(r"(?!.*(?:aut|avatar|byline)).*?(?<![a-z])(?:photo|foto|image|bild)")
+_STATE = pattern(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
 # Credits share a line with a link to the comments or a trail, or are named after their small type.
-_MISNAMED = re.compile(
-    r"(?:date|meta|byline|entry)\S*comments|text-caption|breadcrumb|^aside .*meta"
-)
+_MISNAMED = pattern(r"(?:date|meta|byline|entry)\S*comments|text-caption|breadcrumb|^aside .*meta")
 _LEVELS_OF_HEADER = 2
 _LINES_OF_DECK = 3
 _HEADINGS = "h1, h2, h3, h4, h5"

@@ -26,7 +26,7 @@ _MOST_TRIED = 40
 
 def find_picture(document: Document, around: Surroundings) -> str | None:
     """Pictures nearer the heading come first, so one in the article beats the masthead's."""
-    images = document.tree.select("img, video[poster]")[: 2 * _MOST_TRIED]
+    images = document.tree.select("img")[: 2 * _MOST_TRIED] + document.tree.select("video")[:5]
     for image in sorted(images, key=around.level)[:_MOST_TRIED]:
         address = _address(image)
         is_shown = address and _is_picture(image, address) and _is_own(image, around)

@@ -1,6 +1,5 @@
 """What the page's own video and audio elements play."""
 
-import re
 from collections.abc import Iterator
 
 from turbohtml import Element
@@ -8,9 +7,10 @@ from turbohtml import Element
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.recordings import Recording, first_recordings
+from meta_crawler.patterns import pattern
 
 # What a player holds until a script gives it the real file.
-_STAND_IN = re.compile(r"^#|\{|/(?:blank|empty|silence)\.\w+$")
+_STAND_IN = pattern(r"^#|\{|/(?:blank|empty|silence)\.\w+$")
 _MOST_TRIED = 10
 
 

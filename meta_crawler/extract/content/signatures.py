@@ -1,6 +1,5 @@
 """Names that no word or class marks as the author's: only their place on the page does."""
 
-import re
 from collections.abc import Iterator
 from itertools import chain, islice
 
@@ -12,17 +11,18 @@ from meta_crawler.extract.values.dates import has_date
 from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import is_personal_name, names_in
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 
-_IN_BRACKETS = re.compile(r"[.!?] \(([^()]{5,40})\)$")
+_IN_BRACKETS = pattern(r"[.!?] \(([^()]{5,40})\)$")
 _AGENCY = (
     r"(?:\w{2,5}/)*(?:dpa|AFP|afp|AP|APA|Reuters|epd|KNA|kna|sid|SID|sda|SDA|EFE|ANSA|PAP|ANP|Belga"
     r"|Lusa|NTB|PTI|AAP|JIJI|Kyodo|Yonhap|Xinhua)(?:[/-]\w{2,7})*"
 )
 # "Oslo (AFP) - " before the first words, or the agency on a line of its own or after the last.
-_AGENCY_CREDIT = re.compile(
+_AGENCY_CREDIT = pattern(
     rf"[\w ./-]{{0,30}}\(({_AGENCY})\) ?[-–—.]|(?:Quelle: |Source: )?\(?({_AGENCY})\)?$"
 )
-_AGENCY_AT_END = re.compile(rf"\(({_AGENCY})\)$")
+_AGENCY_AT_END = pattern(rf"\(({_AGENCY})\)$")
 _LINES_OF_CREDITS = 5
 _LONGEST_SIGNATURE = 60
 _LONGEST_AGENCY = 25

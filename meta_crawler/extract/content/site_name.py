@@ -4,10 +4,11 @@ import re
 
 from meta_crawler.extract.values.text import squash
 from meta_crawler.extract.values.titles import Site, segments
+from meta_crawler.patterns import pattern
 
-_WEAK_BREAK = re.compile(r" ?: | \(|\)$")
+_WEAK_BREAK = pattern(r" ?: | \(|\)$")
 # Such as "Page 2", "Part 3 of 4" or a date; but not "Channel 4".
-_NUMBERING = re.compile(
+_NUMBERING = pattern(
     r"[\W\d]*|(?:page|seite|página|pagina|strona|part|teil|vol|no|episode|folge)\.? \d.*|.*\d{4}",
     re.IGNORECASE,
 )

@@ -1,10 +1,10 @@
 """What a date is the date of, by the words and class names around it."""
 
-import re
 from enum import Enum
 from functools import lru_cache
 
 from meta_crawler.extract.values.names import BYLINE_LEAD
+from meta_crawler.patterns import pattern
 
 
 class Role(Enum):
@@ -35,9 +35,9 @@ _OTHER = (
     r"|nächste|heute|foto|consult[ée]|consultad|consultat|\bnée? le|jusqu|prochain|próxim|prossim"
     r"|hasta|geraadpleegd|dostęp|обращения|[*†©]"
 )
-_SAYS_MODIFIED, _SAYS_PUBLISHED = re.compile(_MODIFIED), re.compile(_PUBLISHED)
-_SAYS_OTHER = re.compile(_OTHER)
-_CALLED_OTHER = re.compile(
+_SAYS_MODIFIED, _SAYS_PUBLISHED = pattern(_MODIFIED), pattern(_PUBLISHED)
+_SAYS_OTHER = pattern(_OTHER)
+_CALLED_OTHER = pattern(
     r"(?<![a-z])event|(?:start|end|due|current|access|birth|death)[-_]?date|dtstart|dtend|deadline"
     r"|deliver|expir|today|retriev|bday|termin(?![a-z])|date[-_]?(?:start|end|now)"
 )
@@ -47,24 +47,24 @@ _DATE_WORD = (
     r"|(?:press|for immediate) release|presse(?:mitteilung|meldung|information)"
     r"|meldung|artikel|beitrag)"
 )
-_ONLY_DATE_WORD = re.compile(rf"\W*{_DATE_WORD}(?: vom| du| of| nr\.? ?\S+ vom)?\W*")
+_ONLY_DATE_WORD = pattern(rf"\W*{_DATE_WORD}(?: vom| du| of| nr\.? ?\S+ vom)?\W*")
 # "Published", "First published" and "This entry was posted", but not "The study was published".
 _OPENING = (
     r"\W*(?:(?:this|diese[rs]|ce|cet|est[ae]|quest[oa]|dit) (?:\S+ ){1,3}"
     r"|(?:last|first|originally|zuletzt|letzte|erst|zuerst|dernière|[úu]ltim[ao]|laatst|page|seite"
     r"|article|artikel|beitrag|date|datum|fecha|data|дата|of|der|de|di|was) ?){0,3}"
 )
-_LABEL = re.compile(rf"{_OPENING}\w{{0,2}}?(?:{_PUBLISHED}|{_MODIFIED})")
-_OWN_SENTENCE = re.compile(r"diese[rs] (?:beitrag|eintrag|artikel|text) (?:wurde|erschien)")
-_ANY_LABEL = re.compile(
+_LABEL = pattern(rf"{_OPENING}\w{{0,2}}?(?:{_PUBLISHED}|{_MODIFIED})")
+_OWN_SENTENCE = pattern(r"diese[rs] (?:beitrag|eintrag|artikel|text) (?:wurde|erschien)")
+_ANY_LABEL = pattern(
     rf"{_LABEL.pattern}|{_OWN_SENTENCE.pattern}|(?:date|datum|stand|fecha|data|дата) ?(?::|$)"
 )
-_SAYS_WROTE = re.compile(r"(?:wrote on|schrieb am|a écrit le)$")
-_BYLINE = re.compile(rf"\W*(?:{BYLINE_LEAD})")
-_LAST_PART = re.compile(r"(?:[|•·»(\[]|//| [–—/-] |\d\d:\d\d)(?!.*(?:[|•·»(\[]|//| [–—/-] ))")
-_FROM_DAY = re.compile(r"(?<![\d:])\d\d?\.? ?(?:[–-]|to|bis|au|al|and|und) ?$")
-_TO_DAY = re.compile(r",? ?(?:[–-]|to|bis|au|al) ?\d\d?(?:\.\d\d?\.|\.? \w+ )\d{4}")
-_HOURS = re.compile(r"\d(?::\d\d| ?[ap]m)? ?(?:[–-]|to|bis) ?\d\d?(?::\d\d| ?[ap]m| uhr)")
+_SAYS_WROTE = pattern(r"(?:wrote on|schrieb am|a écrit le)$")
+_BYLINE = pattern(rf"\W*(?:{BYLINE_LEAD})")
+_LAST_PART = pattern(r"(?:[|•·»(\[]|//| [–—/-] |\d\d:\d\d)(?!.*(?:[|•·»(\[]|//| [–—/-] ))")
+_FROM_DAY = pattern(r"(?<![\d:])\d\d?\.? ?(?:[–-]|to|bis|au|al|and|und) ?$")
+_TO_DAY = pattern(r",? ?(?:[–-]|to|bis|au|al) ?\d\d?(?:\.\d\d?\.|\.? \w+ )\d{4}")
+_HOURS = pattern(r"\d(?::\d\d| ?[ap]m)? ?(?:[–-]|to|bis) ?\d\d?(?::\d\d| ?[ap]m| uhr)")
 _MOST_PLAIN_WORDS = 3
 _LONGEST_LABEL = 60
 

@@ -7,6 +7,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from meta_crawler.extract.values.months import MONTHS
+from meta_crawler.patterns import pattern
 
 _MONTH = r"(?P<name>[^\s\d.,/|:()\-–]{3,13})\.?"
 _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°)?"
@@ -22,11 +23,11 @@ _SPELLINGS = (
     rf"{_START}{_YEAR}\.? {_MONTH} (?P<day>\d\d?)(?![\d:])",
     rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
 )
-_DAYS = tuple(map(re.compile, _SPELLINGS))
-_WORD_FIRST = re.compile(r".{0,20}?[^\W\d]{6}")
-_DIGIT = re.compile(r"\d")
-_MAY_HOLD_DATE = re.compile(r"[12]\d{3}(?!\d)|\d\d[./]\d\d[./]\d")
-_CLOCK = re.compile(
+_DAYS = tuple(map(pattern, _SPELLINGS))
+_WORD_FIRST = pattern(r".{0,20}?[^\W\d]{6}")
+_DIGIT = pattern(r"\d")
+_MAY_HOLD_DATE = pattern(r"[12]\d{3}(?!\d)|\d\d[./]\d\d[./]\d")
+_CLOCK = pattern(
     r"(?:t|\W{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.?) )?)"
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
     r" ?(?:(?P<half>[ap])\.?m\b\.?)? ?(?P<zone>[a-z]{1,4}\b)? ?"
@@ -48,15 +49,15 @@ _ZONES_AT = {
     11: "aedt",
 }
 _ZONE_HOURS = {zone: hours for hours, zones in _ZONES_AT.items() for zone in zones.split()}
-_ISO = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?:19|20)\d{6}T\d{4}")
-_OFFSET_IN_SECONDS = re.compile(r"[+-]\d\d:?\d\d:?\d\d[.,\d]*$")
-_COMPACT = re.compile(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?")
-_UNIX_TIME = re.compile(r"(1\d{9})(?:\d{3})?")
-_YEAR_OR_MONTH = re.compile(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?")
+_ISO = pattern(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d|(?:19|20)\d{6}T\d{4}")
+_OFFSET_IN_SECONDS = pattern(r"[+-]\d\d:?\d\d:?\d\d[.,\d]*$")
+_COMPACT = pattern(r"((?:19|20)\d\d)(\d\d)(\d\d)(?:\d{4}|\d{6})?")
+_UNIX_TIME = pattern(r"(1\d{9})(?:\d{3})?")
+_YEAR_OR_MONTH = pattern(r"([12]\d{3})(?:[-/](0?[1-9]|1[0-2]))?")
 _DAYS_IN_URL = (
-    re.compile(r"(?<!\d)(?P<y>(?:19|20)\d\d)([/_-]?)(?P<m>0[1-9]|1[0-2])\2(?P<d>[0-3]\d)(?!\d)"),
-    re.compile(r"/(?P<y>20\d\d)/(?P<m>[01]\d|[a-z]{3}(?=/)|\d(?=/))[/-]?(?P<d>[0-3]?\d)/"),
-    re.compile(r"/(?P<d>[0-3]\d)-(?P<m>[01]\d)-(?P<y>20\d\d)(?![^/.-])"),
+    pattern(r"(?<!\d)(?P<y>(?:19|20)\d\d)([/_-]?)(?P<m>0[1-9]|1[0-2])\2(?P<d>[0-3]\d)(?!\d)"),
+    pattern(r"/(?P<y>20\d\d)/(?P<m>[01]\d|[a-z]{3}(?=/)|\d(?=/))[/-]?(?P<d>[0-3]?\d)/"),
+    pattern(r"/(?P<d>[0-3]\d)-(?P<m>[01]\d)-(?P<y>20\d\d)(?![^/.-])"),
 )
 # What a serialiser writes for "no date".
 _ZERO_DAYS = frozenset({date(1970, 1, 1), date(1969, 12, 31), date(1900, 1, 1), date(1899, 12, 30)})

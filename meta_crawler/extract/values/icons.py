@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable
 from functools import lru_cache
 
+from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Icon
 
-_SIZE = re.compile(r"(?<!\d)(\d{1,4})[x×](\d{1,4})(?!\d)", re.IGNORECASE)
-_SIDE_IN_NAME = re.compile(
-    r"(?<![a-z\d])(16|32|48|64|96|128|144|152|180|192|196|256|384|512)\.\w+$"
-)
+_SIZE = pattern(r"(?<!\d)(\d{1,4})[x×](\d{1,4})(?!\d)", re.IGNORECASE)
+_SIDE_IN_NAME = pattern(r"(?<![a-z\d])(16|32|48|64|96|128|144|152|180|192|196|256|384|512)\.\w+$")
 # What an icon of each relation usually measures, when nothing says.
 _USUAL_SIDE = {"apple-touch-icon": 180, "apple-touch-icon-precomposed": 180, "fluid-icon": 128}
 _FAVICON_SIDE = 32

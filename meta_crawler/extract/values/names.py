@@ -4,6 +4,7 @@ import re
 from functools import lru_cache
 
 from meta_crawler.extract.values.given_names import begins_with_given_name
+from meta_crawler.patterns import pattern
 
 # Words that can only announce an author, wherever on the page they stand.
 AUTHOR_LABEL = (
@@ -24,39 +25,39 @@ BYLINE_LEAD = (
     r"|veröffentlicht|publiziert|erstellt|eingestellt|gepostet|publié|rédigé|publicado|geschreven"
     r"|skrevet) )?(?:by|von|par|por|door|di|av|af|oleh)(?:: ?| |$)"
 )
-_LEAD = re.compile(rf"(?!(?-i:Di|Av|Af) )(?:{BYLINE_LEAD})", re.IGNORECASE)
-_PLAIN_NAME = re.compile(r"[A-ZÀ-Þ][a-zß-ÿ]{3,} [A-ZÀ-Þ][a-zß-ÿ]+")
-_ADDRESS = re.compile(r"://|^www\.|^[@/#]")
-_EMAIL_WITH_NAME = re.compile(r"\S+@\S+ \((.+)\)")
-_REMARK = re.compile(r" ?(?:\([^()]*\)|<[^<>]*>|(?<!\S)\S*@\S+)")
-_TAIL = re.compile(
+_LEAD = pattern(rf"(?!(?-i:Di|Av|Af) )(?:{BYLINE_LEAD})", re.IGNORECASE)
+_PLAIN_NAME = pattern(r"[A-ZÀ-Þ][a-zß-ÿ]{3,} [A-ZÀ-Þ][a-zß-ÿ]+")
+_ADDRESS = pattern(r"://|^www\.|^[@/#]")
+_EMAIL_WITH_NAME = pattern(r"\S+@\S+ \((.+)\)")
+_REMARK = pattern(r" ?(?:\([^()]*\)|<[^<>]*>|(?<!\S)\S*@\S+)")
+_TAIL = pattern(
     r" (?:[|•·–—-] |(?:op|il|den|em) \d"
     r"|(?:on|am|le|el|in|[Uu]pdated|[Pp]ublished|[Pp]osted)\b(?! [a-z])"
     r"|(?:Fotos?|Photos?|Illustration(?:en|s)?)(?::| von| by))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
     r"| 기자"
 )
-_BETWEEN_NAMES = re.compile(
+_BETWEEN_NAMES = pattern(
     r" ?[،、] ?|,? (?:and|und|et|y|e|en|og|och|i|и|&|/|\+) |,(?! (?:Jr|Sr|Inc|Ltd|LLC|II|III)\b) ?"
 )
-_ROLE = re.compile(
+_ROLE = pattern(
     r"\b(?:editor|writer|reporter|correspondent|contributor|columnist|journalist|producer|analyst"
     r"|critic|director|manager|redakteur|redakteurin|korrespondent|korrespondentin)$"
     r"|^(?:ph\.?d|m\.?d)\.?$",
     re.IGNORECASE,
 )
-_BODY = re.compile(
+_BODY = pattern(
     r"(?:the )?(?:\S+ )?(?:department|ministry|institute?|university|cent(?:re|er)|society|office"
     r"|association|council|school|museum|agency|\w*(?:ministerium|amt|verband|zentrum)) "
     r"(?:of|for|für|der) ",
     re.IGNORECASE,
 )
-_NOBODY = re.compile(
+_NOBODY = pattern(
     r"[\W\d_]*|admin(?:istrator)?|super user|webmaster|unknown|anonymous|authors?|autor(?:in)?|user"
     r"|by|von|default|none|null|undefined|your name|no author|posted|published|updated|stand"
     r"|[0-9a-f-]{16,}",
     re.IGNORECASE,
 )
-_PARTICLE = re.compile(
+_PARTICLE = pattern(
     r"v[ao]n|de[rnl]?|della|d[iaou]|d[ao]s|l[ae]|[ae]l|bin|ibn|te[nr]|zu|[ye]|(?:al-|el-|d['’]).+"
 )
 # Words of links and labels, which are capitalised as names are.
@@ -77,7 +78,7 @@ _LABELS = frozenset(_LABEL_WORDS.split())
 _JOB_WORDS = "contributor editor editors news reporter staff university writer writers"
 _NOT_IN_NAMES = _LABELS.union(_JOB_WORDS.split())
 # What else a page gives credit for.
-_OTHER_WORK = re.compile(
+_OTHER_WORK = pattern(
     r"(?:\b(?:photo(?:s|graphs?|graphy|grapher)?|foto(?:s|graf\w*)?|images?|imagen|immagine"
     r"|pictures?|bild(?:er|quelle|rechte|nachweis)?|titel(?:bild|foto)|illustrat\w+|ilustra\w+"
     r"|gra(?:ph|f)i(?:cs?|k)|artwork|cover|video|credits?|crédits?|source|quelle|fuente|translat\w+"
@@ -86,7 +87,7 @@ _OTHER_WORK = re.compile(
     r"(?: (?:by|von|par|por|de|di|door))?[ .:：/–—-]*$",
     re.IGNORECASE,
 )
-_NO_USER_NAME = re.compile(r"^\d+(?!\w)|[:：]")
+_NO_USER_NAME = pattern(r"^\d+(?!\w)|[:：]")
 _LONGEST_BYLINE = 500
 _LONGEST_NAME = 80
 

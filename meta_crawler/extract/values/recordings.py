@@ -1,8 +1,9 @@
 """Tell a video or a sound from a picture, and from the page of a player."""
 
-import re
 from collections.abc import Iterable
 from typing import NamedTuple
+
+from meta_crawler.patterns import pattern
 
 _VIDEO = "mp4 m4v webm ogv mov mkv avi wmv flv mpg mpeg 3gp"
 _AUDIO = "mp3 m4a m4b aac oga opus wav flac weba wma aif aiff"
@@ -11,8 +12,8 @@ _FIELD_OF_EXTENSION = dict.fromkeys(_VIDEO.split(), "video") | dict.fromkeys(
 )
 # These hold a video or a sound alike.
 _EITHER_EXTENSION = frozenset({"ogg", "m3u8", "mpd"})
-_EITHER_TYPE = re.compile(r"application/(?:ogg|dash\+xml|octet-stream|[\w.-]*(?:mpegurl|mp4))")
-_NOT_A_RECORDING = re.compile(
+_EITHER_TYPE = pattern(r"application/(?:ogg|dash\+xml|octet-stream|[\w.-]*(?:mpegurl|mp4))")
+_NOT_A_RECORDING = pattern(
     r"\.(?:html?|swf|jpe?g|png|gif|webp|avif|svg)$|//(?:player|embed|w)\.|//youtu\.be/"
     r"|/(?:embed\w*|i?frame|(?:video)?player|watch)(?:[/.]|$)"
 )
