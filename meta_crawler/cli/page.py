@@ -15,6 +15,7 @@ from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.net.responses import XHTML_TYPE
 from meta_crawler.net.start_urls import has_web_scheme, looks_like_url
 from meta_crawler.options.table import PageKeywords
+from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Record
 from meta_crawler.version import VERSION
 
@@ -27,7 +28,7 @@ _DESCRIPTION = """commands, each with its own --help:
   preview URL ...         print a preview of each link
 
 With no command, print one page's metadata as JSON."""
-_FILE_NAME = re.compile(r"[^/]*\.x?html?", re.IGNORECASE)
+_FILE_NAME = pattern(r"[^/]*\.x?html?", re.IGNORECASE)
 
 
 def run(argv: list[str]) -> int:

@@ -1,14 +1,14 @@
 """Records on standard output."""
 
-import re
 import sys
 
 import orjson
 
+from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Record
 
 # JSON escapes the other control codes by itself.
-_ACTIVE_IN_JSON = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+_ACTIVE_IN_JSON = pattern("[\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def print_record(record: Record, indented: bool) -> None:

@@ -1,6 +1,5 @@
 """A page, parsed once, with the parts that several sources share."""
 
-import re
 from collections.abc import Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -16,10 +15,11 @@ from meta_crawler.net.headers import Headers
 from meta_crawler.net.queries import with_query_in
 from meta_crawler.net.responses import XML_TYPES, parse_refresh
 from meta_crawler.net.urls import page_key, resolve
+from meta_crawler.patterns import pattern
 
-_HEADER_LINK = re.compile(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
-_HEADER_PARAMETER = re.compile(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
-_HOME_PAGE = re.compile(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
+_HEADER_LINK = pattern(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
+_HEADER_PARAMETER = pattern(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
+_HOME_PAGE = pattern(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
 _RELATED_PAGES = frozenset({"next", "prev", "previous", "canonical", "alternate"})
 _UNSEEN = ("script", "style", "template", "title", "desc")

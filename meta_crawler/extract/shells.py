@@ -6,13 +6,15 @@ from collections.abc import Sequence
 import turbohtml
 from turbohtml import Element
 
+from meta_crawler.patterns import pattern
+
 _SHELL_TEXT_LENGTH = 80
 # Where a framework mounts its application.
 _MOUNT_POINTS = (
     "#root, #app, #__next, #__nuxt, #___gatsby, #svelte, app-root, [ng-app], [ng-view], [ui-view]"
 )
-_LOADING = re.compile(r"\W*(?:(?:loading|please wait)\b.{0,40})?", re.IGNORECASE)
-_LEAVING = re.compile(r"\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\s*\(")
+_LOADING = pattern(r"\W*(?:(?:loading|please wait)\b.{0,40})?", re.IGNORECASE)
+_LEAVING = pattern(r"\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign)\s*\(")
 _OWN_CONTENT = (
     f"{_MOUNT_POINTS}, img, video, iframe, form, meta[name=description i], meta[property^='og:']"
 )

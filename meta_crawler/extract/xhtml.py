@@ -5,18 +5,20 @@ Everything downstream reads HTML trees, and a page that is not quite well-formed
 
 import re
 
-_DECLARED_ENCODING = re.compile(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)""")
+from meta_crawler.patterns import pattern
+
+_DECLARED_ENCODING = pattern(rb"""<\?xml[^>]*?\sencoding\s*=\s*["']([\w.:-]+)""")
 _ATTRIBUTES = rb"""(?:[^<>"'/]|/(?!>)|"[^"<]*+"|'[^'<]*+')*+"""
 _CDATA = rb"<!\[CDATA\[(?P<cdata>.*?)(?:\]\]>|\Z)"
 # Each opening that is never closed runs to the end, so that no text is scanned twice.
-_READ_OTHERWISE = re.compile(
+_READ_OTHERWISE = pattern(
     rb"<!--.*?(?:-->|\Z)"
     rb"|" + _CDATA + rb"|"
     rb"(?P<opening><(?P<name>[a-zA-Z][\w:.-]*+)" + _ATTRIBUTES + rb")/>"
     rb"|(?P<script><script\b" + _ATTRIBUTES + rb">)(?P<code>.*?)(?=</script|\Z)",
     re.DOTALL,
 )
-_IN_CODE = re.compile(_CDATA + rb"|&(?P<entity>amp|lt|gt|quot|apos);", re.DOTALL)
+_IN_CODE = pattern(_CDATA + rb"|&(?P<entity>amp|lt|gt|quot|apos);", re.DOTALL)
 _ENTITIES = {b"amp": b"&", b"lt": b"<", b"gt": b">", b"quot": b'"', b"apos": b"'"}
 
 

@@ -4,18 +4,18 @@ A visit that starts at a public address stays on public ones. One that the user 
 private address may go anywhere.
 """
 
-import re
 import socket
 from collections.abc import Iterable
 from functools import lru_cache
 from ipaddress import IPv4Address, IPv6Address, IPv6Network, ip_address
 
 from meta_crawler.errors import PrivateAddressError
+from meta_crawler.patterns import pattern
 
 # IPv6 ranges whose last 32 bits are an IPv4 address: mapped, compatible and NAT64.
 _CARRYING_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))
 _LOCAL_NAT64 = IPv6Network("64:ff9b:1::/48")
-_ADDRESS = re.compile(r"\d+\.\d+\.\d+\.\d+|.*:.*")
+_ADDRESS = pattern(r"\d+\.\d+\.\d+\.\d+|.*:.*")
 
 
 def is_address(host: str) -> bool:

@@ -3,7 +3,6 @@
 The standard library's jar rewrites values, and libcurl's takes no cookie from outside a transfer.
 """
 
-import re
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
@@ -11,12 +10,13 @@ from typing import Any, NamedTuple
 from meta_crawler.net.addresses import is_address, is_loopback
 from meta_crawler.net.dates import parse_http_date
 from meta_crawler.net.urls import host_of, origin_of
+from meta_crawler.patterns import pattern
 
 # Chromium's limits.
 _MOST_BYTES = 4096
 _MOST_A_DOMAIN = 180
-_CONTROL = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-_SECONDS = re.compile(r"-?[0-9]+")
+_CONTROL = pattern(r"[\x00-\x08\x0a-\x1f\x7f]")
+_SECONDS = pattern(r"-?[0-9]+")
 _SPACE = " \t"
 
 

@@ -3,10 +3,12 @@
 import re
 from urllib.parse import quote
 
-_REFERENCE = re.compile(rb"(&#\d+;)")
+from meta_crawler.patterns import pattern
+
+_REFERENCE = pattern(rb"(&#\d+;)")
 # The second byte of a character may be one of these, which the URL standard leaves as they are.
 _KEPT_IN_QUERY = "!$%&()*+,/:;=?@[\\]^`{|}"
-_NOT_ASCII = re.compile(r"[^\x00-\x7f]+")
+_NOT_ASCII = pattern(r"[^\x00-\x7f]+")
 
 
 def with_query_in(encoding: str, reference: str) -> str:

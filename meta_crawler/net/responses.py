@@ -7,6 +7,7 @@ from meta_crawler import errors
 from meta_crawler.net.dates import retry_after
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import page_key, resolve, without_fragment
+from meta_crawler.patterns import pattern
 from meta_crawler.version import VERSION
 
 USER_AGENT = f"meta_crawler/{VERSION}"
@@ -26,12 +27,12 @@ XHTML_TYPE = "application/xhtml+xml"
 _HTML_TYPES = frozenset({"text/html", XHTML_TYPE})
 # A browser shows any of these as a page if its root is XHTML's.
 XML_TYPES = frozenset({XHTML_TYPE, "application/xml", "text/xml"})
-_XHTML_ROOT = re.compile(rb"""<html\s[^<>]*xmlns=["']http://www\.w3\.org/1999/xhtml""")
+_XHTML_ROOT = pattern(rb"""<html\s[^<>]*xmlns=["']http://www\.w3\.org/1999/xhtml""")
 _NO_TYPE = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
-_HTML_START = re.compile(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
+_HTML_START = pattern(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
 _SNIFFED_BYTES = 1024
 # The HTML standard's "shared declarative refresh steps".
-_REFRESH = re.compile(
+_REFRESH = pattern(
     r"""\s*(?=[\d.])(?P<delay>\d{0,9})[\d.]*(?:$|(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?"""
     r"""(?:'(?P<single>[^']*)|"(?P<double>[^"]*)|(?P<bare>.*)))""",
     re.IGNORECASE | re.ASCII | re.DOTALL,

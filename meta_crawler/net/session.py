@@ -13,14 +13,15 @@ from meta_crawler.net.messages import HttpRequest, HttpResponse, StopWhen
 from meta_crawler.net.proxies import Proxies
 from meta_crawler.net.start_urls import StartUrl
 from meta_crawler.net.urls import host_of, may_share_login
+from meta_crawler.patterns import pattern
 
 if TYPE_CHECKING:
     from meta_crawler.net.client import Client
 
 _FOR_THE_GIVEN_SITE = frozenset({b"authorization", b"cookie", b"host"})
-_HEADER_NAME = re.compile(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
-_HEADER_VALUE = re.compile(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]*")
-_PROXY = re.compile(r"(?:(?:https?|socks(?:4a?|5h?))://)?(?:[^/\s]*@)?[\w.:\[\]-]+/?", re.ASCII)
+_HEADER_NAME = pattern(r"[\w!#$%&'*+.^`|~-]+", re.ASCII)
+_HEADER_VALUE = pattern(r"[^\x00-\x08\x0a-\x1f\x7f\ud800-\udfff]*")
+_PROXY = pattern(r"(?:(?:https?|socks(?:4a?|5h?))://)?(?:[^/\s]*@)?[\w.:\[\]-]+/?", re.ASCII)
 _LONGEST_TIMEOUT = 86_400
 _HOW_TO_ALLOW = "; to allow it, pass public_only=False"
 

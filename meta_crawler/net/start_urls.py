@@ -8,16 +8,17 @@ from urllib.parse import unquote_to_bytes
 import ada_url
 
 from meta_crawler.net.urls import resolve, without_credentials, without_fragment
+from meta_crawler.patterns import pattern
 
-_WEB_SCHEME = re.compile(r"https?://", re.IGNORECASE)
+_WEB_SCHEME = pattern(r"https?://", re.IGNORECASE)
 # A dotted name, localhost, an IPv6 address or a name with a port: not a mere word or path.
-_BARE_HOST = re.compile(
+_BARE_HOST = pattern(
     r"(?:(?:[\w-]+(?:\.[\w-]+)+\.?|localhost|\[[0-9a-f:]+\])(?::\d+)?|[\w-]+:\d+)(?:[/?#]|$)",
     re.IGNORECASE,
 )
-_HOST_ONLY = re.compile(r"(?:https?://)?[^/?#@:]+(?::\d+)?", re.IGNORECASE)
+_HOST_ONLY = pattern(r"(?:https?://)?[^/?#@:]+(?::\d+)?", re.IGNORECASE)
 # From the first colon after the scheme, since a mistyped password may hold any character.
-_PASSWORD = re.compile(r"(?<=:)(?!//).*@")
+_PASSWORD = pattern(r"(?<=:)(?!//).*@")
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,17 +9,19 @@ from urllib.parse import unquote
 
 import ada_url
 
-_USERINFO = re.compile(r"(?<=://)[^/?#\s]*@")
-_PLAIN_URL = re.compile(
+from meta_crawler.patterns import pattern
+
+_USERINFO = pattern(r"(?<=://)[^/?#\s]*@")
+_PLAIN_URL = pattern(
     r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
     r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?",
     re.ASCII,
 )
-_PATH_SESSION = re.compile(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
-_ESCAPE = re.compile(r"%[0-9a-fA-F]{2}")
-_UNRESERVED = re.compile(r"[A-Za-z0-9._~-]")
+_PATH_SESSION = pattern(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
+_ESCAPE = pattern(r"%[0-9a-fA-F]{2}")
+_UNRESERVED = pattern(r"[A-Za-z0-9._~-]")
 # Parameters that follow a visitor or a campaign and never choose the page.
-_TRACKING = re.compile(
+_TRACKING = pattern(
     r"(?:utm_\w+|mtm_\w+|pk_(?:campaign|kwd|source|medium)|fbclid|gclid|gclsrc|gad_source|dclid"
     r"|gbraid|wbraid|msclkid|yclid|twclid|ttclid|igshid|srsltid|mc_cid|mc_eid|_ga|_gl|_hsenc|_hsmi"
     r"|mkt_tok|phpsessid|jsessionid|aspsessionid\w*|cftoken|oscsid|zenid)(?:=|$)",

@@ -1,6 +1,5 @@
 """The page's own heading: the visible text that its declared titles agree with."""
 
-import re
 from collections.abc import Iterator
 from itertools import islice
 from typing import NamedTuple
@@ -11,19 +10,20 @@ from meta_crawler.extract.content.regions import is_aside, is_hidden, names_of
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import squash, text_of, tidy
 from meta_crawler.extract.values.titles import Site, segments
+from meta_crawler.patterns import pattern
 
 _LESSER_HEADINGS = ("h2", "h3", "h4", "div[class*=title], div[id*=title]")
-_MASTHEAD = re.compile(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
+_MASTHEAD = pattern(r"logo|(?:site|blog)[-_]?(?:title|name)|brand")
 # What stands in a heading beside the headline: a topic above it, a deck below, a badge.
-_BESIDE_HEADLINE = re.compile(
+_BESIDE_HEADLINE = pattern(
     r"kicker|dachzeile|(?:roof|over|top|sub|supra|pre)[-_]?(?:line|head|title)|eyebrow|topic"
     r"|catchline|title-?header|section|category|rubri|label|headerlink|anchor"
 )
 _NAVIGATION = "nav, [class*=readcrumb]:not(body)"
-_FOR_SCREEN_READERS = re.compile(r"sr-only|screen-?reader|hid(?:e|den)|invisible|aural")
-_WORD = re.compile(r"\w+")
+_FOR_SCREEN_READERS = pattern(r"sr-only|screen-?reader|hid(?:e|den)|invisible|aural")
+_WORD = pattern(r"\w+")
 _MOST_NODES = 150
-_HOME_LINK = re.compile(r"/|https?://[^/?#]+/?")
+_HOME_LINK = pattern(r"/|https?://[^/?#]+/?")
 _MOST_CANDIDATES = 40
 _LONGEST_HEADING = 300
 _SHORTEST_PART = 10

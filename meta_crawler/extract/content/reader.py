@@ -1,6 +1,5 @@
 """What can be worked out from the visible page."""
 
-import re
 from itertools import chain
 from typing import Any
 
@@ -22,12 +21,13 @@ from meta_crawler.extract.sources.tag_fields import joined
 from meta_crawler.extract.values.languages import language_of
 from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.titles import Site
+from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Sources
 
 # Kinds of page whose visible dates and names belong to something on them, such as a review.
 _UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage", "profilepage")
 # Such a time may fall on another day where the publisher is, and only the page shows which.
-_UTC_NEAR_MIDNIGHT = re.compile(r"T(?:2[123]|0[0-6]):.*\+00:00")
+_UTC_NEAR_MIDNIGHT = pattern(r"T(?:2[123]|0[0-6]):.*\+00:00")
 
 
 def read(document: Document, sources: Sources, text_format: str | None) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from meta_crawler.extract.values.cleaner import Cleaner
 from meta_crawler.extract.values.icons import sharpest_icon
 from meta_crawler.extract.values.recordings import Recording, first_recordings, is_recording
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Icon, TypedLink
 
 # Best first. A mask icon is a one-colour stencil, so it is listed but is never the favicon.
@@ -31,8 +32,8 @@ _LIST_OF_TYPE = {
 _GENERAL_TYPES = frozenset(
     {"application/json", "application/rdf+xml", "application/xml", "text/xml"}
 )
-_SAYS_FEED = re.compile(r"\b(?:feed|rss|atom)", re.IGNORECASE)
-_COMMENTS = re.compile(
+_SAYS_FEED = pattern(r"\b(?:feed|rss|atom)", re.IGNORECASE)
+_COMMENTS = pattern(
     r"\b(?:comments?|kommentare?|commentaires|coment[aá]rios|commenti|reacties|komentarz\w+)\b",
     re.IGNORECASE,
 )

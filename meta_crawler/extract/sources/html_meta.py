@@ -95,12 +95,12 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
             meta.setdefault(f"ITEM {tag.attr('itemprop')}", [tag.attr("content") or ""])
     found = html_links.read(document, cleaner)
     image = found.get("image")
-    found |= read_fields(_FIELDS, meta.get, cleaner)
-    found["image"] = image or found["image"]
-    found["site_name"] = found["site_name"] or _PUBLISHER.read(meta.get, cleaner, "site_name")
+    found |= read_fields(_FIELDS, meta, cleaner)
+    found["image"] = image or found.get("image")
+    found["site_name"] = found.get("site_name") or _PUBLISHER.read(meta.get, cleaner, "site_name")
     descriptions = meta.get("description", [])[:MAX_VALUES]
     found |= {
-        "author": joined(found["authors"]),
+        "author": joined(found.get("authors", ())),
         "titles": _usable(cleaner.text(title, "title") for title in document.titles[:MAX_VALUES]),
         "descriptions": _usable(cleaner.prose(written, "summary") for written in descriptions),
         "h1": _usable(text or _picture_text(tag) for tag, text in document.h1),

@@ -66,8 +66,8 @@ _DATE_ENDINGS = ("_time", "_date")
 
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
-    found = read_fields(_FIELDS, document.meta.get, cleaner)
-    found["author"] = joined(found["authors"])
+    found = read_fields(_FIELDS, document.meta, cleaner)
+    found["author"] = joined(found.get("authors", ()))
     for name in ("locale", "determiner"):
         found[name] = next(filter(None, map(str.strip, document.meta.get(f"og:{name}", ()))), None)
     media: dict[str, list[tuple[str, str]]] = {}

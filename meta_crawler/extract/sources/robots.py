@@ -1,16 +1,17 @@
 """The robots directives that bind search engines: those for all, for Googlebot and for Bingbot."""
 
-import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import distinct, tidy
 from meta_crawler.net.headers import Headers
+from meta_crawler.patterns import pattern
 
 _ROBOTS = ("robots", "googlebot", "bingbot")
-_DIRECTIVE = re.compile(r"unavailable_after\s*:\s*(?:\w{3,9},)?[^,]*|[\w-]+(?:\s*:\s*-?[\w]+)?")
+_DIRECTIVE = pattern(r"unavailable_after\s*:\s*(?:\w{3,9},)?[^,]*|[\w-]+(?:\s*:\s*-?[\w]+)?")
 # In a header, "otherbot:" addresses what follows it to that robot alone.
-_ADDRESSEE = re.compile(r"(?:^|,)\s*+(?!max-|unavailable_after)([a-z][\w.-]*+|\*)\s*+:")
+_ADDRESSEE = pattern(r"(?:^|,)\s*+(?!max-|unavailable_after)([a-z][\w.-]*+|\*)\s*+:")
 
 
 def directives(document: Document) -> list[str]:
@@ -29,9 +30,13 @@ def directives_for(
         for_all, *rest = _ADDRESSEE.split(header.lower())
         addressed = zip(rest[::2], rest[1::2], strict=True)
         written += [for_all, *(text for robot, text in addressed if robot in (*robots, "*"))]
-    if not written:
-        return []
+    return list(_parsed(",".join(written))) if written else []
+
+
+@lru_cache(maxsize=16)
+def _parsed(written: str) -> list[str]:
+    """Most pages say the same."""
     return distinct(
         ":".join(map(str.strip, directive.split(":", 1)))
-        for directive in _DIRECTIVE.findall(tidy(",".join(written).lower()))
+        for directive in _DIRECTIVE.findall(tidy(written.lower()))
     )

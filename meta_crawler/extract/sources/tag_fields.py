@@ -61,8 +61,14 @@ def picture(clean: Clean, *tags: str) -> One:
     return One(clean_picture, tags)
 
 
-def read_fields(rules: Rules, lookup: Lookup, cleaner: Cleaner) -> dict[str, Any]:
-    return {field: rule.read(lookup, cleaner, field) for field, rule in rules.items()}
+def read_fields(rules: Rules, meta: Mapping[str, list[str]], cleaner: Cleaner) -> dict[str, Any]:
+    """Only the fields of which the page has a tag."""
+    lacks, lookup = meta.keys().isdisjoint, meta.get
+    return {
+        field: rule.read(lookup, cleaner, field)
+        for field, rule in rules.items()
+        if not lacks(rule.tags)
+    }
 
 
 def without_empty(values: Mapping[str, Any]) -> dict[str, Any]:

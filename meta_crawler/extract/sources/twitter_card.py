@@ -8,6 +8,7 @@ from meta_crawler.extract.sources.tag_fields import Rules, one, picture, read_fi
 from meta_crawler.extract.values.cleaner import Cleaner
 from meta_crawler.extract.values.names import names_in
 from meta_crawler.extract.values.recordings import Recording, first_recordings
+from meta_crawler.patterns import pattern
 
 _FIELDS: Rules = {
     "title": one(Cleaner.text, "twitter:title", "twitter:text:title"),
@@ -42,9 +43,9 @@ _APP_COUNTRY = one(Cleaner.text, "twitter:app:country")
 _APP_TAGS = frozenset(
     tag for rules in _APP_STORES.values() for rule in rules.values() for tag in rule.tags
 )
-_HANDLE = re.compile(r"@\w[\w .-]*")
+_HANDLE = pattern(r"@\w[\w .-]*")
 # The label beside a name in twitter:label1 and twitter:data1.
-_WRITTEN_BY = re.compile(
+_WRITTEN_BY = pattern(
     r"written by|author|verfasst von|geschrieben von|écrit par|escrito por|scritto da"
     r"|geschreven door|napisane przez",
     re.IGNORECASE,
@@ -53,12 +54,12 @@ _WRITTEN_BY = re.compile(
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     meta = document.meta
-    found = read_fields(_FIELDS, meta.get, cleaner)
-    creator = found["creator"]
+    found = read_fields(_FIELDS, meta, cleaner)
+    creator = found.get("creator")
     if creator and (_HANDLE.fullmatch(creator) or names_in(creator)):
         found["author"] = creator
     for number in "12":
-        if _WRITTEN_BY.match(meta.get(f"twitter:label{number}", [""])[0]):
+        if (label := meta.get(f"twitter:label{number}")) and _WRITTEN_BY.match(label[0]):
             found["authors"] = cleaner.names(meta.get(f"twitter:data{number}", ()), "authors")
     if "twitter:player" in meta or "twitter:player:stream" in meta:
         found["player"] = player = without_empty(

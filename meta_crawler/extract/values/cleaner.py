@@ -12,6 +12,7 @@ from meta_crawler.extract.values.languages import language_tag
 from meta_crawler.extract.values.names import names_in
 from meta_crawler.extract.values.text import distinct, tidy
 from meta_crawler.net.urls import resolve, resolve_plain, without_credentials
+from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Note
 
 _EXPRESSION = (
@@ -19,19 +20,19 @@ _EXPRESSION = (
     r"|\{\$?[a-zA-Z_][\w.]*\}|\[\[[\w.+* ]+\]\]|\[object Object\]|__[A-Z_]+__|###\w+###"
 )
 # The whole value, or all of a title but the site's name. Text that only mentions one is kept.
-_PLACEHOLDER = re.compile(
+_PLACEHOLDER = pattern(
     rf"(?:(?:{_EXPRESSION}) ?)++(?:[|–—·-] .*)?"
     r"|@?(?:null|undefined)|NULL|None|NaN|nil|false|[Nn]/[Aa]|Untitled Document|[-–—.…,|@#?_ ]+"
 )
-_URL_PLACEHOLDER = re.compile(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
-_NOT_A_REFERENCE = re.compile(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
-_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
+_URL_PLACEHOLDER = pattern(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
+_NOT_A_REFERENCE = pattern(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
+_ENTITY = pattern(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 # A lone <dialog> is the subject of a text; an element with both of its tags is markup.
-_MARKUP = re.compile(
+_MARKUP = pattern(
     r"<(p|b|i|a|em|strong|span|div|li|h[1-6])(?: [^<>]{0,500})?>(?=[^<]|<\w).{1,2000}?</\1>"
     r"|^<p[ >]|<br ?/>|\S<br>"
 )
-_KEYWORD_SEPARATOR = re.compile(r"[,;|，、،；]")
+_KEYWORD_SEPARATOR = pattern(r"[,;|，、،；]")
 _LONGEST_STOCK_PLACEHOLDER = len("Untitled Document")
 _LONGEST_TEXT = 10_000
 _LONGEST_URL = 8192

@@ -1,7 +1,8 @@
 """Language tags in their standard form, and the language of a text."""
 
-import re
 from functools import lru_cache
+
+from meta_crawler.patterns import pattern
 
 _ISO_639_1 = """
 aa ab ae af ak am an ar as av ay az ba be bg bi bm bn bo br bs ca ce ch co cr cs cu cv cy da de dv
@@ -21,8 +22,8 @@ nob:nb ori:or pan:pa pes:fa pol:pl por:pt ron:ro rus:ru sin:si slk:sk slv:sl sna
 swe:sv tam:ta tel:te tgl:tl tha:th tuk:tk tur:tr ukr:uk urd:ur uzb:uz vie:vi yid:yi zul:zu
 """
 _SHORT_CODE_OF = dict(pair.split(":") for pair in _SHORT_CODES.split())
-_PLAIN_TAG = re.compile(r"([a-z]{2})(?:-(hans|hant))?(?:-([a-z]{2}|419))?")
-_ANY_TAG = re.compile(
+_PLAIN_TAG = pattern(r"([a-z]{2})(?:-(hans|hant))?(?:-([a-z]{2}|419))?")
+_ANY_TAG = pattern(
     r"[a-z]{2,3}(?:-[a-z0-9]{2,8}(?:-[a-z0-9]{1,8}){0,5}|-[a-z](?:-[a-z0-9]{1,8}){1,5})?"
 )
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx"})

@@ -1,14 +1,14 @@
 """Small operations on text that every source needs."""
 
-import re
 from collections.abc import Iterable
 
 from turbohtml import Element
 
 from meta_crawler.extract.limits import MAX_VALUES
+from meta_crawler.patterns import pattern
 
-_INVISIBLE = re.compile("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
-_NOT_ALPHANUMERIC = re.compile(r"[\W_]+")
+_INVISIBLE = pattern("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
+_NOT_ALPHANUMERIC = pattern(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LONGEST_ELEMENT_TEXT = 5000
 

@@ -1,16 +1,16 @@
 """Take the site's name off a title."""
 
-import re
 from collections.abc import Iterable
 from functools import lru_cache
 
 from meta_crawler.extract.values.text import squash
+from meta_crawler.patterns import pattern
 
-_SEPARATOR = re.compile(
+_SEPARATOR = pattern(
     r"( (?:(?:[-–—·•»«›‹>~/*+]|::|//|--|>>) |[|｜] ?)|\| ?|｜ ?"
     r"|_(?<=[^\x00-ɏ].)(?=[^\x00-ɏ])|-(?<=[^\x00-ɏ].)(?=[^\x00-ɏ]))"
 )
-_SECTION_BREAK = re.compile(r"[|｜]| :: | » ")
+_SECTION_BREAK = pattern(r"[|｜]| :: | » ")
 _SUBDOMAINS = frozenset({"www", "m", "co", "com", "org"})
 _SHORTEST_PARTIAL_NAME = 4
 

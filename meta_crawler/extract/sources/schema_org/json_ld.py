@@ -9,19 +9,20 @@ import turbohtml
 
 from meta_crawler.extract.limits import MAX_DEPTH, MAX_REPAIRED_LENGTH, MAX_VALUES
 from meta_crawler.extract.values.cleaner import Cleaner
+from meta_crawler.patterns import pattern
 
-_OPENING_WRAPPER = re.compile(r"\A(?:[\s/*]|<!--|-->|<!\[CDATA\[|>)*+")
+_OPENING_WRAPPER = pattern(r"\A(?:[\s/*]|<!--|-->|<!\[CDATA\[|>)*+")
 # Strings are matched whole, so that nothing within one is taken for a fault.
-_TOKEN = re.compile(
+_TOKEN = pattern(
     r"""(?P<string>"(?:[^"\\]++|\\.)*+(?:"|\\?\Z)|'(?:[^'\\]++|\\.)*+(?:'|\\?\Z))"""
     r"|//[^\n]*+|/\*.*?(?:\*/|\Z)|<!--.*?(?:-->|\Z)"
     r"""|,(?=\s*+[,\]}])|(?P<unseparated>[\]}](?=\s*+[\[{"]))""",
     re.DOTALL,
 )
-_ESCAPE_OR_QUOTE = re.compile(r""""|\\(?:["'\\/bfnrt]|u[0-9a-fA-F]{4})?""")
-_ESCAPED_START = re.compile(r"[\s\[{]*&(?:quot|#0?34|#x22);")
+_ESCAPE_OR_QUOTE = pattern(r""""|\\(?:["'\\/bfnrt]|u[0-9a-fA-F]{4})?""")
+_ESCAPED_START = pattern(r"[\s\[{]*&(?:quot|#0?34|#x22);")
 # What may follow the last bracket of a block that was not cut off.
-_HARMLESS_END = re.compile(r"[\s;,/*]*(?:(?://|/\*|</|-->).*)?", re.DOTALL)
+_HARMLESS_END = pattern(r"[\s;,/*]*(?:(?://|/\*|</|-->).*)?", re.DOTALL)
 _ORJSON_DEPTH = 254
 
 

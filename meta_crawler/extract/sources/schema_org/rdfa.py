@@ -1,14 +1,13 @@
 """Which element is a property of which RDFa item: RDFa Lite, with `about` and `rel`."""
 
-import re
-
 from turbohtml import Element
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.sources.schema_org.inline_items import Item, Syntax, enclosing
 from meta_crawler.extract.sources.schema_org.terms import Context
+from meta_crawler.patterns import pattern
 
-_PREFIX = re.compile(r"(?<!\S)([\w.-]+):\s+(\S+)")
+_PREFIX = pattern(r"(?<!\S)([\w.-]+):\s+(\S+)")
 # Those that pages commonly use without declaring them, as RDFa allows.
 _KNOWN_PREFIXES = {
     "dc": "http://purl.org/dc/terms/",

@@ -9,15 +9,16 @@ from typing import Any, NamedTuple
 import orjson
 
 from meta_crawler.extract.limits import MAX_VALUES
+from meta_crawler.patterns import pattern
 
 SCHEMA_ORG = "https://schema.org/"
 
-_NAMESPACE = re.compile(r"(?:https?:)?(?://)?(?:[\w-]+\.)?schema\.org/+|schema:", re.IGNORECASE)
-_SCHEMA_ORG_CONTEXT = re.compile(r"(?:^|[/.])schema\.org(?![\w.-])", re.IGNORECASE)
+_NAMESPACE = pattern(r"(?:https?:)?(?://)?(?:[\w-]+\.)?schema\.org/+|schema:", re.IGNORECASE)
+_SCHEMA_ORG_CONTEXT = pattern(r"(?:^|[/.])schema\.org(?![\w.-])", re.IGNORECASE)
 # Signs, in compact JSON, that a block's terms may not be bare schema.org ones.
-_ANOTHER_CONTEXT = re.compile(rb'"@context":(?!"https?://schema\.org/?")')
+_ANOTHER_CONTEXT = pattern(rb'"@context":(?!"https?://schema\.org/?")')
 _ALIASES_AND_PREFIX = (b'"type":', b'"id":', b'"schema:')
-_TERM_IN_FULL = re.compile(rb'schema\.org/\w[\w-]*":')
+_TERM_IN_FULL = pattern(rb'schema\.org/\w[\w-]*":')
 _KEYWORD_ALIASES = {"type": "@type", "id": "@id"}
 
 
