@@ -1,7 +1,7 @@
 """Who wrote the page, from what it shows."""
 
 from collections.abc import Iterable, Iterator
-from itertools import compress, count, islice
+from itertools import islice
 
 from turbohtml import Element, Node
 
@@ -82,7 +82,7 @@ def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     around = nearby.around
     announced = (_after_lead(line) for line in nearby.header() if lead_in(line[0]))
     marked = around.close_by(_AUTHOR_MARKS)
-    if search is not Search.THOROUGH:
+    if search in (Search.CLOSE, Search.PLAIN):
         yield _marked(filter(_is_plainly_marked, marked))
         yield announced
         if search is Search.PLAIN:
@@ -95,6 +95,8 @@ def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     yield _marked(_hints(nearby))
     yield _marked(around.further_off(_AUTHOR_MARKS))
     yield _labelled(nearby)
+    if search is Search.MARKED:
+        return
     yield signatures.beside_date(nearby)
     yield signatures.under_text(nearby)
     yield signatures.agencies(nearby)
@@ -122,9 +124,11 @@ def _is_plainly_marked(element: Element) -> bool:
 
 def _labelled(nearby: Nearby) -> list[Byline]:
     """Names after a label, anywhere. Where several differ, the page lists other works."""
-    texts = nearby.texts
-    matches = map(_LABEL.match, map(str.lower, texts))
-    labels = (i for i in compress(count(), matches) if len(texts[i]) <= _LONGEST_LABELLED)
+    labels = (
+        index
+        for index, text in enumerate(nearby.texts)
+        if len(text) <= _LONGEST_LABELLED and _LABEL.match(text.lower())
+    )
     found = [
         byline
         for byline in map(_after_lead, nearby.lines_at(labels))

@@ -30,8 +30,8 @@ _CONTROL = (
     "button, [role=button], .btn, .button, a[href^='javascript:'], a[href*='#comment'], "
     "a[href$='#respond']"
 )
-_LEAD = pattern(BYLINE_LEAD, re.IGNORECASE)
-_LATER_LEAD = pattern(rf"(?:[|•·–—,\d/-]| Uhr| [ap]m) (?i:{BYLINE_LEAD})")
+_LEAD = pattern(BYLINE_LEAD)
+_LATER_LEAD = pattern(rf"(?:[|•·–—,\d/-]| uhr| [ap]m) (?:{BYLINE_LEAD})")
 _PICTURE_SOURCE = pattern(
     r"\((?:[FP]h?otos?|Bild)\)$|Getty|Shutterstock|Unsplash|Pixabay|Pexels|Alamy|iStock|Imago\b"
     r"|Adobe Stock|Wikimedia Commons|[Pp]icture[ -][Aa]lliance"
@@ -50,7 +50,11 @@ class Byline(NamedTuple):
 
 def lead_in(text: str) -> re.Match[str] | None:
     """The word such as "By" that opens a short text, or a part of it."""
-    return (_LEAD.match(text) or _LATER_LEAD.search(text)) if len(text) <= LONGEST_BYLINE else None
+    if len(text) > LONGEST_BYLINE:
+        return None
+    # Without IGNORECASE, the search skips at once the words that begin with another letter.
+    text = text.replace("İ", "i").lower()
+    return _LEAD.match(text) or _LATER_LEAD.search(text)
 
 
 def with_co_authors(first: Element) -> list[str]:

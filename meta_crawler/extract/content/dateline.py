@@ -33,9 +33,10 @@ _LONGEST_BESIDE = 40
 
 
 class Dateline:
-    def __init__(self, nearby: Nearby, language: str) -> None:
+    def __init__(self, nearby: Nearby, language: str, declared: str | None) -> None:
         self._nearby = nearby
         self._language = language
+        self._declared_day = declared[:10] if declared else None
 
     def find(
         self, url: str | None, byline: Node | None, search: Search
@@ -100,7 +101,7 @@ class Dateline:
     def _marked(self, elements: Iterator[Element]) -> Iterator[OwnDate]:
         for element in islice(elements, _MOST_TRIED):
             for written in self._written_in(element):
-                if found := own_date(element, written, self._nearby):
+                if found := own_date(element, written, self._nearby, self._declared_day):
                     yield found
 
     def _written_in(self, element: Element) -> Iterable[Written]:
@@ -127,7 +128,7 @@ class Dateline:
                 text = " ".join([*_pieces_before(node), text])
             for written in dates_in(text, self._language):
                 if _stands_out(written, text, most_beside):
-                    yield from filter(None, [own_date(node, written, self._nearby)])
+                    yield from filter(None, [own_date(node, written, self._nearby, None)])
 
 
 def _stands_out(written: Written, line: str, most_beside: int) -> bool:

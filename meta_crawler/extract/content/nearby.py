@@ -19,6 +19,7 @@ _MOST_NODES = 500
 _MOST_NODES_OF_PAGE = 30_000
 _MOST_TEXTS = 5000
 _SHORTEST_PARAGRAPH = 80
+_FEWEST_PARAGRAPHS = 4
 _MOST_LOOKED_UP = 8
 _SHORTEST_DECK, _LONGEST_DECK = 120, 350
 
@@ -33,7 +34,9 @@ class Search(Enum):
     CLOSE = auto()
     # What says plainly what it is.
     PLAIN = auto()
-    # Also what only hints at it.
+    # Also what a class or a link hints at.
+    MARKED = auto()
+    # Also what only its place on the page speaks for.
     THOROUGH = auto()
 
 
@@ -87,7 +90,7 @@ class Nearby:
 
     @cached_property
     def texts(self) -> list[str]:
-        """All of the page's lines without their nodes, which take several times as long to get."""
+        """The lines of the article or page, without their nodes, which are slow to get."""
         # The parser strips ASCII spaces only.
         return list(filter(None, map(str.strip, islice(self._page.stripped_strings, _MOST_TEXTS))))
 
@@ -116,6 +119,10 @@ class Nearby:
     @cached_property
     def _page(self) -> Element:
         anchor = self.around.anchor
+        article = anchor.closest("article")
+        # Some articles hold only the heading, and the text follows them.
+        if article and len(article.select("p")) >= _FEWEST_PARAGRAPHS:
+            return article
         return anchor.closest("main") or self._document.body or anchor
 
     @cached_property

@@ -36,12 +36,16 @@ class OwnDate(NamedTuple):
     is_only_called_so: bool = False
 
 
-def own_date(node: Node, written: Written, nearby: Nearby) -> OwnDate | None:
+def own_date(
+    node: Node, written: Written, nearby: Nearby, declared_day: str | None
+) -> OwnDate | None:
     """Words count for more than class names."""
     said, called = _role_said(node, written), _role_called(node)
     if called is Role.PUBLISHED and said is Role.OTHER and isinstance(node, Element):
         said = Role.UNLABELLED
     role = called if said is Role.UNLABELLED else said
+    if role in (Role.PUBLISHED, Role.UNLABELLED) and written.moment[:10] == declared_day:
+        return OwnDate(written.moment, False)
     if role is Role.OTHER or written.moment[:10] > (date.today() + _AHEAD).isoformat():
         return None
     if not (

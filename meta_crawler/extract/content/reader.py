@@ -78,7 +78,7 @@ def _byline_and_dates(
         search = Search.THOROUGH
         if declared:
             search = Search.PLAIN if _UTC_NEAR_MIDNIGHT.search(declared) else Search.CLOSE
-        dateline = Dateline(nearby, _first(sources, "language") or "")
+        dateline = Dateline(nearby, _first(sources, "language") or "", declared)
         dates = dateline.find(document.url, byline.node if byline else None, search)
         found["published"], found["modified"] = dates
     return found
@@ -92,8 +92,9 @@ def _byline(nearby: Nearby, sources: Sources, site: Site) -> Byline | None:
         may_be_partial = signing == ["html_meta"] and len(declared["html_meta"]) == 1
         return find_byline(nearby, Search.CLOSE) if may_be_partial else None
     # A full name that is also the site's may be its owner's, and yields only to a plain byline.
-    has_full_name = any(map(is_personal_name, chain.from_iterable(declared.values())))
-    return find_byline(nearby, Search.PLAIN if has_full_name else Search.THOROUGH)
+    if any(map(is_personal_name, chain.from_iterable(declared.values()))):
+        return find_byline(nearby, Search.PLAIN)
+    return find_byline(nearby, Search.MARKED if declared else Search.THOROUGH)
 
 
 def _left_out(

@@ -66,7 +66,8 @@ def _signature(text: str) -> str:
 
 
 def _agency(text: str) -> str | None:
-    if "(" not in text and len(text) > _LONGEST_AGENCY:
+    is_in_brackets = text[-1] == ")" or "(" in text[: 2 * _LONGEST_AGENCY]
+    if not (is_in_brackets or (len(text) <= _LONGEST_AGENCY and text.count(" ") <= 1)):
         return None
     credit = _AGENCY_CREDIT.match(text) or _AGENCY_AT_END.search(text[-_LONGEST_AGENCY:])
     return credit[credit.lastindex or 0] if credit else None
