@@ -38,10 +38,9 @@ def _is_finding(item: dict[str, Any]) -> bool:
 
 
 def not_in_baseline(findings: Findings, known: list[dict[str, Any]]) -> Findings:
-    columns = dict.fromkeys((*_TEXTS, "key"), "VARCHAR")
-    with findings.schema.filling("baseline", columns) as add:
-        for item in known:
-            row = {name: item.get(name) for name in _TEXTS}
-            key = page_key(item["url"]) or item["url"]
-            add(row | {"key": key})
+    rows = (
+        {name: item.get(name) for name in _TEXTS} | {"key": page_key(item["url"]) or item["url"]}
+        for item in known
+    )
+    findings.schema.fill("baseline", dict.fromkeys((*_TEXTS, "key"), "VARCHAR"), rows)
     return findings.without(_IS_KNOWN, "unknown_findings")

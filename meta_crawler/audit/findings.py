@@ -1,20 +1,20 @@
 """Run the rules on a night's pages, into the table `findings`."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
 import orjson
 
 from meta_crawler.audit.nights import Night, Timeline, start_key_of
+from meta_crawler.audit.page_checks import check_pages
+from meta_crawler.audit.parallel import in_batches
 from meta_crawler.audit.policy import Policy
 from meta_crawler.audit.redirect_map import MOVE_COLUMNS
 from meta_crawler.audit.rules import SEVERITIES, Need, Rule, Severity
-from meta_crawler.audit.tables import Schema
-from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.crawl_files import misfit_in
+from meta_crawler.audit.tables import AddLines, Schema
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
 from meta_crawler.records.types import Record
@@ -103,18 +103,18 @@ class Audit(Schema):
 
     def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
         """Before the check, for a redirect map."""
-        with self.filling("moves", MOVE_COLUMNS) as add:
-            for outcome in outcomes:
-                add(outcome)
+        self.fill("moves", MOVE_COLUMNS, outcomes)
         self._has_moves = True
 
     def _list_failures(self) -> None:
         """`of_start` is false if the start page was read, and the site went down later."""
         columns = dict.fromkeys(("url", "key", "error"), "VARCHAR") | {"crawled_at": "TIMESTAMP"}
-        with self.filling("failed_runs", columns) as add:
-            for run in self.night.failures:
-                failure = {"url": run.start_url, "key": start_key_of(run), "error": run.failure}
-                add(failure | {"crawled_at": stored_time(run.crawled_at)})
+        rows = (
+            {"url": run.start_url, "key": start_key_of(run), "error": run.failure}
+            | {"crawled_at": stored_time(run.crawled_at)}
+            for run in self.night.failures
+        )
+        self.fill("failed_runs", columns, rows)
         self.run("""
             CREATE TABLE failures AS
             SELECT DISTINCT ON (run.key) run.url, run.key, run.error, page.status,
@@ -161,49 +161,17 @@ class Audit(Schema):
 
     def check(self) -> "Audit":
         """Run all the rules."""
-        with self.checking() as check_page:
-            query = "SELECT url, key, record FROM pages WHERE error IS NULL"
-            for url, key, text in self.rows(query):
-                check_page(url, key, text)
+        pages = self.rows("SELECT url, key, record FROM pages WHERE error IS NULL")
+        with self.checking() as add:
+            for lines in in_batches(partial(check_pages, self.policy), pages):
+                add(lines)
         return self
 
     @contextmanager
-    def checking(self) -> Iterator[Callable[[str, str, str], Record]]:
-        """Gives a function that runs the page rules on a URL, its key and its record's JSON.
-
-        The site rules run when the block ends.
-        """
-        checks = [(rule.id, rule.check) for rule in self.policy.rules if rule.check]
-        thresholds = self.policy.thresholds
+    def checking(self) -> Iterator[AddLines]:
+        """The block adds the page rules' findings, and the site rules run when it ends."""
         with self.filling("findings", _COLUMNS) as add:
-
-            def check_page(url: str, key: str, text: str) -> Record:
-                record: Record = orjson.loads(text)
-                try:
-                    faults = {
-                        (rule, fault): None
-                        for rule, check in checks
-                        for fault in check(record, thresholds)
-                    }
-                    unread = _unread_sources(record)
-                except (AttributeError, LookupError, TypeError) as error:
-                    raise damage_in(record, url) or error from None
-                for rule, (field, value, detail, subject) in faults:
-                    if not (unread and field and field.startswith(unread)):
-                        add(
-                            {
-                                "rule": rule,
-                                "url": url,
-                                "key": key,
-                                "field": field,
-                                "value": value,
-                                "detail": detail,
-                                "subject": subject,
-                            }
-                        )
-                return record
-
-            yield check_page
+            yield add
         for rule in self.policy.rules:
             if rule.query and self.has(rule.needs):
                 self.run(
@@ -211,17 +179,6 @@ class Audit(Schema):
                         SELECT ? AS rule, * FROM ({rule.query(self.policy.thresholds)})""",
                     [rule.id],
                 )
-
-
-def damage_in(record: Record, url: str) -> CrawlFileError | None:
-    """For when a value is tripped over: to check every record would take longer than an audit."""
-    problem = misfit_in(record)
-    return CrawlFileError(f"the record of {url} is damaged: {problem}") if problem else None
-
-
-def _unread_sources(record: Record) -> tuple[str, ...]:
-    """A source that could not be read looks empty, which says nothing about the page."""
-    return tuple(f"{n['source']}." for n in record["notes"] if n["code"] == "extractor_failed")
 
 
 class NightTotals(NamedTuple):

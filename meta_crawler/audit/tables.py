@@ -1,6 +1,6 @@
 """Rows into and out of one schema of the database."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from typing import Any
 
@@ -12,7 +12,7 @@ from meta_crawler.records.site_file.writer import read_rows
 
 _ROWS_AT_ONCE = 512
 
-AddRow = Callable[[Mapping[str, Any]], None]
+AddLines = Callable[[Iterable[bytes]], None]
 
 
 class Schema:
@@ -37,20 +37,24 @@ class Schema:
         [(value,)] = self.rows(sql, values)
         return value
 
+    def fill(self, table: str, columns: dict[str, str], rows: Iterable[Mapping[str, Any]]) -> None:
+        """Make a table of these rows. A column that a row leaves out is null."""
+        with self.filling(table, columns) as add:
+            add(map(orjson.dumps, rows))
+
     @contextmanager
-    def filling(self, table: str, columns: dict[str, str]) -> Iterator[AddRow]:
-        """Makes a table of the rows added in the block. A column that is left out is null."""
+    def filling(self, table: str, columns: dict[str, str]) -> Iterator[AddLines]:
+        """Like `fill`, for the rows that the block adds as lines of JSON."""
         path = self.history.folder / f"{self.name}.{table}.jsonl"
         longest = 0
 
-        def add(row: Mapping[str, Any]) -> None:
+        def add(lines: Iterable[bytes]) -> None:
             nonlocal longest
-            if (length := write(orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))) > longest:
-                longest = length
+            for line in lines:
+                longest = max(longest, file.write(line + b"\n"))
 
         try:
             with path.open("wb") as file:
-                write = file.write
                 yield add
         except OSError as error:
             raise OutputError(f"cannot write {path}: {error.strerror} (TMPDIR moves it)") from None

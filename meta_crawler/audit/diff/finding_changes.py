@@ -49,7 +49,7 @@ _COMPARE = f"""
 
 _UNDER_A_REREAD_PATH = """
     key IN (SELECT key FROM reread)
-    AND (key, coalesce(field, '')) NOT IN (SELECT (key, field) FROM changes) AND (
+    AND (key, coalesce(field, '')) NOT IN (SELECT (key, unnest(fields)) FROM changes) AND (
         rule IN (SELECT rule FROM rules WHERE is_reread)
         OR EXISTS (FROM unnest(?::VARCHAR[]) t(path) WHERE starts_with(field || '.', path || '.'))
     )
@@ -61,17 +61,12 @@ def compare_findings(
 ) -> tuple[Findings, Findings]:
     flags = dict.fromkeys(("of_page", "of_answer", "urgent", "is_reread"), "BOOLEAN")
     rules = new.policy.rules
-    with diff.filling("rules", {"rule": "VARCHAR"} | flags) as add:
-        for rule in rules:
-            add(
-                {
-                    "rule": rule.id,
-                    "of_page": rule.check is not None,
-                    "of_answer": rule.of_answer,
-                    "urgent": rule.urgent,
-                    "is_reread": upgrade.rereads(rule.reads),
-                }
-            )
+    rows = (
+        {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
+        | {"urgent": rule.urgent, "is_reread": upgrade.rereads(rule.reads)}
+        for rule in rules
+    )
+    diff.fill("rules", {"rule": "VARCHAR"} | flags, rows)
     earlier = _FOUND_WHEN_LAST_READ if with_earlier else ""
     diff.run(f"CREATE VIEW found_before AS {_PAIRED} FROM old.findings {earlier}; {_COMPARE}")
 

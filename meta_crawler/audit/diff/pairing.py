@@ -83,16 +83,15 @@ def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Non
         ("new_starts_unknown_before", new.night, old.night),
     ):
         unknown = set(map(path_or_key, other.never_read))
-        with diff.filling(table, {"start_url": "VARCHAR"}) as add:
-            for run in night.runs:
-                if path_or_key(start_key_of(run)) in unknown:
-                    add({"start_url": run.start_url})
+        starts = (run.start_url for run in night.runs if path_or_key(start_key_of(run)) in unknown)
+        diff.fill(table, {"start_url": "VARCHAR"}, ({"start_url": url} for url in starts))
+    rows = (
+        {"file": file, "crawled_at": stored_time(run.crawled_at), "start_url": run.start_url}
+        for run in believed
+        for file in run.files
+    )
     columns = {"file": "INTEGER", "crawled_at": "TIMESTAMP", "start_url": "VARCHAR"}
-    with diff.filling("believed_runs", columns) as add:
-        for run in believed:
-            moment = stored_time(run.crawled_at)
-            for file in run.files:
-                add({"file": file, "crawled_at": moment, "start_url": run.start_url})
+    diff.fill("believed_runs", columns, rows)
     diff.run(_PAGES)
 
 

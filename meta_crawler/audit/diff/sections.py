@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import groupby
 
 from meta_crawler.audit.diff.comparison import Comparison
 from meta_crawler.audit.rules import TRAITS
@@ -99,9 +98,9 @@ def _one_group(pages: int, entries: Callable[[], Iterator[Entry]]) -> Callable[[
 
 def _change_entries(comparison: Comparison, kind: str) -> Iterator[Entry]:
     """One entry for all of a page's tags that went from the same value to the same value."""
-    for url, changes in groupby(comparison.changes(kind), lambda placed: placed[0]):
+    for url, changes in comparison.changes(kind):
         tags: dict[tuple[str, str, str | None], list[str]] = {}
-        for _, (field, old, new, detail) in changes:
+        for field, old, new, detail in changes:
             same = tags.setdefault((as_text(old) or NOTHING, as_text(new) or NOTHING, detail), [])
             tag = tag_of(field)
             if tag not in same and not (same and field.startswith("result.")):

@@ -6,7 +6,7 @@ from difflib import SequenceMatcher
 from meta_crawler.audit.diff.field_changes import Change
 from meta_crawler.audit.tables import Schema
 
-# A URL, its key, the kind of change (see diff_sections.py) and the change.
+# A URL, its key, the kind of change (see sections.py) and the change.
 Placed = tuple[str, str, str, Change]
 
 _STATUSES = """
@@ -71,7 +71,7 @@ _ROBOTS_FILES = """
 """  # noqa: E501
 
 
-def site_changes(diff: Schema, before: str, *, of_site_files: bool) -> Iterator[Placed]:
+def site_changes(diff: Schema, before: str, of_site_files: bool) -> Iterator[Placed]:
     """`before` is the schema that has each page as it was last read."""
     for url, key, old_status, status, old_error, error in diff.rows(_STATUSES):
         if old_status != status:

@@ -3,7 +3,6 @@
 import json
 import sys
 from collections.abc import Iterator
-from itertools import starmap
 from typing import Any
 
 from meta_crawler.audit.diff.comparison import Comparison
@@ -37,7 +36,9 @@ def print_comparison(comparison: Comparison) -> None:
             "new": _about(comparison.new),
             "gone": _pages(comparison, "gone"),
             "new_findings": finding_items(comparison.new_findings),
-            "changed": starmap(_change, comparison.changes()),
+            "changed": (
+                _change(url, change) for url, some in comparison.changes() for change in some
+            ),
             "added": _pages(comparison, "added"),
             "not_reached": _pages(comparison, "not_reached", "redirects_to"),
             "fixed_findings": finding_items(comparison.fixed_findings),

@@ -1,0 +1,67 @@
+"""Time `audit` and `diff` on large site files, which are made without crawling."""
+
+import os
+import random
+from datetime import datetime
+from pathlib import Path
+
+import orjson
+
+from benchmarks.measure import show
+from benchmarks.reports import SITE, article, measure
+from meta_crawler.records.site_file.record_rows import Canonical, add_page, kind_of
+from meta_crawler.records.site_file.spool import RunRows, Spool
+from meta_crawler.records.site_file.writer import write_site_file
+
+PAGES = int(os.environ.get("META_BENCHMARK_PAGES", 100_000))
+MENU_LINKS, OWN_LINKS = 60, 40
+
+
+def write_site(path: Path, pages: int, day: int, *, retitled: bool = False) -> Path:
+    """Each page has a menu's links and some of its own, and one page in 100 is missing."""
+    spool, crawled_at = Spool(path.with_suffix(".spool")), datetime(2027, 1, day)
+    start = orjson.loads(article(0, "", retitled=False))["url"]
+    rows = RunRows(spool, crawled_at, start)
+
+    def records():
+        for number in range(pages):
+            yield orjson.loads(article(number, f"{crawled_at.isoformat()}Z", retitled=retitled))
+
+    forms = []
+    for number, record in enumerate(records()):
+        facts = {"status": record["status"], "error": record["error"], "noindex": False}
+        target = rows.add_url(record["url"], kind_of(record), internal=True, **facts)
+        link = {"target_id": target, "href": record["url"].removeprefix(SITE), "role": "anchor"}
+        link |= {"text": f"Note {number}", "fragment": None if number % 10 else "part-1"}
+        forms.append(spool.add_shared("link_forms", link | {"element": "a"}))
+    chance = random.Random(0)
+    for number, record in enumerate(records()):
+        columns = {}
+        if record["error"] is None:
+            links = forms[:MENU_LINKS] + chance.choices(forms, k=OWN_LINKS)
+            outline = {"form_ids": links, "element_ids": [f"part-{n}" for n in range(10)]}
+            columns = {"outline_id": spool.add_shared("outlines", outline)}
+            columns |= {"words": 500, "content_hash": number}
+        html = record["source"]["html_meta"]
+        for alternate in html["hreflang"]:
+            rows.add_url(alternate["url"], "unchecked", internal=True)
+        add_page(rows, record["url"], record, list(map(Canonical, html["canonicals"])), **columns)
+    spool.add("crawls", {"crawled_at": crawled_at, "finished": True, "has_links": True})
+    write_site_file(spool, crawled_at, path)
+    return path
+
+
+def audits(_: list[bytes], folder: Path) -> None:
+    old = write_site(folder / "old.duckdb", PAGES, 1)
+    new = write_site(folder / "new.duckdb", PAGES, 2, retitled=True)
+    print(f"\nSite files of {PAGES:,} pages with {PAGES * (MENU_LINKS + OWN_LINKS):,} links")
+    show("", "CPU s", "wall s", "peak MB")
+    measure("audit", "audit", old)
+    measure("diff, every page retitled", "diff", old, new, status=1)
+
+
+def huge_audit(_: list[bytes], folder: Path) -> None:
+    site = write_site(folder / "site.duckdb", 10 * PAGES, 1)
+    print(f"\nA site file of {10 * PAGES:,} pages")
+    show("", "CPU s", "wall s", "peak MB")
+    measure("audit", "audit", site)

@@ -1,0 +1,58 @@
+"""Run the page rules on records."""
+
+import orjson
+
+from meta_crawler.audit.parallel import Row
+from meta_crawler.audit.policy import Policy
+from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.crawl_files import misfit_in
+from meta_crawler.records.types import Record
+
+# What a value of the wrong type raises.
+TRIPPED = (AttributeError, LookupError, TypeError)
+
+
+class PageChecker:
+    """`lines` are the findings so far, each a row of their table in JSON."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._checks = [(rule.id, rule.check) for rule in policy.rules if rule.check]
+        self._thresholds = policy.thresholds
+        self.lines: list[bytes] = []
+
+    def check(self, url: str, key: str, text: str) -> Record:
+        record: Record = orjson.loads(text)
+        thresholds = self._thresholds
+        try:
+            faults = {
+                (rule, fault): None
+                for rule, check in self._checks
+                for fault in check(record, thresholds)
+            }
+            unread = _unread_sources(record)
+            for rule, (field, value, detail, subject) in faults:
+                if not (unread and field and field.startswith(unread)):
+                    row = {"rule": rule, "url": url, "key": key, "field": field, "value": value}
+                    self.lines.append(orjson.dumps(row | {"detail": detail, "subject": subject}))
+        except TRIPPED as error:
+            raise damage_in(record, url) or error from None
+        return record
+
+
+def check_pages(policy: Policy, pages: list[Row]) -> list[bytes]:
+    """Each page is its URL, its key and its record's JSON."""
+    checker = PageChecker(policy)
+    for page in pages:
+        checker.check(*page)
+    return checker.lines
+
+
+def damage_in(record: Record, url: str) -> CrawlFileError | None:
+    """For when a value is tripped over: to check every record would take longer than an audit."""
+    problem = misfit_in(record)
+    return CrawlFileError(f"the record of {url} is damaged: {problem}") if problem else None
+
+
+def _unread_sources(record: Record) -> tuple[str, ...]:
+    """A source that could not be read looks empty, which says nothing about the page."""
+    return tuple(f"{n['source']}." for n in record["notes"] if n["code"] == "extractor_failed")

@@ -1,0 +1,48 @@
+"""Spread the work on a large crawl's records over several cores."""
+
+import gc
+import os
+import signal
+from collections import deque
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import Any, TypeVar
+
+Row = tuple[Any, ...]
+T = TypeVar("T")
+
+_ROWS_A_BATCH = 500
+# Up to here, starting processes would cost more than it saves.
+_BATCHES_ALONE = 10
+_MOST_PROCESSES = 4
+
+
+def in_batches(work: Callable[[list[Row]], T], rows: Iterator[Row]) -> Iterator[T]:
+    """What `work`, which must survive pickling, gives for each batch of rows."""
+    batches = iter(lambda: list(islice(rows, _ROWS_A_BATCH)), [])
+    processes = min(_cores(), _MOST_PROCESSES)
+    yield from map(work, islice(batches, _BATCHES_ALONE if processes > 1 else None))
+    if not (batch := next(batches, None)):
+        return
+
+    from concurrent.futures import ProcessPoolExecutor
+    from multiprocessing import get_context
+
+    # A fork would copy the locks that DuckDB's threads hold.
+    with ProcessPoolExecutor(processes, get_context("spawn"), _prepare_process) as pool:
+        waiting = deque([pool.submit(work, batch)])
+        for batch in batches:
+            waiting.append(pool.submit(work, batch))
+            if len(waiting) > 2 * processes:
+                yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _prepare_process() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    # Records hold no cycles, so looking for them seldom is enough.
+    gc.set_threshold(100_000)
