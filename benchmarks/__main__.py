@@ -7,6 +7,7 @@ import tempfile
 from pathlib import Path
 
 from benchmarks import (
+    audits,
     crawls,
     discovery,
     lists,
@@ -33,6 +34,8 @@ PARTS = {
         lists.lists,
         crawls.rendering,
         reports.reports,
+        audits.audits,
+        audits.huge_audit,
         report_size.report_size,
         structured_data.structured_data,
     )

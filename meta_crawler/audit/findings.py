@@ -170,7 +170,7 @@ class Audit(Schema):
     @contextmanager
     def checking(self) -> Iterator[AddLines]:
         """The block adds the page rules' findings, and the site rules run when it ends."""
-        with self.filling("findings", _COLUMNS) as add:
+        with self.collecting("findings", _COLUMNS) as add:
             yield add
         for rule in self.policy.rules:
             if rule.query and self.has(rule.needs):

@@ -39,11 +39,16 @@ class Schema:
 
     def fill(self, table: str, columns: dict[str, str], rows: Iterable[Mapping[str, Any]]) -> None:
         """Make a table of these rows. A column that a row leaves out is null."""
-        with self.filling(table, columns) as add:
+        with self.collecting(table, columns) as add:
             add(map(orjson.dumps, rows))
 
     @contextmanager
-    def filling(self, table: str, columns: dict[str, str]) -> Iterator[AddLines]:
+    def filling(self, table: str, columns: dict[str, str]) -> Iterator[Callable[[Any], None]]:
+        with self.collecting(table, columns) as add:
+            yield lambda row: add([orjson.dumps(row)])
+
+    @contextmanager
+    def collecting(self, table: str, columns: dict[str, str]) -> Iterator[AddLines]:
         """Like `fill`, for the rows that the block adds as lines of JSON."""
         path = self.history.folder / f"{self.name}.{table}.jsonl"
         longest = 0

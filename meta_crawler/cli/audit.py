@@ -1,7 +1,8 @@
 """`meta-crawler audit`."""
 
 import argparse
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
@@ -11,6 +12,7 @@ from meta_crawler.audit.findings import Audit, Findings
 from meta_crawler.audit.nights import Timeline
 from meta_crawler.audit.output import csv_output, json_output
 from meta_crawler.audit.output.text_output import print_rules, print_sections
+from meta_crawler.audit.policy import Policy
 from meta_crawler.audit.redirect_map import Move, outcomes, read_redirect_map
 from meta_crawler.audit.rules import SEVERITIES
 from meta_crawler.audit.sections import audit_sections, audit_summary
@@ -50,6 +52,17 @@ def run(argv: list[str]) -> int:
     known = read_baseline(arguments.baseline) if arguments.baseline else None
     moves = _moves(arguments, is_crawl=is_crawl)
 
+    with _audited(arguments, policy, moves, is_crawl=is_crawl) as audit:
+        counting = audit.findings if known is None else not_in_baseline(audit.findings, known)
+        _put_out(audit, counting, arguments)
+        failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1] if arguments.fail_on else ()
+        return int(any(rule.severity in failing for rule in counting.counts))
+
+
+@contextmanager
+def _audited(
+    arguments: argparse.Namespace, policy: Policy, moves: list[Move], *, is_crawl: bool
+) -> Iterator[Audit]:
     with ExitStack() as stack:
         if is_crawl:
             paths = [stack.enter_context(crawled(arguments, whole_records=bool(arguments.html)))]
@@ -58,10 +71,8 @@ def run(argv: list[str]) -> int:
         if moves:
             moved = stack.enter_context(followed([move.typed for move in moves], arguments))
             if not paths:
-                paths = [moved]
-                policy = replace(
-                    policy, rules=[r for r in policy.rules if r.needs == "--redirect-map"]
-                )
+                of_map = [rule for rule in policy.rules if rule.needs == "--redirect-map"]
+                paths, policy = [moved], replace(policy, rules=of_map)
         stack.enter_context(without_cycle_collection())
         history = stack.enter_context(open_history(paths))
         timeline = Timeline(history.runs, " and ".join(map(str, paths)))
@@ -70,11 +81,7 @@ def run(argv: list[str]) -> int:
         audit = Audit(history, "new", night, policy)
         if moves:
             audit.add_moves(outcomes(moves, moved))
-        audit.check()
-        counting = audit.findings if known is None else not_in_baseline(audit.findings, known)
-        _put_out(audit, counting, arguments)
-        failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1] if arguments.fail_on else ()
-        return int(any(rule.severity in failing for rule in counting.counts))
+        yield audit.check()
 
 
 def _inputs(arguments: argparse.Namespace) -> list[Path]:

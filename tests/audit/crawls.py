@@ -72,3 +72,31 @@ def with_image(path="/", *, at=MONDAY, tags=(), **facts):
 
 def feed(records):
     return b"[\n" + b",\n".join(map(orjson.dumps, records)) + b"\n]\n"
+
+
+def on_hosts_of_their_own(cases):
+    """A feed in which each list of records is a site, so that one command serves them all."""
+    return b"".join(
+        orjson.dumps(record).replace(b"almanac.invalid", b"almanac%d.invalid" % number) + b"\n"
+        for number, records in enumerate(cases)
+        for record in records
+    )
+
+
+def of_case(number, items):
+    """Those of the output's items that are about one of those sites, as if it were `SITE`."""
+    host = f"almanac{number}.invalid"
+    ours = [item for item in items if f"{host}/" in item["url"]]
+    return orjson.loads(orjson.dumps(ours).replace(host.encode(), b"almanac.invalid"))
+
+
+def news(output):
+    """The lists of `diff --json` that are not empty, each item as its path and its subject."""
+    return {
+        name: [
+            " ".join([item["url"].removeprefix(SITE), item.get("rule") or item.get("field", "")])
+            for item in items
+        ]
+        for name, items in output.items()
+        if isinstance(items, list) and items
+    }

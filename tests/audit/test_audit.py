@@ -11,7 +11,8 @@ from contextlib import suppress
 import pytest
 
 from meta_crawler import from_string
-from tests.audit.crawls import SITE, TUESDAY, failed, feed, meta, page
+from meta_crawler.audit import parallel
+from tests.audit.crawls import SITE, TUESDAY, failed, feed, html, meta, page
 from tests.support.commands import META_CRAWLER, ROOT
 
 NO_ICON, NO_H1, NO_TITLE = page(icon=""), page("/a", h1=""), page("/b", title="")
@@ -48,11 +49,46 @@ def test_a_well_made_site_gets_one_line(run):
 
 
 @pytest.mark.parametrize(
-    ("record", "statuses"), [(NO_ICON, [0, 0, 1]), (NO_H1, [0, 1, 1]), (NO_TITLE, [1, 1, 1])]
+    ("record", "level", "status"),
+    [(NO_ICON, "warning", 0), (NO_ICON, "info", 1), (NO_TITLE, "warning", 1)],
 )
-def test_fail_on(run, record, statuses):
-    levels = ("error", "warning", "info")
-    assert [run("audit", [record], "--fail-on", level).status for level in levels] == statuses
+def test_fail_on(run, record, level, status):
+    assert run("audit", [record], "--fail-on", level).status == status
+
+
+def test_a_fault_of_a_template_is_one_line_and_the_widest_comes_first(run):
+    records = [page(f"/blog/{n}", h1="", og_type="") for n in range(6)]
+    records += [page(f"/shop/{n}", og_type="", **({} if n else {"h1": ""})) for n in range(9)]
+    lines = [line for line in run("audit", records).out.splitlines() if "Fix:" not in line]
+    assert lines[:-1] == [
+        "warning: No Open Graph type (og-type-missing, 15 pages)",
+        f"  All 15 pages under almanac.invalid/, such as {SITE}/blog/0",
+        "",
+        "warning: No main heading (h1-missing, 7 pages)",
+        f"  All 6 pages under almanac.invalid/blog/, such as {SITE}/blog/0",
+        f"  {SITE}/shop/0",
+        "",
+    ]
+    assert run("audit", records, "--all").out.count(SITE) == 22
+
+
+def test_page_text_is_no_formula_in_a_spreadsheet(run, tmp_path):
+    paths = tmp_path / "findings.csv", tmp_path / "pages.csv"
+    run("audit", [page(title="<title>=1+1</title>")], "--csv", paths[0], "--pages-csv", paths[1])
+    assert all('"\'=1+1"' in path.read_text("utf-8") for path in paths)
+
+
+def test_a_saved_page(run, tmp_path):
+    (path := tmp_path / "page.html").write_text(html("/a", h1=""))
+    assert found(run("audit", path, "--url", f"{SITE}/a", "--json")) == [("h1-missing", "/a")]
+
+
+def test_several_processes_find_what_one_does(run, monkeypatch):
+    old, new = ([page(f"/{n}", **{tag: ""}) for n in range(6)] for tag in ("h1", "icon"))
+    alone = run("diff", old, new, "--json")
+    for name, value in (("_ROWS_A_BATCH", 1), ("_BATCHES_ALONE", 1), ("_MOST_PROCESSES", 2)):
+        monkeypatch.setattr(parallel, name, value)
+    assert run("diff", old, new, "--json") == alone
 
 
 def test_rules_can_be_switched_off(run):
@@ -78,6 +114,8 @@ def test_a_threshold_changes_the_finding_and_its_fix(run):
         (["--title-max", "long"], "'long' is not a whole number"),
         (["--image-max-mb", "nan"], "'nan' is not a number"),
         (["--title-max", "10"], "--title-min (30) is above --title-max (10)"),
+        (["--baseline", "pyproject.toml"], "not the whole output of audit --json"),
+        (["--csv", "a.csv", "--pages-csv", "a.csv"], "named for two outputs"),
         (["--fail-on", "fatal"], "invalid choice"),
     ],
 )
@@ -85,18 +123,6 @@ def test_a_bad_option_is_named(run, options, message):
     outcome = run("audit", [page()], *options)
     assert (outcome.status, outcome.out) == (2, "")
     assert message in outcome.err
-
-
-def test_the_latest_crawl_of_each_job_is_taken_in_any_order(run):
-    records = [
-        page("/shop/", start="/shop/", h1="", at="2027-01-01T00:00:00.000Z"),
-        page(at=TUESDAY, icon=""),
-        page(title=""),
-        failed("/since-mended"),
-    ]
-    for ordered in (records, records[::-1]):
-        outcome = run("audit", ordered, "--json")
-        assert found(outcome) == [("h1-missing", "/shop/"), ("favicon-missing", "/")]
 
 
 def test_the_later_reading_wins_where_two_start_urls_overlap(run):

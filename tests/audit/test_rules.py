@@ -1,13 +1,20 @@
 """Each rule finds its fault and nothing else, and sound pages raise no alarm."""
 
-import json
-import re
-
 import pytest
 
 from meta_crawler.audit.rules import RULES
 from meta_crawler.records.notes import NOTE_CODES
-from tests.audit.crawls import SITE, canonical, failed, hreflang, meta, page, with_image
+from tests.audit.crawls import (
+    SITE,
+    canonical,
+    failed,
+    hreflang,
+    meta,
+    of_case,
+    on_hosts_of_their_own,
+    page,
+    with_image,
+)
 from tests.support.in_process import run_alone
 
 NOINDEX = meta("robots", "noindex, follow")
@@ -38,12 +45,14 @@ FAULTS = [
     ("unreadable-page", [failed("/a", 403)], "HTTP 403"),
     ("unreadable-page", [failed("/a", 200, "larger than 20 MB")], "larger"),
     ("redirect-chain", [page(record={"redirects": [f"{SITE}/a", f"{SITE}/b"]})], f"/a → {SITE}/b"),
-    ("noindex", [page(extra=NOINDEX)], "noindex, follow"),
+    ("noindex", [page(title=TITLE, extra=NOINDEX), page("/a", title=TITLE)], "noindex, follow"),
     ("noindex", [page(extra=meta("ROBOTS", "NONE"))], "none"),
     ("sitemap-only", [page("/a", record={"found_by": "sitemap"})], "listed in"),
     ("title-missing", [page(title="")], ""),
     ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),
     ("title-repeated", [page(extra="<title>Second</title>")], "“Second”"),
+    ("title-duplicate", [page(title=TITLE), page("/a", title=TITLE)], "on 2 pages"),
+    ("description-duplicate", [page(p, description=DESCRIPTION) for p in ("/", "/a")], TEXT),
     ("title-short", [page(title=f"<title>{'x' * 29}</title>")], "29 characters"),
     ("title-long", [page(title=f"<title>{'x' * 61}</title>")], "61 characters"),
     ("title-long", [page(title=f"<title>{'苔' * 31}</title>")], "as wide as 62"),
@@ -178,24 +187,10 @@ CASES = [records for _, records, _ in FAULTS + FAULTS_IN_PAIRS] + [*SOUND.values
 
 @pytest.fixture(scope="module")
 def findings_of(tmp_path_factory):
-    """One audit serves all the cases: each is put on a host of its own."""
     path = tmp_path_factory.mktemp("rules") / "cases.jsonl"
-    hosts = [f"almanac{number}.invalid" for number in range(len(CASES))]
-    path.write_text(
-        "\n".join(
-            json.dumps(record).replace("almanac.invalid", host)
-            for records, host in zip(CASES, hosts, strict=True)
-            for record in records
-        )
-    )
-    findings = run_alone("audit", path, "--json", "--disable", "*-duplicate").json["findings"]
-
-    def findings_of(records):
-        [host] = [host for case, host in zip(CASES, hosts, strict=True) if case is records]
-        ours = [finding for finding in findings if f"/{host}/" in finding["url"]]
-        return json.loads(json.dumps(ours).replace(host, "almanac.invalid"))
-
-    return findings_of
+    path.write_bytes(on_hosts_of_their_own(CASES))
+    findings = run_alone("audit", path, "--json").json["findings"]
+    return lambda records: of_case([case is records for case in CASES].index(True), findings)
 
 
 @pytest.mark.parametrize(("rule", "records", "shown"), FAULTS + FAULTS_IN_PAIRS)
@@ -209,8 +204,9 @@ def test_a_fault_is_found_by_its_rule_alone(findings_of, rule, records, shown):
 def test_every_rule_that_a_feed_can_run_has_a_case_or_comes_from_a_note():
     from_notes = {code.replace("_", "-") for code in NOTE_CODES}
     untested = set(RULES) - {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} - from_notes
-    elsewhere = re.compile(r".*-duplicate|schema-.*|rich-result-.*")
-    assert not [rule for rule in untested if not (RULES[rule].needs or elsewhere.fullmatch(rule))]
+    # Those are in test_site_rules.py and with the structured data.
+    ours = [rule for rule in untested if not rule.startswith(("schema-", "rich-result-"))]
+    assert [rule for rule in ours if RULES[rule].needs in (None, "check_images")] == []
 
 
 @pytest.mark.parametrize("code", NOTED)
@@ -222,21 +218,3 @@ def test_every_note_is_a_finding(findings_of, code):
 @pytest.mark.parametrize("records", SOUND.values(), ids=SOUND)
 def test_no_false_alarm(findings_of, records):
     assert findings_of(records) == []
-
-
-def test_only_pages_that_compete_are_duplicates(run):
-    versions = hreflang(("en", "/en"), ("de", "/de"))
-    other = "<title>Another title, which two translations share</title>"
-    records = [
-        page(title=TITLE, description=DESCRIPTION),
-        page("/a", title=TITLE, description=DESCRIPTION),
-        page("/hidden", title=TITLE, extra=NOINDEX),
-        page("/?print=1", title=TITLE, description=DESCRIPTION, canonical=canonical("/")),
-        *(page(path, title=other, extra=versions) for path in ("/en", "/de")),
-    ]
-    findings = run("audit", records, "--json", "--disable", "noindex").json["findings"]
-    assert [(f["rule"], f["url"].removeprefix(SITE), f["detail"]) for f in findings] == [
-        (f"{name}-duplicate", path, "on 2 pages")
-        for name in ("title", "description")
-        for path in ("/", "/a")
-    ]

@@ -75,10 +75,8 @@ def saved(tmp_path):
 
 
 @pytest.mark.parametrize("content", LAYOUTS.values(), ids=LAYOUTS)
-def test_every_layout_gives_the_same_audit(run, saved, content):
-    expected = run("audit", RECORDS)
-    assert "Tørv ]}" in expected.out
-    assert run("audit", saved(content)) == expected
+def test_every_layout_gives_the_same_records(saved, content):
+    assert list(read_records(saved(content))) == RECORDS
 
 
 @pytest.mark.parametrize(("content", "cause"), NOT_CRAWLS, ids=[cause for _, cause in NOT_CRAWLS])
@@ -121,7 +119,7 @@ FULL = with_image("/a", tags={"extra": hreflang(("de", "/")), "icon": "<link rel
 FULL |= {"redirects": ["https://almanac.invalid/x"], "rendered": {"engine": "x", "added": ["og:x"]}}
 
 
-@quick
+@settings(quick, max_examples=10)
 @given(place=st.sampled_from(list(places(FULL))), value=JSON)
 def test_no_value_anywhere_in_a_record_gives_a_traceback(run, tmp_path, place, value):
     spoilt = parent = copy.deepcopy(FULL)

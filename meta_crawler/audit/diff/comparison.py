@@ -87,7 +87,7 @@ class Comparison(Schema):
         is_ignored = matcher(comparer.ignored)
         pairs = self.rows(_RECORD_PAIRS.format(before=before.name), [whole])
         with (
-            self.filling("changes", CHANGE_COLUMNS) as add_changes,
+            self.collecting("changes", CHANGE_COLUMNS) as add_changes,
             before.checking() as add_old_findings,
             self.new.checking() as add_new_findings,
         ):
