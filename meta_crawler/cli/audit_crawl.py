@@ -21,7 +21,11 @@ from meta_crawler.records.site_file import SUFFIX
 if TYPE_CHECKING:
     from scrapy.settings import Settings
 
-_CONTENT_PIPELINE = "meta_crawler.pipelines.ContentPipeline"
+# Rules judge what a page declares.
+_UNUSED_PIPELINES = (
+    "meta_crawler.pipelines.ContentPipeline",
+    "meta_crawler.pipelines.MergePipeline",
+)
 _TEMPORARY_FEED = {"format": "duckdb", "batch_item_count": 0, "is_temporary": True}
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
 _NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state")
@@ -64,7 +68,7 @@ def static_host(arguments: argparse.Namespace) -> StaticHost | None:
 def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[Path]:
     """The site file of the URLs or the folder. Raises the crawl's error.
 
-    Unless `whole_records` are wanted or a feed keeps them, nothing is derived from pages' content.
+    Unless `whole_records` are wanted or a feed keeps them, they hold only what pages declare.
     """
     host = static_host(arguments)
     if arguments.url and not host:
@@ -79,7 +83,7 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
     if "stdout:" in feeds:
         raise OptionError("the findings go to standard output: give the records a file")
     if not (whole_records or feeds or arguments.write_file):
-        pipelines = settings.getdict("ITEM_PIPELINES") | {_CONTENT_PIPELINE: None}
+        pipelines = settings.getdict("ITEM_PIPELINES") | dict.fromkeys(_UNUSED_PIPELINES)
         settings.set("ITEM_PIPELINES", pipelines, priority="cmdline")
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         kept = (Path(name).expanduser() for name in feeds if _is_local_site_file(name))

@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Any, cast
 
-from scrapy import Request
+from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
@@ -42,6 +42,14 @@ class FolderHandler(BaseDownloadHandler):
         self._outcome = cast(CrawlingSpider, crawler.spider).crawl.outcome
         settings = crawler.settings
         self._host = StaticHost(Path(settings["META_FOLDER"]), settings["META_FOLDER_URL"])
+        self._served: set[Path] = set()
+        crawler.signals.connect(self._name_pages_not_reached, signals.spider_closed)
+
+    def _name_pages_not_reached(self) -> None:
+        if left := sorted(set(self._host.pages()) - self._served):
+            names = ", ".join(str(file.relative_to(self._host.folder)) for file in left[:3])
+            more = f" and {len(left) - 3:,} more" if len(left) > 3 else ""
+            self._outcome.remark(f"Not reached by the crawl, and so not audited: {names}{more}")
 
     async def download_request(self, request: Request) -> Response:
         visit = request.meta["visit"]
@@ -50,6 +58,7 @@ class FolderHandler(BaseDownloadHandler):
             raise Skipped("outside the folder")
         status, file, location = served or Served(404)
         if status == 200 and file:
+            self._served.add(file.resolve() if file.is_symlink() else file)
             return _response(request, file)
         if file:
             self._outcome.remark(f"Not served, since it leads out of the folder: {file}")

@@ -4,7 +4,6 @@ from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
 from typing import Any, Protocol
 
-from meta_crawler.extract.content import reader as content
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.merge import merge
 from meta_crawler.extract.selectors import select_fields
@@ -48,6 +47,9 @@ def read_content(document: Document, record: Record, requested: Requested) -> No
     """Run it after the other sources: it derives only what they leave out."""
 
     def read(page: Document, _: Cleaner) -> dict[str, Any]:
+        # It is slow to load, and an audit does without it.
+        from meta_crawler.extract.content import reader as content
+
         found = content.read(page, record["source"], requested.text)
         record["text"] = found.pop("text", None)
         return found

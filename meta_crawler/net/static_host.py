@@ -2,7 +2,7 @@
 
 import mimetypes
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
@@ -64,6 +64,13 @@ class StaticHost:
     def file_at(self, url: str) -> Path | None:
         served = self.serve(url)
         return served.file if served and served.status == 200 else None
+
+    def pages(self) -> Iterator[Path]:
+        """The HTML files that a visitor could be sent to. A host shows 404.html by itself."""
+        for parent, folders, names in os.walk(self.folder):
+            folders[:] = [name for name in folders if not name.startswith(".")]
+            files = (Path(parent, name) for name in names if name.endswith((".html", ".htm")))
+            yield from (file for file in files if file.stem != "404" and not file.is_symlink())
 
     def _has_index(self, place: Path, name: str) -> bool:
         return self._holds(place, name) and not self._names_in(place / name).isdisjoint(_INDEXES)

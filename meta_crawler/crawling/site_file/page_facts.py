@@ -15,10 +15,8 @@ from meta_crawler.records.site_file.record_rows import Canonical
 _CANONICAL = frozenset({"canonical"})
 # With one of these, Google takes a canonical for an alternate version and does not use it.
 _OF_AN_ALTERNATE = ("hreflang", "lang", "media", "type")
-_FURNITURE = (
-    "nav, aside, footer, noscript, body > header, [role=navigation], [role=banner], "
-    "[role=contentinfo]"
-)
+_FURNITURE_TAGS = ("nav", "aside", "footer", "noscript")
+_FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary")
 _MOST_FURNITURE = 50
 _SPACES = string.whitespace.encode()
 _MARKS = string.punctuation.encode()
@@ -82,13 +80,18 @@ def text_columns(document: Document) -> dict[str, Any]:
 
 def _own_text(document: Document) -> str:
     """That of the main element; without one, the body's less its menus, header and footer."""
-    tree = document.tree
-    if main := tree.select_one("main") or tree.select_one("[role=main]"):
-        return " ".join(main.strings)
-    if not document.body:
+    if not (body := document.body):
         return ""
-    text = " ".join(document.body.strings)
-    for part in document.body.select(_FURNITURE)[:_MOST_FURNITURE]:
-        if not (part.parent and part.parent.closest(_FURNITURE)):
+    # A bare tag name is found without a pass over the tree, so there is only this one.
+    select, with_role = document.tree.select, body.select("[role]")
+    if mains := select("main") or [tag for tag in with_role if tag.attr("role") == "main"]:
+        return " ".join(mains[0].strings)
+    furniture = [tag for name in _FURNITURE_TAGS for tag in select(name)]
+    furniture += [tag for tag in select("header") if not tag.closest("article, section")]
+    furniture += [tag for tag in with_role if tag.attr("role") in _FURNITURE_ROLES]
+    text = " ".join(body.strings)
+    chosen = set(furniture[:_MOST_FURNITURE])
+    for part in dict.fromkeys(furniture[:_MOST_FURNITURE]):
+        if chosen.isdisjoint(part.ancestors):
             text = text.replace(" ".join(part.strings), "", 1)
     return text

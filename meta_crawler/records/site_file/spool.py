@@ -71,7 +71,9 @@ class RunRows(NamedTuple):
         row["crawled_at"], row["start_url"] = self.crawled_at, self.start_url
         self.spool.add(table, row)
 
-    def add_url(self, url: str, kind: UrlKind, *, internal: bool, key: str = "", **facts: Any) -> int:
+    def add_url(
+        self, url: str, kind: UrlKind, *, internal: bool, key: str = "", **facts: Any
+    ) -> int:
         """Gives its id. A URL may be added again: the row that knows most is the one kept."""
         number, key = url_id(url), key or page_key(url) or url
         self.add("crawl_urls", id=number, url=url, key=key, kind=kind, internal=internal, **facts)
