@@ -69,7 +69,8 @@ def comic(path):
     day = date.fromisoformat(path[-10:])
     days = (day + timedelta(step) for step in (-1, 1))
     links = (f"/comic/{d}" for d in days if 0 <= (d - date(2020, 1, 1)).days < 1500)
-    return page(*links, title=f"Real comic of {day:%A %d %B %Y}", body=f"<img src=/{day}.png>")
+    picture = f'<img src="/resize?file={day}.png&w=600">'
+    return page(*links, title=f"Real comic of {day:%A %d %B %Y}", body=picture)
 
 
 @with_home("/1/")
@@ -192,6 +193,7 @@ def counter_with_noise(path):
     chance = random.Random(n)
     teasers = "".join(f"<li>{own_words(k)}" for k in chance.sample(range(30), 3))
     body = f"<ul>{teasers}</ul><p>Request {chance.randbytes(8).hex()}<p>Made in {n / 7:.2f} s"
+    body += f"<img src=/pixel.gif?r={chance.random()}>"
     return page(f"/s?n={n - 1}", f"/s?n={n + 1}", body=body)
 
 

@@ -9,7 +9,7 @@ from urllib.parse import unquote
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.sources import robots
 from meta_crawler.extract.values.months import MONTHS
-from meta_crawler.net.urls import page_key
+from meta_crawler.net.urls import page_key, without_pairs
 
 _MOST_REMEMBERED, _MOST_REPEATED = 100_000, 30_000
 # Learning more of a page's sentences would cost time, and a template is soon learnt at this rate.
@@ -17,9 +17,11 @@ _SENTENCES_LEARNT_A_PAGE = 6
 _FIGURES_THAT_MAKE_A_PAGE = 3
 
 _WORD = re.compile(r"[^\W\d_]+")
-HEX_TOKEN = re.compile(r"\b(?=[a-f-]*+\d)[0-9a-f-]{8,}+\b")
+HEX_TOKEN = re.compile(r"\b(?=[a-f-]{0,32}+\d)[0-9a-f-]{8,128}+\b")
 # An amount or a measurement that stands alone, as in a table's cell. Counters have no decimals.
 _FIGURE = re.compile(r"\D{0,4}(?:\d++(?:,\d{3})*\.|\d++(?:\.\d{3})*,)\d\d?[^\d.]{0,4}")
+# The rest of a picture's query is likely a counter's or a cache buster.
+_is_noise = re.compile(r"(?!id=\d+$|.*\.(?:jpe?g|png|gif|webp|avif))", re.IGNORECASE).match
 _WEEKDAYS = """monday tuesday wednesday thursday friday saturday sunday mon tue tues wed thu thur
     thurs fri sat sun montag dienstag mittwoch donnerstag freitag samstag sonntag lundi mardi
     mercredi jeudi vendredi samedi dimanche lunes martes miércoles jueves viernes sábado domingo"""
@@ -41,7 +43,7 @@ class PageContent(NamedTuple):
         images = (tag.attr("data-src") or tag.attr("src") or "" for tag in tags)
         return cls(
             "\n".join([*document.tree.stripped_strings, *document.meta.get("description", ())]),
-            [image.partition("?")[0] for image in images if not image.startswith("data:")],
+            [without_pairs(image, _is_noise) for image in images if not image.startswith("data:")],
             document.resolve(canonicals[0].href) if canonicals else None,
             not {"noindex", "none"}.isdisjoint(robots.directives(document)),
         )
