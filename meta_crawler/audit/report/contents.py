@@ -20,7 +20,6 @@ from meta_crawler.audit.sections import audit_sections
 from meta_crawler.net.urls import origin_of
 from meta_crawler.terminal.messages import counted
 
-_FIRST_FIXES = 5
 _MOST_SITES_NAMED = 3
 
 
@@ -66,7 +65,7 @@ def contents_of(
         "changes": changes,
         "change_summary": comparison and diff_summary(comparison),
         "totals": audit.findings.totals(),
-        "fixes": _first_fixes(findings),
+        "fixes": overview.first_fixes(findings),
         "panels": overview.panels(filters),
         "trends": overview.trends(trend(audit)),
         "coverage": overview.coverage(filters),
@@ -84,14 +83,6 @@ def _mentioned(changes: list[Fold], findings: list[Fold]) -> Iterator[str]:
     for fold in changes:
         urls = (entry.url for entry in fold.section.entries())
         yield from islice(urls, MOST_URLS // (2 * len(changes)))
-
-
-def _first_fixes(findings: list[Fold]) -> list[Fold]:
-    fixes = {fold.section.id: fold for fold in findings if fold.section.tone != "info"}
-    if "link-broken" in fixes:
-        # The same fix, seen from the other end of the link.
-        fixes.pop("broken-page", None)
-    return list(fixes.values())[:_FIRST_FIXES]
 
 
 def _section_facts(fold: Fold) -> dict[str, Any]:

@@ -23,6 +23,7 @@ _FEW_LINES = 5
 
 
 class ShownGroup(NamedTuple):
+    kind: str
     heading: str | None
     detail: str | None
     lines: list[tuple[str, Line]]
@@ -30,7 +31,10 @@ class ShownGroup(NamedTuple):
 
 
 class Fold:
-    """A section as the document has it. `cause` says if a few fixes will mend many pages."""
+    """A section as the document has it. `cause` says if a few fixes will mend many pages.
+
+    `template` is the part of the site whose template is at fault, if there is just one.
+    """
 
     def __init__(self, section: Section, *, is_change: bool) -> None:
         self.section, self.is_change = section, is_change
@@ -49,6 +53,8 @@ class Fold:
             else:
                 self.targets_left += group.kind == "target"
         self.cause = _cause(causes)
+        parts = {group.heading for group in causes if group.kind == "template"}
+        self.template = parts.pop() if len(parts) == 1 else None
 
     @property
     def urls(self) -> list[str]:
@@ -65,6 +71,7 @@ def _shown(group: Group, room: int, *, has_causes: bool) -> ShownGroup:
         heading, detail = group.heading, group.detail
         entries = [entry._replace(label=None, value=None, detail=None) for entry in entries]
     return ShownGroup(
+        group.kind,
         _fit(heading),
         _fit(detail),
         [(entry.url, _line(entry)) for entry in entries],
@@ -76,9 +83,9 @@ def _cause(groups: list[Group]) -> str | None:
     if not groups:
         return None
     if groups[0].kind == "target":
-        return counted(len(groups), "target")
+        return f"{counted(len(groups), 'URL')} to fix"
     parts = len({group.heading for group in groups})
-    return "one template fix" if parts == 1 else f"template fixes in {parts:,} sections"
+    return "one template fix" if parts == 1 else f"{parts:,} template fixes"
 
 
 def _fit(text: str | None) -> str | None:

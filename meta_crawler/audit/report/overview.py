@@ -1,4 +1,4 @@
-"""The bars and lines of the opening screen."""
+"""The fixes, bars and lines of the opening screen."""
 
 from collections.abc import Sequence
 from datetime import datetime
@@ -6,11 +6,24 @@ from typing import NamedTuple
 
 from meta_crawler.audit.findings import NightTotals
 from meta_crawler.audit.report.filters import Filter, Filters
+from meta_crawler.audit.report.folds import Fold
 from meta_crawler.audit.report.values import MEASURES
 from meta_crawler.terminal.messages import counted
 
+_FIRST_FIXES = 5
 # These keep a URL out of the index without anybody having meant it.
 _FAILURES = ("HTTP", "No answer")
+
+
+class Fix(NamedTuple):
+    """`folds` are the ids of its findings' sections."""
+
+    title: str
+    advice: str
+    tone: str
+    kind: str
+    page_count: int
+    folds: list[str]
 
 
 class Bar(NamedTuple):
@@ -46,6 +59,28 @@ class Trend(NamedTuple):
 def percent(part: int, whole: int) -> int:
     """Rounded towards the middle, so that 100 means all and 0 means none."""
     return min(max(100 * part // whole, 1), 100) if part and whole else 0
+
+
+def first_fixes(findings: list[Fold]) -> list[Fix]:
+    """The gravest and widest. Equally grave faults of one template are one fix."""
+    grave = {fold.section.id: fold for fold in findings if fold.section.tone != "info"}
+    if "link-broken" in grave:
+        # The same fix, seen from the other end of the link.
+        grave.pop("broken-page", None)
+    together: dict[tuple[str, str], list[Fold]] = {}
+    for fold in grave.values():
+        together.setdefault((fold.badge, fold.template or fold.id), []).append(fold)
+    return [_fix(folds) for folds in together.values()][:_FIRST_FIXES]
+
+
+def _fix(folds: list[Fold]) -> Fix:
+    widest, section = folds[0], folds[0].section
+    title, advice = section.title, section.rule.fix if section.rule else ""
+    if len(folds) > 1:
+        title = f"{len(folds)} faults in the template of {widest.template}"
+        advice = " · ".join(fold.section.title for fold in folds)
+    kind = ", ".join(filter(None, (widest.badge, widest.cause)))
+    return Fix(title, advice, section.tone, kind, section.page_count, [fold.id for fold in folds])
 
 
 def panels(filters: Filters) -> list[Panel]:

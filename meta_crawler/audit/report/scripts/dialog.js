@@ -36,7 +36,7 @@ function verdict(page) {
     ?? ["plain", "Not known"];
   const facts = {
     Status: page.status?.toString(),
-    "Clicks from the start": page.depth?.toString(),
+    Depth: page.depth?.toString(),
     "Links in": page.inlinks?.toLocaleString("en"),
     Words: page.words?.toLocaleString("en"),
   };

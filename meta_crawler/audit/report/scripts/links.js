@@ -2,6 +2,7 @@
 
 const LINK_KEYS = { search: "linkSearch", filter: "linkFilter", row: "linkRow" };
 const LINKS_UNFOLDED = 12;
+const TEXTS_SHOWN = 3;
 const targetsByUrl = new Map(targets.map((target) => [target.url, target]));
 
 // A list of links is named "from:URL", "to:URL", or "at:URL" without those that come by a redirect.
@@ -29,24 +30,28 @@ function fold(selector, name, summary, content) {
   return node;
 }
 
-function linkRows(links, list) {
-  return element("ul.links", { "data-list": list }, links.map(({ end, text, kind, fault }) =>
+// One row for each URL at the other end, with the texts of its first few links.
+function linkRows(groups, list) {
+  const anchorText = ({ text, kind }) =>
+    element("span.anchor", {}, isolated(text) || (!kind && element("i", {}, "no text")), kind && element("code", {}, kind));
+  return element("ul.links", { "data-list": list }, groups.map(([end, links]) =>
     element("li", {},
       element("span", {},
         pagesByUrl.has(end.url) ? pageLink(end, list) : element("span.url", {}, end.name),
-        fault && faultBadge(fault)),
-      element("span", {}, isolated(text) || (!kind && element("i", {}, "no text")), kind && element("code", {}, kind)))));
+        links.every(({ fault }) => fault) && faultBadge(links[0].fault)),
+      element("span", {},
+        links.slice(0, TEXTS_SHOWN).map(anchorText),
+        links.length > TEXTS_SHOWN && element("small", {}, ` and ${figure(links.length - TEXTS_SHOWN)} more`)))));
 }
 
 // `total` counts the URLs at the other end, of which a large site's report may hold a sample.
 function linkList(list, total) {
-  const links = linksIn(list);
-  const held = new Set(links.map(({ end }) => end)).size;
-  const rest = links.slice(LINKS_UNFOLDED);
+  const groups = [...Map.groupBy(linksIn(list), ({ end }) => end)];
+  const rest = groups.slice(LINKS_UNFOLDED);
   return element("div", {},
-    linkRows(links.slice(0, LINKS_UNFOLDED), list),
+    linkRows(groups.slice(0, LINKS_UNFOLDED), list),
     rest.length && fold("details.rest", `more-${list}`, `${figure(rest.length)} more`, () => linkRows(rest, list)),
-    held < total && element("p.muted", {}, `A sample: ${figure(held)} of ${figure(total)}.`));
+    groups.length < total && element("p.muted", {}, `A sample: ${figure(groups.length)} of ${figure(total)}.`));
 }
 
 const targetTexts = ({ url, name, hops }) => [url, name, ...hops.map(([, to]) => to)];
