@@ -1,6 +1,7 @@
 """The rows of the table of pages, and the filters that each URL is counted in."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 
 from meta_crawler.audit.findings import Audit
@@ -39,7 +40,8 @@ class _Url(NamedTuple):
 def choose_listed(audit: Audit, mentioned: Iterable[str]) -> None:
     """Make the table `listed`, of the URLs that get a row. Those that are `mentioned` do first."""
     with audit.filling("mentioned", {"id": "BIGINT", "url": "VARCHAR"}) as add:
-        for url in mentioned:
+        unmet = audit.rows("SELECT DISTINCT url FROM findings ANTI JOIN urls USING (url)")
+        for url in chain(mentioned, (url for (url,) in unmet)):
             add({"id": url_id(url), "url": url})
     with audit.filling("severities", {"rule": "VARCHAR", "severity": "VARCHAR"}) as add:
         for rule in audit.policy.rules:
@@ -134,7 +136,7 @@ _SITE_URLS = f"""
     FROM urls
     FULL JOIN (SELECT DISTINCT * FROM mentioned) mention USING (id)
     LEFT JOIN pages USING (id)
-    LEFT JOIN counts ON counts.url = urls.url
+    LEFT JOIN counts ON counts.url = coalesce(urls.url, mention.url)
     WHERE internal OR is_page OR is_mentioned OR counts.url IS NOT NULL
 """
 

@@ -158,5 +158,5 @@ def _trend(title: str, tone: str, times: list[datetime], figures: list[int]) -> 
         for place, (moment, figure) in enumerate(zip(times, figures, strict=True))
     ]
     step = figures[-1] - figures[-2]
-    movement = f"{abs(step):,} {'more' if step > 0 else 'fewer'} than" if step else "the same as"
-    return Trend(f"{title} over {len(figures)} crawls", tone, f"{movement} the time before", points)
+    movement = f"{'up' if step > 0 else 'down'} by {abs(step):,}" if step else "unchanged"
+    return Trend(f"{title} over {len(figures)} crawls", tone, f"{movement} since the one before", points)

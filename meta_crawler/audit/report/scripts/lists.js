@@ -14,7 +14,7 @@ function folded(text) {
 function searched(items, search, textsOf) {
   const words = folded(search).split(/\s+/).filter(Boolean);
   return items.filter((item) =>
-    words.every((word) => (item.searchText ??= folded(textsOf(item).join("\n"))).includes(word)));
+    words.every((word) => (item.searchText ??= folded([...new Set(textsOf(item))].join("\n"))).includes(word)));
 }
 
 // The first row on screen. An address from another night may point past the end.
