@@ -14,6 +14,7 @@ GROUPS = (
     "Not eligible",
     "Missing fields",
 )
+_GROWING = ("Indexing", "Depth", "Eligible for a rich result", "Not eligible")
 
 
 @dataclass
@@ -35,7 +36,9 @@ class Filters(dict[str, Filter]):
         return self[id]
 
     def of(self, group: str) -> list[Filter]:
-        return [each for each in self.values() if each.group == group and each.total]
+        """Those that hold a URL. Groups that grow as URLs are met are put in order of name."""
+        some = [each for each in self.values() if each.group == group and each.total]
+        return sorted(some, key=lambda each: each.id) if group in _GROWING else some
 
     def by_group(self) -> dict[str, list[Filter]]:
         return {group: some for group in GROUPS if (some := self.of(group))}

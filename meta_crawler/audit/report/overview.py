@@ -110,8 +110,9 @@ def _tone_of_reason(reason: str) -> str:
 
 
 def _depth(filters: Filters) -> Panel:
-    depths = sorted(filters.of("Depth"), key=lambda each: each.id)
-    rows = [(f.label, "warning" if f.id == "depth:none" else "info", f) for f in depths]
+    rows = [
+        (f.label, "warning" if f.id == "depth:none" else "info", f) for f in filters.of("Depth")
+    ]
     return Panel("Depth", "Pages by the fewest clicks from the start.", _bars(rows))
 
 
@@ -159,4 +160,6 @@ def _trend(title: str, tone: str, times: list[datetime], figures: list[int]) -> 
     ]
     step = figures[-1] - figures[-2]
     movement = f"{'up' if step > 0 else 'down'} by {abs(step):,}" if step else "unchanged"
-    return Trend(f"{title} over {len(figures)} crawls", tone, f"{movement} since the one before", points)
+    return Trend(
+        f"{title} over {len(figures)} crawls", tone, f"{movement} since the one before", points
+    )

@@ -40,7 +40,7 @@ def test_every_row_of_a_long_list_is_reached_printed_and_saved(show):
         printed = [document.querySelector("#table tbody").rows.length,
                    document.querySelector(".caption").textContent] })""")
     tab.pdf(page_ranges="1")
-    assert tab.evaluate("printed") == [210, "Broken page (210)"]
+    assert tab.evaluate("printed") == [210, "Findings › Broken page (210)"]
     assert paths(tab) == everything[200:]
 
 

@@ -36,7 +36,8 @@ function screenful(id, items, { search, filter, row }, noun) {
   const sample = !view[search] && total > items.length ? `, a sample of ${figure(total)}` : "";
   part("[role=status]").textContent =
     items.length || sample ? range + counted(items.length, noun) + sample : `No ${noun} matches.`;
-  part(".caption").textContent = option.text + (view[search] && `, matching “${view[search]}”`);
+  const group = option.closest("optgroup:not(:first-child)")?.label;
+  part(".caption").textContent = (group ? `${group} › ` : "") + option.text + (view[search] && `, matching “${view[search]}”`);
   for (const button of byId(id).querySelectorAll("[data-turn]")) {
     const to = first + ROWS * button.dataset.turn;
     button.hidden = items.length <= ROWS;

@@ -40,7 +40,7 @@ function findingBadges({ counts }) {
 }
 
 function pageRow(page) {
-  const status = String(page.status ?? "–");
+  const status = String(page.status ?? "");
   const cell = (label, value) => element("td.number", { "data-label": label }, figure(value));
   return element("tr", {},
     element("td", {}, pageLink(page, "")),
@@ -48,7 +48,7 @@ function pageRow(page) {
       isolated(page.title) || element("i", {}, page.untitled), filteredEntries(page).map(entryLine)),
     element("td", {},
       element(page.isBroken ? "span.failed" : "span", {}, status),
-      page.reason && !page.reason.endsWith(status) && element("small", {}, page.reason)),
+      page.reason && page.reason !== `HTTP ${status}` && element("small", {}, page.reason)),
     cell("Depth", page.depth),
     cell("Links in", page.inlinks),
     element("td", {}, findingBadges(page)));
