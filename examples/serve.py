@@ -19,11 +19,18 @@ PLACEHOLDER = b"http://demo.invalid"
 
 class DemoHandler(BaseHTTPRequestHandler):
     def do_GET(self) -> None:
-        file = (SITE / self.path.partition("?")[0].lstrip("/")).resolve()
-        if file.is_dir():
+        path = self.path.partition("?")[0]
+        file = (SITE / path.lstrip("/")).resolve()
+        is_folder = file.is_dir()
+        if is_folder:
             file /= "index.html"
         if not (file.is_relative_to(SITE) and file.is_file()):
             self.send_error(404)
+            return
+        if is_folder and not path.endswith("/"):
+            self.send_response(301)
+            self.send_header("Location", f"/{path.lstrip('/')}/")
+            self.end_headers()
             return
         body = file.read_bytes().replace(PLACEHOLDER, f"http://{self.headers['Host']}".encode())
         self.send_response(200)

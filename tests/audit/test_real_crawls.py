@@ -94,4 +94,7 @@ def test_the_demo_site_shows_the_faults_that_it_was_given(run, out):
         ("hreflang-no-return", "/visit.html"),
         ("noindex", "/open-day.html"),
         ("sitemap-only", "/open-day.html"),
+        ("schema-bad-value", "/open-day.html"),
+        ("rich-result-required", "/open-day.html"),
+        ("rich-result-recommended", "/open-day.html"),
     }

@@ -43,7 +43,7 @@ def test_a_fault_of_the_template_is_one_fix_and_only_indexable_pages_are_in_good
     tab = show("audit", [page(), hidden, failed("/gone"), *notes], "--disable", "broken-page")
     expect(tab.locator(".tile").last).to_have_text("1 of 11 pages in good shape")
     expect(tab.locator(".fixes .reach")).to_have_text(["8 pages warning, one template fix"])
-    expect(tab.locator(".fixes li")).to_contain_text("No main heading · No Open Graph image")
+    expect(tab.locator(".fixes li")).to_contain_text("No Open Graph image · No main heading")
     expect(tab.locator(".group").first).to_contain_text(
         "8 of the 8 pages under almanac.invalid/notes/"
     )

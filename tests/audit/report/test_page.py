@@ -1,9 +1,7 @@
 """One page in the dialog, and how text from pages is shown everywhere."""
 
-import pytest
-
 from tests.audit.crawls import SITE, TUESDAY, failed, hreflang, meta, page
-from tests.audit.report.reading import expect, link_to, open_page, paths
+from tests.audit.report.reading import ADDRESS, expect, link_to, open_page, paths
 
 
 def test_previews_show_what_each_consumer_would(show):
@@ -42,12 +40,12 @@ def test_previews_show_what_each_consumer_would(show):
     }
     tab = show("audit", [page(path, **tags) for path, (tags, *_) in cases.items()])
     for path, (_, part, shown) in cases.items():
-        details = open_page(tab, path)
+        tab.goto(f"{ADDRESS}#?page={SITE}{path}")
+        details = tab.locator("dialog")
         expect(details.locator(f".mock {part}")).to_have_text(shown)
         assert details.locator(".result .headline").evaluate(
             "n => n.scrollHeight == n.clientHeight"
         )
-        tab.keyboard.press("Escape")
 
 
 def test_values_have_their_origins_and_pictures_are_fetched_only_when_shown(show, requests):
@@ -90,18 +88,20 @@ def test_a_page_has_its_verdict_links_and_structured_data(visit, bog, requests):
     assert requests == []
 
 
-@pytest.mark.parametrize("width", [320, 390])
-def test_a_phone_shows_whole_urls_and_counts_without_scrolling_sideways(show, width):
+def test_a_phone_shows_whole_urls_and_counts_without_scrolling_sideways(show):
     path = "/" + "long" * 60
-    tab = show("diff", [page()], [page(path, at=TUESDAY)], viewport={"width": width, "height": 740})
+    tab = show("diff", [page()], [page(path, at=TUESDAY)])
     is_whole = "n => n.scrollWidth <= n.clientWidth && n.scrollHeight <= n.clientHeight"
-    tab.locator(".tile strong").first.evaluate("n => n.textContent = '1,234,567'")
-    assert tab.locator(".tile").first.evaluate(is_whole)
-    assert tab.locator(".tile strong").first.bounding_box()["height"] < 45
-    assert tab.evaluate("document.documentElement.scrollWidth") == width
+    count = tab.locator(".tile strong").first
+    count.evaluate("n => n.textContent = '1,234,567'")
     details = open_page(tab, path)
-    assert details.evaluate("n => n.scrollWidth") == width
-    assert details.locator("h2").evaluate(is_whole)
+    for width in (320, 390):
+        tab.set_viewport_size({"width": width, "height": 740})
+        assert tab.locator(".tile").first.evaluate(is_whole)
+        assert count.bounding_box()["height"] < 45
+        assert tab.evaluate("document.body.scrollWidth") == width
+        assert details.evaluate("n => n.scrollWidth") == width
+        assert details.locator("h2").evaluate(is_whole)
 
 
 def test_other_scripts_are_shown_as_they_are_read(show):

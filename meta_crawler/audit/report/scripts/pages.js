@@ -72,7 +72,8 @@ function entryAsText({ label, value, text, detail, change }) {
   return [label, said, text && `“${text}”`, detail && `(${detail})`].filter(Boolean).join(" ");
 }
 
-function savePages() {
+async function savePages() {
+  await loadTable();
   const columns = {
     URL: (page) => page.url,
     Title: (page) => page.title,
