@@ -71,11 +71,10 @@ class PageLinkExtractor(LinkExtractor):
         document: Document = meta["document"]
         is_last_level = options.depth is not None and visit.depth >= options.depth
         urls = [] if is_last_level else list(self._new_pages(document, visit))
-        if options.trap_guard:
-            await session_ids.learn(visit, urls)
-            if visit.redirects and strip(visit.url, visit) == visit.redirects[-1]:
-                # The last redirect only handed out a session id.
-                meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
+        await session_ids.learn(visit, urls)
+        if visit.redirects and strip(visit.url, visit) == visit.redirects[-1]:
+            # The last redirect only handed out a session id.
+            meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
         by_key: dict[str, str] = {}
         for url in urls:
             url = strip(url, visit)

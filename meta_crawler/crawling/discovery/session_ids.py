@@ -57,7 +57,8 @@ class SessionIdFinder(Component):
         by_name: Suspects = defaultdict(dict)
         for url in (self.crawl.parameters.strip(url, page) for url in links if "?" in url):
             for name, value in _parameters(url):
-                if name not in self._meaningful[page.home]:
+                is_open = self.crawl.options.trap_guard or _SESSION.fullmatch(f"{name}={value}")
+                if is_open and name not in self._meaningful[page.home]:
                     by_name[name][url] = value
         return {name: values for name, values in by_name.items() if _is_suspect(name, values)}
 

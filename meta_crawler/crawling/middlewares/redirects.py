@@ -20,7 +20,7 @@ _KEPT_META = (
     *("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url", "left_site"),
 )
 # A user's own request keeps all of its meta but this.
-_OF_ONE_URL = ("download_slot", "retry_times", "refusals", "not_before", "crawl_delay")
+_OF_ONE_URL = ("download_slot", "retry_times", "refusals", "crawl_delay")
 _OF_THE_BODY = ("Content-Type", "Content-Length", "Content-Encoding", "Content-Language")
 
 

@@ -79,6 +79,8 @@ def test_two_crawls_of_a_trap_give_a_silent_diff(serve, scrapy_crawl, out, run):
     assert run("diff", first, out) == (0, "", "")
 
 
-def test_the_guard_can_be_lifted(serve, scrapy_crawl):
-    site = serve({"/robots.txt": None, "*": lambda _: page("a/", "b/")})
-    assert len(scrapy_crawl(site.url, trap_guard=False, limit=1000).records) == 1000
+def test_without_the_guard_a_trap_goes_on_and_a_session_id_does_not(serve, scrapy_crawl):
+    trap = serve({"/robots.txt": None, "*": lambda _: page("a/", "b/")})
+    session = serve(site_adding(lambda _: f"sid={new_id()}"))
+    run = scrapy_crawl([trap.url, session.url], trap_guard=False, limit=1000)
+    assert (len(run.records), paths_at(session, run)) == (1000, PATHS)
