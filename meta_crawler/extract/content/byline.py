@@ -44,7 +44,6 @@ _ACRONYM = pattern(r"(?<!\S)(?!II)[A-Z]{3,}\d* ")
 _DATE_AFTER = pattern(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
-_LONGEST_LABELLED = 100
 _LONGEST_NAME = 50
 
 
@@ -124,11 +123,7 @@ def _is_plainly_marked(element: Element) -> bool:
 
 def _labelled(nearby: Nearby) -> list[Byline]:
     """Names after a label, anywhere. Where several differ, the page lists other works."""
-    labels = (
-        index
-        for index, text in enumerate(nearby.texts)
-        if len(text) <= _LONGEST_LABELLED and _LABEL.match(text.lower())
-    )
+    labels = nearby.where(lambda text: _LABEL.match(text.lower()))
     found = [
         byline
         for byline in map(_after_lead, nearby.lines_at(labels))

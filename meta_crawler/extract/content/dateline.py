@@ -77,7 +77,7 @@ class Dateline:
     def _labelled(self) -> list[OwnDate]:
         """Dates with a label, anywhere. Where several differ, the page lists other things."""
         texts = self._nearby.texts
-        dated = [i for i, text in enumerate(texts) if _YEAR.search(text, 0, _LONGEST_LINE)]
+        dated = self._nearby.where(_YEAR.search)
         near = {i for index in dated for i in range(max(index - _LINES_AFTER_LABEL, 0), index + 1)}
         found = []
         for label in self._nearby.lines_at(

@@ -3,9 +3,10 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, islice
+from itertools import chain, compress, count, islice, pairwise
+from typing import Any
 
-from turbohtml import Element, Node, Text
+from turbohtml import Element, Node, NodeFilter, NodeIterator, Text
 
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.document import Document
@@ -16,8 +17,8 @@ _LINES_BEFORE = 6
 _LINES_OF_HEADER = 8
 _LINES_PAST_THE_END = 6
 _MOST_NODES = 500
-_MOST_NODES_OF_PAGE = 30_000
-_MOST_TEXTS = 5000
+_MOST_PIECES = 10_000
+_LONGEST_SHORT_LINE = 100
 _SHORTEST_PARAGRAPH = 80
 _FEWEST_PARAGRAPHS = 4
 _MOST_LOOKED_UP = 8
@@ -91,18 +92,17 @@ class Nearby:
     @cached_property
     def texts(self) -> list[str]:
         """The lines of the article or page, without their nodes, which are slow to get."""
-        # The parser strips ASCII spaces only.
-        return list(filter(None, map(str.strip, islice(self._page.stripped_strings, _MOST_TEXTS))))
+        return list(filter(None, self._pieces))
+
+    def where(self, is_wanted: Callable[[str], object]) -> Iterator[int]:
+        """The indexes in `texts` of the wanted lines among the short ones."""
+        if wanted := set(filter(is_wanted, self._short_texts)):
+            return compress(count(), map(wanted.__contains__, self.texts))
+        return iter(())
 
     def lines_at(self, indexes: Iterable[int]) -> Iterator[Line]:
-        """The first few lines with these rising indexes in `texts`."""
-        lines = _lines(self._page.descendants, _MOST_NODES_OF_PAGE)
-        start = 0
-        for index in islice(indexes, _MOST_LOOKED_UP):
-            text = self.texts[index]
-            earlier = self.texts[start:index].count(text)
-            yield from islice((line for line in lines if line[0] == text), earlier, earlier + 1)
-            start = index + 1
+        """The first few lines with these indexes in `texts`."""
+        return ((self.texts[i], self._nodes[i]) for i in islice(indexes, _MOST_LOOKED_UP))
 
     def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
         """The wanted lines that end the page's last paragraph, or follow it closely."""
@@ -126,12 +126,34 @@ class Nearby:
         return anchor.closest("main") or self._document.body or anchor
 
     @cached_property
+    def _pieces(self) -> list[str]:
+        """One for each text node, the blank ones too."""
+        return list(map(str.strip, islice(self._page.strings, _MOST_PIECES)))
+
+    @cached_property
+    def _nodes(self) -> list[Text]:
+        nodes: Any = NodeIterator(self._page, NodeFilter.SHOW_TEXT)
+        return list(compress(islice(nodes, _MOST_PIECES), self._pieces))
+
+    @cached_property
+    def _short_texts(self) -> list[str]:
+        return [text for text in set(self.texts) if 1 < len(text) <= _LONGEST_SHORT_LINE]
+
+    @cached_property
     def _by_paragraphs(self) -> list[int]:
-        """The index of each long text, and of the few that follow it."""
-        count = len(self.texts)
-        starts = [i for i, size in enumerate(map(len, self.texts)) if size > _SHORTEST_PARAGRAPH]
-        runs = (range(start, min(start + _LINES_PAST_THE_END + 1, count)) for start in starts)
+        """The index of each long text that may be the last, and of the few that follow it."""
+        starts = list(compress(count(), map(_SHORTEST_PARAGRAPH.__lt__, map(len, self.texts))))
+        ends = [start for start, after in pairwise(starts) if not self._goes_on(start, after)]
+        lines = range(len(self.texts))
+        runs = (lines[end : end + _LINES_PAST_THE_END + 1] for end in ends + starts[-1:])
         return sorted(set(chain.from_iterable(runs)))
+
+    def _goes_on(self, paragraph: int, following: int) -> bool:
+        """Whether a long text is soon followed by another of its kind."""
+        first, second = self._nodes[paragraph].parent, self._nodes[following].parent
+        return following - paragraph <= _LINES_AFTER and bool(
+            first and second and first.parent == second.parent and not second.matches("[class]")
+        )
 
 
 def lines_before(node: Node) -> Iterator[Line]:
@@ -147,9 +169,9 @@ def first_text(node: Node) -> Node:
     return next(_lines(node.descendants), ("", node))[1]
 
 
-def _lines(nodes: Iterable[Node], most: int = _MOST_NODES) -> Iterator[Line]:
+def _lines(nodes: Iterable[Node]) -> Iterator[Line]:
     return (
         (text, node)
-        for node in islice(nodes, most)
+        for node in islice(nodes, _MOST_NODES)
         if type(node) is Text and (text := node.data.strip())
     )
