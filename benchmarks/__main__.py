@@ -16,6 +16,7 @@ from benchmarks import (
     report_size,
     reports,
     single_pages,
+    site_files,
     structured_data,
     text,
 )
@@ -28,6 +29,8 @@ PARTS = {
         text.text,
         crawls.interfaces,
         crawls.features,
+        site_files.site_file,
+        site_files.link_checkers,
         crawls.scale,
         crawls.latency,
         discovery.discovery,

@@ -40,14 +40,14 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     settings.set("SCHEDULER", stock.SCHEDULER, priority="spider")
     # A list of components given with -s adds to the project's, where Scrapy would replace it.
     install(settings, {name: getattr(project, name) for name in _COMPONENT_LISTS})
+    if options.write_file:
+        _add_feed(settings, options)
     install(settings, site_file.components_for(settings, options))
     stock.switch_off(settings)
     install(settings, stock.REPLACED)
     _guard_remote_storages(settings)
     if options.render:
         install(settings, components_for(options.render))
-    if options.write_file:
-        _add_feed(settings, options)
     if options.redis:
         return _shared_crawl(crawler, options)
     store = PageStore(options.state, _job_key(options)) if options.state else None
@@ -95,9 +95,9 @@ def _check_numbers(settings: Settings) -> None:
 
 def _add_feed(settings: Settings, options: Options) -> None:
     path = options.filepath.absolute()
-    if path.suffix.lower() != ".json":
+    if path.suffix.lower() not in (".json", ".duckdb"):
         path /= f"crawl-{re.sub('[:.]', '-', timestamp())}.json"
-    install(settings, {"FEEDS": {path.as_uri(): {"format": "json"}}})
+    install(settings, {"FEEDS": {path.as_uri(): {"format": path.suffix[1:].lower()}}})
 
 
 def _job_key(options: Options) -> str:

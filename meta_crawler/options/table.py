@@ -38,7 +38,7 @@ class Options:
     )
     write_file: bool = _option(values.flag, False, "also write the records to `filepath`")
     filepath: Path = _option(
-        values.path, Path(), "a folder for `crawl-<time>.json`, or a `.json` path"
+        values.path, Path(), "a folder for `crawl-<time>.json`, or a `.json` or `.duckdb` path"
     )
     depth: int | None = _option(
         values.bound, None, "how many links to follow from the start; 0 with `url_file`"

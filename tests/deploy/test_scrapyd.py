@@ -18,6 +18,7 @@ from tests.support.commands import ROOT, path_of, run, start, wait_until
 from tests.support.ports import free_port
 from tests.support.redis_server import RedisServer
 from tests.support.site import page
+from tests.support.site_files import query
 
 DEPLOYED_VERSION = "99.0"
 WITHOUT_THE_CHECKOUT = {"PYTHONPATH": ""}
@@ -83,7 +84,7 @@ def node(tmp_path_factory):
         yield node
 
 
-def test_a_job_takes_list_arguments_and_runs_the_egg(node, serve):
+def test_a_job_takes_list_arguments_and_runs_the_egg(node, serve, tmp_path):
     tags = '<meta name="author" content="Tova"><meta property="og:type" content="article">'
     site = serve({"/": page("/kept", "/cart", "/login", head=tags), "/kept": page()})
     records, log = node.run_job(
@@ -91,6 +92,8 @@ def test_a_job_takes_list_arguments_and_runs_the_egg(node, serve):
         url=site.url,
         blacklist="/cart,/login",
         meta_types='["author", "og:type"]',
+        write_file="true",
+        filepath=tmp_path / "site.duckdb",
         _version=node.get("listversions.json?project=meta_crawler").json()["versions"][0],
     )
 
@@ -100,6 +103,7 @@ def test_a_job_takes_list_arguments_and_runs_the_egg(node, serve):
         f"meta_crawler/{DEPLOYED_VERSION}"
     }
     assert "Read 2 pages" in log
+    assert query(tmp_path / "site.duckdb", "SELECT count(*) FROM links") == [(3,)]
 
 
 def test_a_failed_job_says_why_at_the_end_of_its_log(node, serve, tmp_path):

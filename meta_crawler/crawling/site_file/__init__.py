@@ -25,9 +25,13 @@ _COMPONENTS: dict[str, Mapping[str, object]] = {
 
 def components_for(settings: BaseSettings, options: Options) -> Mapping[str, Mapping[str, object]]:
     """Nothing, unless one of the feeds is a site file. Raises OptionError."""
+    # Scrapy still reads this older way to name a feed.
+    older = (
+        {settings["FEED_URI"]: {"format": settings["FEED_FORMAT"]}} if settings["FEED_URI"] else {}
+    )
     feeds = [
         feed
-        for uri, feed in settings.getdict("FEEDS").items()
+        for uri, feed in (older | settings.getdict("FEEDS")).items()
         if feed.get("format", PurePath(uri).suffix.removeprefix(".")) == FORMAT
     ]
     if options.check_external and not feeds:

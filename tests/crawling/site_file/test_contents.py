@@ -61,7 +61,15 @@ def crawl(tmp_path_factory):
             **dict.fromkeys(("/logo.png", "/bare.png", "/big.png"), picture),
         }
         file, beside, alone = (folder / name for name in ("s.duckdb", "b.json", "a.json"))
-        command = [*META_CRAWLER, "crawl", site.url, "--blacklist", "cart", "--ignore-parameters", "sort"]
+        command = [
+            *META_CRAWLER,
+            "crawl",
+            site.url,
+            "--blacklist",
+            "cart",
+            "--ignore-parameters",
+            "sort",
+        ]
         assert run(*command, "-O", file, "-O", beside).status == 0
         asked = Counter(site.asked)
         site.log.clear()
