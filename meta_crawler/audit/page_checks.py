@@ -4,12 +4,7 @@ import orjson
 
 from meta_crawler.audit.parallel import Row
 from meta_crawler.audit.policy import Policy
-from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.crawl_files import misfit_in
 from meta_crawler.records.types import Record
-
-# What a value of the wrong type raises.
-TRIPPED = (AttributeError, LookupError, TypeError)
 
 
 class PageChecker:
@@ -23,19 +18,16 @@ class PageChecker:
     def check(self, url: str, key: str, text: str) -> Record:
         record: Record = orjson.loads(text)
         thresholds = self._thresholds
-        try:
-            faults = {
-                (rule, fault): None
-                for rule, check in self._checks
-                for fault in check(record, thresholds)
-            }
-            unread = _unread_sources(record)
-            for rule, (field, value, detail, subject) in faults:
-                if not (unread and field and field.startswith(unread)):
-                    row = {"rule": rule, "url": url, "key": key, "field": field, "value": value}
-                    self.lines.append(orjson.dumps(row | {"detail": detail, "subject": subject}))
-        except TRIPPED as error:
-            raise damage_in(record, url) or error from None
+        faults = {
+            (rule, fault): None
+            for rule, check in self._checks
+            for fault in check(record, thresholds)
+        }
+        unread = _unread_sources(record)
+        for rule, (field, value, detail, subject) in faults:
+            if not (unread and field and field.startswith(unread)):
+                row = {"rule": rule, "url": url, "key": key, "field": field, "value": value}
+                self.lines.append(orjson.dumps(row | {"detail": detail, "subject": subject}))
         return record
 
 
@@ -45,12 +37,6 @@ def check_pages(policy: Policy, pages: list[Row]) -> list[bytes]:
     for page in pages:
         checker.check(*page)
     return checker.lines
-
-
-def damage_in(record: Record, url: str) -> CrawlFileError | None:
-    """For when a value is tripped over: to check every record would take longer than an audit."""
-    problem = misfit_in(record)
-    return CrawlFileError(f"the record of {url} is damaged: {problem}") if problem else None
 
 
 def _unread_sources(record: Record) -> tuple[str, ...]:

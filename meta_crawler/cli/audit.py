@@ -8,6 +8,7 @@ from functools import partial
 from pathlib import Path
 
 from meta_crawler.audit.baseline import not_in_baseline, read_baseline
+from meta_crawler.audit.damage import naming_damage
 from meta_crawler.audit.findings import Audit, Findings
 from meta_crawler.audit.nights import Timeline
 from meta_crawler.audit.output import csv_output, json_output
@@ -75,6 +76,7 @@ def _audited(
                 paths, policy = [moved], replace(policy, rules=of_map)
         stack.enter_context(without_cycle_collection())
         history = stack.enter_context(open_history(paths))
+        stack.enter_context(naming_damage(history))
         timeline = Timeline(history.runs, " and ".join(map(str, paths)))
         night = timeline.latest_to_audit()
         mention(timeline.note_on_unfinished(night))

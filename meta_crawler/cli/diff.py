@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 
+from meta_crawler.audit.damage import naming_damage
 from meta_crawler.audit.diff.comparison import Comparison
 from meta_crawler.audit.diff.sections import diff_sections, diff_summary
 from meta_crawler.audit.findings import Audit
@@ -29,7 +30,7 @@ def run(argv: list[str]) -> int:
     files = [file_named(name) for name in (arguments.old, arguments.new) if name]
     check_outputs(arguments, files)
 
-    with open_history(files, apart=True) as history:
+    with open_history(files, apart=True) as history, naming_damage(history):
         timeline, old, new = _nights(history, files, every_job=arguments.every_job)
         comparison = Comparison(
             Audit(history, "old", old, policy),

@@ -15,7 +15,7 @@ def _page(path, body="", **changes):
     return html(path, body=f"<p>Only {path} says so.</p>{body}", **changes)
 
 
-def first_night():
+def first_night(foreign):
     pages = {
         "/": _page(
             "/",
@@ -23,6 +23,7 @@ def first_night():
             + a("/private/a", "/old", "/older", "/soon", "/dead-end", "/loop", "/map.pdf", "/guide")
             + a("/moss#care", "/moss#nowhere", "/moss#caf%C3%A9", "#top", "#", "#/route", "#own")
             + a("/moss#named", "/moss#:~:text=water", "/members", "/unlisted")
+            + a(f"{foreign}/walled", f"{foreign}/theirs")
             + FOOTER,
         ),
         "/moss": _page(
@@ -59,8 +60,8 @@ def first_night():
     }
 
 
-def second_night():
-    pages = first_night()
+def second_night(foreign):
+    pages = first_night(foreign)
     return pages | {
         "/robots.txt": text("# New\nUser-agent: Googlebot\nDisallow: /private/\nDisallow: /guide"),
         "/soon": redirect("/twin-1", 302),

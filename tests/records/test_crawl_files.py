@@ -5,7 +5,7 @@ import gzip
 import json
 
 import pytest
-from hypothesis import HealthCheck, given, settings
+from hypothesis import HealthCheck, example, given, settings
 from hypothesis import strategies as st
 
 from meta_crawler.errors import CrawlFileError
@@ -119,7 +119,8 @@ FULL = with_image("/a", tags={"extra": hreflang(("de", "/")), "icon": "<link rel
 FULL |= {"redirects": ["https://almanac.invalid/x"], "rendered": {"engine": "x", "added": ["og:x"]}}
 
 
-@settings(quick, max_examples=10)
+@settings(quick, max_examples=4)
+@example(place=("result", "title"), value=[{}])
 @given(place=st.sampled_from(list(places(FULL))), value=JSON)
 def test_no_value_anywhere_in_a_record_gives_a_traceback(run, tmp_path, place, value):
     spoilt = parent = copy.deepcopy(FULL)

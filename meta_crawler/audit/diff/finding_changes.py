@@ -65,6 +65,7 @@ def compare_findings(
         {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
         | {"urgent": rule.urgent, "is_reread": upgrade.rereads(rule.reads)}
         for rule in rules
+        if not rule.comes_and_goes
     )
     diff.fill("rules", {"rule": "VARCHAR"} | flags, rows)
     earlier = _FOUND_WHEN_LAST_READ if with_earlier else ""

@@ -10,7 +10,7 @@ import orjson
 
 from meta_crawler.audit.diff.field_changes import Change, changed_fields
 from meta_crawler.audit.diff.upgrade import Upgrade
-from meta_crawler.audit.page_checks import TRIPPED, PageChecker, damage_in
+from meta_crawler.audit.page_checks import PageChecker
 from meta_crawler.audit.parallel import Row
 from meta_crawler.audit.policy import Policy
 from meta_crawler.audit.rules import TRAITS
@@ -58,12 +58,9 @@ class PageComparer(NamedTuple):
             # Straight after a record's rules, what they worked out serves its traits too.
             had = _traits(old := before.check(old_url, old_key, old_text))
             has = _traits(new := after.check(url, key, text))
-            try:
-                for kind, changes in self._changes(old, new, had, has):
-                    if changes:
-                        lines.append(change_line(url, key, kind, changes))
-            except TRIPPED as error:
-                raise damage_in(old, old_url) or damage_in(new, url) or error from None
+            for kind, changes in self._changes(old, new, had, has):
+                if changes:
+                    lines.append(change_line(url, key, kind, changes))
         return before.lines, after.lines, lines
 
     def _changes(
@@ -87,7 +84,4 @@ class PageComparer(NamedTuple):
 
 
 def _traits(record: Record) -> Traits:
-    try:
-        return {field: list(trait.read(record)) for field, trait in TRAITS.items()}
-    except TRIPPED as error:
-        raise damage_in(record, str(record["url"])) or error from None
+    return {field: list(trait.read(record)) for field, trait in TRAITS.items()}

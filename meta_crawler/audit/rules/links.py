@@ -118,3 +118,16 @@ def link_redirects(thresholds: Thresholds) -> str:
 )
 def image_alt_missing(thresholds: Thresholds) -> str:
     return _links("element = 'img' AND text IS NULL")
+
+
+@site_rule(
+    "link-unchecked",
+    "info",
+    "Link to another site could not be checked",
+    "Open it in a browser: the site turned the crawler away.",
+    needs="site file",
+    of_link=True,
+    comes_and_goes=True,
+)
+def link_unchecked(thresholds: Thresholds) -> str:
+    return _links("NOT last.internal AND last.error LIKE 'could not be checked%'", "last.error")

@@ -38,6 +38,7 @@ class Options(TypedDict, total=False):
 
     needs: Need
     steady_with: Need
+    comes_and_goes: bool
     reads: str
     urgent: bool
     of_answer: bool
@@ -58,6 +59,8 @@ class Rule:
     needs: Need | None = None
     # Without this, its findings come and go by chance, so diff leaves them out.
     steady_with: Need | None = None
+    # They do so in any crawl.
+    comes_and_goes: bool = False
     # A path in the record that it rests on, besides each finding's field.
     reads: str | None = None
     # A new finding hides the page, so diff lists it first whatever its severity.
