@@ -6,9 +6,9 @@ from functools import cached_property
 
 from turbohtml import Axis, Element
 
+from meta_crawler.extract.content.cutting import cut_out
 from meta_crawler.extract.content.furniture import is_banner, is_plug
 from meta_crawler.extract.content.prose import SHORTEST_PROSE, Prose
-from meta_crawler.extract.content.pruning import cut_out
 from meta_crawler.extract.content.regions import HIDDEN, Surroundings
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy

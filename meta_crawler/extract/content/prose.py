@@ -115,12 +115,9 @@ class Prose:
             is_whole = holder in self.holders and holder.matches(_WHOLE_TEXTS)
             if is_whole or weights[part] < SLIGHT * min(2 * self._factors[part], 1):
                 return None
-        is_data = part.tag == "table" and part.select_one("th")
-        return (
-            None
-            if part.tag in _WITHIN_TEXT or is_data or self._is_one_of_a_row(part, parts)
-            else part
-        )
+        if part.tag in _WITHIN_TEXT or (part.tag == "table" and part.select_one("th")):
+            return None
+        return None if self._is_one_of_a_row(part, parts) else part
 
     def _is_one_of_a_row(self, part: Element, parts: list[Element]) -> bool:
         """Sections that are marked alike are one text, however unequal they are."""

@@ -1,6 +1,5 @@
-"""Cut a page's main text out of it, as a copy: the page's own tree stays whole."""
+"""Decide what is no part of the text that it stands in: by its names, then by its shape."""
 
-from copy import copy
 from itertools import takewhile
 
 from turbohtml import Axis, Element, Node, Text
@@ -15,11 +14,12 @@ from meta_crawler.extract.content.furniture import (
 from meta_crawler.extract.content.prose import SLIGHT, Prose
 from meta_crawler.extract.content.regions import HEADINGS, is_hidden
 
-_NEVER_TEXT = frozenset(
+NEVER_TEXT = frozenset(
     {"svg", "iframe", "video", "audio", "object", "canvas", "textarea", "input", "img", "title"}
     | {"noembed", "noframes", "datalist", "annotation", "annotation-xml", "rt", "rp"}
 )
-_BESIDE_CODE = "button, .linenos, .lineno, .line-numbers-rows"
+_PHRASES = frozenset({"a", "span", "time", "abbr", "cite", "b", "i", "em", "strong"})
+_ANCHOR_MARKS = frozenset("¶#§🔗↩\u200b")
 _LINK_BOXES = frozenset({"div", "section", "header", "ul", "ol", "p", "center", "table"})
 _TEASER_BOXES = frozenset({"div", "article", "li"})
 _LINES = HEADINGS | {"p", "div", "center"}
@@ -32,53 +32,10 @@ _LONGEST_TEASER = 400
 _LONGEST_CAPTION = 200
 _LONGEST_PLUG = 300
 _LONGEST_DATELINE = 80
-_MOST_BEFORE_HEADING = 0.3
 _MOST_DROPPED = 0.5
 
 
-def cut_out(prose: Prose) -> Element:
-    root, outside = _extent(prose)
-    pruning = _Pruning(prose, root, outside, spare_prose=False)
-    if pruning.drops_too_much():
-        pruning = _Pruning(prose, root, outside, spare_prose=True)
-    dropped = pruning.dropped
-    text = copy(root)
-    pairs = zip(root.descendants, text.descendants, strict=True)
-    for node in [twin for node, twin in pairs if node in dropped]:
-        node.extract()
-    if text.tag in ("td", "th", "body"):
-        text.tag = "div"
-    for block in text.select("pre"):
-        block.remove(_BESIDE_CODE)
-    return Element("div", children=[text])
-
-
-def _extent(prose: Prose) -> tuple[Element, list[Node]]:
-    """The text runs from the heading to the end of the core: what holds it, and what is outside."""
-    root, heading = prose.core, prose.heading
-    outside: list[Node] = []
-    if heading is None:
-        return root, outside
-    if root not in prose.holders:
-        branch, after = root, list(root.next_siblings)
-        while type(branch.parent) is Element and branch.parent not in prose.holders:
-            branch = branch.parent
-            after += branch.next_siblings
-        if type(branch.parent) is not Element or prose.holders.isdisjoint(branch.previous_siblings):
-            return root, outside
-        root, outside = branch.parent, after
-    before: list[Node] = []
-    step: Node | None = heading
-    while step and step != root:
-        before += step.previous_siblings
-        step = step.parent
-    weights = prose.weights
-    if sum(weights.get(node, 0) for node in before) <= _MOST_BEFORE_HEADING * prose.weight:
-        outside += before
-    return root, outside
-
-
-class _Pruning:
+class Pruning:
     """With `spare_prose`, running text is dropped only where it is marked as an aside."""
 
     def __init__(
@@ -114,21 +71,36 @@ class _Pruning:
                 tag = node.tag
                 if (tag in PLAIN_TAGS and not node.attrs) or node in self._kept:
                     pass
-                elif tag in _NEVER_TEXT:
+                elif tag in NEVER_TEXT:
                     dropped.add(node)
                     continue
                 elif tag in ("pre", "code") and not is_hidden(node):
                     # Its parts are named for their colours, such as "comment" or "meta".
                     sizes[parent] += len(node.text)
                     continue
+                elif tag in _PHRASES and self._is_in_sentence(node):
+                    pass
                 elif is_beside_text(node) and self._weights.get(node, 0) <= self._most:
                     dropped.add(node)
                     continue
                 elif is_furniture(node) and self._drop_doubtful(node):
                     continue
+                if tag == "table" and _holds_data(node):
+                    sizes[parent] += len(node.text)
+                    continue
                 sizes[node] = 0
                 left.append(node)
         return left
+
+    def _is_in_sentence(self, phrase: Element) -> bool:
+        """There, a name such as "date" or "author" is no reason to leave a gap."""
+        before = phrase.previous_sibling
+        return (
+            type(before) is Text
+            and before.data.rstrip()[-1:].isalpha()
+            and bool(self._weights.get(phrase.parent))
+            and not is_hidden(phrase)
+        )
 
     def _drop_by_shape(self, elements: list[Element]) -> None:
         sizes, linked = self._sizes, self._linked
@@ -142,7 +114,7 @@ class _Pruning:
                     self.dropped.add(element)
                 elif element.attr("href") and not element.select_one("code"):
                     linked[element] = size
-            elif element in linked and _is_reference(element, tag):
+            elif tag in ("ul", "ol") and element in linked and _is_introduced(element):
                 continue
             elif (
                 tag in _BOXES and element not in self._kept and self._is_no_text(element, tag, size)
@@ -167,7 +139,9 @@ class _Pruning:
         if size >= _LONGEST_PLUG or not (tag in _LINES or tag == "figure"):
             return False
         text = element.text.strip()
-        if is_plug(text) or is_banner(text):
+        is_title = tag in HEADINGS and ": " not in text
+        is_notice = not is_title and (is_plug(text) or is_banner(text[:_LONGEST_PLUG]))
+        if is_notice and not element.select_one("pre, table, p ~ p"):
             return True
         is_sentence = text.endswith(_SENTENCE_ENDS)
         if size < _LONGEST_DATELINE and not is_sentence and element.select_one("time"):
@@ -183,10 +157,8 @@ class _Pruning:
         )
 
     def _is_menu(self, box: Element) -> bool:
-        if box.tag == "p":
-            last = box[-1]
-            if type(last) is Text and last.data.rstrip().endswith(_SENTENCE_ENDS):
-                return False
+        if box.tag == "p" and _is_sentence_or_entry(box):
+            return False
         return self._weights.get(box, 0) < _MOST_PROSE_AMONG_LINKS
 
     def _is_teaser(self, box: Element) -> bool:
@@ -214,12 +186,23 @@ class _Pruning:
         return found
 
 
-def _is_reference(element: Element, tag: str) -> bool:
-    """Links that the text offers: a table of data, or a list that a sentence introduces."""
-    if tag == "table":
-        return bool(element.select_one("th"))
-    if tag not in ("ul", "ol"):
-        return False
+def _is_sentence_or_entry(paragraph: Element) -> bool:
+    """Though it is mostly a link. An entry is judged with the rest of its list."""
+    first, last, parent = paragraph[0], paragraph[-1], paragraph.parent
+    return (
+        (type(first) is Text and first.data.rstrip()[-1:].isalpha())
+        or (type(last) is Text and last.data.rstrip().endswith(_SENTENCE_ENDS))
+        or (type(parent) is Element and parent.tag in ("li", "dd", "blockquote"))
+    )
+
+
+def _holds_data(table: Element) -> bool:
+    others = "table, form" if table.select_one("th") else "table, form, div, a"
+    return not table.select_one(f"{others}, h1, h2, h3")
+
+
+def _is_introduced(element: Element) -> bool:
+    """Whether a sentence offers a list of links, which is then no menu."""
     parent = element.parent
     for part in (element, parent) if type(parent) is Element else (element,):
         if before := part.find(axis=Axis.PREVIOUS_SIBLINGS):
@@ -230,11 +213,4 @@ def _is_reference(element: Element, tag: str) -> bool:
 
 def _is_anchor_mark(link: Element) -> bool:
     """The sign beside a heading that links to it."""
-    return "#" in (link.attr("href") or "") and link.text.strip() in (
-        "¶",
-        "#",
-        "§",
-        "🔗",
-        "↩",
-        "\u200b",
-    )
+    return "#" in (link.attr("href") or "") and link.text.strip() in _ANCHOR_MARKS

@@ -17,6 +17,8 @@ _INLINE_MARKS = (
 )
 _BLOCKS = "p, li, ul, ol, h1, h2, h3, h4, h5, h6, blockquote, pre, figure, noscript, form"
 _SMALLEST_BLOCKS = "p, td, th, h1, h2, h3, h4, h5, h6"
+# Each link repeats the base URL, so a long one would multiply the page.
+_MOST_LINK_CHARACTERS = 10_000_000
 _ENDS_A_LINK = str.maketrans({"(": "%28", ")": "%29", "\\": "%5C", "<": "%3C"})
 _CONTROL = pattern("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\ufeff]")
 _LANGUAGE = pattern(r"(?:^| )(?:language|lang|highlight(?:-source)?)-([\w+#]{1,30})(?: |$)")
@@ -35,13 +37,7 @@ def as_markdown(text: Element, resolve: Callable[[str], str | None]) -> str:
     """Markdown that holds no HTML, and no link but to an absolute http(s) URL."""
     _simplify(text)
     text.remove("img")
-    for link in text.select("a"):
-        href = link.attr("href")
-        link.attrs.clear()
-        if href is not None and link.text.strip() and (url := resolve(href)):
-            link.attrs["href"] = url.translate(_ENDS_A_LINK)
-        else:
-            link.tag = "span"
+    _resolve_links(text, resolve)
     for block in text.select("pre"):
         _name_language(block)
     written = text.to_markdown(_MARKDOWN)
@@ -54,6 +50,18 @@ def as_markdown(text: Element, resolve: Callable[[str], str | None]) -> str:
     if _adds_html(text, written):
         written = text.strip_tags(f"{_INLINE_MARKS}, table").to_markdown(_MARKDOWN)
     return written.strip("\n")
+
+
+def _resolve_links(text: Element, resolve: Callable[[str], str | None]) -> None:
+    allowance = _MOST_LINK_CHARACTERS
+    for link in text.select("a"):
+        href = link.attr("href")
+        link.attrs.clear()
+        if href is not None and allowance > 0 and link.text.strip() and (url := resolve(href)):
+            link.attrs["href"] = url.translate(_ENDS_A_LINK)
+            allowance -= len(url)
+        else:
+            link.tag = "span"
 
 
 def _adds_html(element: Element, markdown: str) -> bool:

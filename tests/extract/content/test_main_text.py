@@ -77,6 +77,27 @@ def test_what_only_looks_like_surroundings_stays_in(rest):
     assert text_of(article(text=f"<p>{PROSE}</p>{rest}")) == WHOLE
 
 
+@pytest.mark.parametrize(
+    ("markup", "kept"),
+    [
+        ("<div><pre>tags: [moss]</pre></div>", "tags: [moss]"),
+        ("<h2>Related work</h2><p>Little.</p>", "Related work\n\nLittle."),
+        (
+            "<p>See <a href=/guide>the guide to cutting turf</a></p>",
+            "See the guide to cutting turf",
+        ),
+        (f"<p>{MORE} So says <span class=author>Tova</span>.</p>", f"{MORE} So says Tova."),
+        (
+            "<table><tr><th>Day<th>Bog<tr><td class=date>3 May<td><p><a href=/c>Clara</a>"
+            "<button>Copy</button></table>",
+            "Day\tBog\n3 May\tClara",
+        ),
+    ],
+)
+def test_code_tables_and_sentences_stay_whole(markup, kept):
+    assert text_of(article(text=PARAGRAPHS + markup)) == f"{WHOLE}\n\n{kept}"
+
+
 def test_links_that_a_sentence_introduces_stay_in():
     guides = f"<p>Four guides tell the rest:</p><ul>{LINKS}</ul>"
     assert text_of(article(text=PARAGRAPHS + guides)).count("- Another story") == 4

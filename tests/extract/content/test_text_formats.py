@@ -90,6 +90,11 @@ def test_a_ragged_table_does_not_outgrow_its_page():
     assert len(written(markup)) < len(markup)
 
 
+def test_a_long_base_url_does_not_multiply_the_page():
+    head = f"<base href=/{'a' * 1_000_000}/>"
+    assert written("<p>Go <a href=b>on</a> and on." * 100, head=head).count("](") == 10
+
+
 PIECES = r"""<script>alert(1)</script> <img/src=x/onerror=y> [a](javascript:b) ![a](b)
 <javascript:a> [a]: [^1] &lt; &#60; & <!-- --> <b> ``` ~~~ ` `` * ** _ __ ~ ~~ # ## > - + 1. 2)
 = === --- | \ ! [ ] ( ) < : " peat moss é 湿 :-: |-|"""
