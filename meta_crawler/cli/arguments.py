@@ -8,9 +8,8 @@ from typing import Any, NoReturn
 
 from meta_crawler.errors import OptionError
 from meta_crawler.options import parsers
-from meta_crawler.options.table import OPTIONS, read_values
+from meta_crawler.options.table import OPTIONS, Options, read_values
 
-_REPEATABLE = (parsers.words, parsers.selectors)
 # A parser, or a group of its flags.
 Flags = argparse._ActionsContainer
 
@@ -61,7 +60,7 @@ def add_options(parser: Flags, names: Iterable[str]) -> None:
         how: dict[str, Any] = {"help": option["meaning"].replace("`", "")}
         if option["read"] is parsers.flag:
             how["action"] = argparse.BooleanOptionalAction
-        elif option["read"] in _REPEATABLE:
+        elif _is_list(name) or option["read"] is parsers.selectors:
             how["action"] = "append"
         parser.add_argument(*flags, **how)
 
@@ -71,11 +70,16 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     for name, repeats in given.items():
         if isinstance(repeats, list) and len(repeats) == 1:
             given[name] = repeats[0]
-        elif repeats and OPTIONS[name].metadata["read"] is parsers.words:
+        elif repeats and _is_list(name):
             given[name] = [
                 word for each in repeats for word in read_values({name: each}, OPTIONS)[name]
             ]
     return {name: value for name, value in given.items() if value not in (None, [])}
+
+
+def _is_list(name: str) -> bool:
+    """Start URLs are a list too, but are given without a flag."""
+    return name != "url" and isinstance(getattr(Options(), name), tuple)
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """A progress bar, on a terminal only."""
 
+import asyncio
 import sys
 
 from scrapy import signals
@@ -24,8 +25,12 @@ class ProgressBar(Component):
         self._bar = progress_bar("pages found")
         self._task = self._bar.add_task("", total=len(self.crawl.options.url), failures=0)
         crawler.signals.connect(self._bar.start, signals.spider_opened)
-        crawler.signals.connect(self._advance, page_recorded)
+        crawler.signals.connect(self._advance_soon, page_recorded)
         crawler.signals.connect(self._bar.stop, signals.spider_closed)
+
+    def _advance_soon(self) -> None:
+        """The page's links join the frontier just after it is recorded."""
+        asyncio.get_running_loop().call_soon(self._advance)
 
     def _advance(self) -> None:
         outcome = self.crawl.outcome
