@@ -6,8 +6,6 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
-import orjson
-
 from meta_crawler.audit.nights import Night, Timeline, start_key_of
 from meta_crawler.audit.page_checks import check_pages
 from meta_crawler.audit.parallel import in_batches
@@ -17,7 +15,6 @@ from meta_crawler.audit.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.audit.tables import AddLines, Schema
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
-from meta_crawler.records.types import Record
 
 _COLUMNS = dict.fromkeys(
     ("rule", "url", "key", "field", "value", "detail", "subject", "text", "href", "other_key"),
@@ -153,11 +150,6 @@ class Audit(Schema):
         """The rules that a JSON feed holds too little for."""
         needs = () if self.facts.has_links else ("site file", "sitemaps")
         return [rule for rule in self.policy.rules if rule.needs in needs]
-
-    def records(self) -> Iterator[tuple[str, Record]]:
-        """In order of URL. A page that has none has a name in its place."""
-        for url, text in self.rows("SELECT url, record FROM pages ORDER BY key"):
-            yield url, orjson.loads(text)
 
     def check(self) -> "Audit":
         """Run all the rules."""

@@ -43,11 +43,6 @@ class Schema:
             add(map(orjson.dumps, rows))
 
     @contextmanager
-    def filling(self, table: str, columns: dict[str, str]) -> Iterator[Callable[[Any], None]]:
-        with self.collecting(table, columns) as add:
-            yield lambda row: add([orjson.dumps(row)])
-
-    @contextmanager
     def collecting(self, table: str, columns: dict[str, str]) -> Iterator[AddLines]:
         """Like `fill`, for the rows that the block adds as lines of JSON."""
         path = self.history.folder / f"{self.name}.{table}.jsonl"

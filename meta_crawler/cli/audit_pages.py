@@ -48,7 +48,8 @@ def _record(name: str, url: str | None) -> Record:
 
 def traits_of(audit: Audit) -> Iterator[str]:
     """What is good about each page, which its findings do not tell."""
-    for url, record in audit.records():
+    for url, text in audit.rows("SELECT url, record FROM pages ORDER BY key"):
+        record = orjson.loads(text)
         for trait in TRAITS.values():
             if names := ", ".join(trait.read(record)):
                 yield f"{url} has {trait.field.replace('_', ' ')}: {names}"

@@ -9,24 +9,13 @@ from meta_crawler.audit.diff.field_changes import Change
 from meta_crawler.audit.diff.finding_changes import compare_findings
 from meta_crawler.audit.diff.page_changes import CHANGE_COLUMNS, PageComparer, change_line, matcher
 from meta_crawler.audit.diff.pairing import pair_pages
+from meta_crawler.audit.diff.record_pairs import record_pairs
 from meta_crawler.audit.diff.site_changes import site_changes
 from meta_crawler.audit.diff.upgrade import Upgrade
 from meta_crawler.audit.findings import Audit
 from meta_crawler.audit.parallel import in_batches
 from meta_crawler.audit.tables import Schema
 from meta_crawler.records.site_file.history import Run
-
-# Each page that is read now, beside its last reading. If nothing but the time differs, the page
-# rules would find the same in both.
-_RECORD_PAIRS = """
-    SELECT page.url, page.key, paired(page.record), was.url, was.key, paired(was.record)
-    FROM new.pages page
-    LEFT JOIN (FROM {before}.pages WHERE error IS NULL) was ON paired_key(was.key) = page.key
-    WHERE page.error IS NULL AND (? OR
-        regexp_replace(page.record, '"crawled_at":"[^"]*"', '')
-        IS DISTINCT FROM regexp_replace(was.record, '"crawled_at":"[^"]*"', '')
-    )
-"""
 
 
 class Comparison(Schema):
@@ -85,7 +74,8 @@ class Comparison(Schema):
         """Also checks `before` and the new night."""
         of_site_files = self.old.has("site file") and self.new.has("site file")
         is_ignored = matcher(comparer.ignored)
-        pairs = self.rows(_RECORD_PAIRS.format(before=before.name), [whole])
+        # In a page that has not changed, the page rules would find the same on both sides.
+        pairs = record_pairs(self, before.name, unchanged_too=whole)
         with (
             self.collecting("changes", CHANGE_COLUMNS) as add_changes,
             before.checking() as add_old_findings,

@@ -72,9 +72,11 @@ class Details:
                 yield self._filters.add(f"ineligible:{name}", "Not eligible", label)
 
 
-_LISTED_RECORDS = """
+# As a join, DuckDB might hold every record in memory.
+_IS_LISTED = "coalesce(id IN (SELECT id FROM listed), false)"
+_LISTED_RECORDS = f"""
     SELECT id, record
-    FROM listed LEFT JOIN (FROM pages SEMI JOIN listed USING (id) WHERE error IS NULL) USING (id)
+    FROM listed LEFT JOIN (FROM pages WHERE error IS NULL AND {_IS_LISTED}) USING (id)
     ORDER BY number
 """
-_UNLISTED_RECORDS = "SELECT record FROM pages ANTI JOIN listed USING (id) WHERE error IS NULL"
+_UNLISTED_RECORDS = f"SELECT record FROM pages WHERE error IS NULL AND NOT {_IS_LISTED}"

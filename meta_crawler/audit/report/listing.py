@@ -39,13 +39,12 @@ class _Url(NamedTuple):
 
 def choose_listed(audit: Audit, mentioned: Iterable[str]) -> None:
     """Make the table `listed`, of the URLs that get a row. Those that are `mentioned` do first."""
-    with audit.filling("mentioned", {"id": "BIGINT", "url": "VARCHAR"}) as add:
-        unmet = audit.rows("SELECT DISTINCT url FROM findings ANTI JOIN urls USING (url)")
-        for url in chain(mentioned, (url for (url,) in unmet)):
-            add({"id": url_id(url), "url": url})
-    with audit.filling("severities", {"rule": "VARCHAR", "severity": "VARCHAR"}) as add:
-        for rule in audit.policy.rules:
-            add({"rule": rule.id, "severity": rule.severity})
+    unmet = audit.rows("SELECT DISTINCT url FROM findings ANTI JOIN urls USING (url)")
+    urls = chain(mentioned, (url for (url,) in unmet))
+    rows = ({"id": url_id(url), "url": url} for url in urls)
+    audit.fill("mentioned", {"id": "BIGINT", "url": "VARCHAR"}, rows)
+    severities = ({"rule": rule.id, "severity": rule.severity} for rule in audit.policy.rules)
+    audit.fill("severities", {"rule": "VARCHAR", "severity": "VARCHAR"}, severities)
     audit.run(_SITE_URLS)
     audit.run(_LISTED, [MOST_URLS])
 

@@ -43,7 +43,9 @@ def build(
             CREATE TABLE carried AS FROM main.readings
             SEMI JOIN ({carried or "FROM main.readings LIMIT 0"}) USING (crawled_at, key)
         """)
-        db.execute(_PAGES_AND_LINKS)
+        db.execute(_CHOICE)
+        db.execute(_PAGES.format(*db.execute(_BOUNDS).fetchall()[0]))
+        db.execute(_LINKS)
         if not derive and db.execute(_IS_ONE_WHOLE_CRAWL).fetchall() == [(True,)]:
             db.execute(_STORED_URLS)
         else:
@@ -72,7 +74,7 @@ _RUNS = """
     SELECT file, crawled_at, start_url, key FROM stored.crawl_pages WHERE error IS NULL;
 """
 
-_PAGES_AND_LINKS = """
+_CHOICE = """
     CREATE TABLE crawls AS FROM stored.crawls SEMI JOIN chosen_runs USING (file, crawled_at);
 
     -- Where two workers both read a page, the one that had more luck with it is believed.
@@ -86,11 +88,24 @@ _PAGES_AND_LINKS = """
     )
     ORDER BY key, is_carried DESC, crawled_at DESC, error IS NOT NULL, outline_id IS NULL,
              found_by = 'sitemap', found_at_depth, start_url, file, position;
+"""
 
+# Not a semi join, which DuckDB may turn round so that it holds every record in memory. The bounds
+# spare it the other nights' rows.
+_PAGES = """
     CREATE VIEW pages AS
-    SELECT * EXCLUDE (file, position)
-    FROM stored.crawl_pages SEMI JOIN chosen_pages USING (file, position);
+    SELECT * EXCLUDE (file, position) FROM stored.crawl_pages
+    WHERE file BETWEEN {} AND {} AND crawled_at BETWEEN '{}' AND '{}' AND coalesce(
+        (file, position) IN (SELECT (file, position) FROM chosen_pages), false
+    )
+"""
+_BOUNDS = """
+    SELECT coalesce(min(file), 0), coalesce(max(file), 0),
+        coalesce(min(crawled_at), 'epoch'), coalesce(max(crawled_at), 'epoch')
+    FROM chosen_pages
+"""
 
+_LINKS = """
     CREATE TABLE chosen_outlines AS
     SELECT page.id AS page_id, file, min(outline.position) AS position
     FROM chosen_pages page JOIN stored.outlines outline USING (file)
