@@ -10,6 +10,7 @@ from meta_crawler.extract.values.titles import Site
 from meta_crawler.patterns import pattern
 
 MOST_KEYWORDS = 10
+_FEWEST_KEYWORDS = 5
 
 # Punctuation becomes a word of its own, which no phrase crosses. Splitting, unlike matching
 # letters, keeps the vowel signs of Indic scripts in their words.
@@ -23,7 +24,7 @@ _MARK_OF_GERMAN = "nicht"
 _HEADLINE_WEIGHT = 2.0
 _NAME_BONUS = 2.0
 _GERMAN_NON_NOUN = 0.3
-_LEAST_SCORE = 1.5
+_LEAST_SCORE = 2.5
 _LONGEST_TAG = 40
 _LONGEST_PHRASE = 3
 _FEWEST_WORDS = 8
@@ -74,7 +75,8 @@ class _Text:
         found: list[str] = []
         used: set[str] = set()
         for word in sorted(scores, key=scores.__getitem__, reverse=True):
-            if len(found) > MOST_KEYWORDS or (scores[word] < _LEAST_SCORE and len(found) >= 3):
+            is_weak = scores[word] < _LEAST_SCORE and len(found) >= _FEWEST_KEYWORDS
+            if is_weak or len(found) > MOST_KEYWORDS:
                 break
             if _stem(word) not in used:
                 phrase = self._phrase_around(word, used)
