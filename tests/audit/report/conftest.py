@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 from contextlib import closing
 
@@ -32,29 +33,40 @@ def requests():
     return []
 
 
+@pytest.fixture(scope="package")
+def usual_tab(browser):
+    """A new tab costs more than most tests, so they share one."""
+    return browser.new_context().new_page()
+
+
 @pytest.fixture
-def visit(browser, requests):
+def visit(usual_tab, requests):
     """Open a report's file at a view. Every other request gets a picture."""
-    contexts, complaints = [], []
+    tab, complaints = usual_tab, []
+
+    def complain(complaint):
+        complaints.append(str(complaint))
 
     def answer(route):
         requests.append((route.request.url, route.request.all_headers().get("referer")))
         route.fulfill(body=PICTURE, content_type="image/png")
 
-    def visit(report, view="", **device):
-        contexts.append(context := browser.new_context(**device))
-        context.on("weberror", lambda error: complaints.append(error.error))
-        context.on("console", lambda message: complaints.append(message.text))
-        context.route("**/*", answer)
+    def visit(report, view=""):
+        tab.goto("about:blank")
+        tab.route(re.compile("^http"), answer)
         # From a web address, as when it is shared: a file would never be sent as a referrer.
-        context.route(ADDRESS, lambda route: route.fulfill(path=report))
-        tab = context.new_page()
+        tab.route(ADDRESS, lambda route: route.fulfill(path=report))
         tab.goto(ADDRESS + view)
-        return drawn(tab) if device.get("java_script_enabled", True) else tab
+        return drawn(tab)
 
+    tab.set_viewport_size({"width": 1280, "height": 720})
+    for event in ("pageerror", "console"):
+        tab.on(event, complain)
     yield visit
-    for context in contexts:
-        context.close()
+    for event in ("pageerror", "console"):
+        tab.remove_listener(event, complain)
+    tab.goto("about:blank")
+    tab.unroute_all()
     assert complaints == []
 
 
@@ -62,10 +74,10 @@ def visit(browser, requests):
 def show(visit, run, tmp_path):
     """Run a command with --html and open the report."""
 
-    def show(*arguments, view="", **device):
+    def show(*arguments, view=""):
         outcome = run(*arguments, "--html", tmp_path / "report.html")
         assert outcome.status < 2, outcome.err
-        return visit(tmp_path / "report.html", view, **device)
+        return visit(tmp_path / "report.html", view)
 
     return show
 

@@ -9,8 +9,9 @@ def bars(tab, heading):
     return panel.locator(".bar")
 
 
-def test_the_overview_and_the_findings_need_no_script(visit, bog):
-    tab = visit(bog, java_script_enabled=False)
+def test_the_overview_and_the_findings_need_no_script(browser, bog):
+    tab = browser.new_page(java_script_enabled=False)
+    tab.goto(bog.as_uri())
     expect(bars(tab, "Indexing")).to_have_text(
         ["Indexable 5", "Redirect 3", "HTTP 404 1", "Noindex 1"]
     )

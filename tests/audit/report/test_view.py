@@ -90,14 +90,14 @@ def test_arrows_follow_the_list_that_the_page_was_opened_from(visit, bog):
 
 def test_the_mouse_does_what_it_does_elsewhere(visit, bog):
     tab = visit(bog)
-    # A new tab makes its first request before it can be given an answer.
-    tab.context.unroute("**/*")
+    # From the file, which a new tab can open too.
     tab.goto(f"{bog.as_uri()}#pages?filter=sound")
     drawn(tab)
     with tab.context.expect_page() as opening:
         link_to(tab, "/boots").click(modifiers=["Control"])
     expect(opening.value.get_by_role("dialog")).to_contain_text("/boots")
     assert paths(opening.value) == ["/boots"]
+    opening.value.close()
     assert open_path(tab) is None
 
     open_page(tab, "/boots").locator(".verdict dd").hover()

@@ -18,7 +18,9 @@ async function unpack(holder) {
 }
 
 const { pages, targets, filters, sections, pagesPerBlock } = await block("site");
-pages.forEach((page, number) => { page.number = number; });
+pages.forEach((page, number) => {
+  page.number = number;
+});
 const pagesByUrl = new Map(pages.map((page) => [page.url, page]));
 
 function pagesIn(filter) {
@@ -29,27 +31,32 @@ function pagesIn(filter) {
 // Gives each of these pages its "entries", "metadata" or "structure", if the report has them.
 async function load(part, wanted) {
   const places = new Set(wanted.map((page) => Math.floor(page.number / pagesPerBlock)));
-  await Promise.all([...places].map(async (place) => {
-    const items = await block(`${part}-${place}`);
-    items?.forEach((item, offset) => { pages[place * pagesPerBlock + offset][part] = item; });
-  }));
+  await Promise.all(
+    [...places].map(async (place) => {
+      const items = await block(`${part}-${place}`);
+      items?.forEach((item, offset) => {
+        pages[place * pagesPerBlock + offset][part] = item;
+      });
+    }),
+  );
 }
 
 // Gives every page its `anchorsOut`, and every URL its `anchorsIn`. The many pages that have the
 // same link share one anchor, which knows its `sources` and the `route` that its redirects take.
 const endsByUrl = new Map(pagesByUrl);
 let linking;
-const loadLinks = () => linking ??= block("links").then(({ otherEnds, anchors, bySource }) => {
-  const ends = [...pages, ...otherEnds.map(([url, name]) => ({ url, name: name ?? url }))];
-  for (const end of ends) endsByUrl.set(end.url, Object.assign(end, { anchorsIn: [] }));
-  const shared = anchors.map(([numbers, text, kind]) => {
-    const anchor = { route: numbers.map((number) => ends[number]), text, kind, sources: [] };
-    for (const end of anchor.route) end.anchorsIn.push(anchor);
-    return anchor;
-  });
-  for (const page of pages) {
-    let number = 0;
-    page.anchorsOut = bySource[page.number].map((step) => shared[number += step]);
-    for (const anchor of page.anchorsOut) anchor.sources.push(page);
-  }
-});
+const loadLinks = () =>
+  (linking ??= block("links").then(({ otherEnds, anchors, bySource }) => {
+    const ends = [...pages, ...otherEnds.map(([url, name]) => ({ url, name: name ?? url }))];
+    for (const end of ends) endsByUrl.set(end.url, Object.assign(end, { anchorsIn: [] }));
+    const shared = anchors.map(([numbers, text, kind]) => {
+      const anchor = { route: numbers.map((number) => ends[number]), text, kind, sources: [] };
+      for (const end of anchor.route) end.anchorsIn.push(anchor);
+      return anchor;
+    });
+    for (const page of pages) {
+      let number = 0;
+      page.anchorsOut = bySource[page.number].map((step) => shared[(number += step)]);
+      for (const anchor of page.anchorsOut) anchor.sources.push(page);
+    }
+  }));

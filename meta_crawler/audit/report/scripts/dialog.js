@@ -3,19 +3,26 @@
 const dialog = byId("details");
 const openPage = () => pagesByUrl.get(view.page);
 const pageOf = (link) => pagesByUrl.get(new URLSearchParams(link.dataset.go).get("page"));
-const linksOnScreen = (list) => [...document.querySelectorAll(`main [data-list="${CSS.escape(list)}"] a.url`)];
+const linksOnScreen = (list) => [
+  ...document.querySelectorAll(`main [data-list="${CSS.escape(list)}"] a.url`),
+];
 
 function loadDialog() {
   const page = openPage();
   const parts = page ? ["entries", "metadata", "structure"] : [];
-  return view.page && Promise.all([loadLinks(), loadPictures(), ...parts.map((part) => load(part, [page]))]);
+  return (
+    view.page &&
+    Promise.all([loadLinks(), loadPictures(), ...parts.map((part) => load(part, [page]))])
+  );
 }
 
 // The pages that ← and → follow: those of the list that the page was opened from, in its order.
 function neighbourhood() {
   if (!view.list) return tablePages();
   const listed = isLinkList(view.list)
-    ? linksIn(view.list).map(({ end }) => end).filter(({ url }) => pagesByUrl.has(url))
+    ? linksIn(view.list)
+        .map(({ end }) => end)
+        .filter(({ url }) => pagesByUrl.has(url))
     : [...linksOnScreen(view.list).map(pageOf), ...pagesIn(view.list).sort(ORDERS.url)];
   return [...new Set(listed)];
 }
@@ -29,59 +36,97 @@ function step(by) {
   go({ page: among[to].url, row }, { amend: true });
 }
 
-const part = (heading, ...content) => element("section", {}, element("h3", {}, heading), content);
+const titled = (heading, ...content) => element("section", element("h3", heading), content);
 
 function verdict(page) {
-  const [tone, words] = { true: ["good", "Indexable"], false: ["error", "Not indexable"] }[page.indexable]
-    ?? ["plain", "Not known"];
+  const [tone, words] = { true: ["good", "Indexable"], false: ["error", "Not indexable"] }[
+    page.indexable
+  ] ?? ["plain", "Not known"];
   const facts = {
     Status: page.status?.toString(),
     Depth: page.depth?.toString(),
     "Links in": page.inlinks?.toLocaleString("en"),
     Words: page.words?.toLocaleString("en"),
   };
-  const fact = (selector, name, value) => element(selector, {}, element("dt", {}, name), element("dd", {}, value));
-  return element("dl.facts", {},
+  const fact = (selector, name, value) =>
+    element(selector, element("dt", name), element("dd", value));
+  return element(
+    "dl.facts",
     fact(`div.verdict.${tone}`, "Verdict", page.reason ? `${words}: ${page.reason}` : words),
-    Object.entries(facts).map(([name, value]) => value && fact("div", name, value)));
+    Object.entries(facts).map(([name, value]) => value && fact("div", name, value)),
+  );
 }
 
 function entryList(heading, entries) {
   const bySection = [...Map.groupBy(entries, ({ section }) => sections[section])];
-  return entries.length && part(heading, element("ul.faults", {}, bySection.map(([section, some]) =>
-    element("li", {},
-      badge(section.tone, section.badge),
-      element("div", {},
-        element("b", {}, section.title), some.map(entryLine), section.fix && element("p.muted", {}, section.fix))))));
+  return (
+    entries.length &&
+    titled(
+      heading,
+      element(
+        "ul.faults",
+        bySection.map(([section, some]) =>
+          element(
+            "li",
+            badge(section.tone, section.badge),
+            element(
+              "div",
+              element("b", section.title),
+              some.map(entryLine),
+              section.fix && element("p.muted", section.fix),
+            ),
+          ),
+        ),
+      ),
+    )
+  );
 }
 
 // The first thing said is the merged value, and any others are what other sources say instead.
 function valueRow([name, [first, ...others]]) {
-  return element("tr", {},
+  return element(
+    "tr",
     element("th", { scope: "row" }, name),
-    element("td", {},
-      first ? isolated(first[1]) : element("i", {}, "none"),
-      others.map(([source, text]) => element("p.other", {}, `${source}: `, isolated(text)))),
-    element("td", {}, first && element("span.origin", {}, first[0])));
+    element(
+      "td",
+      first ? isolated(first[1]) : element("i", "none"),
+      others.map(([source, text]) => element("p.other", `${source}: `, isolated(text))),
+    ),
+    element("td", first && element("span.origin", first[0])),
+  );
 }
 
 function metadataParts({ previews, values, hops }) {
   const heads = ["Field", "Value", "Origin"].map((name) => element("th", { scope: "col" }, name));
   return [
-    hops.length && part("Redirects to", hopList(hops)),
-    previews.length && element("div.columns", {},
-      part("Previews", previews.map(previewFigure)),
-      part("Values", element("table.values", {},
-        element("thead", {}, element("tr", {}, heads)), element("tbody", {}, values.map(valueRow))))),
+    hops.length && titled("Redirects to", hopList(hops)),
+    previews.length &&
+      element(
+        "div.columns",
+        titled("Previews", previews.map(previewFigure)),
+        titled(
+          "Values",
+          element(
+            "table.values",
+            element("thead", element("tr", heads)),
+            element("tbody", values.map(valueRow)),
+          ),
+        ),
+      ),
   ];
 }
 
 function linkParts({ url, inlinks, outlinks }) {
   const side = (heading, list, total) =>
-    part(`${heading}: ${figure(total)}`, total ? linkList(list, total) : element("i", {}, "none"));
-  return inlinks !== null && element("div.columns", {},
-    side("Pages that link here", `to:${url}`, inlinks),
-    outlinks !== null && side("URLs that it links to", `from:${url}`, outlinks));
+    titled(`${heading}: ${figure(total)}`, total ? linkList(list, total) : element("i", "none"));
+  return (
+    inlinks !== null &&
+    element(
+      "div.columns",
+      side("Pages that link here", `to:${url}`, inlinks),
+      outlinks !== null && side("URLs that it links to", `from:${url}`, outlinks),
+    )
+  );
 }
 
 function pageParts(page) {
@@ -90,12 +135,18 @@ function pageParts(page) {
   return [
     verdict(page),
     entryList("Changes", entries.filter(isChange)),
-    entryList("Findings", entries.filter((entry) => !isChange(entry))),
+    entryList(
+      "Findings",
+      entries.filter((entry) => !isChange(entry)),
+    ),
     metadata && metadataParts(metadata),
-    structure && part("Structured data", structureTree(structure)),
+    structure && titled("Structured data", structureTree(structure)),
     linkParts(page),
     [page.entries, metadata, structure].includes(undefined) &&
-      element("p.note", {}, "Some details of this page were left out, to keep the report small enough to send."),
+      element(
+        "p.note",
+        "Some details of this page were left out, to keep the report small enough to send.",
+      ),
   ];
 }
 
@@ -103,8 +154,11 @@ function showPage() {
   const page = openPage();
   const url = page && webUrl(page.url);
   const live = url && { href: url.href, target: "_blank", rel: "noreferrer noopener" };
-  fill(byId("details-url"), live ? element("a", live, page.address) : page?.address ?? view.page);
-  fill(byId("details-body"), page ? pageParts(page) : element("p.note", {}, "This report has no page at that URL."));
+  fill(byId("details-url"), live ? element("a", live, page.address) : (page?.address ?? view.page));
+  fill(
+    byId("details-body"),
+    page ? pageParts(page) : element("p.note", "This report has no page at that URL."),
+  );
 
   const among = neighbourhood();
   const place = among.indexOf(page);
@@ -125,6 +179,8 @@ const drawDialog = onChangeOf(["page", "list"], () => {
     showPage();
   } else if (lastShown) {
     dialog.close();
-    linksOnScreen(lastShown.list).find((link) => pageOf(link) === lastShown.page)?.focus();
+    linksOnScreen(lastShown.list)
+      .find((link) => pageOf(link) === lastShown.page)
+      ?.focus();
   }
 });

@@ -5,8 +5,10 @@ const figure = (n) => n?.toLocaleString("en") ?? "–";
 const counted = (n, noun) => `${figure(n)} ${noun}${n === 1 ? "" : "s"}`;
 const compare = (a, b) => (a > b) - (a < b);
 
+// As in element("a.url", { href }, "text"), where the attributes may be left out.
 // Children are appended as nodes or as text, so nothing from a page is ever parsed as markup.
-function element(selector, attributes, ...children) {
+function element(selector, ...children) {
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
   const [tag, ...classes] = selector.split(".");
   const node = document.createElement(tag);
   node.classList.add(...classes);
@@ -21,9 +23,9 @@ function fill(node, ...children) {
 }
 
 // A page's text keeps its own direction, and cannot turn round what stands beside it.
-const isolated = (text) => text && element("bdi", {}, text);
-const aside = (...children) => element("span.muted", {}, children);
-const badge = (tone, text) => element(`span.badge.${tone}`, {}, text);
+const isolated = (text) => text && element("bdi", text);
+const aside = (...children) => element("span.muted", children);
+const badge = (tone, text) => element(`span.badge.${tone}`, text);
 
 function webUrl(text) {
   const url = URL.canParse(text) && new URL(text);
@@ -39,17 +41,26 @@ function pageLink(page, list) {
 // What a finding or a change says about a page.
 function entryLine({ label, value, text, href, detail, change }) {
   const side = (tag, part) =>
-    element(tag, { dir: "auto" }, change.before, element("mark", {}, part), change.after);
-  return (value || text || href || detail || change) && element("p.said", {},
-    label && element("code", {}, label),
-    change ? [side("del", change.old), side("ins", change.new)] : isolated(value),
-    text && element("q", {}, isolated(text)),
-    href && element("code.url", {}, href),
-    detail && element("small", {}, isolated(detail)));
+    element(tag, { dir: "auto" }, change.before, element("mark", part), change.after);
+  return (
+    (value || text || href || detail || change) &&
+    element(
+      "p.said",
+      label && element("code", label),
+      change ? [side("del", change.old), side("ins", change.new)] : isolated(value),
+      text && element("q", isolated(text)),
+      href && element("code.url", href),
+      detail && element("small", isolated(detail)),
+    )
+  );
 }
 
 // A redirect's steps, each the status that was answered and the URL that it led to.
 function hopList(hops) {
-  return element("ol.hops", {}, hops.map(([status, name]) =>
-    element("li", {}, element("code", {}, String(status ?? "redirect")), element("span.url", {}, name))));
+  return element(
+    "ol.hops",
+    hops.map(([status, name]) =>
+      element("li", element("code", String(status ?? "redirect")), element("span.url", name)),
+    ),
+  );
 }

@@ -13,10 +13,17 @@ function linksIn(list) {
   const [, direction, url] = /^(\w+):(.*)$/s.exec(list);
   const { anchorsIn = [], anchorsOut = [] } = endsByUrl.get(url) ?? {};
   if (direction === "from") {
-    return anchorsOut.map(({ route: [end], text, kind }) => ({ end, text, kind, fault: targetsByUrl.get(end.url)?.kind }));
+    return anchorsOut.map(({ route: [end], text, kind }) => ({
+      end,
+      text,
+      kind,
+      fault: targetsByUrl.get(end.url)?.kind,
+    }));
   }
   return anchorsIn
-    .flatMap(({ route, sources, text, kind }) => sources.map((end) => ({ end, text, kind, fault: route[0].url !== url && "redirect" })))
+    .flatMap(({ route, sources, text, kind }) =>
+      sources.map((end) => ({ end, text, kind, fault: route[0].url !== url && "redirect" })),
+    )
     .filter(({ fault }) => direction === "to" || !fault)
     .sort((a, b) => compare(a.end.url, b.end.url));
 }
@@ -25,7 +32,7 @@ const faultBadge = (kind) => badge(kind === "broken" ? "error" : "warning", kind
 
 // A fold's content is drawn only while it is open, as it may be very long.
 function fold(selector, name, summary, content) {
-  const node = element(selector, { "data-fold": name }, element("summary", {}, summary));
+  const node = element(selector, { "data-fold": name }, element("summary", summary));
   node.drawContent = () => node.children.length > 1 || node.append(content());
   return node;
 }
@@ -33,25 +40,47 @@ function fold(selector, name, summary, content) {
 // One row for each URL at the other end, with the texts of its first few links.
 function linkRows(groups, list) {
   const anchorText = ({ text, kind }) =>
-    element("span.anchor", {}, isolated(text) || (!kind && element("i", {}, "no text")), kind && element("code", {}, kind));
-  return element("ul.links", { "data-list": list }, groups.map(([end, links]) =>
-    element("li", {},
-      element("span", {},
-        pagesByUrl.has(end.url) ? pageLink(end, list) : element("span.url", {}, end.name),
-        links.every(({ fault }) => fault) && faultBadge(links[0].fault)),
-      element("span", {},
-        links.slice(0, TEXTS_SHOWN).map(anchorText),
-        links.length > TEXTS_SHOWN && element("small", {}, ` and ${figure(links.length - TEXTS_SHOWN)} more`)))));
+    element(
+      "span.anchor",
+      isolated(text) || (!kind && element("i", "no text")),
+      kind && element("code", kind),
+    );
+  return element(
+    "ul.links",
+    { "data-list": list },
+    groups.map(([end, links]) =>
+      element(
+        "li",
+        element(
+          "span",
+          pagesByUrl.has(end.url) ? pageLink(end, list) : element("span.url", end.name),
+          links.every(({ fault }) => fault) && faultBadge(links[0].fault),
+        ),
+        element(
+          "span",
+          links.slice(0, TEXTS_SHOWN).map(anchorText),
+          links.length > TEXTS_SHOWN &&
+            element("small", ` and ${figure(links.length - TEXTS_SHOWN)} more`),
+        ),
+      ),
+    ),
+  );
 }
 
 // `total` counts the URLs at the other end, of which a large site's report may hold a sample.
 function linkList(list, total) {
   const groups = [...Map.groupBy(linksIn(list), ({ end }) => end)];
   const rest = groups.slice(LINKS_UNFOLDED);
-  return element("div", {},
+  return element(
+    "div",
     linkRows(groups.slice(0, LINKS_UNFOLDED), list),
-    rest.length && fold("details.rest", `more-${list}`, `${figure(rest.length)} more`, () => linkRows(rest, list)),
-    groups.length < total && element("p.muted", {}, `A sample: ${figure(groups.length)} of ${figure(total)}.`));
+    rest.length &&
+      fold("details.rest", `more-${list}`, `${figure(rest.length)} more`, () =>
+        linkRows(rest, list),
+      ),
+    groups.length < total &&
+      element("p.muted", `A sample: ${figure(groups.length)} of ${figure(total)}.`),
+  );
 }
 
 const targetTexts = ({ url, name, hops }) => [url, name, ...hops.map(([, to]) => to)];
@@ -64,15 +93,22 @@ const listedTargets = onChangeOf(["linkSearch", "linkFilter"], () => {
 function targetRow({ url, name, kind, outcome, hops, total }) {
   const summary = [
     faultBadge(kind),
-    element("div.title", {}, element("span.url", {}, name), hops.length && hopList(hops),
-      outcome && element("small", {}, outcome)),
-    element("span.count", {}, `on ${counted(total, "page")}`),
+    element(
+      "div.title",
+      element("span.url", name),
+      hops.length && hopList(hops),
+      outcome && element("small", outcome),
+    ),
+    element("span.count", `on ${counted(total, "page")}`),
   ];
-  return fold("details.row", `at:${url}`, summary, () => element("div.body", {}, linkList(`at:${url}`, total)));
+  return fold("details.row", `at:${url}`, summary, () =>
+    element("div.body", linkList(`at:${url}`, total)),
+  );
 }
 
 function drawTargetRows() {
-  if (targets.length) fill(byId("targets"), screenful("links", listedTargets(), LINK_KEYS, "target").map(targetRow));
+  if (!byId("targets")) return;
+  fill(byId("targets"), screenful("links", listedTargets(), LINK_KEYS, "target").map(targetRow));
 }
 
 const drawTargets = onChangeOf(["linkSearch", "linkFilter", "linkRow"], drawTargetRows);
@@ -81,7 +117,18 @@ async function saveLinks() {
   await loadLinks();
   const rows = listedTargets().flatMap(({ url, kind, outcome, hops, total }) => {
     const route = hops.map(([status, to]) => `${status} ${to}`).join(" → ");
-    return linksIn(`at:${url}`).map((link) => [url, kind, outcome, route, total, link.end.url, link.text]);
+    return linksIn(`at:${url}`).map((link) => [
+      url,
+      kind,
+      outcome,
+      route,
+      total,
+      link.end.url,
+      link.text,
+    ]);
   });
-  saveCsv("links.csv", [["Target", "Fault", "Outcome", "Hops", "Pages that link", "Page", "Anchor text"], ...rows]);
+  saveCsv("links.csv", [
+    ["Target", "Fault", "Outcome", "Hops", "Pages that link", "Page", "Anchor text"],
+    ...rows,
+  ]);
 }

@@ -7,14 +7,20 @@ const UNTYPED = /[\u0300-\u036f\u0591-\u05c7\u064b-\u065f\p{Cf}]/gu;
 let isPrinting = false;
 
 function folded(text) {
-  return text.normalize("NFKD").toLowerCase().replace(UNTYPED, "")
+  return text
+    .normalize("NFKD")
+    .toLowerCase()
+    .replace(UNTYPED, "")
     .replace(/[ıßøłđæœς]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
 function searched(items, search, textsOf) {
   const words = folded(search).split(/\s+/).filter(Boolean);
   return items.filter((item) =>
-    words.every((word) => (item.searchText ??= folded([...new Set(textsOf(item))].join("\n"))).includes(word)));
+    words.every((word) =>
+      (item.searchText ??= folded([...new Set(textsOf(item))].join("\n"))).includes(word),
+    ),
+  );
 }
 
 // The first row on screen. An address from another night may point past the end.
@@ -31,13 +37,15 @@ function screenful(id, items, { search, filter, row }, noun) {
   const option = chooseOption(part("select"), view[filter]);
   if (part("input").value !== view[search]) part("input").value = view[search];
 
-  const range = shown.length < items.length ? `${figure(first + 1)}–${figure(first + shown.length)} of ` : "";
+  const range =
+    shown.length < items.length ? `${figure(first + 1)}–${figure(first + shown.length)} of ` : "";
   const total = Number(option.dataset.total);
   const sample = !view[search] && total > items.length ? `, a sample of ${figure(total)}` : "";
   part("[role=status]").textContent =
     items.length || sample ? range + counted(items.length, noun) + sample : `No ${noun} matches.`;
   const group = option.closest("optgroup:not(:first-child)")?.label;
-  part(".caption").textContent = (group ? `${group} › ` : "") + option.text + (view[search] && `, matching “${view[search]}”`);
+  part(".caption").textContent =
+    (group ? `${group} › ` : "") + option.text + (view[search] && `, matching “${view[search]}”`);
   for (const button of byId(id).querySelectorAll("[data-turn]")) {
     const to = first + ROWS * button.dataset.turn;
     button.hidden = items.length <= ROWS;

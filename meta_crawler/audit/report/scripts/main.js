@@ -10,7 +10,8 @@ async function draw() {
   drawDialog();
   drawFolds(document);
   // Every link leads to a whole view, so that it can be copied or opened in a new tab.
-  for (const link of document.querySelectorAll("a[data-go]")) link.href = addressOf({ ...view, ...changeOf(link) });
+  for (const link of document.querySelectorAll("a[data-go]"))
+    link.href = addressOf({ ...view, ...changeOf(link) });
   document.body.ariaBusy = false;
 }
 
@@ -46,7 +47,9 @@ function toggleFold({ dataset: { fold }, open }, at) {
 document.addEventListener("click", (event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   const { target } = event;
-  const rowLink = getSelection().isCollapsed ? target.closest("#table tbody tr")?.querySelector("a") : null;
+  const rowLink = getSelection().isCollapsed
+    ? target.closest("#table tbody tr")?.querySelector("a")
+    : null;
   const control = target.closest("[data-go]") ?? rowLink;
   const summary = target.closest("summary");
   if (!control && !summary) return;
@@ -55,12 +58,19 @@ document.addEventListener("click", (event) => {
   else toggleFold(summary.parentNode, changeOf(summary).at);
 });
 
-for (const [at, { search, filter, row }, save] of [["pages", PAGE_KEYS, savePages], ["links", LINK_KEYS, saveLinks]]) {
-  const on = (selector, type, listener) => byId(at)?.querySelector(selector)?.addEventListener(type, listener);
-  on("input", "input", ({ target }) => go({ at, [search]: target.value, [row]: 0 }, { amend: Boolean(view[search] && target.value) }));
-  on("select", "change", ({ target }) => go({ at, [filter]: target.value, [row]: 0 }));
+function listenToList(at, { search, filter, row }, save) {
+  const on = (selector, type, listener) =>
+    byId(at).querySelector(selector).addEventListener(type, listener);
+  on("input", "input", ({ target: { value } }) => {
+    const isTypingOn = Boolean(view[search] && value);
+    go({ at, [search]: value, [row]: 0 }, { amend: isTypingOn });
+  });
+  on("select", "change", ({ target: { value } }) => go({ at, [filter]: value, [row]: 0 }));
   on(".save", "click", save);
 }
+
+listenToList("pages", PAGE_KEYS, savePages);
+if (byId("targets")) listenToList("links", LINK_KEYS, saveLinks);
 
 // Back, Forward, or an address typed in. Only the last has no scroll position to return to.
 addEventListener("popstate", async ({ state }) => {

@@ -10,7 +10,8 @@ const ORDERS = {
   status: byNumber("status"),
   depth: byNumber("depth"),
   inlinks: byNumber("inlinks"),
-  findings: ({ counts: a }, { counts: b }) => a.error - b.error || a.warning - b.warning || a.info - b.info,
+  findings: ({ counts: a }, { counts: b }) =>
+    a.error - b.error || a.warning - b.warning || a.info - b.info,
 };
 
 function loadTable() {
@@ -28,30 +29,41 @@ function pageTexts({ url, name, title, metadata, entries }) {
 const tablePages = onChangeOf(["search", "filter", "sort"], () => {
   const order = ORDERS[view.sort.replace("-", "")] ?? ORDERS.url;
   const sign = view.sort.startsWith("-") ? -1 : 1;
-  return searched(pagesIn(view.filter), view.search, pageTexts)
-    .sort((a, b) => sign * order(a, b) || ORDERS.url(a, b));
+  return searched(pagesIn(view.filter), view.search, pageTexts).sort(
+    (a, b) => sign * order(a, b) || ORDERS.url(a, b),
+  );
 });
 
-const filteredEntries = (page) => page.entries?.filter(({ section }) => section === view.filter) ?? [];
+const filteredEntries = (page) =>
+  page.entries?.filter(({ section }) => section === view.filter) ?? [];
 
 function findingBadges({ counts }) {
   const tones = Object.keys(NOUNS).filter((tone) => counts[tone]);
-  return tones.length ? tones.map((tone) => badge(tone, counted(counts[tone], NOUNS[tone]))) : aside("none");
+  return tones.length
+    ? tones.map((tone) => badge(tone, counted(counts[tone], NOUNS[tone])))
+    : aside("none");
 }
 
 function pageRow(page) {
   const status = String(page.status ?? "");
   const cell = (label, value) => element("td.number", { "data-label": label }, figure(value));
-  return element("tr", {},
-    element("td", {}, pageLink(page, "")),
-    element("td", {},
-      isolated(page.title) || element("i", {}, page.untitled), filteredEntries(page).map(entryLine)),
-    element("td", {},
-      element(page.isBroken ? "span.failed" : "span", {}, status),
-      page.reason && page.reason !== `HTTP ${status}` && element("small", {}, page.reason)),
+  return element(
+    "tr",
+    element("td", pageLink(page, "")),
+    element(
+      "td",
+      isolated(page.title) || element("i", page.untitled),
+      filteredEntries(page).map(entryLine),
+    ),
+    element(
+      "td",
+      element(page.isBroken ? "span.failed" : "span", status),
+      page.reason && page.reason !== `HTTP ${status}` && element("small", page.reason),
+    ),
     cell("Depth", page.depth),
     cell("Links in", page.inlinks),
-    element("td", {}, findingBadges(page)));
+    element("td", findingBadges(page)),
+  );
 }
 
 function drawRows() {
@@ -87,7 +99,8 @@ async function savePages() {
     Notices: (page) => page.counts.info,
   };
   if (view.filter in sections) {
-    columns[sections[view.filter].title] = (page) => filteredEntries(page).map(entryAsText).join("\n");
+    columns[sections[view.filter].title] = (page) =>
+      filteredEntries(page).map(entryAsText).join("\n");
   }
   const rows = tablePages().map((page) => Object.values(columns).map((column) => column(page)));
   saveCsv("pages.csv", [Object.keys(columns), ...rows]);

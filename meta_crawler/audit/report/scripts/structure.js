@@ -1,19 +1,30 @@
 // A page's structured data as a tree, with each fault where it lies. structure.py builds it.
 
 function branch({ name, type, value, children = [], faults = [] }) {
-  return element("li", {},
-    element(faults.length ? `div.faulty.${faults[0][0]}` : "div", {},
-      name && element("span.key", {}, name),
-      type && element("b", {}, type),
+  return element(
+    "li",
+    element(
+      faults.length ? `div.faulty.${faults[0][0]}` : "div",
+      name && element("span.key", name),
+      type && element("b", type),
       isolated(value),
-      faults.map(([tone, message]) => element("p", {}, badge(tone, NOUNS[tone]), isolated(message)))),
-    children.length && element("ul", {}, children.map(branch)));
+      faults.map(([tone, message]) => element("p", badge(tone, NOUNS[tone]), isolated(message))),
+    ),
+    children.length && element("ul", children.map(branch)),
+  );
 }
 
 function structureTree({ richResults, items }) {
   return [
-    element("p.rich-results", {}, Object.entries(richResults).map(([name, isEligible]) =>
-      badge(isEligible ? "good" : "error", `${name}: ${isEligible ? "eligible" : "not eligible"}`))),
-    element("ul.tree", {}, items.map(branch)),
+    element(
+      "p.rich-results",
+      Object.entries(richResults).map(([name, isEligible]) =>
+        badge(
+          isEligible ? "good" : "error",
+          `${name}: ${isEligible ? "eligible" : "not eligible"}`,
+        ),
+      ),
+    ),
+    element("ul.tree", items.map(branch)),
   ];
 }

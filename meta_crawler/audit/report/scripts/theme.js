@@ -14,7 +14,9 @@
   dataset.theme = withStorage((storage) => storage.getItem(KEY)) ?? "";
   addEventListener("click", ({ target }) => {
     if (!target.closest("#theme")) return;
-    const isDark = dataset.theme ? dataset.theme === "dark" : matchMedia("(prefers-color-scheme: dark)").matches;
+    const isDark = dataset.theme
+      ? dataset.theme === "dark"
+      : matchMedia("(prefers-color-scheme: dark)").matches;
     dataset.theme = isDark ? "light" : "dark";
     withStorage((storage) => storage.setItem(KEY, dataset.theme));
   });
