@@ -48,7 +48,7 @@ def link_checkers(_: list[bytes], folder: Path) -> None:
             continue
         # The copy has files in the place of symbolic links.
         site = shutil.copytree(built, folder / str(number), ignore_dangling_symlinks=True)
-        show("", "CPU s", "wall s", "peak MB", "peer / ours")
+        show("", "CPU s", "wall s", "peak MB", "ratio")
         with _served(site) as url:
             elsewhere = f"^(?!{re.escape(url)})"
             _compare(
