@@ -29,8 +29,12 @@ def site_file(bodies: list[bytes], folder: Path) -> None:
     file = folder / "site.duckdb"
     with Site(bodies, PAGES).served() as url:
         table.crawl("JSON", url, PAGES)
-        for label in ("a site file", "a second night in it"):
-            cost = cost_of(*scrapy_crawl(url, "-o", file))
+        for label, flags in {
+            "a site file, no files checked": ("-O", file, "-s", "META_CHECK_FILES=false"),
+            "a site file": ("-O", file),
+            "a second night in it": ("-o", file),
+        }.items():
+            cost = cost_of(*scrapy_crawl(url, *flags))
             with duckdb.connect(file, read_only=True) as db:
                 if db.sql("SELECT count(*) FROM pages WHERE status = 200").fetchall() != [(PAGES,)]:
                     raise SystemExit("the site file lacks pages")

@@ -46,7 +46,8 @@ class FolderHandler(BaseDownloadHandler):
         crawler.signals.connect(self._name_pages_not_reached, signals.spider_closed)
 
     def _name_pages_not_reached(self) -> None:
-        if left := sorted(set(self._host.pages()) - self._served):
+        # Each scheme has a handler, and only one of them serves files.
+        if self._served and (left := sorted(set(self._host.pages()) - self._served)):
             names = ", ".join(str(file.relative_to(self._host.folder)) for file in left[:3])
             more = f" and {len(left) - 3:,} more" if len(left) > 3 else ""
             self._outcome.remark(f"Not reached by the crawl, and so not audited: {names}{more}")

@@ -71,7 +71,7 @@ def test_a_folder_is_audited_as_if_served_with_no_request(serve, tmp_path):
     }
     assert site.log == other.log == []
     assert "1 outside the folder" in done.err
-    assert "not audited: orphan.html\n" in done.err
+    assert done.err.count("not audited: ") == done.err.count("not audited: orphan.html\n") == 1
 
 
 @pytest.mark.parametrize(

@@ -40,11 +40,13 @@ class Checker(Component):
         self._hosts_left_alone: dict[str, str] = {}
         # What another worker checks, by the page on which that worker met it.
         self._left_to: defaultdict[str, dict[int, Candidate]] = defaultdict(dict)
+        self._read_here: set[str] = set()
 
     def take_over(self, page: Visit) -> None:
         """A page comes to a second worker only when the first was lost, with its checks."""
-        for number, candidate in self._left_to.pop(page.identity, {}).items():
-            self._log.candidates[number] = candidate._replace(met_by=page.identity)
+        if self.crawl.options.redis:
+            self._read_here.add(page.identity)
+            self._log.candidates |= self._left_to.pop(page.identity, {})
 
     def keeps_busy(self) -> bool:
         """Start a round if there is need of one."""
@@ -69,9 +71,10 @@ class Checker(Component):
         if not self.crawl.options.redis or visit.redirects:
             return True
         holder = frontier.claim(f"check {visit.url}", candidate.met_by)
-        if holder != candidate.met_by:
-            self._left_to[holder][number] = candidate
-        return holder == candidate.met_by
+        if holder == candidate.met_by or holder in self._read_here:
+            return True
+        self._left_to[holder][number] = candidate
+        return False
 
     async def _check_all(self, by_host: list[list[Visit]]) -> None:
         lanes = []

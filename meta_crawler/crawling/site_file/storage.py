@@ -11,7 +11,7 @@ from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.errors import CrawlFileError, OutputError
-from meta_crawler.records.site_file import writer
+from meta_crawler.records.site_file import database, writer
 
 
 class SiteFileStorage(FileStorage):
@@ -35,6 +35,10 @@ class SiteFileStorage(FileStorage):
         return self._hidden("scratch") if self._lock.is_locked else None
 
     def prepare(self) -> None:
+        try:
+            database.check_name(self._path)
+        except CrawlFileError as error:
+            raise OutputError(str(error)) from None
         super().prepare()
         if folder := self.scratch_folder():
             with self._writing():

@@ -16,6 +16,7 @@ from meta_crawler.records.site_file.record_rows import Canonical, trusted_canoni
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
 
 _MOST_REMEMBERED = 200_000
+_LARGEST_SIZE = 2**63 - 1
 
 
 class Candidate(NamedTuple):
@@ -96,12 +97,13 @@ class UrlLog:
         self.answer(visit, "redirect", status=status, target_id=target_id, refresh=status < 300)
 
     def file(self, visit: Visit, status: int, headers: Headers) -> None:
+        size = None if "content-encoding" in headers else headers.content_length
         self.answer(
             visit,
             "file",
             status=status,
             content_type=headers.media_type or None,
-            bytes=None if "content-encoding" in headers else headers.content_length,
+            bytes=size and min(size, _LARGEST_SIZE),
             noindex=page_facts.is_noindex(headers),
         )
 

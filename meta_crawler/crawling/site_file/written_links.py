@@ -18,13 +18,15 @@ _ASSET_RELATIONS = frozenset(
     {"stylesheet", "icon", "apple-touch-icon", "mask-icon", "manifest", "preload", "modulepreload"}
 )
 _LINKED_RELATIONS = _ASSET_RELATIONS | {"next", "prev", "previous"}
+_MOST_TEXT_READ = 1000
 _DECORATION = ("presentation", "none")
 
 
 def written_links(document: Document) -> set[Written]:
     anchors = document.tree.select("a")
     found: set[Written] = {
-        (a.attr("href"), a.text.strip() or _label(a), a.attr("rel"), "a") for a in anchors
+        (a.attr("href"), a.text.strip()[:_MOST_TEXT_READ] or _label(a), a.attr("rel"), "a")
+        for a in anchors
     }
     found.update(_other_links(document))
     return found

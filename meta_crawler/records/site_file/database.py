@@ -46,7 +46,19 @@ def sandbox(scratch: Path, files: Sequence[Path] = ()) -> Iterator[Connection]:
             SET enable_external_access = false;
             SET lock_configuration = true;
         """)
-        yield db
+        try:
+            yield db
+        except RuntimeError as error:
+            # This is what DuckDB makes of Ctrl-C.
+            if str(error) == "Query interrupted":
+                raise KeyboardInterrupt from None
+            raise
+
+
+def check_name(path: Path) -> None:
+    """Raises CrawlFileError. DuckDB takes what follows a question mark for a query."""
+    if "?" in str(path.resolve()):
+        raise CrawlFileError(f'{path} cannot be a site file: DuckDB takes no "?" in a path')
 
 
 def _with_logs(files: Sequence[Path]) -> list[str]:
@@ -71,6 +83,7 @@ def create(db: Connection, path: Path, alias: str) -> None:
 
 def attach(db: Connection, path: Path, alias: str, *, writable: bool = False) -> None:
     """Attach a site file that anyone may have made. Raises CrawlFileError."""
+    check_name(path)
     if not is_database(path):
         raise CrawlFileError(f"{path} is not a site file: it is no DuckDB database")
     mode = "ROW_GROUP_SIZE 8192" if writable else "READ_ONLY"

@@ -13,6 +13,7 @@ from meta_crawler.records.site_file.tables import TABLES
 
 UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
 
+_BUFFER_BYTES = 256 * 1024
 _MOST_REMEMBERED = 300_000
 
 
@@ -25,7 +26,7 @@ class Spool:
         self.longest_row = 0
         self.error: OSError | None = None
         self._shared_ids: set[int] = set()
-        self._files = {table: self.path_of(table).open("ab") for table in TABLES}
+        self._files = {table: self.path_of(table).open("ab", _BUFFER_BYTES) for table in TABLES}
 
     def path_of(self, table: str) -> Path:
         return self.folder / f"{table}.jsonl"

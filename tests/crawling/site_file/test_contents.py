@@ -54,7 +54,7 @@ def crawl(tmp_path_factory):
             "/no-google": page(),
             "/d/1/": page("../2/", "x"),
             "/d/2/": page("../2/", "x"),
-            "/style.css": Reply("p {}", type="text/css"),
+            "/style.css": Reply("p {}", type="text/css", headers={"Content-Length": "9" * 19}),
             "/report.pdf": Reply(itertools.repeat(b"%" * 65536), type="application/pdf"),
             "/download": Reply(b"12345", type="application/zip"),
             "/moved.pdf": redirect("/gone.pdf", 301),
