@@ -18,8 +18,6 @@ from meta_crawler.records.site_file.record_rows import spool_feed
 from meta_crawler.records.site_file.spool import Spool, stored_time
 from meta_crawler.records.site_file.writer import load_spool
 
-_DAMAGE = (duckdb.IOException, duckdb.SerializationException, duckdb.InternalException)
-
 
 class Run(NamedTuple):
     """What one crawl reached from one start URL. `failure` is the error of the site as a whole.
@@ -125,9 +123,12 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
                 history = History(db, folder, apart)
                 _require_records(history.runs, paths, apart)
                 yield history
-            except _DAMAGE as error:
-                if str(folder) in str(error):
-                    raise OutputError(f"cannot write temporary files: {error}") from None
+            except duckdb.ProgrammingError:
+                raise
+            except duckdb.Error as error:
+                if isinstance(error, duckdb.OutOfMemoryException) or str(folder) in str(error):
+                    cause = str(error).partition("\n")[0]
+                    raise OutputError(f"no room to work on {names}: {cause}") from None
                 raise database.unreadable(names, error) from None
 
 

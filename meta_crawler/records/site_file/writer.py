@@ -13,6 +13,9 @@ from meta_crawler.records.site_file.database import Connection, quoted
 from meta_crawler.records.site_file.spool import Spool
 from meta_crawler.records.site_file.tables import SHARED_TABLES, TABLES
 
+# To read a block is to check it. A longer history is checked only as its nights are used.
+_MOST_BYTES_VERIFIED = 100 * 2**20
+
 
 def write_site_file(spool: Spool, crawled_at: datetime, path: Path) -> None:
     """Make a site file of the spooled crawl. Raises OSError."""
@@ -43,6 +46,9 @@ def count_records(path: Path, scratch: Path) -> int:
     with database.sandbox(scratch, [path]) as db:
         database.attach(db, path, "site")
         try:
+            if path.stat().st_size <= _MOST_BYTES_VERIFIED:
+                for table in TABLES:
+                    db.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM site.{table}")
             [(count,)] = db.execute("SELECT count(*) FROM site.crawl_pages").fetchall()
         except duckdb.Error as error:
             raise database.unreadable(str(path), error) from None

@@ -93,3 +93,15 @@ def test_workers_share_the_checks_and_their_files_are_one_crawl(serve, worker, r
         totals = "SELECT kind, depth, count(*), max(inlinks) FROM new.urls GROUP BY ALL ORDER BY 2"
         rows = history.db.execute(totals).fetchall()
     assert rows == [("page", 0, 1, 0), ("page", 1, 20, 1), ("failed", 2, 21, 20)]
+
+
+def test_a_killed_worker_s_checks_are_made_again(serve, worker, redis, gate):  # noqa: F811
+    site = serve({"/": page("/x.pdf"), "/x.pdf": gate.before(Reply(status=410))})
+    victim = worker(site.url, "-s", "META_WORKER_TIMEOUT=1", feed="duckdb")
+    wait_until(lambda: "/x.pdf" in site.asked)
+    victim.process.kill()
+    gate.set()
+    survivor = worker(site.url, feed="duckdb")
+
+    assert survivor.finish().status == 0
+    assert by_url(survivor.feed, "status", site.origin) == {"/": (200,), "/x.pdf": (410,)}

@@ -7,11 +7,12 @@ import pytest
 
 from meta_crawler import from_string
 from meta_crawler.errors import CrawlFileError
+from meta_crawler.records.site_file import reach
 from meta_crawler.records.site_file.history import open_history
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.record_rows import add_page
 from meta_crawler.records.site_file.spool import RunRows, Spool
-from meta_crawler.records.site_file.writer import add_crawls, write_site_file
+from meta_crawler.records.site_file.writer import add_crawls, count_records, write_site_file
 
 SITE = "https://example.com"
 
@@ -171,3 +172,28 @@ def test_a_crawl_is_finished_if_any_of_its_records_says_so(tmp_path):
     for paths, is_finished in (([killed], False), ([killed, other], True)):
         with open_history(paths) as history:
             assert history.load("new", history.runs).finished is is_finished
+
+
+def test_a_changed_byte_is_refused_or_harmless(site_file, tmp_path):
+    data, path, refused = site_file.read_bytes(), tmp_path / "other.duckdb", 0
+    for place in range(13000, len(data), 16384):
+        path.write_bytes(data[:place] + bytes([data[place] ^ 1]) + data[place + 1 :])
+        try:
+            count_records(path, tmp_path)
+        except CrawlFileError as error:
+            assert "damaged" in str(error)
+            refused += 1
+        else:
+            with open_history([path]) as history:
+                history.load("new", history.runs)
+                assert set(by_path(history, "record", "new.pages")) == {"/", "/a"}
+    assert refused
+
+
+def test_depth_is_the_same_when_the_links_do_not_fit_in_memory(tmp_path, monkeypatch):
+    monkeypatch.setattr(reach, "MOST_LINKS_IN_MEMORY", 2)
+    pages = {"/": ["/1"], **{f"/{n}": ["/", f"/{n + 1}", "/1"] for n in range(1, 7)}, "/x": ["/y"]}
+    with open_history([write(tmp_path / "site.duckdb", 1, pages)]) as history:
+        history.load("new", history.runs)
+        depths = {"/": (0,), "/x": (None,), "/y": (None,)} | {f"/{n}": (n,) for n in range(1, 8)}
+        assert by_path(history, "depth") == depths
