@@ -99,6 +99,11 @@ CASES = {
         )
         for path in ("/", "/a")
     },
+    "a site comes back": (
+        [failed("/", 502)],
+        [page(), page("/a", h1="")],
+        {"changed": ["/ status"], "not_compared": ["/a "], "fixed_findings": ["/ broken-page"]},
+    ),
     "a page loses its last link": (
         [page("/a")],
         [page("/a", record={"found_by": "sitemap"})],

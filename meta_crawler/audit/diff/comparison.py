@@ -19,7 +19,7 @@ from meta_crawler.records.site_file.history import Run
 
 
 class Comparison(Schema):
-    """Its tables are `changes`, and the `gone`, `added` and `not_reached` of pairing.py.
+    """Its tables are `changes`, and those of pairing.py.
 
     `old` and `new` are not yet checked, and their schemas have those names. `believed` are the
     runs in which to look for a page's last reading. Only if `whole` are all of the new night's
@@ -45,7 +45,9 @@ class Comparison(Schema):
         tables = {"gone": "gone", "changed": "changes", "added": "added"}
         return {
             word: self.value(f"SELECT count(DISTINCT key) FROM {table}")
-            for word, table in (tables | {"not reached": "not_reached"}).items()
+            for word, table in (
+                tables | {"not reached": "not_reached", "not compared": "not_compared"}
+            ).items()
         }
 
     @property

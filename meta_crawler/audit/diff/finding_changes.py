@@ -36,15 +36,15 @@ _COMPARE = f"""
         AND coalesce(a.other_key, '') NOT IN (FROM newly_followed);
 
     CREATE TABLE went AS
-    SELECT DISTINCT ON (a.key, a.rule, a.field, a.subject)
-        a.* REPLACE (coalesce(read_now.url, paired(a.url)) AS url)
+    SELECT a.* REPLACE (coalesce(read_now.url, paired(a.url)) AS url)
     FROM found_before a JOIN rules USING (rule) ANTI JOIN found_now b ON {_SAME}
     LEFT JOIN read_now ON read_now.key = a.key
     WHERE coalesce(a.other_key, '') NOT IN (FROM unknown_now) AND if(
         of_answer,
         a.key IN (SELECT key FROM new.urls EXCEPT FROM unknown_now) OR read_now.key IS NOT NULL,
         read_now.key IS NOT NULL
-    );
+    )
+    QUALIFY 1 = row_number() OVER (PARTITION BY a.key, a.rule, a.field, a.subject);
 """
 
 _UNDER_A_REREAD_PATH = """

@@ -28,13 +28,13 @@ _PAGES = f"""
     FROM now JOIN before USING (key) WHERE now.is_gone AND NOT before.is_gone;
 
     CREATE TABLE not_reached AS
-    SELECT DISTINCT ON (before.key) before.key, before.url, before.status, before.error,
+    SELECT before.key, before.url, before.status, before.error,
         before.title, last.url AS redirects_to, met.reason
     FROM before ANTI JOIN now USING (key)
     LEFT JOIN new.urls met ON met.key = before.key
     LEFT JOIN new.urls last ON last.id = met.final_id AND met.hops > 0
     WHERE before.start_url NOT IN (FROM old_starts_unknown_now)
-    ORDER BY before.key, met.kind = 'unchecked', met.url;
+    QUALIFY 1 = row_number() OVER (PARTITION BY before.key ORDER BY met.kind = 'unchecked', met.url);
 
     -- Pages that are read now, and were not on the old night but on one before it.
     CREATE TABLE returned AS
@@ -53,8 +53,14 @@ _PAGES = f"""
 
     -- A new link to a missing page is a new finding, and no page was added.
     CREATE TABLE added AS
-    SELECT key, url, status, title FROM read_now ANTI JOIN before USING (key)
+    SELECT key, url, status, title, key IN (SELECT key FROM returned) AS is_back
+    FROM read_now ANTI JOIN before USING (key)
     WHERE start_url NOT IN (FROM new_starts_unknown_before);
+
+    -- Pages of a site that had failed in the old file, which holds no earlier night of it.
+    CREATE VIEW not_compared AS
+    SELECT key, url, status FROM read_now SEMI JOIN never_read USING (key)
+    WHERE start_url IN (FROM new_starts_unknown_before) AND url <> start_url;
 
     -- URLs that gave no answer now, or none that tells what became of them.
     CREATE TABLE unknown_now AS

@@ -35,11 +35,18 @@ def diff_sections(comparison: Comparison) -> list[Section]:
         *new["error"],
         changes("robots", "warning", "changed", "Changed robots.txt"),
         changes("removed", "warning", "removed", "Tags that vanished"),
+        pages(
+            "not compared",
+            "warning",
+            "Pages of a site that the old file could not read",
+            _NOT_COMPARED,
+        ),
         *new["warning"],
         changes("redirect", "warning", "changed", "Changed redirects"),
         changes("changed", "info", "changed", "Changed values"),
         *new["info"],
         pages("added", "info", "New pages", _ADDED),
+        pages("back", "info", "Pages that are reached again", _BACK),
         pages("redirected", "info", "Pages that now redirect", _REDIRECTED),
         pages("not reached", "info", "Pages that this crawl did not reach", _NOT_REACHED),
         changes("shown", "good", "indexable", "Pages that can now be indexed"),
@@ -65,7 +72,9 @@ _GONE = """
         'was ' || coalesce('HTTP ' || old_status, 'not answering') || coalesce(': ' || old_title, '')
     FROM gone
 """  # noqa: E501
-_ADDED = "SELECT key, url, title, NULL FROM added"
+_ADDED = "SELECT key, url, title, NULL FROM added WHERE NOT is_back"
+_BACK = "SELECT key, url, title, NULL FROM added WHERE is_back"
+_NOT_COMPARED = "SELECT key, url, NULL, NULL FROM not_compared"
 _REDIRECTED = """
     SELECT key, url, title, 'now redirects to ' || redirects_to FROM not_reached
     WHERE redirects_to IS NOT NULL

@@ -41,6 +41,7 @@ def print_comparison(comparison: Comparison) -> None:
             ),
             "added": _pages(comparison, "added"),
             "not_reached": _pages(comparison, "not_reached", "redirects_to"),
+            "not_compared": _pages(comparison, "not_compared"),
             "fixed_findings": finding_items(comparison.fixed_findings),
         }
     )

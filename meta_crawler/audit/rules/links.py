@@ -29,10 +29,12 @@ def _links(condition: str, detail: str = "NULL") -> str:
 
 def _a_finding_a_page(links: str) -> str:
     return f"""
-        SELECT DISTINCT ON (source_id, value)
-            page.url, page.key, value, value AS subject, detail, text, href, other_key
-        FROM {links} JOIN urls page ON page.id = source_id
-        ORDER BY source_id, value, coalesce(text, '') = '', text, href
+        SELECT page.url, page.key, value, value AS subject, detail, text, href, other_key
+        FROM (
+            FROM {links} QUALIFY 1 = row_number() OVER (
+                PARTITION BY source_id, value ORDER BY coalesce(text, '') = '', text, href
+            )
+        ) JOIN urls page ON page.id = source_id
     """
 
 

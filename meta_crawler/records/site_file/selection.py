@@ -79,15 +79,17 @@ _CHOICE = """
 
     -- Where two workers both read a page, the one that had more luck with it is believed.
     CREATE TABLE chosen_pages AS
-    SELECT DISTINCT ON (key) file, position, crawled_at, id, key, outline_id, is_carried
+    SELECT file, position, crawled_at, id, key, outline_id, is_carried
     FROM (
         SELECT *, false AS is_carried
         FROM stored.crawl_pages SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
         UNION ALL
         SELECT *, true FROM stored.crawl_pages SEMI JOIN carried USING (file, crawled_at, key)
     )
-    ORDER BY key, is_carried DESC, crawled_at DESC, error IS NOT NULL, outline_id IS NULL,
-             found_by = 'sitemap', found_at_depth, start_url, file, position;
+    QUALIFY 1 = row_number() OVER (
+        PARTITION BY key ORDER BY is_carried DESC, crawled_at DESC, error IS NOT NULL,
+            outline_id IS NULL, found_by = 'sitemap', found_at_depth, start_url, file, position
+    );
 """
 
 # Not a semi join, which DuckDB may turn round so that it holds every record in memory. The bounds
