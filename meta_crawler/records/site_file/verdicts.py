@@ -42,7 +42,8 @@ def _judge_as_googlebot(db: Connection, spool: Path) -> None:
 
 
 # One row for each URL: an answer before none, and then the newest. A URL that redirects once to
-# set a cookie is a page, and one at which a loop was given up is a redirect.
+# set a cookie is a page, and one at which a loop was given up is a redirect. Unlike DISTINCT ON,
+# a window can spill to disk.
 _ANSWERS = """
     CREATE TABLE answers AS
     WITH met AS (
@@ -55,16 +56,18 @@ _ANSWERS = """
         LEFT JOIN chosen_runs run
             ON (run.file, run.crawled_at, run.start_url) = (met.file, met.crawled_at, met.start_url)
     )
-    SELECT DISTINCT ON (id) crawled_at, start_url, id, url, key, internal, kind, status, error,
+    SELECT crawled_at, start_url, id, url, key, internal, kind, status, error,
         content_type, bytes, target_id, refresh, noindex, canonical_id
     FROM met
     WHERE in_run OR is_carried OR id IN (
         SELECT target_id FROM link_forms UNION ALL SELECT target_id FROM met WHERE in_run
         UNION ALL SELECT canonical_id FROM met WHERE in_run OR is_carried
     )
-    ORDER BY id, is_carried DESC, kind = 'unchecked', in_run DESC, crawled_at DESC,
-        list_position(['page', 'file', 'redirect', 'failed', 'blocked'], kind), internal DESC,
-        status IS NULL, error IS NULL, bytes IS NULL, error
+    QUALIFY row_number() OVER (
+        PARTITION BY id ORDER BY is_carried DESC, kind = 'unchecked', in_run DESC, crawled_at DESC,
+            list_position(['page', 'file', 'redirect', 'failed', 'blocked'], kind), internal DESC,
+            status IS NULL, error IS NULL, bytes IS NULL, error
+    ) = 1
 """
 
 # `routes` has each URL with all that it leads to: by redirects, and from a spelling that the crawl
@@ -133,7 +136,7 @@ _URLS = """
             WHEN kind = 'unchecked' AND final_id <> id THEN (NULL, 'another spelling')
             WHEN kind IN ('unchecked', 'blocked') THEN (NULL, 'not checked')
             WHEN kind = 'failed' AND status IS NULL THEN (false, 'no answer')
-            WHEN kind = 'failed' AND status < 300 THEN (NULL, 'could not be read')
+            WHEN kind = 'failed' AND (status < 300 OR status = 429) THEN (NULL, 'could not be read')
             WHEN kind = 'failed' THEN (false, 'HTTP ' || status)
             WHEN noindex THEN (false, 'noindex')
             WHEN is_copy THEN (false, 'canonical elsewhere')
