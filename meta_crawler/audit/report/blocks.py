@@ -2,7 +2,7 @@
 
 import gzip
 from base64 import b64encode
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import orjson
@@ -26,21 +26,19 @@ def first_within(most_bytes: int, versions: Iterable[Any]) -> str:
 
 
 class PagedPart:
-    """One part of the details of each listed page, packed a block at a time."""
+    """One part of the details of each listed page, kept as JSON until it is packed."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, pages: int) -> None:
         self.name = name
-        self._blocks: list[str] = []
-        self._unpacked: list[Any] = []
+        self._items: list[orjson.Fragment | None] = [None] * pages
 
-    def append(self, item: Any) -> None:
-        self._unpacked.append(item)
-        if len(self._unpacked) == PAGES_PER_BLOCK:
-            self._blocks.append(packed(self._unpacked))
-            self._unpacked = []
+    def __setitem__(self, number: int, item: Any) -> None:
+        # A copy, as orjson leaves spare room in what it returns.
+        self._items[number] = orjson.Fragment(bytes(memoryview(orjson.dumps(item))))
 
-    def blocks(self) -> list[str]:
-        return self._blocks + ([packed(self._unpacked)] if self._unpacked else [])
+    def blocks(self) -> Iterator[str]:
+        for first in range(0, len(self._items), PAGES_PER_BLOCK):
+            yield packed(self._items[first : first + PAGES_PER_BLOCK])
 
 
 def add_while_room(blocks: dict[str, str], parts: Iterable[PagedPart]) -> bool:

@@ -38,10 +38,11 @@ def contents_of(
     choose_listed(audit, _mentioned(changes, findings))
     rows = listed_rows(audit, filters, origin)
     links = Links(audit, origin)
-    for url_id, count in links.outlink_counts().items():
-        rows[url_id]["outlinks"] = count
+    outlinks = links.outlink_counts()
+    for url_id, row in rows.items():
+        row |= {"outlinks": outlinks.get(url_id), "hops": links.hops_from(url_id)}
     entries = entries_of(changes + findings, rows.values(), filters)
-    details = Details(audit, rows, links, filters)
+    details = Details(audit, rows, filters)
 
     site = {
         "pages": list(rows.values()),

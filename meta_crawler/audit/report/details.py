@@ -9,7 +9,6 @@ import orjson
 from meta_crawler.audit.findings import Audit
 from meta_crawler.audit.report.blocks import PagedPart
 from meta_crawler.audit.report.filters import Filter, Filters, count_in
-from meta_crawler.audit.report.links import Links
 from meta_crawler.audit.report.listing import Row
 from meta_crawler.audit.report.previews import previews_of
 from meta_crawler.audit.report.structure import tree_of
@@ -22,8 +21,9 @@ from meta_crawler.records.types import Record
 class Details:
     """Reading them counts every record in `filters`, listed or not."""
 
-    def __init__(self, audit: Audit, rows: dict[int, Row], links: Links, filters: Filters) -> None:
-        self.metadata, self.structure = PagedPart("metadata"), PagedPart("structure")
+    def __init__(self, audit: Audit, rows: dict[int, Row], filters: Filters) -> None:
+        self.metadata = PagedPart("metadata", len(rows))
+        self.structure = PagedPart("structure", len(rows))
         self.picture_uses = Counter[str]()
         self._policy, self._filters = audit.policy, filters
         self._severities = {rule.id: rule.severity for rule in audit.policy.rules}
@@ -31,22 +31,21 @@ class Details:
         for measure in MEASURES:
             filters.add(measure.filter, "Missing fields", f"Missing: {measure.label}")
 
-        for url_id, text in audit.rows(_LISTED_RECORDS):
-            metadata = {"hops": links.hops_from(url_id), "previews": [], "values": []}
-            shown, structure = self._read(orjson.loads(text), rows[url_id]) if text else ({}, None)
-            self.metadata.append(metadata | shown)
-            self.structure.append(structure)
-        for (text,) in audit.rows(_UNLISTED_RECORDS):
-            count_in(self._filters_of(orjson.loads(text)))
+        for url_id, text in audit.rows("SELECT id, record FROM pages WHERE error IS NULL"):
+            record = orjson.loads(text)
+            numbers = count_in(self._filters_of(record))
+            if row := rows.get(url_id):
+                row["filters"] += numbers
+                self.metadata[row["number"]] = self._metadata_of(record, row)
+                self.structure[row["number"]] = self._structure_of(record)
 
-    def _read(self, record: Record, row: Row) -> tuple[dict[str, Any], dict[str, Any] | None]:
-        row["filters"] += count_in(self._filters_of(record))
+    def _metadata_of(self, record: Record, row: Row) -> dict[str, Any]:
         hidden_by = row["reason"] if row["indexable"] is False else None
         previews = previews_of(record, hidden_by, self._policy.thresholds)
         self.picture_uses.update(
             url for preview in previews if (url := preview.get("image") or preview.get("icon"))
         )
-        return {"previews": previews, "values": value_rows(record)}, self._structure_of(record)
+        return {"previews": previews, "values": value_rows(record)}
 
     def _structure_of(self, record: Record) -> dict[str, Any] | None:
         if not (validation := validation_of(record)):
@@ -70,13 +69,3 @@ class Details:
             else:
                 label = f"{feature}: not eligible"
                 yield self._filters.add(f"ineligible:{name}", "Not eligible", label)
-
-
-# As a join, DuckDB might hold every record in memory.
-_IS_LISTED = "coalesce(id IN (SELECT id FROM listed), false)"
-_LISTED_RECORDS = f"""
-    SELECT id, record
-    FROM listed LEFT JOIN (FROM pages WHERE error IS NULL AND {_IS_LISTED}) USING (id)
-    ORDER BY number
-"""
-_UNLISTED_RECORDS = f"SELECT record FROM pages WHERE error IS NULL AND NOT {_IS_LISTED}"

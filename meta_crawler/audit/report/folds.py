@@ -128,7 +128,7 @@ def entries_of(folds: Iterable[Fold], rows: Iterable[Row], filters: Filters) -> 
             row["filters"].append(choice.number)
             if count > most:
                 lines.append({"section": fold.id, "detail": f"and {count - most:,} more"})
-    part = PagedPart("entries")
-    for _, lines in pages.values():
-        part.append(lines)
+    part = PagedPart("entries", len(pages))
+    for row, lines in pages.values():
+        part[row["number"]] = lines
     return part

@@ -71,6 +71,7 @@ def listed_rows(audit: Audit, filters: Filters, origin: str | None) -> dict[int,
 def _row(url: _Url, origin: str | None) -> Row:
     untitled = url.error or ("Not read" if url.kind == "page" and not url.is_page else None)
     return {
+        "number": url.number,
         "url": url.url,
         "address": readable(url.url),
         "name": short_name(url.url, origin),
@@ -82,7 +83,6 @@ def _row(url: _Url, origin: str | None) -> Row:
         "reason": url.reason,
         "depth": url.depth,
         "inlinks": url.inlinks,
-        "outlinks": None,
         "words": url.words,
         "counts": dict(zip(SEVERITIES, url.counts, strict=True)),
     }

@@ -81,6 +81,9 @@ def test_a_page_has_its_verdict_links_and_structured_data(visit, bog, requests):
     tab.keyboard.press("Escape")
     expect(open_page(tab, "/curlew").locator("[data-list^='to:']")).to_have_text("/redirectCurlews")
     tab.keyboard.press("Escape")
+    tab.get_by_label("Filter the pages").select_option("urls")
+    expect(open_page(tab, "/old").locator(".hops li")).to_have_text(["301/older", "302/curlew"])
+    tab.keyboard.press("Escape")
     expect(open_page(tab, "/draft").locator(".verdict dd")).to_have_text("Not indexable: noindex")
 
     # The site was on loopback, so the report carries its pictures.

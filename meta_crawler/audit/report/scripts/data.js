@@ -18,9 +18,6 @@ async function unpack(holder) {
 }
 
 const { pages, targets, filters, sections, pagesPerBlock } = await block("site");
-pages.forEach((page, number) => {
-  page.number = number;
-});
 const pagesByUrl = new Map(pages.map((page) => [page.url, page]));
 
 function pagesIn(filter) {

@@ -96,24 +96,18 @@ function valueRow([name, [first, ...others]]) {
   );
 }
 
-function metadataParts({ previews, values, hops }) {
+function metadataParts({ previews, values }) {
   const heads = ["Field", "Value", "Origin"].map((name) => element("th", { scope: "col" }, name));
-  return [
-    hops.length && titled("Redirects to", hopList(hops)),
-    previews.length &&
-      element(
-        "div.columns",
-        titled("Previews", previews.map(previewFigure)),
-        titled(
-          "Values",
-          element(
-            "table.values",
-            element("thead", element("tr", heads)),
-            element("tbody", values.map(valueRow)),
-          ),
-        ),
-      ),
-  ];
+  const table = element(
+    "table.values",
+    element("thead", element("tr", heads)),
+    element("tbody", values.map(valueRow)),
+  );
+  return element(
+    "div.columns",
+    titled("Previews", previews.map(previewFigure)),
+    titled("Values", table),
+  );
 }
 
 function linkParts({ url, inlinks, outlinks }) {
@@ -134,6 +128,7 @@ function pageParts(page) {
   const isChange = ({ section }) => sections[section].isChange;
   return [
     verdict(page),
+    page.hops.length && titled("Redirects to", hopList(page.hops)),
     entryList("Changes", entries.filter(isChange)),
     entryList(
       "Findings",
