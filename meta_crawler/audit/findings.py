@@ -12,6 +12,7 @@ from meta_crawler.audit.parallel import in_batches
 from meta_crawler.audit.policy import Policy
 from meta_crawler.audit.redirect_map import MOVE_COLUMNS
 from meta_crawler.audit.rules import SEVERITIES, Need, Rule, Severity
+from meta_crawler.audit.rules.shared_sql import READ_PAGES
 from meta_crawler.audit.tables import AddLines, Schema
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
@@ -94,7 +95,7 @@ class Audit(Schema):
         self.night = night
         self.policy = policy
         self.facts = history.load(name, night.runs, carried)
-        self.findings = Findings(self, "findings", "(FROM pages WHERE error IS NULL)", policy.rules)
+        self.findings = Findings(self, "findings", "read_pages", policy.rules)
         self._has_moves = False
         self._list_failures()
 
@@ -164,6 +165,7 @@ class Audit(Schema):
         """The block adds the page rules' findings, and the site rules run when it ends."""
         with self.collecting("findings", _COLUMNS) as add:
             yield add
+        self.run(READ_PAGES)
         for rule in self.policy.rules:
             if rule.query and self.has(rule.needs):
                 self.run(

@@ -1,7 +1,7 @@
 """URLs that answer with an error, or with an error page."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import LED_FROM, READ_PAGES
+from meta_crawler.audit.rules.shared_sql import LED_FROM
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 # The page may be fine: it is too large, or the crawler was turned away.
@@ -62,7 +62,7 @@ def soft_404(thresholds: Thresholds) -> str:
     return rf"""
         SELECT url, key, if(regexp_matches(title, '{_ERROR_HEADING}'), title, h1) AS value,
             'HTTP ' || status AS detail
-        FROM {READ_PAGES}
+        FROM read_pages
         WHERE indexable AND words <= {_MOST_WORDS_OF_AN_ERROR_PAGE}
             AND (regexp_matches(title, '{_ERROR_HEADING}') OR regexp_matches(h1, '{_ERROR_HEADING}'))
     """  # noqa: E501

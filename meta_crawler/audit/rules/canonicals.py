@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
-from meta_crawler.audit.rules.shared_sql import READ_PAGES
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
@@ -27,7 +26,7 @@ def _naming(condition: str, detail: str = "NULL") -> str:
     return f"""
         SELECT page.url, page.key, '{_FIELD}' AS field, named.url AS value, {detail} AS detail,
             last.key AS other_key
-        FROM {READ_PAGES} page JOIN urls named ON named.id = page.canonical_id
+        FROM read_pages page JOIN urls named ON named.id = page.canonical_id
         LEFT JOIN urls last ON last.id = named.final_id
         LEFT JOIN urls next ON next.id = last.canonical_id
         WHERE named.id <> page.id AND {condition}

@@ -1,20 +1,19 @@
 """Pages that compete with each other in search results."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import READ_PAGES, counted
+from meta_crawler.audit.rules.shared_sql import counted
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 
 def _sharing(column: str) -> str:
     """A site's indexable pages that share a value, unless all are translations of the first."""
-    return rf"""(
+    return f"""(
         WITH page AS MATERIALIZED (
             SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
                 min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
-            FROM {READ_PAGES} WHERE indexable AND shared IS NOT NULL
-            WINDOW same AS (PARTITION BY shared, regexp_extract(start_url, '//(www\.)?([^/]*)', 2))
-            QUALIFY sharers > 1
+            FROM read_pages WHERE indexable AND shared IS NOT NULL
+            WINDOW same AS (PARTITION BY shared, site) QUALIFY sharers > 1
         ), version AS (
             SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
             FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id

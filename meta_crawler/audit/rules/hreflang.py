@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from meta_crawler.audit.rules.language_codes import is_hreflang
 from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
-from meta_crawler.audit.rules.shared_sql import READ_PAGES
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
@@ -35,7 +34,7 @@ _VERSIONS = f"""
         SELECT page_id, key FROM version UNION ALL SELECT page_id, last_key FROM version
     ), link AS (
         SELECT page.url AS page_url, page.key AS page_key, version.*
-        FROM {READ_PAGES} page JOIN version ON page_id = page.id
+        FROM read_pages page JOIN version ON page_id = page.id
         LEFT JOIN urls canonical ON canonical.id = page.canonical_id
         WHERE coalesce(canonical.key, page.key) = page.key AND page.url <> page.key
     )
@@ -65,7 +64,7 @@ def hreflang_no_self(thresholds: Thresholds) -> str:
 def hreflang_no_return(thresholds: Thresholds) -> str:
     # Not through redirects: x-default often sends each visitor to some language's page.
     return f"""{_VERSIONS}, {_TARGET}, 'does not link back' AS detail
-        FROM link JOIN pages other ON other.key = link.key AND other.error IS NULL
+        FROM link JOIN read_pages other ON other.key = link.key
         ANTI JOIN lists ON lists.page_id = other.id AND lists.key = page_key
         WHERE link.key <> page_key
     """

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
-from meta_crawler.audit.rules.shared_sql import READ_PAGES
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
@@ -46,6 +45,6 @@ def robots_blocked(thresholds: Thresholds) -> str:
 )
 def page_deep(thresholds: Thresholds) -> str:
     return f"""
-        SELECT url, key, depth || ' clicks' AS value FROM {READ_PAGES}
+        SELECT url, key, depth || ' clicks' AS value FROM read_pages
         WHERE indexable AND depth > {thresholds.depth_max}
     """

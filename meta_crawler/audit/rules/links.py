@@ -87,9 +87,10 @@ def fragment_missing(thresholds: Thresholds) -> str:
                 FROM page_links JOIN form USING (form_id)
             ) place
             JOIN urls target ON target.id = place.target_id
-            JOIN pages page ON page.id = target.final_id AND page.error IS NULL
+            JOIN read_pages page ON page.id = target.final_id
             ANTI JOIN element_ids decoded ON decoded.page_id = page.id AND decoded.name = place.name
-            ANTI JOIN element_ids plain ON plain.page_id = page.id AND plain.name = place.written
+            ANTI JOIN (FROM element_ids WHERE contains(name, '%')) plain
+                ON plain.page_id = page.id AND plain.name = place.written
         )
         {_a_finding_a_page("dead")}
     """  # noqa: E501

@@ -1,7 +1,7 @@
 """Whether the sitemaps and the site agree."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import LED_FROM, READ_PAGES
+from meta_crawler.audit.rules.shared_sql import LED_FROM
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 
@@ -32,8 +32,8 @@ def sitemap_not_indexable(thresholds: Thresholds) -> str:
     needs="sitemaps",
 )
 def sitemap_omits(thresholds: Thresholds) -> str:
-    return f"""
-        SELECT url, key FROM {READ_PAGES}
+    return """
+        SELECT url, key FROM read_pages
         WHERE indexable AND NOT in_sitemap AND split_part(key, '/', 1) IN (
             SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
         )
@@ -48,6 +48,6 @@ def sitemap_omits(thresholds: Thresholds) -> str:
 )
 def sitemap_only(thresholds: Thresholds) -> str:
     return f"""
-        SELECT url, key, {LED_FROM} AS detail FROM {READ_PAGES}
+        SELECT url, key, {LED_FROM} AS detail FROM read_pages
         WHERE found_by = 'sitemap' AND coalesce(inlinks, 0) = 0
     """
