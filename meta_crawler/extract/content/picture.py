@@ -1,25 +1,24 @@
 """The first real picture of a page: no pixel, icon, logo, avatar or advert."""
 
-import re
-
 from turbohtml import Element
 
 from meta_crawler.extract.content.regions import Surroundings, is_hidden, names_of
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.recordings import is_recording
 from meta_crawler.net.urls import resolve
+from meta_crawler.patterns import pattern
 
 # A lazily loaded picture keeps its address aside, and a stand-in in `src`.
 _ADDRESSES = ("data-src", "data-lazy-src", "data-original", "src", "data-srcset", "srcset")
-_DECORATION = re.compile(
+_DECORATION = pattern(
     r"logo|avatar|emoji|smiley|sprite|spinner|placeholder|favicon"
     r"|(?<![a-z])(?:icons?|ico|pixel|spacer|blank|clear|transparent|loading|loader|badges?|buttons?"
     r"|btn|arrow|bullet|flags?|tracking|track|beacon|counter|ads?|banner|1x1|rss|share)(?![a-z])"
 )
-_DRAWING = re.compile(r"\.(?:svg|ico)(?:$|[?#])")
-_UNLIKELY_WITHOUT_SIZE = re.compile(r"\.gif(?:$|[?#])|\.(?:php|cgi|aspx?)(?:$|\?)|/tr/?\?")
-_PIXELS = re.compile(r"\s*(\d{1,5})(?:\.\d+)?(?:px)?\s*")
-_STYLED_SIZE = re.compile(r"(?<![\w-])(?:width|height)\s*:\s*(\d{1,5})px")
+_DRAWING = pattern(r"\.(?:svg|ico)(?:$|[?#])")
+_UNLIKELY_WITHOUT_SIZE = pattern(r"\.gif(?:$|[?#])|\.(?:php|cgi|aspx?)(?:$|\?)|/tr/?\?")
+_PIXELS = pattern(r"\s*(\d{1,5})(?:\.\d+)?(?:px)?\s*")
+_STYLED_SIZE = pattern(r"(?<![\w-])(?:width|height)\s*:\s*(\d{1,5})px")
 _SMALLEST_SIDE = 100
 _MOST_TRIED = 40
 
