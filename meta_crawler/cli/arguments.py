@@ -8,7 +8,7 @@ from typing import Any, NoReturn
 
 from meta_crawler.errors import OptionError
 from meta_crawler.options import parsers
-from meta_crawler.options.table import OPTIONS, Options, read_values
+from meta_crawler.options.table import OPTIONS, WORD_LISTS, read_values
 
 # A parser, or a group of its flags.
 Flags = argparse._ActionsContainer
@@ -60,7 +60,7 @@ def add_options(parser: Flags, names: Iterable[str]) -> None:
         how: dict[str, Any] = {"help": option["meaning"].replace("`", "")}
         if option["read"] is parsers.flag:
             how["action"] = argparse.BooleanOptionalAction
-        elif _is_list(name) or option["read"] is parsers.selectors:
+        elif option["read"] in (*WORD_LISTS, parsers.selectors):
             how["action"] = "append"
         parser.add_argument(*flags, **how)
 
@@ -70,16 +70,11 @@ def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
     for name, repeats in given.items():
         if isinstance(repeats, list) and len(repeats) == 1:
             given[name] = repeats[0]
-        elif repeats and _is_list(name):
+        elif repeats and OPTIONS[name].metadata["read"] in WORD_LISTS:
             given[name] = [
                 word for each in repeats for word in read_values({name: each}, OPTIONS)[name]
             ]
     return {name: value for name, value in given.items() if value not in (None, [])}
-
-
-def _is_list(name: str) -> bool:
-    """Start URLs are a list too, but are given without a flag."""
-    return name != "url" and isinstance(getattr(Options(), name), tuple)
 
 
 def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:

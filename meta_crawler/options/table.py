@@ -11,7 +11,7 @@ from meta_crawler.errors import OptionError
 from meta_crawler.net.start_urls import StartUrl
 from meta_crawler.options import parsers as values
 
-_WORD_LISTS = (values.words, values.phrases, values.parameter_names)
+WORD_LISTS = (values.words, values.phrases, values.parameter_names)
 _SPELLINGS = {"metaTypes": "meta_types", "writeFile": "write_file"}
 
 
@@ -149,7 +149,7 @@ def read_values(given: Mapping[str, object], known: Iterable[str]) -> dict[str, 
         if name not in known:
             raise OptionError(_unknown(name, list(known)))
         read = OPTIONS[name].metadata["read"]
-        if value is None or (value == "" and read not in _WORD_LISTS):
+        if value is None or (value == "" and read not in WORD_LISTS):
             continue
         try:
             chosen[name] = read(value)
