@@ -47,7 +47,11 @@ class FolderHandler(BaseDownloadHandler):
 
     def _name_pages_not_reached(self) -> None:
         # Each scheme has a handler, and only one of them serves files.
-        if self._served and (left := sorted(set(self._host.pages()) - self._served)):
+        if (
+            self._served
+            and self._outcome.is_whole
+            and (left := sorted(set(self._host.pages()) - self._served))
+        ):
             names = ", ".join(str(file.relative_to(self._host.folder)) for file in left[:3])
             more = f" and {len(left) - 3:,} more" if len(left) > 3 else ""
             self._outcome.remark(f"Not reached by the crawl, and so not audited: {names}{more}")

@@ -11,3 +11,6 @@ redirect_met = object()
 # A sitemap has been read, or has failed. Handlers get `sitemap`, a Visit with no `referrer` if its
 # URL was a guess; `urls`, every page that it lists, on any host; `status` and `error`.
 sitemap_read = object()
+
+# One more file, asset or link has been checked for a site file.
+url_checked = object()

@@ -8,7 +8,9 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from meta_crawler.crawling.context import Component
-from meta_crawler.crawling.signals import page_recorded
+from meta_crawler.crawling.signals import page_recorded, url_checked
+
+_PAGES = "pages found"
 
 
 class ProgressBar(Component):
@@ -22,10 +24,11 @@ class ProgressBar(Component):
             raise NotConfigured
         from meta_crawler.terminal.progress import progress_bar
 
-        self._bar = progress_bar("pages found")
-        self._task = self._bar.add_task("", total=len(self.crawl.options.url), failures=0)
+        self._bar = progress_bar("{task.description}")
+        self._task = self._bar.add_task(_PAGES, total=len(self.crawl.options.url), failures=0)
         crawler.signals.connect(self._bar.start, signals.spider_opened)
         crawler.signals.connect(self._advance_soon, page_recorded)
+        crawler.signals.connect(self._show_checks, url_checked)
         crawler.signals.connect(self._bar.stop, signals.spider_closed)
 
     def _advance_soon(self) -> None:
@@ -38,5 +41,13 @@ class ProgressBar(Component):
         total = done + self.crawl.frontier.waiting() + len(self.crawler.engine.downloader.active)
         total = min(total, self.crawl.options.limit or total)
         self._bar.update(
-            self._task, completed=done, total=total, failures=outcome.total("failures")
+            self._task,
+            description=_PAGES,
+            completed=done,
+            total=total,
+            failures=outcome.total("failures"),
         )
+
+    def _show_checks(self) -> None:
+        done, total = map(self.crawl.outcome.total, ("checks", "checks_due"))
+        self._bar.update(self._task, description="files and links", completed=done, total=total)

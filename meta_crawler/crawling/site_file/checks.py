@@ -11,6 +11,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from meta_crawler import errors
+from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Abandoned, Component, headers_of, request_for
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
@@ -38,6 +39,7 @@ class Checker(Component):
         self._at_once = settings.getint("CONCURRENT_REQUESTS_PER_DOMAIN")
         self._round: asyncio.Task[None] | None = None
         self._hosts_left_alone: dict[str, str] = {}
+        self._cookie_setters: set[str] = set()
         # What another worker checks, by the page on which that worker met it.
         self._left_to: defaultdict[str, dict[int, Candidate]] = defaultdict(dict)
         self._read_here: set[str] = set()
@@ -58,6 +60,7 @@ class Checker(Component):
             if self._is_due(number, candidate):
                 by_host[authority_of(candidate.visit.url)].append(candidate.visit)
         if by_host:
+            self.crawl.outcome.count("checks_due", sum(map(len, by_host.values())))
             self._round = asyncio.create_task(self._check_all(list(by_host.values())))
         return bool(by_host)
 
@@ -92,20 +95,24 @@ class Checker(Component):
 
     async def _check_in_turn(self, visits: Iterator[Visit]) -> None:
         for visit in visits:
-            if reason := self._hosts_left_alone.get(authority_of(visit.url)):
-                self._give_up(visit, reason)
-                continue
-            try:
-                async with self._slots:
-                    response = await self.send(self._request(visit))
-                self.crawl.outcome.count("checks")
-                self._note_answer(visit, response)
-            except Abandoned:
-                return
-            except IgnoreRequest as error:
-                self._give_up(visit, str(error) or "ignored by a middleware")
-            except errors.PageError as error:
-                self._note_failure(visit, error)
+            await self._check(visit)
+            self.crawl.outcome.count("checks")
+            self.crawl.announce(signals.url_checked)
+
+    async def _check(self, visit: Visit) -> None:
+        if reason := self._hosts_left_alone.get(authority_of(visit.url)):
+            self._give_up(visit, reason)
+            return
+        try:
+            async with self._slots:
+                response = await self.send(self._request(visit))
+            self._note_answer(visit, response)
+        except Abandoned:
+            raise
+        except IgnoreRequest as error:
+            self._give_up(visit, str(error) or "ignored by a middleware")
+        except errors.PageError as error:
+            self._note_failure(visit, error)
 
     def _request(self, visit: Visit) -> Request:
         """A GET that stops at the headers, since servers often answer HEAD wrongly."""
@@ -122,7 +129,10 @@ class Checker(Component):
                 self._hosts_left_alone[authority_of(visit.url)] = f"HTTP {status}"
             self._give_up(visit, f"HTTP {status}", status)
         elif target := responses.redirect_target(visit.url, status, headers):
-            if "set-cookie" in headers and target in (*visit.redirects, visit.url):
+            passed = (*visit.redirects, visit.url)
+            if "set-cookie" in headers:
+                self._cookie_setters.add(visit.url)
+            if target in passed and not self._cookie_setters.isdisjoint(passed):
                 self._give_up(visit, "it asks for cookies", status)
             else:
                 self._log.hop(visit, target, status)

@@ -40,6 +40,8 @@ class UrlLog:
         self._blacklist = Phrases(crawl.options.blacklist)
         self._phrases = Phrases(crawl.options.blacklist, crawl.options.required)
         self._met: dict[tuple[str, str, bool], int] = {}
+        # How the first page of each site was spelled.
+        self._origins: dict[str, str] = {}
 
     def rows(self, visit: Visit) -> RunRows:
         return RunRows(self.spool, self.crawled_at, visit.start_url)
@@ -66,7 +68,7 @@ class UrlLog:
         if is_page:
             if self._crawl.options.depth is not None and key not in self._crawl.seen:
                 self.cut_by.add("depth")
-            if origin_of(url) == origin_of(source.url) or site_key(url) != site_key(source.url):
+            if self._origins.get(site_key(url)) in (None, origin_of(url)):
                 return
         visit = source.side_request("check" if internal else "external", url)
         if source.kind in ("check", "external") and not is_followed:
@@ -108,6 +110,7 @@ class UrlLog:
         )
 
     def page(self, visit: Visit, status: int, document: Document) -> list[Canonical]:
+        self._origins.setdefault(site_key(visit.url), origin_of(visit.url))
         canonicals = page_facts.canonicals(document)
         self.answer(
             visit,
