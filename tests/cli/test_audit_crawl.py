@@ -20,14 +20,14 @@ def link_faults(done, origin):
 
 
 def test_a_url_is_crawled_and_audited_and_its_outputs_are_kept(serve, tmp_path):
-    site = serve({"/": page("/a", "/gone"), "/a": page(title="Moss")})
+    site = serve({"/": page("/a", "/gone", "https://"), "/a": page(title="Moss")})
     file, feed = tmp_path / "site.duckdb", tmp_path / "crawl.json"
     flags = ["--json", "--fail-on", "error", "-O", file, "-O", feed]
 
     done = commands.run(*META_CRAWLER, "audit", site.url, *flags)
 
     assert done.status == 1
-    assert link_faults(done, site.origin) == {("link-broken", "/gone")}
+    assert link_faults(done, site.origin) == {("link-broken", "/gone"), ("link-broken", "https://")}
     assert query(file, "SELECT count(*) FROM pages") == [(3,)]
     assert "Moss" in [record["result"]["title"] for record in records_in(feed)]
 

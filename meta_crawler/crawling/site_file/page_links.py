@@ -8,6 +8,7 @@ from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.crawling.site_file.written_links import Written, role_of, written_links
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import origin_of, resolve, stands_for_an_email
 
 _NEEDS_ESCAPES = re.compile(r"[^!#-;=?-_a-~]")
@@ -111,6 +112,8 @@ class LinkReader:
 
     def _target_id(self, reference: str, is_followed: bool, page: Document, visit: Visit) -> int:
         url = page.resolve(reference)
+        if not url and has_web_scheme(reference.strip()):
+            return self._log.malformed(reference.strip().removesuffix("#"), visit)
         if not url or stands_for_an_email(url):
             return _NO_LINK
         return self._log.meet(url, visit, is_followed=is_followed)

@@ -10,7 +10,13 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file import page_facts
 from meta_crawler.extract.document import Document
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.urls import origin_of, page_key, site_key, without_fragment
+from meta_crawler.net.urls import (
+    origin_of,
+    page_key,
+    site_key,
+    without_credentials,
+    without_fragment,
+)
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.record_rows import Canonical, trusted_canonical_id
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
@@ -86,6 +92,11 @@ class UrlLog:
                 self.cut_by.add("phrases")
             return "excluded by blacklist or required"
         return None
+
+    def malformed(self, written: str, source: Visit) -> int:
+        """Gives the id of what was meant as a URL, and leads nowhere in any browser."""
+        url = without_credentials(written)[:MAX_URL_LENGTH]
+        return self.rows(source).add_url(url, "failed", internal=False, error="not a valid URL")
 
     def answer(self, visit: Visit, kind: UrlKind, **facts: Any) -> None:
         internal = self._crawl.scope.holds(visit.url, visit)

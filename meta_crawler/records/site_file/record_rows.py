@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from meta_crawler.errors import CrawlFileError
+from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import page_key, without_fragment
 from meta_crawler.records import completeness
 from meta_crawler.records.crawl_files import check_shape, read_records
@@ -105,7 +106,8 @@ def _add_record(rows: RunRows, url: str, record: Record) -> None:
         error=record["error"],
         content_type=record["content_type"],
         noindex="noindex" in html["robots"] or "none" in html["robots"],
-        canonical_id=trusted_canonical_id(canonicals) if record["url"] else None,
+        # A saved page may well be the one that its canonical names.
+        canonical_id=trusted_canonical_id(canonicals) if has_web_scheme(url) else None,
     )
     for hop, target in pairwise([*map(without_fragment, record["redirects"]), url]):
         rows.add_url(hop, "redirect", internal=True, target_id=url_id(target), refresh=False)
