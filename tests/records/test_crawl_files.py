@@ -89,7 +89,7 @@ def test_what_is_not_a_crawl_gets_one_line_with_the_cause(run, saved, content, c
 
 def test_a_missing_file_and_a_folder(run, tmp_path):
     assert "does not exist" in run("audit", tmp_path / "none.json").err
-    assert "Is a directory" in run("audit", tmp_path).err
+    assert "Is a directory" in run("diff", tmp_path).err
 
 
 @quick
