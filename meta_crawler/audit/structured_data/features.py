@@ -72,10 +72,12 @@ _REVIEW_PARTS = {
     "reviewRating": [_RATING],
 }
 _RATED = {"itemReviewed": [Needs("name", kind=kind) for kind in RATED_TYPES]}
+# A review that has an author and a date may go without a rating.
+_REVIEWED = "author reviewRating|datePublished"
 _COUNTED = "ratingValue ratingCount|reviewCount"
 _COUNT_RULES = [rating_is_numeric, above_zero("ratingCount", "reviewCount")]
 _RATED_BY = {
-    "review": [Needs("author reviewRating|positiveNotes|negativeNotes", parts=_REVIEW_PARTS)],
+    "review": [Needs(f"{_REVIEWED}|positiveNotes|negativeNotes", parts=_REVIEW_PARTS)],
     "aggregateRating": [Needs(_COUNTED, rules=_COUNT_RULES)],
 }
 _PRICE = "price|priceSpecification.price"
@@ -137,11 +139,12 @@ FEATURES = (
         "name", "description productGroupID|hasVariant.inProductGroupWithID variesBy",
     )),
     Feature("Review snippet", "review-snippet", "Review", Needs(
-        "author reviewRating", "datePublished",
+        _REVIEWED, "reviewRating datePublished",
         parts=_REVIEW_PARTS | _RATED, rules=[rates_what_gets_stars],
     ), but="ClaimReview EmployerReview MediaReview Recommendation ReviewNewsArticle",
         applies=lambda review: review.values("reviewRating")
-        or not having("positiveNotes", "negativeNotes")(review)),
+        or not having("positiveNotes", "negativeNotes")(review),
+        is_enough=having("reviewRating")),
     Feature("Review snippet", "review-snippet", "AggregateRating", Needs(
         _COUNTED, parts=_RATED, rules=[*_COUNT_RULES, rates_what_gets_stars],
     ), but="EmployerAggregateRating"),

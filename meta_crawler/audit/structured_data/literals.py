@@ -6,6 +6,7 @@ from datetime import date
 from functools import cache, lru_cache, partial
 from typing import Any
 
+from meta_crawler.audit.structured_data.currencies import CURRENCIES
 from meta_crawler.audit.structured_data.node import Node
 from meta_crawler.audit.structured_data.vocabulary import (
     did_you_mean,
@@ -17,34 +18,50 @@ from meta_crawler.audit.structured_data.vocabulary import (
 )
 from meta_crawler.extract.sources.schema_org.terms import short_name
 from meta_crawler.net.urls import resolve
+from meta_crawler.patterns import pattern
 
 # Gives what is wrong with one value of a node's property.
 Check = Callable[[Any, Node], str | None]
 
-_NUMBER = re.compile(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\s*", re.ASCII)
+_NUMBER = pattern(r"\s*[+-]?(?:\d+\.?\d*|\.\d+)(?:[eE][+-]?\d+)?\s*", re.ASCII)
 _CLOCK = r"(?:[01]\d|2[0-4])(?::?[0-5]\d(?::?[0-6]\d(?:[.,]\d+)?)?)?(?:[Zz]|[+-]\d\d(?::?\d\d)?)?"
-_TIME = re.compile(f"T?{_CLOCK}", re.ASCII)
-_DATE = re.compile(
+_TIME = pattern(f"T?{_CLOCK}", re.ASCII)
+_DATE = pattern(
     rf"(\d{{4}}-\d\d-\d\d|\d{{8}})(?:[Tt ]{_CLOCK}|Z|[+-]\d\d:\d\d)?|-?\d{{4}}(?:-0[1-9]|-1[0-2])?",
     re.ASCII,
 )
+# Not ISO 8601, yet with one meaning: 2026-3-9T18:30+1:00, or 2026-03-09 18:30:00 -0500.
+_LOOSE_DATE = pattern(
+    r"\d{4}-(?:0?[1-9]|1[0-2])-(?:0?[1-9]|[12]\d|3[01])"
+    r"(?:[T ](?:[01]?\d|2[0-3])(?::[0-5]\d){1,2} ?(?:Z|UTC|GMT|[+-]\d?\d:?\d\d)?)?",
+    re.ASCII,
+)
 _AMOUNT = r"\d+(?:[.,]\d+)?"
-_DURATION = re.compile(
+_DURATION = pattern(
     rf"-?P(?=.)(?:{_AMOUNT}Y)?(?:{_AMOUNT}M)?(?:{_AMOUNT}W)?(?:{_AMOUNT}D)?"
     rf"(?:T(?=.)(?:{_AMOUNT}H)?(?:{_AMOUNT}M)?(?:{_AMOUNT}S)?)?",
     re.ASCII,
 )
-_PLAIN_URL = re.compile(r"https?://[\w-]+(?:\.[\w-]+)+(?:/|\Z)", re.ASCII)
-_NO_URL = re.compile(r"www\.|https?:/?(?!/)|@|[^/]*\s[^/]*\Z|https?://[^/]*https?:?//")
-_SHARE = re.compile(r"(\d+(?:\.\d+)?)\s*(?:%|/\s*(\d+(?:\.\d+)?))", re.ASCII)
+_PLAIN_URL = pattern(r"https?://[\w-]+(?:\.[\w-]+)+(?:/|\Z)", re.ASCII)
+_NO_URL = pattern(r"www\.|https?:/?(?!/)|@|\{\{|[^/]*\s[^/]*\Z|https?://[^/]*https?:?//")
+_SHARE = pattern(r"(\d+(?:\.\d+)?)\s*(?:%|/\s*(\d+(?:\.\d+)?))", re.ASCII)
 _MOST_MEMBERS_NAMED = 4
 _NOT_A_URL = "should be a URL"
+_DECIMAL_COMMA = "should have a point for decimals, not a comma"
+_NEARLY_A_DATE = "should be ISO 8601 to the letter, such as 2026-03-09T18:30:00+01:00"
+# Faults that leave the value usable, and so cost no rich result.
+SLIPS = frozenset([_DECIMAL_COMMA, _NEARLY_A_DATE])
 
 
 def number_in(value: Any) -> float | None:
     if type(value) is str:
         return float(value) if _NUMBER.fullmatch(value) else None
     return value if type(value) in (int, float) else None
+
+
+def rating_in(value: Any) -> float | None:
+    """Google asks for a decimal point, but still reads a comma."""
+    return number_in(value.replace(",", ".") if type(value) is str else value)
 
 
 def is_share(value: Any) -> bool:
@@ -72,21 +89,18 @@ def _price(value: Any, node: Node) -> str | None:
 
 
 def _currency(value: Any, node: Node) -> str | None:
-    # By form alone, since schema.org also allows the tickers of cryptocurrencies.
-    if re.fullmatch("[A-Za-z]{3}", str(value).strip()):
+    if str(value).strip().upper() in CURRENCIES:
         return None
     return "should be a three-letter ISO 4217 code, such as GBP"
 
 
 def _rating(value: Any, node: Node) -> str | None:
-    number = number_in(value)
-    if number is None:
-        has_comma = type(value) is str and number_in(value.replace(",", ".")) is not None
-        return "should have a point for decimals, not a comma" if has_comma else None
+    if (number := rating_in(value)) is None:
+        return None
     worst, best = node.first("worstRating"), node.first("bestRating")
     low, high = 1 if worst is None else number_in(worst), 5 if best is None else number_in(best)
     if low is None or high is None or min(low, high) <= number <= max(low, high):
-        return None
+        return _DECIMAL_COMMA if "," in str(value) else None
     return f"is outside the scale of {low:g} to {high:g} that worstRating and bestRating set"
 
 
@@ -101,12 +115,15 @@ def _gtin(length: int, value: Any, node: Node) -> str | None:
 
 
 def _date(value: Any, node: Node) -> str | None:
-    if found := _DATE.fullmatch(str(value).strip()):
+    text = str(value).strip()
+    if found := _DATE.fullmatch(text):
         try:
             if not found[1] or date.fromisoformat(found[1]):
                 return None
         except ValueError:
             return "is no day in the calendar"
+    if _LOOSE_DATE.fullmatch(text):
+        return _NEARLY_A_DATE
     return "should be an ISO 8601 date, such as 2026-03-09 or 2026-03-09T18:30:00+01:00"
 
 

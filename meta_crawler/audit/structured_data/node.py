@@ -23,7 +23,7 @@ class Node:
     definitions: "dict[str, list[Node]] | None" = None
     # On a whole whose `@id` is used more than once: every place where it is.
     places: "list[Node] | None" = None
-    # How many of each property's values are bad.
+    # How many of each property's values cannot be used.
     faulty: Counter[str] | None = None
     # Known to the roots alone.
     page_url: str | None = None

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from meta_crawler.audit.structured_data.literals import is_share, number_in
+from meta_crawler.audit.structured_data.literals import is_share, number_in, rating_in
 from meta_crawler.audit.structured_data.node import Node
 from meta_crawler.audit.structured_data.vocabulary import either
 from meta_crawler.extract.sources.schema_org.terms import short_name
@@ -138,8 +138,7 @@ def needed_if(name: str, condition: Condition, when: str) -> ValueRule:
 
 def rating_is_numeric(node: Node) -> Iterator[tuple[str, Any, str]]:
     value = node.first("ratingValue")
-    is_reported = node.faulty and node.faulty["ratingValue"]
-    if type(value) is str and not is_reported and number_in(value) is None and not is_share(value):
+    if type(value) is str and rating_in(value) is None and not is_share(value):
         yield "ratingValue", value, "to be a number, or a share such as 60% or 6/10"
 
 

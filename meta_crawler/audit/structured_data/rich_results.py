@@ -123,6 +123,13 @@ def _has(value: Any, choice: Choice, sound: bool = False) -> bool:
     return False
 
 
+def _has_miscased(node: Node, choice: Choice) -> bool:
+    """`thumbnailURL` gets a warning, but Google tends to read it."""
+    names = {path[0].lower(): path[0] for path in choice if len(path) == 1}
+    keys = node.definitions or node.data
+    return any(names.get(key.lower(), key) != key and node.values(key) for key in keys)
+
+
 @cache
 def _spelt(choice: Choice) -> str:
     return either(".".join(path) for path in choice)
@@ -142,7 +149,7 @@ class _Judge:
         # References may run in a circle.
         self._verdicts[node, needs] = is_met = True
         for choice in needs.required:
-            if not _has(node, choice, sound=True):
+            if not (_has(node, choice, sound=True) or _has_miscased(node, choice)):
                 is_met = False
                 given = next((path for path in choice if _has(node, (path,))), None)
                 value = node.first(given[0]) if given else None

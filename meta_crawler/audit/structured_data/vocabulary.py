@@ -3,26 +3,37 @@
 from collections.abc import Iterable
 from difflib import get_close_matches
 from functools import cache, lru_cache
-from importlib.resources import files
+from pkgutil import get_data
 
 import orjson
 
-_TABLE = orjson.loads(files(__package__).joinpath("vocabulary.json").read_bytes())
+_TABLE = orjson.loads(get_data(__name__, "vocabulary.json") or b"")
 TYPES: dict[str, str] = _TABLE["parents"]
 PROPERTIES: dict[str, str] = _TABLE["properties"]
 MEMBERS: dict[str, str] = _TABLE["members"]
+TYPE_NAMES, PROPERTY_NAMES = frozenset(TYPES), frozenset(PROPERTIES)
 
 
 def is_foreign(term: str) -> bool:
     return ":" in term
 
 
+def miscased_type(name: str) -> str | None:
+    """The type that this would be, were its capitals right."""
+    return None if name in TYPES else _by_lower_case(TYPE_NAMES).get(name.lower())
+
+
 def parents_of(name: str) -> list[str]:
-    """A member used as a type is one of its enumeration, and `Person/Engineer` is a Person."""
+    """A member used as a type is one of its enumeration.
+
+    `Person/Engineer` is a Person, and so is `person`.
+    """
     if name in TYPES:
         return TYPES[name].split()
-    base = name.partition("/")[0]
-    return [base] if base in TYPES else MEMBERS.get(name, "").split()
+    if name in MEMBERS:
+        return MEMBERS[name].split()
+    base = miscased_type(name) or name.partition("/")[0]
+    return [base] if base in TYPES else []
 
 
 @lru_cache(maxsize=4096)

@@ -4,17 +4,20 @@ from collections import Counter
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from meta_crawler.audit.structured_data.literals import Check, check_for
+from meta_crawler.audit.structured_data.literals import SLIPS, Check, check_for
 from meta_crawler.audit.structured_data.node import Location, Node, is_blank, members
 from meta_crawler.audit.structured_data.nodes import Nodes
 from meta_crawler.audit.structured_data.vocabulary import (
     PROPERTIES,
+    PROPERTY_NAMES,
+    TYPE_NAMES,
     TYPES,
     did_you_mean,
     domain_of,
     either,
     is_foreign,
     lineage_of,
+    miscased_type,
     near_spellings,
     range_of,
 )
@@ -24,7 +27,6 @@ UNKNOWN_TYPE, UNKNOWN_PROPERTY = "schema-unknown-type", "schema-unknown-property
 BAD_VALUE = "schema-bad-value"
 
 _KEYWORDS = frozenset(["@context", "@graph", "@id", "@type"])
-_TYPE_NAMES, _PROPERTY_NAMES = frozenset(TYPES), frozenset(PROPERTIES)
 # Google's spelling of xpath, and aliases beside the keywords that they stand for.
 _TOLERATED = ("xPath", "type", "id")
 _MOST_TYPES_NAMED = 4
@@ -102,7 +104,7 @@ def _check_context(nodes: Nodes, root: Node) -> None:
 
 def _check_untyped(nodes: Nodes, root: Node) -> None:
     is_ours = type(root.context) is str and names_schema_org(root.context)
-    if is_ours and "@id" not in root.data and not _PROPERTY_NAMES.isdisjoint(root.data):
+    if is_ours and "@id" not in root.data and not PROPERTY_NAMES.isdisjoint(root.data):
         nodes.report(UNKNOWN_TYPE, root, "search engines ignore an item with no type", ("@type",))
 
 
@@ -121,7 +123,9 @@ def _report_names(nodes: Nodes, node: Node, shape: _Shape) -> None:
         return  # A context that is not fetched may define any name.
     for name, message in shape.unknown_types:
         if "@type" in node.data and name in node.types:
-            nodes.report(UNKNOWN_TYPE, node, message, ("@type",), name)
+            # Google tends to forgive the wrong case, but a whole item should not rest on that.
+            rule = BAD_VALUE if node.parent and miscased_type(name) else UNKNOWN_TYPE
+            nodes.report(rule, node, message, ("@type",), name)
     if shape.stray_properties and (added := node.values("additionalType")):
         names = (short_name(name) for name in added if type(name) is str)
         shape = _shape((*node.whole.types, *filter(TYPES.__contains__, names)), tuple(node.data))
@@ -132,10 +136,10 @@ def _report_names(nodes: Nodes, node: Node, shape: _Shape) -> None:
 
 
 def _report_value(nodes: Nodes, node: Node, within: Location, value: Any, message: str) -> None:
-    whole = node.whole
-    if whole.faulty is None:
-        whole.faulty = Counter()
-    whole.faulty[str(within[0])] += 1
+    if message not in SLIPS:
+        whole = node.whole
+        whole.faulty = whole.faulty or Counter()
+        whole.faulty[str(within[0])] += 1
     nodes.report(BAD_VALUE, node, message, within, value)
 
 
@@ -151,9 +155,9 @@ def _shape(types: tuple[str, ...], keys: tuple[str, ...]) -> _Shape:
 
 @lru_cache(maxsize=4096)
 def _unknown_type(name: str) -> str | None:
-    if is_foreign(name) or lineage_of((name,)):
+    if is_foreign(name) or (lineage_of((name,)) and not miscased_type(name)):
         return None
-    return f"not a schema.org type{did_you_mean(near_spellings(name, _TYPE_NAMES))}"
+    return f"not a schema.org type{did_you_mean(near_spellings(name, TYPE_NAMES))}"
 
 
 @lru_cache(maxsize=16384)
@@ -176,7 +180,7 @@ def _stray(key: str, types: tuple[str, ...]) -> str | None:
 
 @lru_cache(maxsize=4096)
 def _near_properties(name: str) -> list[str]:
-    return near_spellings(name, _PROPERTY_NAMES)
+    return near_spellings(name, PROPERTY_NAMES)
 
 
 def _is_all_known(types: tuple[str, ...]) -> bool:

@@ -45,7 +45,8 @@ def listed(item):
         ("Breadcrumb", node("BreadcrumbList", itemListElement=CRUMBS), "itemListElement"),
         ("Product snippet", node("Product", name="Spade", offers=OFFER), "name offers"),
         ("Product variants", node("ProductGroup", name="Spades", description="All."), "name"),
-        ("Review snippet", REVIEW | {"itemReviewed": BOOK}, "author reviewRating itemReviewed"),
+        ("Review snippet", without(REVIEW, "datePublished") | {"itemReviewed": BOOK},
+         "author reviewRating itemReviewed"),
         ("Review snippet", RATING | {"itemReviewed": BOOK}, "ratingValue ratingCount itemReviewed"),
         ("Employer rating", EMPLOYER_RATING, "ratingValue itemReviewed"),
         ("Recipe", RECIPE, "name image"),
@@ -134,10 +135,35 @@ def test_a_fault_within_is_said_once(data, path):
         node("HowTo", description="Cut."),
         node("ClaimReview", claimReviewed="Bogs grow."),
         node("VideoGame", name="Bog hopper"),
+        PRODUCT | {"review": without(REVIEW, "reviewRating")},
     ],
 )
 def test_references_retired_types_and_other_spellings_are_no_error(data):
     assert graver_than_notices(checked(data)) == []
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        PRODUCT | {"aggregateRating": RATING | {"ratingValue": "4,5"}},
+        PRODUCT | {"offers": OFFER | {"@type": "offer"}},
+        without(VIDEO, "thumbnailUrl") | {"thumbnailURL": PHOTO},
+        VIDEO | {"uploadDate": "2026-03-09 18:30:00 -0500"},
+        EVENT | {"startDate": "2026-3-9T18:30+1:00"},
+    ],
+)
+def test_a_slip_is_a_warning_that_costs_no_rich_result(data):
+    validation = checked(data)
+    [(rule, _)] = graver_than_notices(validation)
+    assert rule in ("schema-bad-value", "schema-unknown-property")
+    assert set(validation.rich_results.values()) == {True}
+
+
+def test_a_type_in_the_wrong_case_does_not_hide_what_else_is_wrong():
+    assert graver_than_notices(checked(without(PRODUCT, "name") | {"@type": "product"})) == [
+        ("schema-unknown-type", "product > @type"),
+        (REQUIRED, "product > name"),
+    ]
 
 
 @pytest.mark.parametrize(
