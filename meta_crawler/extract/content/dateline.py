@@ -8,7 +8,14 @@ from turbohtml import Element, Node, Text
 from meta_crawler.extract.content.nearby import Line, Nearby, Search, lines_after, lines_before
 from meta_crawler.extract.content.own_dates import OwnDate, own_date
 from meta_crawler.extract.values import date_roles
-from meta_crawler.extract.values.dates import Written, date_in_url, dates_in, has_date, read_date
+from meta_crawler.extract.values.dates import (
+    YEAR_HINT,
+    Written,
+    date_in_url,
+    dates_in,
+    has_date,
+    read_date,
+)
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.patterns import pattern
 
@@ -17,17 +24,19 @@ _MARKED = (
     "[class*=dat i]:is([class*=date i], [class*=datum i])"
 )
 _MARKED_FURTHER_OFF = "time, .published, .post-date, .entry-date, .postdate, .article-date"
-_ENDS_DATELINE = pattern(r"[. ]*(?:$|[)–—:|•-])")
+_ENDS_DATELINE = pattern(r"[. ]*(?:$|[)–—:|•-]|[(/][\w ]{2,20}[)/] ?[–—-])")
 _DIGIT = pattern(r"\d")
-_YEAR = pattern(r"19\d\d|20\d\d|\.\d\d\.\d\d|/\d\d/\d\d")
+_YEAR = pattern(YEAR_HINT)
 _END_OF_DATE = pattern(r"(?:[^\W\d]+\.?,? |, )?20\d\d")
+_AGO = pattern(r"\d.* ago$|^(?:vor|il y a|hace|há) \w+ \w+$")
+_MOMENT_ATTRIBUTES = ("datetime", "content", "title", "data-date", "data-timestamp", "data-time")
 _LONGEST_PIECE = 12
 _MOST_TRIED = 10
 _LONGEST_LINE = 100
 _LINES_AFTER_LABEL = 3
 _LEVELS_OF_BYLINE = 3
 # How far into a paragraph a dateline such as "Oslo, 3 May 2021" may begin.
-_LONGEST_PLACE = 25
+_LONGEST_PLACE = 40
 # What a closing line may hold beside its date: a place or a name, and a time.
 _LONGEST_BESIDE = 40
 
@@ -39,7 +48,7 @@ class Dateline:
         self._declared_day = declared[:10] if declared else None
 
     def find(
-        self, url: str | None, byline: Node | None, search: Search
+        self, urls: Iterable[str | None], byline: Node | None, search: Search
     ) -> tuple[str | None, str | None]:
         """The dates of publication and of change."""
         is_close = search is Search.CLOSE
@@ -52,7 +61,7 @@ class Dateline:
                 published = published or found.moment
             if published and (changes or is_close):
                 break
-        published = published or date_in_url(url or "")
+        published = published or next(filter(None, map(date_in_url, filter(None, urls))), None)
         if not published and not is_close:
             for found in self._further(byline, search):
                 if not found.is_change:
@@ -67,6 +76,7 @@ class Dateline:
         nearby = self._nearby
         yield from self._in_lines(nearby.header())
         if search is Search.THOROUGH:
+            yield from self._marked(_ages(nearby.header()))
             yield from self._in_lines(_lines_of_byline(byline))
             yield from self._marked(nearby.around.further_off(_MARKED_FURTHER_OFF))
             yield from self._in_heading()
@@ -110,7 +120,7 @@ class Dateline:
             return ()
         if element.tag != "time" and element.select_one("time[datetime]"):
             return ()
-        given = element.attr("datetime") or element.attr("content") or element.attr("title")
+        given = next(filter(None, map(element.attr, _MOMENT_ATTRIBUTES)), None)
         moment = read_date(given.strip(), self._language) if given else None
         if moment and len(moment) >= len("2000-01-01"):
             label = _DIGIT.split(text, maxsplit=1)[0]
@@ -140,6 +150,13 @@ def _stands_out(written: Written, line: str, most_beside: int) -> bool:
         return True
     is_sentence = line.endswith(".") and len(line.split()) > 7
     return len(before + after) <= most_beside and len(line) <= _LONGEST_LINE and not is_sentence
+
+
+def _ages(lines: Iterable[Line]) -> Iterator[Element]:
+    """The elements that show "2 days ago", which often keep the date in an attribute."""
+    for text, node in lines:
+        if len(text) <= _LONGEST_BESIDE and isinstance(node.parent, Element) and _AGO.search(text):
+            yield node.parent
 
 
 def _pieces_before(node: Node) -> list[str]:

@@ -9,7 +9,11 @@ from turbohtml import Element, Node, Text
 from meta_crawler.extract.content.byline_names import lead_in
 from meta_crawler.extract.content.labels import label_of
 from meta_crawler.extract.content.nearby import Nearby
-from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
+from meta_crawler.extract.content.ownership import (
+    is_among_particulars,
+    is_the_pages,
+    subheading_over,
+)
 from meta_crawler.extract.content.regions import names_of
 from meta_crawler.extract.values import date_roles
 from meta_crawler.extract.values.date_roles import Role
@@ -53,6 +57,8 @@ def own_date(
     ):
         return None
     if role is Role.UNLABELLED and (_is_of_another_work(node) or _is_in_an_entry(node, nearby)):
+        return None
+    if type(node) is Text and is_among_particulars(node, nearby):
         return None
     over = subheading_over(node, nearby)
     if over and (over.select_one("a") or role is Role.UNLABELLED) and _is_title(over, nearby):

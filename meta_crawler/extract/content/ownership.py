@@ -1,11 +1,11 @@
 """Tell the page's own names and dates from those of what it quotes, cites, lists or describes."""
 
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
 from turbohtml import Element, Node
 
-from meta_crawler.extract.content.nearby import Nearby, first_text, lines_before
+from meta_crawler.extract.content.nearby import Nearby, first_text, lines_after, lines_before
 from meta_crawler.extract.content.regions import Surroundings, names_of
 from meta_crawler.extract.values.dates import has_date
 from meta_crawler.extract.values.text import tidy
@@ -19,6 +19,7 @@ _ANOTHERS_NAME = pattern(
     r"|(?:photo|foto|image|img|picture|bild)[-_]*(?:by|credit|author|autor|source|info|meta)"
     r"|photographer|fotograf|illustrat|translat|reviewer|licen[sc]e|pagination|pager"
     r"|(?<![a-z])(?:prev|previous|next|other|more)(?![a-z])|episodes(?![a-z])|episode-?list"
+    r"|(?<![a-z])book(?![a-z])|bookmark[-_]|link[-_]*(?:preview|card)|onebox|top[-_]?bar"
 )
 _ANOTHERS_TYPE = pattern(r"/(?:\w*Event|Book|Movie|Review|Quotation|ImageObject|Photograph)$")
 _ANOTHERS_PROPERTY = pattern(r"citation|about|mentions|itemReviewed|isBasedOn|image")
@@ -26,8 +27,17 @@ _CREDIT = pattern(r"credit(?!s)")
 _PICTURE_FRAME = pattern(r"(?!.*(?:aut|avatar|byline)).*?(?<![a-z])(?:photo|foto|image|bild)")
 _STATE = pattern(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
 # Credits share a line with a link to the comments or a trail, or are named after their small type.
-_MISNAMED = pattern(r"(?:date|meta|byline|entry)\S*comments|text-caption|breadcrumb|^aside .*meta")
-_LEVELS_OF_HEADER = 2
+_MISNAMED = pattern(
+    r"(?:date|meta|byline|entry)\S*comments|text-caption|caption-\w?\d|breadcrumb|^aside |teaser"
+    r"|^(?!nav ).*(?:nav|sidebar)"
+)
+_LISTS_OTHERS = pattern(r"related|recommend|popular|trending|recent|latest|widget|promo")
+# What a list of a book's or an event's particulars holds, and an article's credits do not.
+_PARTICULAR = pattern(r"(?:ISBN|Verlag:|Venue:|Where:|Tickets:|Veranstaltungsort|Treffpunkt)")
+_BARE_LABEL = pattern(r"(?:Date|Datum|Author|Autor(?:in)?):")
+_LEVELS_OF_HEADER = 4
+_MOST_WORDS_OF_NAME = 3
+_LINES_OF_PARTICULARS = 6
 _LINES_OF_DECK = 3
 _HEADINGS = "h1, h2, h3, h4, h5"
 _ENTRY_TAGS = frozenset({"li", "div", "article", "section", "tr", "p"})
@@ -48,6 +58,7 @@ def is_the_pages(node: Node, nearby: Nearby) -> bool:
         (around.is_own(element) or _is_misnamed(element, nearby))
         and not _is_anothers(element, around)
         and not _is_listed(element, around)
+        and not _is_in_masthead(element, around)
     )
 
 
@@ -75,16 +86,46 @@ def _is_misnamed(element: Element, nearby: Nearby) -> bool:
     around, edge = nearby.around, element
     while isinstance(edge.parent, Element) and not around.is_own(edge.parent):
         edge = edge.parent
-    if around.level(edge) > _LEVELS_OF_HEADER or not _MISNAMED.search(
-        f"{edge.tag} {names_of(edge)}"
-    ):
+    names = f"{edge.tag} {names_of(edge)}"
+    if around.level(edge) > _LEVELS_OF_HEADER or not _MISNAMED.search(names):
         return False
     return (
         len(text := edge.text) < 20 * _SHORTEST_PROSE
         and len(tidy(text)) < _SHORTEST_PROSE
+        and not _LISTS_OTHERS.search(names)
         and not edge.select_one(f"{_HEADINGS}, [class*=comment-]")
+        and ("breadcrumb" in names or not any(map(_is_to_a_story, edge.select("a"))))
         and nearby.is_in_header(element)
     )
+
+
+def _is_to_a_story(link: Element) -> bool:
+    """Whether a link's text reads as a title does, and not as a name, a section or a date."""
+    text = tidy(link.text[: 20 * _SHORTEST_PROSE])
+    is_long = text.count(" ") >= _MOST_WORDS_OF_NAME and not has_date(text)
+    return is_long or (" " in text and text.rpartition(" ")[2].islower() and text[0].isalpha())
+
+
+def _is_in_masthead(element: Element, around: Surroundings) -> bool:
+    """The site's own header shows today's date, and the name of its owner or its editor."""
+    header = element.closest("header, [role=banner]")
+    if not header or around.holds_anchor(header) or header.closest("article, main"):
+        return False
+    return bool(around.anchor.closest("article, main") and header.select_one("nav, a[href='/']"))
+
+
+def is_among_particulars(node: Node, nearby: Nearby) -> bool:
+    """Whether a line is one of the details of a book or an event, such as "Author: Ivo Ek"."""
+    lines = list(islice(lines_after(node), _LINES_OF_PARTICULARS))
+    lines = list(takewhile(lambda line: len(line[0]) < _SHORTEST_PROSE, lines))
+    for text, other in (*lines, *islice(lines_before(node), _LINES_OF_PARTICULARS)):
+        if _PARTICULAR.match(text):
+            holders = set(other.ancestors)
+            shared = next(each for each in node.ancestors if each in holders)
+            is_box = isinstance(shared, Element) and not nearby.around.holds_anchor(shared)
+            is_box = is_box and len(shared.text.split()) < _SHORTEST_PROSE
+            return is_box or bool(_BARE_LABEL.match(node.text.strip()))
+    return False
 
 
 def _is_anothers(element: Element, around: Surroundings) -> bool:

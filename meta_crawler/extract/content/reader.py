@@ -15,6 +15,7 @@ from meta_crawler.extract.content.player import find_recordings
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.content.site_name import find_site_name
 from meta_crawler.extract.content.summary import summarise
+from meta_crawler.extract.content.unseen_dates import date_in_scripts, date_locale
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.merge import PRIORITY, UTC_SUFFIX, named_people, site_named_by, values_of
 from meta_crawler.extract.sources.tag_fields import joined
@@ -78,9 +79,11 @@ def _byline_and_dates(
         search = Search.THOROUGH
         if declared:
             search = Search.PLAIN if _UTC_NEAR_MIDNIGHT.search(declared) else Search.CLOSE
-        dateline = Dateline(nearby, _first(sources, "language") or "", declared)
-        dates = dateline.find(document.url, byline.node if byline else None, search)
-        found["published"], found["modified"] = dates
+        locale = date_locale(_first(sources, "language") or "", document.url)
+        urls = [document.url] if declared else [document.url, _first(sources, "canonical")]
+        dateline = Dateline(nearby, locale, declared)
+        published, found["modified"] = dateline.find(urls, byline.node if byline else None, search)
+        found["published"] = published if published or declared else date_in_scripts(document)
     return found
 
 

@@ -26,6 +26,7 @@ _PUBLISHED = (
     r"|erscheinungsdatum|geschrieben|verfasst|eingestellt|gepostet|gespeichert|mis en ligne|rédigé"
     r"|écrit|escrito|scritto|geplaatst|dodano|julkaistu|zveřejněno|vydáno|közzété|yayın|giriş"
     r"|diterbitkan|публик|публік|δημοσ|发布|發布|發佈|发表|公開|投稿|掲載|입력|등록"
+    r"|filed|appeared|(?:post|issue) date|abgelegt|online seit|\bparu|udgivet|skrevet|نشر"
 )
 _OTHER = (
     r"event|deadline|deliver|expir|today|access|retriev|archived|birth|\bborn|\bdied|\bdue\b|until"
@@ -33,7 +34,7 @@ _OTHER = (
     r"|source|quelle|fuente|see also|siehe|since|valid|effective|joined|\btaken|photo|termin\b"
     r"|beginn\b|frist|abgerufen|abruf|zugriff|geboren|gestorben|gültig|\bbis\b|\bseit\b|\bab\b"
     r"|nächste|heute|foto|consult[ée]|consultad|consultat|\bnée? le|jusqu|prochain|próxim|prossim"
-    r"|hasta|geraadpleegd|dostęp|обращения|[*†©]"
+    r"|version \d|hasta|geraadpleegd|dostęp|обращения|[*†©]"
 )
 _SAYS_MODIFIED, _SAYS_PUBLISHED = pattern(_MODIFIED), pattern(_PUBLISHED)
 _SAYS_OTHER = pattern(_OTHER)
@@ -91,6 +92,8 @@ def by_words(before: str, after: str = "") -> Role:
         return Role.OTHER
     written = _LAST_PART.split(before)[-1].strip()
     part, line = written.lower(), before.lower()
+    if "next review" in part or "next update" in part:
+        return Role.OTHER
     if _LABEL.match(part) or _BYLINE.match(part) or _ONLY_DATE_WORD.fullmatch(part):
         return _stated(part)
     if _OWN_SENTENCE.match(line):

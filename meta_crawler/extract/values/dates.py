@@ -10,7 +10,7 @@ from meta_crawler.extract.values.months import MONTHS
 from meta_crawler.patterns import pattern
 
 _MONTH = r"(?P<name>[^\s\d.,/|:()\-–]{3,13})\.?"
-_DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|º|°)?"
+_DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th|er|º|°))?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
 _START = r"(?<!\d)(?<!\d[./-])"
 # Every spelling of a day. Where two match, the one that begins first wins.
@@ -18,15 +18,18 @@ _SPELLINGS = (
     rf"{_START}{_YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)[日일]?",
     rf"{_START}(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_YEAR}",
     rf"{_START}(?P<day>\d\d)(?P<mark>[/.])(?P<month>\d\d)(?P=mark)(?P<year>\d\d)(?![./]?\d)",
-    rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of )?{_MONTH}[, /-]{{0,2}}(?:del? )?{_YEAR}",
-    rf"(?<![^\W\d]){_MONTH} ?{_DAY}(?:,? |,|\. )(?:\d\d:\d\d:\d\d \S+ )?{_YEAR}",
+    rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of |d['’])?{_MONTH}[, /-]{{0,2}}(?:del? )?{_YEAR}",
+    rf"(?<!\d){_DAY}[ -](?P<name>[a-z]{{3,9}})(?:-| ['’])(?P<year>\d\d)(?![\d:-])",
+    rf"(?<![^\W\d]){_MONTH} ?{_DAY}(?: ?, ?| |\. )(?:\d\d:\d\d:\d\d \S+ )?{_YEAR}",
     rf"{_START}{_YEAR}\.? {_MONTH} (?P<day>\d\d?)(?![\d:])",
     rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
 )
+# Every spelling has one of these, which are quicker to look for.
+YEAR_HINT = r"[12١٢]\d{3}(?!\d)|\.\d\d\.\d\d|/\d\d/\d\d|-[A-Za-z]{3}-\d\d|['’]\d\d"
 _DAYS = tuple(map(pattern, _SPELLINGS))
 _WORD_FIRST = pattern(r".{0,20}?[^\W\d]{6}")
 _DIGIT = pattern(r"\d")
-_MAY_HOLD_DATE = pattern(r"[12]\d{3}(?!\d)|\d\d[./]\d\d[./]\d")
+_MAY_HOLD_DATE = pattern(YEAR_HINT)
 _CLOCK = pattern(
     r"(?:t|\W{1,3}(?:(?:at|um|à|a las|às|alle|om|kl\.?) )?)"
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d)(?:[.,]\d+)?)?"
@@ -65,6 +68,8 @@ _EARLIEST_YEAR = 1450
 _FIRST_YEAR_TO_CHECK = date.today().year + 1
 _MONTH_FIRST = frozenset({"en-us", "en-ph", "es-us"})
 _EITHER_ORDER = frozenset({"", "en", "en-ca"})
+_WEEKDAYS = ("mon", "tue", "wed", "thu", "fri", "sat", "sun")
+_WEEKDAY_BEFORE = pattern(rf"\b({'|'.join(_WEEKDAYS)})(?:[a-z]{{0,3}}day)?\W+$")
 _LONGEST_TEXT = 300
 
 
@@ -100,7 +105,7 @@ def find_date(text: str, language: str) -> tuple[str, int, int] | None:
         return None
     text = text[:_LONGEST_TEXT].replace("İ", "i").lower()
     for match in _days_in(text):
-        day = _day_of(match.groupdict(), language)
+        day = _day_of(match, language)
         if day and (written := _if_plausible(_with_clock(day, _CLOCK.match(text, match.end())))):
             return written, match.start(), match.end()
     return None
@@ -112,13 +117,13 @@ def has_date(text: str) -> bool:
 
 
 def dates_in(text: str, language: str) -> Iterator[Written]:
-    """The first two dates of a line, as in "Updated 7 June 2022, published 3 May 2021"."""
-    for _ in range(2):
+    """The first few dates of a line, as in "Updated 7 June 2022, published 3 May 2021"."""
+    for _ in range(3):
         if not (found := find_date(text, language)):
             return
         moment, start, end = found
         yield Written(moment, text[:start], text := text[end:])
-        # Only a label tells the second from the end of a span of days.
+        # Only a label tells a later one from the end of a span of days.
         if not _WORD_FIRST.match(text):
             return
 
@@ -139,21 +144,40 @@ def _days_in(text: str) -> list[re.Match[str]]:
     return sorted(matches, key=re.Match.start)
 
 
-def _day_of(parts: dict[str, str], language: str) -> date | None:
+def _day_of(match: re.Match[str], language: str) -> date | None:
+    parts = match.groupdict()
     year, day = int(parts["year"]), int(parts["day"])
     month = MONTHS.get(parts["name"], 0) if "name" in parts else int(parts["month"])
     if len(parts["year"]) == 2:
         year += 2000 if year < 90 else 1900
     if "mark" in parts and day <= 12 and day != month:
-        locale = language.lower().replace("_", "-")
-        if month > 12 or (parts["mark"] != "." and locale in _MONTH_FIRST):
+        if month > 12 or (parts["mark"] != "." and _locale(language) in _MONTH_FIRST):
             day, month = month, day
-        elif parts["mark"] != "." and locale in _EITHER_ORDER:
-            return None
+        elif parts["mark"] != "." and leaves_order_open(language):
+            return _by_weekday(match.string[: match.start()], year, month, day)
     try:
         return date(year, month, day)
     except ValueError:
         return None
+
+
+def leaves_order_open(language: str) -> bool:
+    """Whether 03/04/2022 may be in March or in April."""
+    return _locale(language) in _EITHER_ORDER
+
+
+def _locale(language: str) -> str:
+    return language.lower().replace("_", "-")
+
+
+def _by_weekday(before: str, year: int, first: int, second: int) -> date | None:
+    """The one reading of "Mon, 05/03/2021" that falls on a Monday."""
+    named = _WEEKDAY_BEFORE.search(before)
+    if not (named and year and first and second):
+        return None
+    readings = date(year, first, second), date(year, second, first)
+    fitting = [day for day in readings if _WEEKDAYS[day.weekday()] == named[1]]
+    return fitting[0] if len(fitting) == 1 else None
 
 
 def _with_clock(day: date, clock: re.Match[str] | None) -> date:
