@@ -6,6 +6,8 @@ from meta_crawler.net.decoding import Decoder
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import HttpRequest, HttpResponse
 
+_TAIL_BYTES = 256
+
 
 class AnswerReader:
     """Give it the head once, then each piece of the body until it `has_enough`."""
@@ -33,18 +35,22 @@ class AnswerReader:
 
     def response(self, fault: Exception | None = None) -> HttpResponse:
         """`fault` is what ended the transfer early. It is raised, unless nothing is missing."""
-        decoder = self._decoder
-        is_broken = isinstance(fault, ConnectionFailedError)
-        if self.has_enough or (is_broken and decoder and decoder.has_ended):
+        if self.has_enough or (isinstance(fault, ConnectionFailedError) and self._shows_its_end()):
             fault = None
-        elif decoder and not fault:
-            fault = decoder.shortfall()
+        elif self._decoder and not fault:
+            fault = self._decoder.shortfall()
         response = HttpResponse(self._request.url, self.status, self.headers, bytes(self._body))
         if fault:
             if not (self._request.keeps_partial and isinstance(fault, PageError)):
                 raise fault
             response.fault = fault
         return response
+
+    def _shows_its_end(self) -> bool:
+        """Whether the body is whole by its own account, whatever length was stated."""
+        if self._decoder:
+            return self._decoder.has_ended
+        return self._body[-_TAIL_BYTES:].rstrip().lower().endswith(b"</html>")
 
     def _may_stop(self) -> bool:
         stop_when = self._request.stop_when

@@ -43,6 +43,10 @@ READABLE = {
     ),
     "length-twice": answer(LENGTH, LENGTH),
     "length-short": answer(b"Content-Length: %d" % (len(PAGE) - 3)),
+    "length-long": answer(b"Content-Length: 9999", body=PAGE + b"</HTML>\n"),
+    "no-last-chunk": answer(
+        b"Transfer-Encoding: chunked", body=b"%x\r\n%s</html>\r\n" % (len(PAGE) + 7, PAGE)
+    ),
     "length-in-words": answer(b"Content-Length: some"),
     "length-and-chunks": answer(LENGTH, b"Transfer-Encoding: chunked", body=CHUNKED),
     "length-before-gzip": answer(LENGTH, b"Content-Encoding: gzip", body=GZIPPED),
