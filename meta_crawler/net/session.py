@@ -75,12 +75,12 @@ class Session:
             )
             response = await self._client.send(request)
         except TimedOutError:
-            raise responses.timed_out(self._policy.timeout) from None
+            raise self.timed_out() from None
         except PrivateAddressError as error:
             is_given = url == self.start.url and self._policy.public_only
             raise PrivateAddressError(f"{error}{_HOW_TO_ALLOW * is_given}") from None
         if isinstance(response.fault, TimedOutError):
-            response.fault = responses.timed_out(self._policy.timeout)
+            response.fault = self.timed_out()
         self._cookies.store(url, response.headers.raw("set-cookie"))
         return response
 
@@ -103,8 +103,11 @@ class Session:
 
     def seconds_left(self) -> float:
         if (left := self._deadline - time.monotonic()) <= 0:
-            raise responses.timed_out(self._policy.timeout)
+            raise self.timed_out()
         return left
+
+    def timed_out(self) -> TimedOutError:
+        return responses.timed_out(self._policy.timeout)
 
     def _headers_for(self, url: str) -> list[tuple[bytes, bytes]]:
         pairs = self._policy.header_pairs.copy()

@@ -3,16 +3,13 @@
 from typing import NamedTuple
 
 from meta_crawler.api.previews.resources import fetch_data, json_object, text_in, url_from
-from meta_crawler.api.previews.sharing import Remembered
+from meta_crawler.api.previews.sharing import SharedResource
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.values.icons import sharpest_icon
 from meta_crawler.net import responses
 from meta_crawler.net.session import Session
-from meta_crawler.net.urls import origin_of
 from meta_crawler.records.types import Icon, Record
 
-# A site's pages share their manifest and favicon.
-_REMEMBERED_SECONDS = 600
 # Manifests offer nothing sharper, so a page that has such an icon needs none.
 _SHARP_ENOUGH = Icon(url="-", rel="icon", sizes="512x512", type=None)
 
@@ -23,11 +20,9 @@ class _Manifest(NamedTuple):
 
 
 class Icons:
-    """What is remembered is kept apart by start site, whose login and address rule applied."""
-
     def __init__(self) -> None:
-        self._manifests: Remembered[_Manifest] = Remembered(_REMEMBERED_SECONDS)
-        self._favicons: Remembered[bool] = Remembered(_REMEMBERED_SECONDS)
+        self._manifests = SharedResource(_read_manifest)
+        self._favicons = SharedResource(_is_image)
 
     async def add_manifest(self, session: Session, record: Record) -> None:
         """Raises PageError."""
@@ -35,8 +30,7 @@ class Icons:
         url = declared["manifest"]
         if not url or sharpest_icon([*declared["icons"], _SHARP_ENOUGH]) is not _SHARP_ENOUGH:
             return
-        key = (origin_of(session.start.url), url)
-        name, icon = await self._manifests.get(key, lambda: _read_manifest(session, url))
+        name, icon = await self._manifests.get(session, url)
         result, origin = record["result"], record["origin"]
         if icon and sharpest_icon([*declared["icons"], icon]) is icon:
             result["icon"], origin["icon"] = icon["url"], "manifest"
@@ -48,8 +42,7 @@ class Icons:
         if record["result"]["icon"]:
             return
         url = f"{record['links']['base']}/favicon.ico"
-        key = (origin_of(session.start.url), url)
-        if await self._favicons.get(key, lambda: _is_image(session, url)):
+        if await self._favicons.get(session, url):
             record["result"]["icon"], record["origin"]["icon"] = url, "content"
 
 

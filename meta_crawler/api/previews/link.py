@@ -20,11 +20,13 @@ from meta_crawler.records.types import Note, Record, new_record
 
 # Paywalls answer with these, and still describe the page for those who share it.
 _MAY_DESCRIBE = (402, 403)
+_NO_CONTENT = (204, 205)
 
 
 async def read_link(session: Session, icons: Icons, options: Options) -> Record:
     navigation = Navigation(session, session.start.url)
     try:
+        # In one expression, so that the page's tree is let go before the follow-ups.
         record, is_page = _record(
             *await navigation.arrive(_has_enough, _parse, keeps_partial=True), navigation, options
         )
@@ -43,6 +45,9 @@ def failed_record(url: str | None, error: PageError) -> Record:
 
 
 def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:
+    # Asked for each piece of the body, so the usual case comes first.
+    if status == 200 and headers.media_type == "text/html":
+        return False
     if status in _MAY_DESCRIBE:
         return responses.is_no_page(200, headers, body)
     if responses.may_be_page(status, headers) and not responses.is_no_page(status, headers, body):
@@ -73,7 +78,8 @@ def _record(
     if status in _MAY_DESCRIBE and responses.is_html(headers, response.body):
         document = _parse(response)
     wall = walls.named_by(headers) or (document and walls.shown_by(document, navigation.redirects))
-    causes = [] if 200 <= status < 300 else [str(responses.status_error(status, headers))]
+    has_content = 200 <= status < 300 and status not in _NO_CONTENT
+    causes = [] if has_content else [str(responses.status_error(status, headers))]
     if wall:
         causes.append(f"{wall} is in the way")
     if document and not wall and (not causes or _has_open_graph(document)):

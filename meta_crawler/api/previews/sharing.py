@@ -7,9 +7,13 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
 
+from meta_crawler.net.session import Session
+from meta_crawler.net.urls import origin_of
+
 T = TypeVar("T")
 
 _MOST_REMEMBERED = 4096
+_REMEMBERED_SECONDS = 600
 
 
 @dataclass
@@ -23,6 +27,9 @@ class Shared(Generic[T]):
 
     def __init__(self) -> None:
         self._running: dict[Hashable, _Work[T]] = {}
+
+    def __contains__(self, key: Hashable) -> bool:
+        return key in self._running
 
     async def get(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
         work = self._running.get(key)
@@ -46,19 +53,27 @@ class Shared(Generic[T]):
         await asyncio.gather(*tasks, return_exceptions=True)
 
 
-class Remembered(Shared[T]):
-    """Also keeps each result for a while, not to be changed. What raises is not kept."""
+class SharedResource(Generic[T]):
+    """What `read` makes of a URL that a site's pages share. What raises is not remembered."""
 
-    def __init__(self, seconds: float) -> None:
-        super().__init__()
-        self._seconds = seconds
+    def __init__(self, read: Callable[[Session, str], Coroutine[Any, Any, T]]) -> None:
+        self._read = read
+        self._reading: Shared[T] = Shared()
         self._results: dict[Hashable, tuple[float, T]] = {}
 
-    async def get(self, key: Hashable, start: Callable[[], Coroutine[Any, Any, T]]) -> T:
+    async def get(self, session: Session, url: str) -> T:
+        """The result is not to be changed. Raises PageError."""
+        # Kept apart by start site, whose login and address rule applied.
+        key = (origin_of(session.start.url), url)
         if (known := self._results.get(key)) and known[0] > time.monotonic():
             return known[1]
-        result = await super().get(key, start)
+        try:
+            # The session that began the work may have a later deadline than one that joins it.
+            async with asyncio.timeout(session.seconds_left() if key in self._reading else None):
+                result = await self._reading.get(key, lambda: self._read(session, url))
+        except TimeoutError:
+            raise session.timed_out() from None
         if len(self._results) >= _MOST_REMEMBERED:
             del self._results[next(iter(self._results))]
-        self._results[key] = (time.monotonic() + self._seconds, result)
+        self._results[key] = (time.monotonic() + _REMEMBERED_SECONDS, result)
         return result

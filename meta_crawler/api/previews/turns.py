@@ -24,10 +24,15 @@ class Turns:
     @asynccontextmanager
     async def turn(self, host: str, rank: int) -> AsyncIterator[None]:
         places = self._hosts.get(host) or self._hosts.setdefault(host, _Places(self._per_host))
+        taken: list[_Places] = []
         try:
-            async with places.one(rank), self._all.one(rank):
-                yield
+            for each in (places, self._all):
+                await each.take(rank)
+                taken.append(each)
+            yield
         finally:
+            for each in taken:
+                each.hand_on()
             if places.free == self._per_host and self._hosts.get(host) is places:
                 del self._hosts[host]
         # The next requests go out first, and so are on their way while this answer is parsed.
@@ -43,25 +48,20 @@ class _Places:
         self._waiting: list[tuple[int, int, asyncio.Future[None]]] = []
         self._arrivals = count()
 
-    @asynccontextmanager
-    async def one(self, rank: int) -> AsyncIterator[None]:
+    async def take(self, rank: int) -> None:
         if self.free:
             self.free -= 1
-        else:
-            given = asyncio.get_running_loop().create_future()
-            heapq.heappush(self._waiting, (rank, next(self._arrivals), given))
-            try:
-                await given
-            except asyncio.CancelledError:
-                if not given.cancelled():
-                    self._hand_on()
-                raise
+            return
+        given = asyncio.get_running_loop().create_future()
+        heapq.heappush(self._waiting, (rank, next(self._arrivals), given))
         try:
-            yield
-        finally:
-            self._hand_on()
+            await given
+        except asyncio.CancelledError:
+            if not given.cancelled():
+                self.hand_on()
+            raise
 
-    def _hand_on(self) -> None:
+    def hand_on(self) -> None:
         while self._waiting:
             *_, given = heapq.heappop(self._waiting)
             if not given.done():

@@ -209,6 +209,12 @@ PASSWORD, ARTICLE = "<input type=password>", "Words about peat. " * 400
         ("/a", "/door?next=/a", "Tube", PASSWORD, "sign-in"),
         ("/a", "/a", "Sign in · Tube", PASSWORD, "sign-in"),
         ("/a", "/a", "Just a moment...", "Checking your browser", "bot"),
+        ("/a", "/a", "Just a moment...", "Enable JavaScript and cookies to continue", "bot"),
+        ("/a", "/a", "Before you continue", "We use cookies and data.", "consent"),
+        ("/consent", "/consent", "Before you continue", "<button>I agree</button>", "consent"),
+        ("/consent", "/consent", "Cookie consent", "<button>I agree</button>", None),
+        ("/a", "/blog/login-forms", "Login forms that work", "A sketch.", None),
+        ("/a", "/a", "Just a Moment", "<meta name=robots content=all>A song.", None),
         ("/login", "/login/", "Sign in", PASSWORD, None),
         ("/a", "/a", "Just a Moment", "A song.", None),
         ("/a", "/a", "Before you continue", f"{ARTICLE}<button>Accept</button>", None),
@@ -223,6 +229,10 @@ def test_a_wall_is_not_passed_off_as_the_page(serve, asked, final, title, body, 
     record = preview(site.origin + asked)
     assert record["error"] == (wall and f"a {wall} wall is in the way")
     assert record["result"]["title"] == (None if wall else title)
+
+
+def test_an_answer_with_no_content_is_no_file(serve):
+    assert preview(serve({"/": Reply(status=204, type="text/plain")}).url)["error"] == "HTTP 204"
 
 
 def test_a_challenge_that_its_header_names(serve):

@@ -9,6 +9,9 @@ from urllib.request import urlopen
 import pytest
 
 from meta_crawler import Previewer, errors, preview
+from meta_crawler.api.previews.sharing import SharedResource
+from meta_crawler.net.session import Policy, Session
+from meta_crawler.net.start_urls import StartUrl
 from tests.support.commands import ROOT, start
 from tests.support.site import Reply, page, redirect
 
@@ -75,6 +78,21 @@ def test_waiting_for_a_turn_is_not_held_against_a_link(serve):
     urls = [f"{site.url}stall", site.url]
     stalled, served = with_previewer(lambda each: each.preview_all(urls), per_host=1, timeout=1)
     assert (stalled["error"], served["error"]) == ("timed out after 1 s", None)
+
+
+def test_one_who_joins_a_shared_request_keeps_to_their_own_deadline():
+    async def work():
+        def session(timeout):
+            return Session(None, Policy(timeout, True, 1), StartUrl("https://almanac.invalid/"))
+
+        resource = SharedResource(lambda session, url: asyncio.Event().wait())
+        first = asyncio.create_task(resource.get(session(60), "/favicon.ico"))
+        await asyncio.sleep(0)
+        with pytest.raises(errors.TimedOutError):
+            await resource.get(session(0.01), "/favicon.ico")
+        assert not first.done()
+
+    asyncio.run(work())
 
 
 def test_preview_works_inside_a_running_loop(serve):

@@ -104,8 +104,8 @@ def _extended(context: Context, written: Any) -> Context:
     parts = written if isinstance(written, list) else [written]
     addresses = [part for part in parts if isinstance(part, str)]
     if addresses:
-        address = max(addresses, key=names_schema_org)
-        context = context.with_vocabulary(address and f"{address.rstrip('/#')}/")
+        remote = max(addresses, key=names_schema_org)
+        context = context.with_vocabulary(remote and f"{remote.rstrip('/#')}/")
     definitions = {}
     for part in parts:
         for name, meaning in part.items() if isinstance(part, dict) else ():
