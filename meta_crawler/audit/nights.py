@@ -6,6 +6,7 @@ A job has no name in a file: two crawls are of one job if they have a start URL 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import cached_property
 from itertools import groupby
 from operator import attrgetter
 
@@ -131,11 +132,19 @@ class Timeline:
         return chosen
 
     def _before(self, crawl: list[Run]) -> list[Run] | None:
-        starts = _starts(crawl)
-        for earlier in reversed(self.finished):
-            if earlier[0].crawled_at < crawl[0].crawled_at and starts & _starts(earlier):
-                return earlier
-        return None
+        return self._predecessors[crawl[0].crawled_at]
+
+    @cached_property
+    def _predecessors(self) -> dict[datetime, list[Run] | None]:
+        """For each finished crawl, the last one before it of the same job."""
+        found: dict[datetime, list[Run] | None] = {}
+        last_place: dict[str, int] = {}
+        for place, crawl in enumerate(self.finished):
+            starts = _starts(crawl)
+            before = max(last_place.get(start, -1) for start in starts)
+            found[crawl[0].crawled_at] = self.finished[before] if before >= 0 else None
+            last_place |= dict.fromkeys(starts, place)
+        return found
 
     def _night(self, crawls: list[list[Run]]) -> Night:
         night = Night([], [run for crawl in crawls for run in crawl if run.failure], set())
@@ -146,6 +155,6 @@ class Timeline:
                 found = [run for run in _sound(earlier) if start_key_of(run) in wanted]
                 night.runs.extend(found)
                 wanted -= _starts(found)
-                earlier = self._before(earlier) if wanted else None
+                earlier = self._before(earlier)
             night.never_read.update(wanted)
         return night

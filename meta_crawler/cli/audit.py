@@ -22,6 +22,7 @@ from meta_crawler.cli.audit_arguments import (
     audit_parser,
     check_outputs,
     chosen_policy,
+    file_named,
     mention,
     without_cycle_collection,
 )
@@ -50,7 +51,7 @@ def run(argv: list[str]) -> int:
     if not (arguments.files or is_crawl or arguments.redirect_map):
         parser.error("name the site, the folder or the crawl to audit")
     check_outputs(arguments, _inputs(arguments))
-    known = read_baseline(arguments.baseline) if arguments.baseline else None
+    known = read_baseline(file_named(arguments.baseline)) if arguments.baseline else None
     moves = _moves(arguments, is_crawl=is_crawl)
 
     with _audited(arguments, policy, moves, is_crawl=is_crawl) as audit:
@@ -88,7 +89,7 @@ def _audited(
 
 def _inputs(arguments: argparse.Namespace) -> list[Path]:
     names = [*arguments.files, arguments.baseline, arguments.redirect_map, arguments.url_file]
-    return [Path(name) for name in names if name and "://" not in str(name)]
+    return [Path(name) for name in names if name and "://" not in name]
 
 
 def _moves(arguments: argparse.Namespace, *, is_crawl: bool) -> list[Move]:
@@ -97,7 +98,7 @@ def _moves(arguments: argparse.Namespace, *, is_crawl: bool) -> list[Move]:
     site = arguments.url or (arguments.files[0] if is_crawl and arguments.files else None)
     is_site = site and not Path(site).is_dir()
     base = read_values({"url": site}, OPTIONS)["url"][0].url if is_site else None
-    return read_redirect_map(arguments.redirect_map, base)
+    return read_redirect_map(file_named(arguments.redirect_map), base)
 
 
 def _parser() -> ArgumentParser:
@@ -118,12 +119,11 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument(
         "--baseline",
-        type=Path,
         metavar="PATH",
         help="an earlier audit --json, whose findings do not count for --fail-on",
     )
     parser.add_argument(
-        "--redirect-map", type=Path, metavar="PATH", help="a table of old and new URLs to check"
+        "--redirect-map", metavar="PATH", help="a table of old and new URLs to check"
     )
     parser.add_argument("--rules", action="store_true", help="list the rules and exit")
     add_crawling_arguments(parser)

@@ -3,6 +3,7 @@
 import argparse
 import gc
 import math
+import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -14,9 +15,9 @@ from meta_crawler.audit.policy import Policy, policy_of
 from meta_crawler.audit.rules import Thresholds
 from meta_crawler.cli.arguments import ArgumentParser
 from meta_crawler.errors import OptionError
-from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.terminal.messages import printable
 
+_LOGIN = re.compile(r"[^/\\:]{2,}:.*@")
 _OUTPUTS = {"html": (".html", ".htm"), "csv": (".csv",), "pages_csv": (".csv",)}
 
 
@@ -84,8 +85,8 @@ def chosen_policy(arguments: argparse.Namespace) -> Policy:
 
 def file_named(name: str) -> Path:
     # It is not repeated, as it may hold a password.
-    if has_web_scheme(name):
-        raise OptionError("a URL is not a crawl: crawl it with -o FILE first, and name the file")
+    if "://" in name or (_LOGIN.match(name) and not Path(name).exists()):
+        raise OptionError("a URL stands where a file is wanted: crawl or download it first")
     return Path(name)
 
 

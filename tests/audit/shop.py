@@ -34,7 +34,7 @@ def first_night(foreign):
         "/peat": _page("/peat", f'<script src="/none.js"></script>{FOOTER}'),
         **{f"/twin-{n}": html(f"/twin-{n}", body=f"<p>Twice: {STORY}</p>") for n in (1, 2)},
         "/copy": _page("/copy", canonical=canonical("/older")),
-        "/stray": _page("/stray", canonical("/moss"), canonical=""),
+        "/stray": _page("/stray", canonical("/moss")),
         "/shut": _page("/shut", canonical=canonical("/private/a")),
         "/lost": _page("/lost", h1="<h1>Page not found</h1>"),
         "/guide": _page("/guide", h1="<h1>What to do when a page is not found: 404 and 410</h1>"),

@@ -226,7 +226,8 @@ def test_trouble_exits_with_2_and_shows_no_password(run, tmp_path):
         ([[page()]], "holds only one crawl"),
         ([[page()], tmp_path / "none"], "does not exist"),
         ([[page()], []], "holds no records"),
-        (["http://bob:se/cret@127.0.0.1/"], "a URL is not a crawl"),
+        (["bob:secret@127.0.0.1"], "a file is wanted"),
+        (["http://bob:se/cret@127.0.0.1/"], "a file is wanted"),
     ):
         status, _, err = run("diff", *arguments)
         assert (status, message in err, "cret" in err) == (2, True, False)

@@ -55,6 +55,19 @@ _UNDER_A_REREAD_PATH = """
     )
 """
 
+# A feed does not know which canonicals Google ignores, nor how a URL without a record answers.
+_UNSEEN_IN_A_FEED = """
+    rule IN (SELECT rule FROM rules WHERE NOT of_page AND NOT of_answer) AND (
+        other_key IN (
+            SELECT paired_key(key) FROM {site_file}.urls
+            EXCEPT SELECT paired_key(key) FROM {site_file}.pages
+        ) OR EXISTS (
+            FROM {site_file}.canonicals JOIN {site_file}.urls page ON page.id = page_id
+            WHERE ignored IS NOT NULL AND paired_key(page.key) = {table}.key
+        )
+    )
+"""
+
 
 def compare_findings(
     diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
@@ -82,6 +95,10 @@ def compare_findings(
     ]
     for table in ("came", "went"):
         diff.run(f"DELETE FROM {table} WHERE list_contains(?::VARCHAR[], rule)", [one_sided])
+        if old.has("site file") != new.has("site file"):
+            site_file = old.name if old.has("site file") else new.name
+            unseen = _UNSEEN_IN_A_FEED.format(site_file=site_file, table=table)
+            diff.run(f"DELETE FROM {table} WHERE {unseen}")
         if upgrade.paths:
             diff.run(f"DELETE FROM {table} WHERE {_UNDER_A_REREAD_PATH}", [upgrade.paths])
     if new.facts.check_external and not old.facts.check_external:

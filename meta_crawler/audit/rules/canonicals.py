@@ -1,24 +1,28 @@
 """Canonical URLs."""
 
-from collections.abc import Iterator
-
-from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
+from meta_crawler.audit.rules.registry import site_rule
 from meta_crawler.audit.rules.thresholds import Thresholds
-from meta_crawler.records.types import Record
 
 _FIELD = "html_meta.canonical"
 
 
-@page_rule(
+@site_rule(
     "canonical-several",
     "error",
     "Several different canonical URLs",
     "Keep one: search engines may ignore them all when they disagree.",
 )
-def canonical_several(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
-    canonicals = record["source"]["html_meta"]["canonicals"]
-    if len(canonicals) > 1 and len(distinct := dict.fromkeys(canonicals)) > 1:
-        yield Fault(_FIELD, ", ".join(distinct))
+def canonical_several(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, key, '{_FIELD}' AS field, array_to_string(distinct_urls, ', ') AS value
+        FROM (
+            SELECT url, key, [each.url FOR each IN canonicals IF each.ignored IS NULL] AS trusted,
+                list_filter(trusted, lambda one, place: list_position(trusted, one) = place)
+                    AS distinct_urls
+            FROM pages WHERE len(canonicals) > 1
+        )
+        WHERE len(distinct_urls) > 1
+    """
 
 
 def _naming(condition: str, detail: str = "NULL") -> str:

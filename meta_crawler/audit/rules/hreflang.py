@@ -24,23 +24,33 @@ def hreflang_invalid(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
 
 # `lists` has each page with the key of each version that it names, and of where that redirects.
 # `link` leaves out the links of a copy, which are the original's, and of a page without a URL.
-_VERSIONS = f"""
+# Keys are hashed, since there may be many times as many links as pages.
+_VERSIONS = """
     WITH version AS MATERIALIZED (
-        SELECT DISTINCT page_id, alternates.url, named.key, named.broken,
-            last.key AS last_key, last.error
-        FROM alternates JOIN urls named ON named.id = url_id
-        LEFT JOIN urls last ON last.id = named.final_id
+        SELECT page_id, url_id, key, last_key, broken
+        FROM (SELECT page_id, url_id FROM alternates)
+        JOIN (SELECT id AS url_id, hash(key) AS key, final_id, broken FROM urls) USING (url_id)
+        LEFT JOIN (SELECT id AS final_id, hash(key) AS last_key FROM urls) USING (final_id)
     ), lists AS (
         SELECT page_id, key FROM version UNION ALL SELECT page_id, last_key FROM version
+        WHERE last_key <> key
     ), link AS (
-        SELECT page.url AS page_url, page.key AS page_key, version.*
-        FROM read_pages page JOIN version ON page_id = page.id
-        LEFT JOIN urls canonical ON canonical.id = page.canonical_id
-        WHERE coalesce(canonical.key, page.key) = page.key AND page.url <> page.key
+        SELECT page_key, version.* FROM version JOIN (
+            SELECT page.id AS page_id, hash(page.key) AS page_key FROM read_pages page
+            LEFT JOIN urls canonical ON canonical.id = page.canonical_id
+            WHERE coalesce(canonical.key, page.key) = page.key AND page.url <> page.key
+        ) USING (page_id)
     )
-    SELECT DISTINCT page_url AS url, page_key AS key, '{_FIELD}' AS field
 """
-_TARGET = "link.url AS value, link.url AS subject, link.key AS other_key"
+
+
+def _of_links(links: str, detail: str) -> str:
+    return f"""{_VERSIONS}
+        SELECT page.url, page.key, '{_FIELD}' AS field, named.url AS value, named.url AS subject,
+            {detail} AS detail, named.key AS other_key
+        FROM (SELECT DISTINCT link.page_id, url_id FROM {links}) JOIN urls page ON page.id = page_id
+        JOIN urls named ON named.id = url_id LEFT JOIN urls last ON last.id = named.final_id
+    """
 
 
 @site_rule(
@@ -51,7 +61,10 @@ _TARGET = "link.url AS value, link.url AS subject, link.key AS other_key"
 )
 def hreflang_no_self(thresholds: Thresholds) -> str:
     return f"""{_VERSIONS}
-        FROM link ANTI JOIN lists ON lists.page_id = link.page_id AND lists.key = page_key
+        SELECT url, key, '{_FIELD}' AS field FROM read_pages WHERE id IN (
+            SELECT page_id FROM link GROUP BY page_id
+            HAVING NOT bool_or(page_key = key OR page_key IS NOT DISTINCT FROM last_key)
+        )
     """
 
 
@@ -63,11 +76,12 @@ def hreflang_no_self(thresholds: Thresholds) -> str:
 )
 def hreflang_no_return(thresholds: Thresholds) -> str:
     # Not through redirects: x-default often sends each visitor to some language's page.
-    return f"""{_VERSIONS}, {_TARGET}, 'does not link back' AS detail
-        FROM link JOIN read_pages other ON other.key = link.key
-        ANTI JOIN lists ON lists.page_id = other.id AND lists.key = page_key
+    links = """
+        link JOIN (SELECT id AS other_id, hash(key) AS key FROM read_pages) USING (key)
+        ANTI JOIN lists ON lists.page_id = other_id AND lists.key = page_key
         WHERE link.key <> page_key
     """
+    return _of_links(links, "'does not link back'")
 
 
 @site_rule(
@@ -77,4 +91,4 @@ def hreflang_no_return(thresholds: Thresholds) -> str:
     "Point it at a page that works, or remove it.",
 )
 def hreflang_broken(thresholds: Thresholds) -> str:
-    return f"{_VERSIONS}, {_TARGET}, error AS detail FROM link WHERE broken"
+    return _of_links("link WHERE broken", "last.error")

@@ -72,28 +72,44 @@ def asset_broken(thresholds: Thresholds) -> str:
 )
 def fragment_missing(thresholds: Thresholds) -> str:
     # Browsers know #top and text fragments themselves. Scripts read routes (#/a, #!a) and
-    # parameters (#a=1).
-    return rf"""
+    # parameters (#a=1). A link to another page is judged once, whichever pages have it.
+    return f"""
         WITH form AS MATERIALIZED (
-            SELECT id AS form_id, target_id, fragment, text, href,
-                split_part(fragment, ':~:', 1) AS written, coalesce(try(url_decode(written)), written) AS name
-            FROM link_forms
-            WHERE role = 'anchor' AND lower(name) NOT IN ('', 'top')
-                AND NOT regexp_matches(name, '^[/!?]|=')
-        ), dead AS MATERIALIZED (
-            SELECT place.*, target.url || '#' || fragment AS value, NULL AS detail, page.key AS other_key
+            SELECT id AS form_id, target_id, hash(name) AS decoded, hash(written) AS plain
             FROM (
-                SELECT source_id, form.* REPLACE (coalesce(target_id, source_id) AS target_id)
-                FROM page_links JOIN form USING (form_id)
-            ) place
-            JOIN urls target ON target.id = place.target_id
-            JOIN read_pages page ON page.id = target.final_id
-            ANTI JOIN element_ids decoded ON decoded.page_id = page.id AND decoded.name = place.name
-            ANTI JOIN (FROM element_ids WHERE contains(name, '%')) plain
-                ON plain.page_id = page.id AND plain.name = place.written
+                SELECT *, split_part(fragment, ':~:', 1) AS written,
+                    coalesce(try(url_decode(written)), written) AS name
+                FROM link_forms WHERE role = 'anchor' AND fragment <> ''
+            )
+            WHERE lower(name) NOT IN ('', 'top') AND NOT regexp_matches(name, '^[/!?]|=')
+        ), place AS (
+            SELECT form_id, NULL AS only_on, final_id AS page_id, decoded, plain
+            FROM form JOIN urls ON id = form.target_id
+            WHERE final_id IN (SELECT id FROM read_pages)
+            UNION ALL
+            SELECT form_id, source_id, source_id, decoded, plain
+            FROM page_links JOIN (FROM form WHERE target_id IS NULL) USING (form_id)
+        ), dead AS MATERIALIZED (
+            SELECT form_id, only_on FROM place
+            ANTI JOIN (SELECT page_id, hash(name) AS decoded FROM element_ids)
+                USING (page_id, decoded)
+            ANTI JOIN (SELECT page_id, hash(name) AS plain FROM element_ids WHERE '%' IN name)
+                USING (page_id, plain)
+        ), link AS (
+            SELECT source_id, target.url || '#' || fragment AS value, NULL AS detail, text, href,
+                last.key AS other_key
+            FROM (
+                SELECT source_id, form_id
+                FROM page_links SEMI JOIN (FROM dead WHERE only_on IS NULL) USING (form_id)
+                UNION ALL
+                SELECT only_on, form_id FROM dead WHERE only_on IS NOT NULL
+            )
+            JOIN link_forms ON link_forms.id = form_id
+            JOIN urls target ON target.id = coalesce(link_forms.target_id, source_id)
+            JOIN urls last ON last.id = target.final_id
         )
-        {_a_finding_a_page("dead")}
-    """  # noqa: E501
+        {_a_finding_a_page("link")}
+    """
 
 
 @site_rule(
