@@ -10,9 +10,8 @@ from meta_crawler.api.previews.previewer import TIMEOUT_SECONDS, Previewer
 from meta_crawler.cli.arguments import add_options, given_options, given_settings, new_parser
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import as_keywords
-from meta_crawler.net.start_urls import StartUrl
 from meta_crawler.options.table import PageKeywords
-from meta_crawler.options.url_file import read_url_file
+from meta_crawler.options.url_file import read_pasted_links
 
 _DESCRIPTION = """Print a record for each link, as JSON Lines, as soon as it is ready.
 `start_url` names the link, and `error` says what was wrong with it."""
@@ -33,7 +32,7 @@ def run(argv: list[str]) -> int:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     add_options(parser, PageKeywords.__annotations__)
     arguments = parser.parse_intermixed_args(argv)
-    links = [*arguments.links, *(read_url_file(arguments.file) if arguments.file else [])]
+    links = [*arguments.links, *(read_pasted_links(arguments.file) if arguments.file else [])]
     if not links:
         parser.error("give a URL or --url-file")
     keywords = {"timeout": arguments.timeout, "public_only": arguments.public_only}
@@ -48,7 +47,7 @@ def run(argv: list[str]) -> int:
 
 
 async def _print_each(
-    previewer: Previewer, links: Sequence[str | StartUrl], advance: Callable[[bool], None]
+    previewer: Previewer, links: Sequence[str], advance: Callable[[bool], None]
 ) -> None:
     remaining = iter(links)
 

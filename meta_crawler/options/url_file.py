@@ -2,6 +2,7 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 
 from meta_crawler.net.start_urls import StartUrl, has_web_scheme, looks_like_url, start_url
@@ -16,7 +17,13 @@ _ANY_SCHEME = re.compile(r"\w+(?::/|//)")
 def read_url_file(path: Path) -> list[StartUrl]:
     """Raises OptionError for a file that cannot be read, or could be read in two ways."""
     with read_table(path, "url_file", _is_table) as rows:
-        return _urls_in(rows)
+        return [_start_url_at(line, cell) for line, cell in _url_cells(rows)]
+
+
+def read_pasted_links(path: Path) -> list[str]:
+    """The same file's URLs as they are written, those that are faulty too."""
+    with read_table(path, "url_file", _is_table) as rows:
+        return [cell for _, cell in _url_cells(rows)]
 
 
 def _is_table(rows: list[Row], delimiter: str) -> bool:
@@ -47,18 +54,19 @@ def _first_with_url(rows: list[Row]) -> int:
     return next(found, len(rows))
 
 
-def _urls_in(rows: list[Row]) -> list[StartUrl]:
+def _url_cells(rows: list[Row]) -> Iterator[tuple[int, str]]:
     column, first = _url_column(rows)
-    urls = []
     for line, cells in rows[first:]:
         cell = cells[column] if column < len(cells) else ""
-        if not cell or _URL_HEADING.fullmatch(cell.lower()):
-            continue
-        try:
-            urls.append(start_url(cell))
-        except ValueError as error:
-            raise ValueError(f"line {line} {error}") from None
-    return urls
+        if cell and not _URL_HEADING.fullmatch(cell.lower()):
+            yield line, cell
+
+
+def _start_url_at(line: int, cell: str) -> StartUrl:
+    try:
+        return start_url(cell)
+    except ValueError as error:
+        raise ValueError(f"line {line} {error}") from None
 
 
 def _url_column(rows: list[Row]) -> tuple[int, int]:

@@ -66,10 +66,10 @@ class Previewer:
         await self._previews.cancel_all()
         await self._client.close()
 
-    async def preview(self, url: str | StartUrl) -> Record:
+    async def preview(self, url: str) -> Record:
         """The record of whatever was pasted. A fault of the link is in its `error`."""
         try:
-            start = url if isinstance(url, StartUrl) else typed_url(url)
+            start = typed_url(url)
         except OptionError as error:
             record = failed_record(None, PageError(str(error)))
             # What is no URL may still hold a password.

@@ -110,12 +110,12 @@ def test_a_bad_option_is_raised(given):
 
 def test_the_command_prints_a_line_for_each_link(serve, run, tmp_path):
     site = serve({"/": page(title="Tørv \x9b2J"), "/b": page()})
-    (tmp_path / "links.txt").write_text(f"{site.url}b\n{site.url}gone\n")
+    (tmp_path / "links.txt").write_text(f"{site.url}b\nnor this\n{site.url}gone\n")
     listed = ("--url-file", tmp_path / "links.txt")
     ended = run("preview", site.url, *listed, "no link", "-s", "USER_AGENT=Mine")
     records = [json.loads(line) for line in ended.out.splitlines()]
     statuses = {each["start_url"].removeprefix(site.origin): each["status"] for each in records}
-    assert statuses == {"/": 200, "/b": 200, "/gone": 404, "no link": None}
+    assert statuses == {"/": 200, "/b": 200, "/gone": 404, "no link": None, "nor this": None}
     assert (ended.status, ended.err, "\x9b" in ended.out) == (0, "", False)
     assert {asked.headers["User-Agent"] for asked in site.log} == {"Mine"}
     assert "private" in run("preview", site.url, "--public-only").json["error"]
