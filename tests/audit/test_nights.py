@@ -60,11 +60,14 @@ def test_a_url_taken_off_a_list_is_told_once(run):
 
 
 def test_a_listed_url_that_redirects_elsewhere_is_news(run):
-    def moved_to(path):
-        return page(path, start="/old", record={"redirects": [f"{SITE}/old"], "found_by": "start"})
+    def moved(start, path, *hops):
+        route = {"redirects": [SITE + start, *hops], "found_by": "start"}
+        return page(path, start=start, record=route)
 
-    pages = listed("/a"), listed("/b")
-    history = night(1, *pages, moved_to("/a")) + night(2, *pages, moved_to("/b"))
+    history = []
+    for number, path in enumerate(("/a", "/b"), 1):
+        signed_on = moved("/in", "/c", f"https://sign-on.invalid/?state={number}")
+        history += night(number, listed("/a"), listed("/b"), moved("/old", path), signed_on)
     assert news(run("diff", history, "--json").json) == {"changed": ["/old redirect"]}
 
 

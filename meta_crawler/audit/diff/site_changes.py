@@ -33,16 +33,17 @@ _URL_PAIRS = """
 """
 
 # A page that turned into a redirect is listed as that. A feed surely knows the redirects only of
-# its start URLs.
+# its start URLs. On the way to another site or redirect, a query is often a token for one visit.
 _REDIRECTS = f"""
     SELECT met.url, met.key, if(was.refresh, 'refresh', was.status::VARCHAR), was_next.url,
         if(met.refresh, 'refresh', met.status::VARCHAR), next.url
     {_URL_PAIRS} AND 'redirect' IN (was.kind, met.kind)
         AND met.key NOT IN (SELECT key FROM not_reached UNION ALL SELECT key FROM added)
         AND ($1 OR (was.kind = met.kind AND met.url IN (SELECT start_url FROM new.chosen_runs)))
-        AND (paired_key(was_next.key) IS DISTINCT FROM next.key OR was.status <> met.status
-            OR paired(split_part(was_next.url, '?', 1)) <> split_part(next.url, '?', 1))
-"""
+        AND (was.status <> met.status
+            OR paired(split_part(was_next.url, '?', 1)) IS DISTINCT FROM split_part(next.url, '?', 1)
+            OR (next.internal AND next.kind <> 'redirect' AND paired_key(was_next.key) <> next.key))
+"""  # noqa: E501
 
 # Where the status changed, that says it all.
 _VERDICTS = f"""
