@@ -8,7 +8,10 @@ from meta_crawler.audit.structured_data.templates import template_of
 from meta_crawler.audit.structured_data.vocabulary_checks import check_vocabulary
 from meta_crawler.records.types import Record
 
-__all__ = ["SchemaFault", "Validation", "validate", "validate_afresh"]
+__all__ = ["SchemaFault", "SharedVerdicts", "Validation", "validate", "validate_afresh"]
+
+_MOST_TEMPLATES, _MOST_FAULTS_KEPT = 2000, 50
+_MISSES_IN_VAIN, _SELDOM = 30, 10
 
 
 class Validation(NamedTuple):
@@ -17,23 +20,33 @@ class Validation(NamedTuple):
     rich_results: dict[str, bool]
 
 
-_BY_TEMPLATE: dict[int | None, Validation] = {}
-_MOST_TEMPLATES, _MOST_FAULTS_KEPT = 2000, 50
-
-
-def validate(record: Record) -> Validation:
+class SharedVerdicts:
     """The pages of one template share a result, so leave it as it is."""
-    template = template_of(record)
-    if known := _BY_TEMPLATE.get(template):
-        return known
-    validation = validate_afresh(record)
-    if template is not None and len(validation.faults) <= _MOST_FAULTS_KEPT:
-        if len(_BY_TEMPLATE) == _MOST_TEMPLATES:
-            _BY_TEMPLATE.clear()
+
+    def __init__(self) -> None:
+        self._by_template: dict[int | None, Validation] = {}
+        self._misses = 0
+
+    def validate(self, record: Record) -> Validation:
+        self._misses += 1
+        # To tell a template costs a quarter of a validation, so it is done seldom while in vain.
+        if self._misses > _MISSES_IN_VAIN and self._misses % _SELDOM:
+            return validate_afresh(record)
+        template = template_of(record)
+        if known := self._by_template.get(template):
+            self._misses = 0
+            return known
+        validation = validate_afresh(record)
+        faults = validation.faults
         # A fault that quotes the page's own URL is no other page's.
-        if str(record["url"]) not in str(validation.faults):
-            _BY_TEMPLATE[template] = validation
-    return validation
+        if template and len(faults) <= _MOST_FAULTS_KEPT and str(record["url"]) not in str(faults):
+            if len(self._by_template) == _MOST_TEMPLATES:
+                self._by_template.clear()
+            self._by_template[template] = validation
+        return validation
+
+
+validate = SharedVerdicts().validate
 
 
 def validate_afresh(record: Record) -> Validation:

@@ -2,7 +2,7 @@
 
 import pytest
 
-from meta_crawler.audit.structured_data import validate, validate_afresh
+from meta_crawler.audit.structured_data import SharedVerdicts, validate_afresh
 from tests.audit.structured_data.markup import CRUMBS, DAY, POST, PRODUCT, TOVA, VIDEO, blocks
 from tests.extract.pages import SITE, node, read
 
@@ -22,12 +22,22 @@ TEMPLATES = [
 
 
 def test_a_template_s_pages_share_one_verdict():
+    validate = SharedVerdicts().validate
+
     def article(slug, day):
         url = f"{SITE}/{slug}"
         data = node(headline=slug, datePublished=day, image=f"{SITE}/i/{slug}.jpg", author=TOVA)
         return validate(read(blocks(data | {"@id": f"{url}#article"}), url=url))
 
     assert article("peat", DAY) is article("moss", "2025-12-30")
+
+
+def test_sharing_resumes_after_many_pages_with_nothing_in_common():
+    validate = SharedVerdicts().validate
+    for number in range(50):
+        validate(read(blocks(node("Book", isbn=str(number)))))
+    *_, before, last = [validate(record) for record in [read(blocks(PRODUCT))] * 25]
+    assert before is last
 
 
 def with_each_value_changed(data):
@@ -41,9 +51,10 @@ def with_each_value_changed(data):
 
 @pytest.mark.parametrize("template", TEMPLATES, ids=lambda template: template["@type"])
 def test_a_shared_verdict_is_the_page_s_own(template):
-    record = read()
+    record, validate = read(), SharedVerdicts().validate
     for data in with_each_value_changed(template):
         for url in (f"{SITE}/1", f"{SITE}/2"):
             record["url"] = url
             record["source"]["schema_org"]["json_ld"] = [{"@context": "https://schema.org"} | data]
-            assert validate(record) == validate_afresh(record), data
+            # Twice, since a hit keeps it looking for templates.
+            assert validate(record) == validate(record) == validate_afresh(record), data
