@@ -30,7 +30,7 @@ XML_TYPES = frozenset({XHTML_TYPE, "application/xml", "text/xml"})
 _XHTML_ROOT = pattern(rb"""<html\s[^<>]*xmlns=["']http://www\.w3\.org/1999/xhtml""")
 _NO_TYPE = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
 _HTML_START = pattern(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
-_SNIFFED_BYTES = 1024
+SNIFFED_BYTES = 1024
 # The HTML standard's "shared declarative refresh steps".
 _REFRESH = pattern(
     r"""\s*(?=[\d.])(?P<delay>\d{0,9})[\d.]*(?:$|(?=[;,\s])\s*[;,]?\s*(?:url\s*=\s*)?"""
@@ -50,14 +50,14 @@ def is_html(headers: Headers, body: bytes | bytearray) -> bool:
     if kind in _HTML_TYPES:
         return True
     sign = _HTML_START if kind in _NO_TYPE else _XHTML_ROOT if kind in XML_TYPES else None
-    return bool(sign and sign.search(body, 0, _SNIFFED_BYTES))
+    return bool(sign and sign.search(body, 0, SNIFFED_BYTES))
 
 
 def is_no_page(status: int, headers: Headers, body: bytearray) -> bool:
     """The `stop_when` of a request for a page."""
     if not body:
         return not may_be_page(status, headers)
-    return len(body) >= _SNIFFED_BYTES and not is_html(headers, body)
+    return len(body) >= SNIFFED_BYTES and not is_html(headers, body)
 
 
 def is_page(status: int, headers: Headers, body: bytes) -> bool:

@@ -9,6 +9,7 @@ from meta_crawler.extract.values.text import tidy
 from meta_crawler.net import images
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import HttpResponse
+from meta_crawler.net.responses import SNIFFED_BYTES
 from meta_crawler.net.urls import host_of
 from meta_crawler.records.types import CheckedImage, Record, new_record
 
@@ -22,7 +23,6 @@ _ESCAPED_NAME = re.compile(r"""\bfilename\*\s*=\s*"?([\w-]*)'[\w-]*'([^;"]+)""",
 _NAME = re.compile(r"""\bfilename\s*=\s*(?:"([^"]+)|([^;"]+))""", re.IGNORECASE)
 _LONGEST_HEADER = 4096
 _LONGEST_NAME = 255
-_SNIFFED_BYTES = 1024
 
 
 def has_enough(headers: Headers, body: bytearray) -> bool:
@@ -34,7 +34,7 @@ def has_enough(headers: Headers, body: bytearray) -> bool:
         return True
     if body.startswith(b"\xff\xd8\xff"):
         return len(body) > images.MOST_HEADER_BYTES or bool(images.dimensions(body))
-    return len(body) >= _SNIFFED_BYTES
+    return len(body) >= SNIFFED_BYTES
 
 
 def file_record(response: HttpResponse) -> Record:
