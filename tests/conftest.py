@@ -2,6 +2,7 @@ import gzip
 import itertools
 import os
 import time
+from collections import Counter
 from contextlib import ExitStack
 
 import pytest
@@ -76,3 +77,10 @@ def pytest_runtest_makereport():
         report.outcome = "failed"
         report.longrepr = f"skipped, although META_TESTS_NO_SKIP is set: {report.longrepr[-1]}"
     return report
+
+
+def pytest_terminal_summary(terminalreporter):
+    """A line for each missing program, rather than for each test that needs it."""
+    skipped = terminalreporter.stats.get("skipped", [])
+    for reason, count in Counter(report.longrepr[-1] for report in skipped).items():
+        terminalreporter.line(f"{reason} ({count} tests)", yellow=True)

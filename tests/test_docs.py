@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import sys
 from pathlib import Path
 
@@ -43,7 +44,15 @@ def test_the_table_of_options_is_true():
 
 
 @pytest.mark.parametrize(
-    "page", ["README.md", "docs/library.md", "docs/options.md", "docs/previews.md", "docs/text.md"]
+    "page",
+    [
+        "README.md",
+        "docs/library.md",
+        "docs/options.md",
+        "docs/previews.md",
+        "docs/text.md",
+        "docs/recipes.md",
+    ],
 )
 def test_python_examples(page):
     examples = blocks(page, "python")
@@ -60,6 +69,25 @@ def test_shell_examples(page, tmp_path):
     assert commands
     ended = run(*SERVE_DEMO, "sh", "-ec", "\n".join(commands), cwd=tmp_path, env=ENV)
     assert ended.status == 0, ended.err
+
+
+def test_the_recipes_for_the_command_line(tmp_path):
+    shutil.copytree(ROOT / "examples/site", tmp_path / "public")
+    # A build names its own address, which must not change with the demo server's port.
+    recipes = [
+        block.replace("--url {url}", "--url http://demo.invalid")
+        for block in blocks("docs/recipes.md", "sh")
+    ]
+    ended = run(*SERVE_DEMO, "sh", "-ec", "".join(recipes), cwd=tmp_path, env=ENV)
+    assert ended.status == 0, ended.err
+    assert {"report.html", "findings.csv", "pages.csv", "out.json"} <= {
+        path.name for path in tmp_path.iterdir()
+    }
+
+    (gate,) = [recipe for recipe in recipes if "--fail-on" in recipe]
+    (tmp_path / "public/visit.html").unlink()
+    ended = run("sh", "-c", gate, cwd=tmp_path, env=ENV)
+    assert (ended.status, "link-broken" in ended.out) == (1, True)
 
 
 def test_the_recipe_for_extending(tmp_path):

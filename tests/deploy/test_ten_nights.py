@@ -20,7 +20,20 @@ from tests.support.site import Reply, page, text
 
 NIGHTS = 10
 SEEDS = os.environ.get("META_TESTS_SEEDS", "1").split(",")
-WORDS = "peat moss sundew curlew heather sedge adder birch reed snipe alder fen".split()
+WORDS = [
+    "peat",
+    "moss",
+    "sundew",
+    "curlew",
+    "heather",
+    "sedge",
+    "adder",
+    "birch",
+    "reed",
+    "snipe",
+    "alder",
+    "fen",
+]
 
 
 def cron_command(marker, urls):
