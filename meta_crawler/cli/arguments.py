@@ -4,12 +4,14 @@ import argparse
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
+from pathlib import Path
 from typing import Any, NoReturn
 
 from meta_crawler.errors import OptionError
 from meta_crawler.options import parsers
 from meta_crawler.options.table import OPTIONS, WORD_LISTS, read_values
 
+_LOGIN = re.compile(r"[^/\\:]{2,}:.*@")
 # A parser, or a group of its flags.
 Flags = argparse._ActionsContainer
 
@@ -27,6 +29,13 @@ class ArgumentParser(argparse.ArgumentParser):
             if meant := get_close_matches(unknown[1], flags, n=1):
                 raise OptionError(f"unknown option {unknown[1]}: did you mean {meant[0]}?")
         raise OptionError(f"{message} (see {self.prog} --help)")
+
+
+def file_named(name: str) -> Path:
+    # It is not repeated, as it may hold a password.
+    if "://" in name or (_LOGIN.match(name) and not Path(name).exists()):
+        raise OptionError("a URL stands where a file is wanted: crawl or download it first")
+    return Path(name)
 
 
 def new_parser(prog: str, description: str, epilog: str | None = None) -> ArgumentParser:

@@ -17,12 +17,11 @@ from meta_crawler.audit.policy import Policy
 from meta_crawler.audit.redirect_map import Move, outcomes, read_redirect_map
 from meta_crawler.audit.rules import SEVERITIES
 from meta_crawler.audit.sections import audit_sections, audit_summary
-from meta_crawler.cli.arguments import ArgumentParser
+from meta_crawler.cli.arguments import ArgumentParser, file_named
 from meta_crawler.cli.audit_arguments import (
     audit_parser,
     check_outputs,
     chosen_policy,
-    file_named,
     mention,
     without_cycle_collection,
 )
@@ -110,9 +109,11 @@ def _parser() -> ArgumentParser:
         help="a URL to crawl, a build folder, a saved page, or a crawl's file or files",
     )
     parser.add_argument("--url", help="where the folder or the saved page is served")
-    parser.add_argument("--csv", type=Path, metavar="PATH", help="also write the findings as CSV")
     parser.add_argument(
-        "--pages-csv", type=Path, metavar="PATH", help="also write a row for each URL as CSV"
+        "--csv", type=file_named, metavar="PATH", help="also write the findings as CSV"
+    )
+    parser.add_argument(
+        "--pages-csv", type=file_named, metavar="PATH", help="also write a row for each URL as CSV"
     )
     parser.add_argument(
         "--fail-on", choices=SEVERITIES, help="exit with 1 on a finding this grave or graver"

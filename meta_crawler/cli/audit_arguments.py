@@ -3,7 +3,6 @@
 import argparse
 import gc
 import math
-import re
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -13,11 +12,10 @@ from pathlib import Path
 from meta_crawler.audit.output.files import check_target
 from meta_crawler.audit.policy import Policy, policy_of
 from meta_crawler.audit.rules import Thresholds
-from meta_crawler.cli.arguments import ArgumentParser
+from meta_crawler.cli.arguments import ArgumentParser, file_named
 from meta_crawler.errors import OptionError
 from meta_crawler.terminal.messages import printable
 
-_LOGIN = re.compile(r"[^/\\:]{2,}:.*@")
 _OUTPUTS = {"html": (".html", ".htm"), "csv": (".csv",), "pages_csv": (".csv",)}
 
 
@@ -35,7 +33,9 @@ def without_cycle_collection() -> Iterator[None]:
 
 def audit_parser(command: str, description: str) -> ArgumentParser:
     parser = ArgumentParser(prog=f"meta-crawler {command}", description=description)
-    parser.add_argument("--html", type=Path, metavar="PATH", help="also write a report to PATH")
+    parser.add_argument(
+        "--html", type=file_named, metavar="PATH", help="also write a report to PATH"
+    )
     parser.add_argument("--json", action="store_true", help="print JSON, for programs")
     parser.add_argument("--all", action="store_true", help="list every page of every finding")
     add_list(parser, "--disable", "RULES", "rules to switch off, such as noindex or 'og-*'")
@@ -81,13 +81,6 @@ def chosen_policy(arguments: argparse.Namespace) -> Policy:
         if (least := values[f"{name}_min"]) > (most := values[f"{name}_max"]):
             raise OptionError(f"--{name}-min ({least}) is above --{name}-max ({most})")
     return policy_of(Thresholds(**values), arguments.disable)
-
-
-def file_named(name: str) -> Path:
-    # It is not repeated, as it may hold a password.
-    if "://" in name or (_LOGIN.match(name) and not Path(name).exists()):
-        raise OptionError("a URL stands where a file is wanted: crawl or download it first")
-    return Path(name)
 
 
 def check_outputs(arguments: argparse.Namespace, inputs: list[Path]) -> None:

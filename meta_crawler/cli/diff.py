@@ -10,12 +10,12 @@ from meta_crawler.audit.findings import Audit
 from meta_crawler.audit.nights import Night, Timeline
 from meta_crawler.audit.output import json_output
 from meta_crawler.audit.output.text_output import print_sections
+from meta_crawler.cli.arguments import file_named
 from meta_crawler.cli.audit_arguments import (
     add_list,
     audit_parser,
     check_outputs,
     chosen_policy,
-    file_named,
     mention,
     without_cycle_collection,
 )

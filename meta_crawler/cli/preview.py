@@ -4,10 +4,15 @@ import asyncio
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
 
 from meta_crawler.api.previews.previewer import TIMEOUT_SECONDS, Previewer
-from meta_crawler.cli.arguments import add_options, given_options, given_settings, new_parser
+from meta_crawler.cli.arguments import (
+    add_options,
+    file_named,
+    given_options,
+    given_settings,
+    new_parser,
+)
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import as_keywords
 from meta_crawler.options.table import PageKeywords
@@ -22,7 +27,7 @@ _MOST_WAITING = 10_000
 def run(argv: list[str]) -> int:
     parser = new_parser("meta-crawler preview", _DESCRIPTION)
     parser.add_argument("links", metavar="URL", nargs="*", help="a link of any kind")
-    parser.add_argument("--url-file", dest="file", type=Path, help="a list or CSV of links")
+    parser.add_argument("--url-file", dest="file", type=file_named, help="a list or CSV of links")
     parser.add_argument(
         "--timeout", type=float, default=TIMEOUT_SECONDS, help="seconds for a link (default: 10)"
     )

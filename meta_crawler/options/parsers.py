@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
 from meta_crawler.extract.selectors import check_selector
-from meta_crawler.net.start_urls import StartUrl, split_urls, start_url
+from meta_crawler.net.start_urls import StartUrl, has_web_scheme, split_urls, start_url
 
 # A phrase that starts with this is a regular expression.
 PATTERN_PREFIX = "regex:"
@@ -48,6 +48,9 @@ def one_of(*choices: str) -> Callable[[object], str]:
 def path(value: object) -> Path:
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise ValueError(f"must be a path, not {value!r}")
+    if has_web_scheme(str(value)):
+        # Not quoted: as a path it would lose a slash, and then its password would show.
+        raise ValueError("must be a path, not a URL: download the file first")
     return Path(value).expanduser().absolute()
 
 

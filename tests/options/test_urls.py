@@ -140,3 +140,9 @@ def test_any_sitemap_gives_text_or_a_clear_error(content, cut):
 def test_a_sitemap_with_a_bare_ampersand_keeps_its_urls_whole():
     listed = read_sitemap(f"<urlset><url><loc>{B}&q=2&amp;r=3</loc></url></urlset>".encode())
     assert listed.pages == [f"{B}&q=2&r=3"]
+
+
+@pytest.mark.parametrize("command", ["crawl", "preview", "audit"])
+def test_a_url_in_place_of_a_file_is_refused_without_its_password(run, command):
+    ended = run(command, "--url-file", "http://bob:s3cret@127.0.0.1:9/urls.txt")
+    assert (ended.status, "a URL" in ended.err, "s3cret" in ended.err) == (2, True, False)
