@@ -31,10 +31,14 @@ class ArgumentParser(argparse.ArgumentParser):
         raise OptionError(f"{message} (see {self.prog} --help)")
 
 
+class _BadValueError(OptionError, argparse.ArgumentTypeError):
+    """argparse shows this kind's own message, and any other's with the value."""
+
+
 def file_named(name: str) -> Path:
     # It is not repeated, as it may hold a password.
     if "://" in name or (_LOGIN.match(name) and not Path(name).exists()):
-        raise OptionError("a URL stands where a file is wanted: crawl or download it first")
+        raise _BadValueError("a URL stands where a file is wanted: crawl or download it first")
     return Path(name)
 
 

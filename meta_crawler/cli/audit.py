@@ -102,6 +102,7 @@ def _moves(arguments: argparse.Namespace, *, is_crawl: bool) -> list[Move]:
 
 def _parser() -> ArgumentParser:
     parser = audit_parser("audit", "List what is wrong with a site.")
+    parser.usage = "%(prog)s SITE ... [options]"
     parser.add_argument(
         "files",
         nargs="*",

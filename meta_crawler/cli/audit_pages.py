@@ -10,7 +10,7 @@ import orjson
 
 from meta_crawler.audit.findings import Audit
 from meta_crawler.audit.rules import TRAITS
-from meta_crawler.cli.audit_arguments import file_named
+from meta_crawler.cli.arguments import file_named
 from meta_crawler.errors import OptionError, PageError
 from meta_crawler.records.types import Record
 
