@@ -2,8 +2,6 @@
 
 from typing import Any, ClassVar, cast
 
-from itemadapter import ItemAdapter
-
 from meta_crawler.crawling.context import Component
 from meta_crawler.extract import steps
 from meta_crawler.extract.document import Document
@@ -25,7 +23,7 @@ class StepPipeline(Component):
     def process_item(self, item: Any) -> Any:
         page = page_in_pipelines.get()
         if page is not None and page.document and (item is page or is_record(item)):
-            self.fill(page.document, cast(Record, ItemAdapter(item)))
+            self.fill(page.document, cast(Record, item))
         return item
 
     def fill(self, document: Document, record: Record) -> None:

@@ -17,16 +17,34 @@ from meta_crawler.net.start_urls import looks_like_url
 from meta_crawler.net.static_host import StaticHost
 from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file import SUFFIX
+from meta_crawler.records.site_file.spool import is_spool
 
 if TYPE_CHECKING:
     from scrapy.settings import Settings
 
+# Components that an audit can do without, by the setting that lists them.
+_Unused = dict[str, list[str]]
 # Rules judge what a page declares.
-_UNUSED_PIPELINES = (
-    "meta_crawler.pipelines.ContentPipeline",
-    "meta_crawler.pipelines.MergePipeline",
-)
-_TEMPORARY_FEED = {"format": "duckdb", "batch_item_count": 0, "is_temporary": True}
+_FOR_WHOLE_RECORDS: _Unused = {
+    "ITEM_PIPELINES": [
+        "meta_crawler.pipelines.ContentPipeline",
+        "meta_crawler.pipelines.MergePipeline",
+    ]
+}
+_FOR_FEEDS: _Unused = {"EXTENSIONS": ["meta_crawler.crawling.feeds.preflight.Preflight"]}
+# It takes a setting to see Scrapy's own figures, or to give these others any work.
+_FOR_SETTINGS: _Unused = {
+    "EXTENSIONS": [
+        "scrapy.extensions.corestats.CoreStats",
+        "scrapy.extensions.logcount.LogCount",
+        "scrapy.extensions.logstats.LogStats",
+        "scrapy.extensions.memusage.MemoryUsage",
+    ],
+    "DOWNLOADER_MIDDLEWARES": [
+        "scrapy.downloadermiddlewares.httpcache.HttpCacheMiddleware",
+        "scrapy.downloadermiddlewares.stats.DownloaderStats",
+    ],
+}
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
 _NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state")
 
@@ -66,7 +84,7 @@ def static_host(arguments: argparse.Namespace) -> StaticHost | None:
 
 @contextmanager
 def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[Path]:
-    """The site file of the URLs or the folder. Raises the crawl's error.
+    """The site file of the URLs or the folder, or else its spool. Raises the crawl's error.
 
     Unless `whole_records` are wanted or a feed keeps them, they hold only what pages declare.
     """
@@ -75,35 +93,36 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
         raise OptionError("--url is for a folder or a saved page: a URL to crawl needs no flag")
     options = given_options(arguments) | {"url": host.url if host else arguments.files or None}
 
-    from meta_crawler.crawling import runner, wiring
+    from meta_crawler.crawling import runner
 
     overrides = _settings(arguments, host) | ({"META_SUMMARY": False} if arguments.quiet else {})
     settings = runner.settings_with_outputs(overrides, arguments.output, arguments.overwrite_output)
     feeds = settings.getdict("FEEDS")
     if "stdout:" in feeds:
         raise OptionError("the findings go to standard output: give the records a file")
-    if not (whole_records or feeds or arguments.write_file):
-        pipelines = settings.getdict("ITEM_PIPELINES") | dict.fromkeys(_UNUSED_PIPELINES)
-        settings.set("ITEM_PIPELINES", pipelines, priority="cmdline")
+    if not (feeds or arguments.write_file):
+        _leave_out(settings, _FOR_FEEDS if whole_records else _FOR_FEEDS | _FOR_WHOLE_RECORDS)
+    if not given_settings(arguments):
+        _leave_out(settings, _FOR_SETTINGS)
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         kept = (Path(name).expanduser() for name in feeds if _is_local_site_file(name))
         if not (site_file := next(kept, None)):
-            site_file = Path(temporary, f"site{SUFFIX}")
-            wiring.install(settings, {"FEEDS": {site_file.as_uri(): _TEMPORARY_FEED}})
+            site_file = Path(temporary)
+            settings.set("META_SPOOL", temporary, priority="cmdline")
         _crawl(settings, options)
         yield site_file
 
 
 @contextmanager
 def followed(urls: Sequence[str], arguments: argparse.Namespace) -> Iterator[Path]:
-    """A site file of these URLs alone, each followed to its end on whatever host that is."""
+    """The spool of these URLs alone, each followed to its end on whatever host that is."""
     from meta_crawler.api.crawls import MetaCrawler
 
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
-        listed, site_file = Path(temporary, "urls.txt"), Path(temporary, f"site{SUFFIX}")
+        listed, spool = Path(temporary, "urls.txt"), Path(temporary, "spool")
         listed.write_text("\n".join(urls), encoding="utf-8")
         settings = _settings(arguments, static_host(arguments)) | {
-            "FEEDS": {site_file.as_uri(): _TEMPORARY_FEED},
+            "META_SPOOL": str(spool),
             "ROBOTSTXT_OBEY": False,
             "META_CHECK_FILES": False,
         }
@@ -111,11 +130,15 @@ def followed(urls: Sequence[str], arguments: argparse.Namespace) -> Iterator[Pat
             # In a process of its own, since Scrapy runs only once in each.
             deque(MetaCrawler(url_file=listed, settings=settings), maxlen=0)
         except PageError:
-            # That no URL could be read is a finding here, and the records were kept aside.
-            if not (kept := list(Path(temporary).glob(f"site.*{SUFFIX}"))):
+            # That no URL could be read is a finding here.
+            if not is_spool(spool):
                 raise
-            site_file = kept[0]
-        yield site_file
+        yield spool
+
+
+def _leave_out(settings: "Settings", unused: _Unused) -> None:
+    for name, paths in unused.items():
+        settings.set(name, settings.getdict(name) | dict.fromkeys(paths), priority="cmdline")
 
 
 def _outputs(arguments: argparse.Namespace) -> list[str]:

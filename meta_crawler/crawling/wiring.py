@@ -12,18 +12,14 @@ from meta_crawler.crawling import site_file, stock
 from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.frontier.local import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
+from meta_crawler.crawling.quick_signals import QuickSignals
 from meta_crawler.crawling.rendering.engines import components_for
 from meta_crawler.errors import OptionError, ServiceError
 from meta_crawler.options.table import Options
 from meta_crawler.records.types import timestamp
 
-_COMPONENT_LISTS = (
-    "DOWNLOADER_MIDDLEWARES",
-    "SPIDER_MIDDLEWARES",
-    "ITEM_PIPELINES",
-    "EXTENSIONS",
-    "FEED_EXPORTERS",
-)
+_ORDERED_LISTS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
+_COMPONENT_LISTS = (*_ORDERED_LISTS, "FEED_EXPORTERS")
 _NUMBER_SETTINGS = {
     "DOWNLOAD_TIMEOUT": r"(?=.*[1-9])\d*\.?\d+",
     "DOWNLOAD_MAXSIZE": r"\d+",
@@ -32,6 +28,7 @@ _NUMBER_SETTINGS = {
 
 
 def prepare(crawler: Crawler, options: Options) -> CrawlContext:
+    crawler.signals = QuickSignals(crawler)
     settings = crawler.settings
     # Below the project's own priority: for a program that runs the spider with other settings.
     settings.setmodule(project, priority="addon")
@@ -43,6 +40,7 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     if options.write_file:
         _add_feed(settings, options)
     install(settings, site_file.components_for(settings, options))
+    _forget_those_set_to_none(settings)
     stock.switch_off(settings)
     install(settings, stock.REPLACED)
     _guard_remote_storages(settings)
@@ -59,6 +57,16 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
 def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) -> None:
     for name, ours in components.items():
         settings.set(name, {**ours, **settings.getdict(name)}, priority="cmdline")
+
+
+def _forget_those_set_to_none(settings: Settings) -> None:
+    """Scrapy would import them, to see whether another path names the same class."""
+    for name in _ORDERED_LISTS:
+        given, base = settings[name], settings[f"{name}_BASE"]
+        for path in [path for path in given if given[path] is None]:
+            if path in base or path in getattr(project, name):
+                del given[path]
+                base.pop(path, None)
 
 
 def _guard_remote_storages(settings: Settings) -> None:

@@ -1,7 +1,9 @@
 """What a site file adds to the downloader and the pipelines."""
 
 from functools import cached_property
+from typing import Any
 
+import orjson
 from scrapy import Request
 from scrapy.http import Response
 
@@ -9,7 +11,7 @@ from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.recorder import SiteRecorder, recorder_of
 from meta_crawler.errors import PageError, RobotsError
-from meta_crawler.items import page_in_pipelines
+from meta_crawler.items import is_record, page_in_pipelines
 from meta_crawler.net import responses
 from meta_crawler.net.urls import origin_of
 from meta_crawler.records.completeness import FORBIDDEN
@@ -68,4 +70,13 @@ class OutlinePipeline(_Hook):
     def process_item(self, item: object) -> object:
         if page := page_in_pipelines.get():
             self.recorder.read(page)
+        return item
+
+
+class SpoolPipeline(_Hook):
+    """The last pipeline, where no feed hands the records to the recorder."""
+
+    def process_item(self, item: Any) -> Any:
+        if (page := page_in_pipelines.get()) and is_record(item):
+            self.recorder.add_record(page, orjson.dumps(dict(item), default=str))
         return item

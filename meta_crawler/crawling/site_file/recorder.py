@@ -3,7 +3,7 @@
 from functools import cached_property
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, cast
+from typing import TYPE_CHECKING, Any, cast
 
 import orjson
 from scrapy import signals as scrapy_signals
@@ -18,15 +18,17 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file import page_facts
 from meta_crawler.crawling.site_file.checks import Checker
 from meta_crawler.crawling.site_file.page_links import LinkReader
-from meta_crawler.crawling.site_file.storage import SiteFileStorage
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError
 from meta_crawler.items import MetaItem
 from meta_crawler.net.urls import without_fragment
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
-from meta_crawler.records.site_file.spool import Spool
+from meta_crawler.records.site_file.spool import Spool, is_spool
 from meta_crawler.records.site_file.writer import write_site_file
 from meta_crawler.records.types import Record
+
+if TYPE_CHECKING:
+    from meta_crawler.crawling.site_file.storage import SiteFileStorage
 
 
 class SiteRecorder(Component):
@@ -34,6 +36,7 @@ class SiteRecorder(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
+        self._spool_wanted_in: str | None = crawler.settings["META_SPOOL"]
         self._beside: SiteFileStorage | None = None
         self._temporary: TemporaryDirectory[str] | None = None
         # What was read from each page that is still on its way through the pipelines.
@@ -48,15 +51,18 @@ class SiteRecorder(Component):
         crawler.signals.connect(self._clean_up, scrapy_signals.engine_stopped)
 
     def _note_feeds(self, slots: list[FeedSlot]) -> None:
+        from meta_crawler.crawling.site_file.storage import SiteFileStorage
+
         storages = (slot.storage for slot in slots)
         self._beside = next((each for each in storages if isinstance(each, SiteFileStorage)), None)
 
     @cached_property
     def log(self) -> UrlLog:
-        if not (self._beside and (folder := self._beside.scratch_folder())):
+        folder = self._spool_wanted_in or (self._beside and self._beside.scratch_folder())
+        if not folder:
             self._temporary = TemporaryDirectory(prefix="meta-crawler-")
-            folder = Path(self._temporary.name).resolve()
-        return UrlLog(self.crawl, Spool(folder))
+            folder = self._temporary.name
+        return UrlLog(self.crawl, Spool(Path(folder).resolve()))
 
     @cached_property
     def _links(self) -> LinkReader:
@@ -116,6 +122,11 @@ class SiteRecorder(Component):
 
     def _note_end(self, reason: str) -> None:
         self._is_cut_short = reason.startswith("closespider_")
+        if self._spool_wanted_in:
+            try:
+                self._close_spool()
+            except OSError as error:
+                self.crawl.fail(_unwritable(error))
 
     @cached_property
     def site_file(self) -> Path | None:
@@ -124,13 +135,18 @@ class SiteRecorder(Component):
         if not (outcome.is_whole or outcome.records):
             return None
         try:
-            return self._write()
+            self._close_spool()
+            path = self.log.spool.folder / "site.duckdb"
+            write_site_file(self.log.spool, self.log.crawled_at, path)
         except OSError as error:
             self.crawl.fail(_unwritable(error))
             return None
+        return path
 
-    def _write(self) -> Path:
+    def _close_spool(self) -> None:
         crawl, log = self.crawl, self.log
+        if is_spool(log.spool.folder):
+            return
         if self._is_cut_short or crawl.frontier.is_full():
             log.cut_by.add("limit")
         if crawl.outcome.total("cut_by_trap_guard"):
@@ -146,9 +162,7 @@ class SiteRecorder(Component):
             "sitemaps_read": has_sitemaps and crawl.outcome.is_whole and "limit" not in log.cut_by,
         }
         log.spool.add("crawls", row)
-        path = log.spool.folder / "site.duckdb"
-        write_site_file(log.spool, log.crawled_at, path)
-        return path
+        log.spool.close()
 
     def _clean_up(self) -> None:
         if self._temporary:

@@ -7,7 +7,6 @@ from typing import Any
 
 from scrapy.crawler import Crawler
 
-from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.errors import CrawlFileError, OutputError
@@ -22,13 +21,6 @@ class SiteFileStorage(FileStorage):
         if feed_options["format"] != FORMAT or feed_options.get("postprocessing"):
             return FileStorage.from_crawler(crawler, uri, feed_options=feed_options)
         return super().from_crawler(crawler, uri, feed_options=feed_options)
-
-    def __init__(self, crawl: CrawlContext, uri: str, feed_options: Mapping[str, Any]) -> None:
-        super().__init__(crawl, uri, feed_options)
-        self._is_temporary = feed_options.get("is_temporary", False)
-
-    def describe(self, count: int) -> str | None:
-        return None if self._is_temporary else super().describe(count)
 
     def scratch_folder(self) -> Path | None:
         """None unless this crawl holds the file's lock."""

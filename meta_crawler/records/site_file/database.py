@@ -36,8 +36,12 @@ def quoted(text: object) -> str:
 
 
 @contextmanager
-def sandbox(scratch: Path, files: Sequence[Path] = ()) -> Iterator[Connection]:
-    with closing(duckdb.connect(config=_SETTINGS)) as db:
+def sandbox(
+    scratch: Path, files: Sequence[Path], *, is_small: bool = False
+) -> Iterator[Connection]:
+    """On a job that `is_small`, more threads than one would only wait for each other."""
+    settings = _SETTINGS | {"threads": 1} if is_small else _SETTINGS
+    with closing(duckdb.connect(config=settings)) as db:
         db.execute(f"""
             SET enable_progress_bar = false;
             SET temp_directory = {quoted(scratch / "spill")};
@@ -66,9 +70,10 @@ def _with_logs(files: Sequence[Path]) -> list[str]:
     return [f"{file.resolve()}{ending}" for file in files for ending in endings]
 
 
-def create(db: Connection, path: Path, alias: str) -> None:
-    """Attach a new, empty site file."""
-    db.execute(f"ATTACH {quoted(path)} AS {alias} (TYPE duckdb, {_NEW_FILE}); USE {alias}")
+def create(db: Connection, path: Path | None, alias: str) -> None:
+    """Attach a new, empty site file. Without a path, it is only the tables, in memory."""
+    options = f"(TYPE duckdb, {_NEW_FILE})" if path else ""
+    db.execute(f"ATTACH {quoted(path or ':memory:')} AS {alias} {options}; USE {alias}")
     db.execute(f"BEGIN; CREATE TABLE {FORMAT_TABLE} AS SELECT {FORMAT_VERSION} AS version")
     for table, columns in TABLES.items():
         declared = (
@@ -76,7 +81,7 @@ def create(db: Connection, path: Path, alias: str) -> None:
             for name, kind in columns.items()
         )
         db.execute(f"CREATE TABLE {table} ({', '.join(declared)})")
-    for view, query in VIEWS.items():
+    for view, query in VIEWS.items() if path else ():
         db.execute(f"CREATE VIEW {view} AS {query}")
     db.execute("COMMIT; USE memory")
 

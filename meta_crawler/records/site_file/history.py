@@ -1,4 +1,4 @@
-"""Open any mix of site files and JSON feeds as the same tables."""
+"""Open any mix of site files, JSON feeds and spools as the same tables."""
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
@@ -15,7 +15,14 @@ from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.records.site_file import SUFFIX, database, reach, selection
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.record_rows import spool_feed
-from meta_crawler.records.site_file.spool import Spool, stored_time
+from meta_crawler.records.site_file.spool import (
+    Spool,
+    is_small_spool,
+    is_spool,
+    rows_of,
+    stored_time,
+)
+from meta_crawler.records.site_file.tables import TABLES
 from meta_crawler.records.site_file.writer import load_spool
 
 
@@ -50,9 +57,10 @@ class History:
     The view `readings` has the file, crawled_at, start_url and key of each page that was read.
     """
 
-    def __init__(self, db: Connection, folder: Path, apart: bool) -> None:
+    def __init__(self, db: Connection, folder: Path, apart: bool, *, derive: bool) -> None:
         self.db = db
         self.folder = folder
+        self._derive = derive
         rows = db.execute(f"""
             SELECT list(file ORDER BY file), crawled_at, start_url, bool_or(finished),
                 sum(records), sum(readable), min(failure)
@@ -74,7 +82,7 @@ class History:
         chosen = [
             (file, stored_time(run.crawled_at), run.start_url) for run in runs for file in run.files
         ]
-        selection.build(self.db, self.folder, name, chosen, carried)
+        selection.build(self.db, self.folder, name, chosen, carried, derive=self._derive)
         [(has_links, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
             WITH crawls AS (FROM {name}.crawls)
             SELECT ({reach.HAS_LINKS}), flatten(list(cut_by)),
@@ -104,10 +112,12 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
     Raises CrawlFileError, also for damage that comes to light while the tables are read.
     """
     site_files = list(filter(_is_site_file, paths))
+    spooled = [rows_of(path, table) for path in filter(is_spool, paths) for table in TABLES]
+    is_small = all(map(is_small_spool, paths))
     names = " or ".join(map(str, paths))
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         folder = Path(temporary).resolve()
-        with database.sandbox(folder, site_files) as db:
+        with database.sandbox(folder, site_files + spooled, is_small=is_small) as db:
             try:
                 aliases: dict[Path, str] = {}
                 unnamed = count(1)
@@ -117,10 +127,12 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
                         continue
                     if path in site_files:
                         database.attach(db, path, alias)
+                    elif is_spool(path):
+                        _attach_spool(db, path.resolve(), folder / alias)
                     else:
                         _load_feed(db, path, folder / alias, count(1) if apart else unnamed)
                 selection.unite(db, [aliases[path.resolve()] for path in paths])
-                history = History(db, folder, apart)
+                history = History(db, folder, apart, derive=bool(spooled))
                 _require_records(history.runs, paths, apart)
                 yield history
             except duckdb.ProgrammingError:
@@ -137,18 +149,23 @@ def _is_site_file(path: Path) -> bool:
 
 
 def _load_feed(db: Connection, feed: Path, folder: Path, unnamed: Iterator[int]) -> None:
-    """Attach it under the name of `folder`, as a site file there."""
+    """Attach it under the name of `folder`, in which it is spooled."""
     try:
         with closing(Spool(folder)) as spool:
             spool_feed(spool, feed, unnamed)
     except OSError as error:
         raise OutputError(f"cannot write temporary files in {folder}: {error.strerror}") from None
-    database.create(db, folder.with_suffix(SUFFIX), folder.name)
     try:
-        load_spool(db, spool, folder.name)
+        _attach_spool(db, folder, folder)
     except duckdb.InvalidInputException as error:
         raise database.unreadable(str(feed), error) from None
     shutil.rmtree(folder)
+
+
+def _attach_spool(db: Connection, spool: Path, place: Path) -> None:
+    """Under the name of `place`, which is where its tables go if they are large."""
+    database.create(db, None if is_small_spool(spool) else place.with_suffix(SUFFIX), place.name)
+    load_spool(db, spool, place.name)
 
 
 def _require_records(runs: Sequence[Run], paths: Sequence[Path], apart: bool) -> None:

@@ -15,6 +15,8 @@ UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
 
 _BUFFER_BYTES = 256 * 1024
 _MOST_REMEMBERED = 300_000
+_SMALL_BYTES = 64 * 2**20
+_LONGEST_ROW = "longest-row"
 
 
 class Spool:
@@ -23,13 +25,10 @@ class Spool:
     def __init__(self, folder: Path) -> None:
         folder.mkdir(exist_ok=True)
         self.folder = folder
-        self.longest_row = 0
         self.error: OSError | None = None
         self._shared_ids: set[int] = set()
-        self._files = {table: self.path_of(table).open("ab", _BUFFER_BYTES) for table in TABLES}
-
-    def path_of(self, table: str) -> Path:
-        return self.folder / f"{table}.jsonl"
+        self._longest_row = 0
+        self._files = {table: rows_of(folder, table).open("ab", _BUFFER_BYTES) for table in TABLES}
 
     def add(self, table: str, row: Mapping[str, Any]) -> None:
         """A column that the row leaves out is null."""
@@ -47,8 +46,8 @@ class Spool:
         return number
 
     def _write(self, table: str, line: bytes) -> None:
-        if len(line) > self.longest_row:
-            self.longest_row = len(line)
+        if len(line) > self._longest_row:
+            self._longest_row = len(line)
         try:
             self._files[table].write(line)
         except OSError as error:
@@ -59,6 +58,24 @@ class Spool:
             file.close()
         if self.error:
             raise self.error
+        (self.folder / _LONGEST_ROW).write_text(str(self._longest_row))
+
+
+def rows_of(folder: Path, table: str) -> Path:
+    return folder / f"{table}.jsonl"
+
+
+def is_spool(path: Path) -> bool:
+    """Whether it is the folder of a spool that was closed."""
+    return (path / _LONGEST_ROW).is_file()
+
+
+def is_small_spool(path: Path) -> bool:
+    return is_spool(path) and sum(file.stat().st_size for file in path.iterdir()) <= _SMALL_BYTES
+
+
+def longest_row(folder: Path) -> int:
+    return int((folder / _LONGEST_ROW).read_text())
 
 
 class RunRows(NamedTuple):

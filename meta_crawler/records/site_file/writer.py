@@ -10,7 +10,7 @@ import duckdb
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.site_file import database, selection
 from meta_crawler.records.site_file.database import Connection, quoted
-from meta_crawler.records.site_file.spool import Spool
+from meta_crawler.records.site_file.spool import Spool, is_small_spool, longest_row, rows_of
 from meta_crawler.records.site_file.tables import SHARED_TABLES, TABLES
 
 # To read a block is to check it. A longer history is checked only as its nights are used.
@@ -20,9 +20,9 @@ _MOST_BYTES_VERIFIED = 100 * 2**20
 def write_site_file(spool: Spool, crawled_at: datetime, path: Path) -> None:
     """Make a site file of the spooled crawl. Raises OSError."""
     spool.close()
-    with _writing(spool.folder, [path]) as db:
+    with _writing(spool.folder, [path], is_small=is_small_spool(spool.folder)) as db:
         database.create(db, path.resolve(), "site")
-        load_spool(db, spool, "site")
+        load_spool(db, spool.folder, "site")
         _derive(db, spool.folder, crawled_at)
 
 
@@ -56,9 +56,9 @@ def count_records(path: Path, scratch: Path) -> int:
 
 
 @contextmanager
-def _writing(scratch: Path, files: list[Path]) -> Iterator[Connection]:
+def _writing(scratch: Path, files: list[Path], *, is_small: bool = False) -> Iterator[Connection]:
     try:
-        with database.sandbox(scratch, files) as db:
+        with database.sandbox(scratch, files, is_small=is_small) as db:
             yield db
             db.execute("CHECKPOINT site")
     except (duckdb.Error, CrawlFileError) as error:
@@ -82,14 +82,14 @@ def _insert(db: Connection, alias: str, table: str, rows: str) -> None:
     db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
 
 
-def load_spool(db: Connection, spool: Spool, alias: str) -> None:
+def load_spool(db: Connection, spool: Path, alias: str) -> None:
     for table, columns in TABLES.items():
-        path = spool.path_of(table)
+        path = rows_of(spool, table)
         if path.stat().st_size:
-            _insert(db, alias, table, read_rows(path, columns, spool.longest_row))
+            _insert(db, alias, table, read_rows(path, columns, longest_row(spool)))
 
 
-def read_rows(path: Path, columns: dict[str, str], longest_row: int) -> str:
+def read_rows(path: Path, columns: dict[str, str], longest: int) -> str:
     types = ", ".join(f"{name}: {quoted(kind)}" for name, kind in columns.items())
     return f"""read_json({quoted(path)}, format = 'newline_delimited', columns = {{{types}}},
-                         maximum_object_size = {max(longest_row + 1, 1 << 20)})"""
+                         maximum_object_size = {max(longest + 1, 1 << 20)})"""
