@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
-from turbohtml import Element, Node
+from turbohtml import Element, Node, Text
 
 from meta_crawler.extract.content import signatures
 from meta_crawler.extract.content.byline_names import (
+    PROFILE,
     Byline,
     is_credit_for_another,
     lead_in,
@@ -15,8 +16,14 @@ from meta_crawler.extract.content.byline_names import (
 )
 from meta_crawler.extract.content.labels import label_of
 from meta_crawler.extract.content.nearby import Line, Nearby, Search, lines_after
-from meta_crawler.extract.content.ownership import is_the_pages, subheading_over
+from meta_crawler.extract.content.ownership import (
+    follows_title,
+    is_among_particulars,
+    is_the_pages,
+    subheading_over,
+)
 from meta_crawler.extract.content.regions import names_of
+from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import AUTHOR_LABEL, is_personal_name, is_user_name
 from meta_crawler.extract.values.text import distinct, squash, tidy
 from meta_crawler.patterns import pattern
@@ -35,16 +42,25 @@ _PLAIN_MARK = pattern(
     r"(?:(?:entry|post|article|artikel|story|news|blog|meta|byline|header|info|\w\w?)[-_]+)*"
     r"(?:authors?|autor(?:en)?|auteur)(?:[-_]*(?:names?|link|info|line|wrapper))?"
 )
-_PROFILE = pattern(
-    r"/(?:authors?|autor(?:e[ns]?|i|innen)?|auteurs?|writers?|journalists?|contributors?|by"
-    r"|redakt\w+|members?|users?)/[^/]"
+_WRITERS_CLASS = pattern(
+    r"(?<![a-z])(?:writer|reporter|contributor|creator|verfasser|redakteur|journalist"
+    r"|by-line|(?:posted|written|created)[-_]?by)(?![a-z])"
 )
-_LABEL = pattern(rf"{AUTHOR_LABEL}|posted by ")
+# A byline in Spanish, Italian and French, and a firm or a speciality elsewhere.
+_SIGNATURE_CLASS = pattern(r"firma|signature")
+_WRITERS_ICON = pattern(r"(?:fa|icon|glyphicon|bi)-(?:user|person)(?![a-z])")
+_LABEL = pattern(rf"{AUTHOR_LABEL}|(?:posted|reporting) by ")
+_FULL_NAME = pattern(r"[A-ZÀ-Ž]\S+ (?:\w{2,3} )?[A-ZÀ-Ž]")
+_OTHER_WORKS = pattern(
+    r"(?:further|recommended) reading|works cited|references|sources|bibliogra|see also|literatur"
+    r"|quellen|buchtipp|zum weiterlesen|références|referencias|fuentes"
+)
 _ACRONYM = pattern(r"(?<!\S)(?!II)[A-Z]{3,}\d* ")
 _DATE_AFTER = pattern(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
 _LONGEST_NAME = 50
+_LEVELS_OF_HINT = 2
 
 
 def find_byline(nearby: Nearby, search: Search) -> Byline | None:
@@ -93,11 +109,13 @@ def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     yield announced
     yield _marked(_hints(nearby))
     yield _marked(around.further_off(_AUTHOR_MARKS))
+    yield signatures.in_heading_or_deck(nearby)
     yield _labelled(nearby)
     if search is Search.MARKED:
         return
     yield signatures.beside_date(nearby)
     yield signatures.under_text(nearby)
+    yield signatures.in_biography(nearby)
     yield signatures.agencies(nearby)
 
 
@@ -106,9 +124,15 @@ def _signs_the_page(names: list[str], node: Node, nearby: Nearby) -> bool:
         return False
     if squash(names[0]) == squash(nearby.heading):
         return False
+    if type(node) is Text and is_among_particulars(node, nearby):
+        return False
+    if follows_title(node) and nearby.is_below_text(node):
+        return False
     over = subheading_over(node, nearby)
-    is_teaser = over and over.select_one("a[href]") and names[0] not in over.text
-    return not is_teaser
+    if not over:
+        return True
+    is_teaser = over.select_one("a[href]") and names[0] not in over.text
+    return not (is_teaser or _OTHER_WORKS.match(over.text.strip().lower()))
 
 
 def _marked(elements: Iterable[Element]) -> Iterator[Byline]:
@@ -123,7 +147,7 @@ def _is_plainly_marked(element: Element) -> bool:
 
 def _labelled(nearby: Nearby) -> list[Byline]:
     """Names after a label, anywhere. Where several differ, the page lists other works."""
-    labels = nearby.where(lambda text: _LABEL.match(text.lower()))
+    labels = nearby.where(_LABEL.match)
     found = [
         byline
         for byline in map(_after_lead, nearby.lines_at(labels))
@@ -143,7 +167,7 @@ def _after_lead(line: Line) -> Byline:
     pieces = [text, *(piece for piece, _ in islice(lines_after(node), _MOST_PIECES))]
     names = names_in_pieces(pieces)
     # "By design" is prose; a user name needs an element of its own, a label or a date.
-    is_set_off = ":" in text or _DATE_AFTER.search(text) or names[:1] == pieces[1:2]
+    is_set_off = ":" in text or "：" in text or _DATE_AFTER.search(text) or names[:1] == pieces[1:2]
     return Byline(names if is_set_off else list(filter(is_personal_name, names)), node)
 
 
@@ -151,16 +175,36 @@ def _hints(nearby: Nearby) -> Iterator[Element]:
     """What else by the heading may hold a writer's name. One in a sentence is only a mention."""
     for text, node in nearby.header():
         holder = node.parent if len(text) <= _LONGEST_NAME else None
-        hint = holder.closest(_HINTS) if isinstance(holder, Element) else None
-        if hint and _is_writers(hint, nearby) and not _is_in_sentence(hint):
+        if not isinstance(holder, Element):
+            continue
+        hint = holder.closest(_HINTS)
+        if not (hint and _is_writers(hint, nearby)):
+            hint = _called_writers(node) if _FULL_NAME.match(text) else None
+        if hint and not nearby.around.holds_anchor(hint) and not _is_in_sentence(hint):
             yield hint
 
 
 def _is_writers(hint: Element, nearby: Nearby) -> bool:
-    if _PROFILE.search(hint.attr("href") or ""):
+    if PROFILE.search(hint.attr("href") or ""):
         return True
     if not hint.has_class("fn"):
         return hint.tag != "a" or hint.has_class("username")
     # A card that gives more than a name, or one from the headline, is about the page's subject.
     card, text = hint.closest(".vcard, .h-card") or hint, tidy(hint.text)
     return tidy(card.text) == text and text not in nearby.heading and nearby.is_in_header(hint)
+
+
+def _called_writers(name: Node) -> Element | None:
+    """What holds a name, if it has another word for an author as its class, or a figure of one."""
+    for holder in islice(name.ancestors, _LEVELS_OF_HINT):
+        if isinstance(holder, Element):
+            icon = holder.select_one(":scope > i[class]")
+            has_icon = icon and _WRITERS_ICON.search(names_of(icon))
+            names, text = names_of(holder), name.text.strip()
+            if (
+                _WRITERS_CLASS.search(names)
+                or (has_icon and holder.text.strip() == text)
+                or (_SIGNATURE_CLASS.search(names) and begins_with_given_name(text))
+            ):
+                return holder
+    return None

@@ -1,13 +1,14 @@
 """Read the names out of an element or a run of texts that is taken for a byline."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
 from turbohtml import Element, Node
 
 from meta_crawler.extract.content.labels import label_of
+from meta_crawler.extract.content.nearby import lines_after
 from meta_crawler.extract.content.regions import names_of
 from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import (
@@ -20,6 +21,11 @@ from meta_crawler.extract.values.text import tidy
 from meta_crawler.patterns import pattern
 
 LONGEST_BYLINE = 150
+PROFILE = pattern(
+    r"/(?:authors?|autor(?:e[ns]?|i|innen)?|auteurs?|writers?|journalists?|contributors?|by"
+    r"|redakt\w+|members?|users?|staff|profiles?|reporters?|yazar(?:lar)?)/[^/]|[?&]author=|^/@\w"
+)
+_PLURAL = pattern(r"authors|autoren|auteurs|autores|bylines")
 _NAME_WITHIN = "[itemprop~=name], .fn, .p-name, [rel~=author], [class*=name i]"
 _NOT_THE_NAME = pattern(
     r"avatar|image|img|photo|bio|desc|label|prefix|date|time|job|role|title|social|position"
@@ -31,9 +37,13 @@ _CONTROL = (
     "a[href$='#respond']"
 )
 _LEAD = pattern(BYLINE_LEAD)
-_LATER_LEAD = pattern(rf"(?:[|•·–—,\d/-]| uhr| [ap]m) (?:{BYLINE_LEAD})")
+_LATER_LEAD = pattern(
+    rf"(?:[|•·–—,\d/-]| uhr|[ \d][ap]m(?: \w{{2,3}}t)?|：\w+) (?:{BYLINE_LEAD})|(?<=\d{{4}}) da "
+)
+_FULL_STOP = pattern(r"(?<=[a-zß-ÿ]{4})\.$")
+_ABOUT = pattern(r"^(?:About|Über|À propos de|Acerca de|Sobre|Over) (?=[A-ZÀ-Þ])")
 _PICTURE_SOURCE = pattern(
-    r"\((?:[FP]h?otos?|Bild)\)$|Getty|Shutterstock|Unsplash|Pixabay|Pexels|Alamy|iStock|Imago\b"
+    r"^[^(]*\((?:[FP]h?otos?|Bild)\)$|Getty|Shutterstock|Unsplash|Pixabay|Pexels|Alamy|iStock|Imago\b"
     r"|Adobe Stock|Wikimedia Commons|[Pp]icture[ -][Aa]lliance"
 )
 _JOINT = r"(?:[,&/]|\b(?:and|und|et|y|e|og|och))"
@@ -53,7 +63,7 @@ def lead_in(text: str) -> re.Match[str] | None:
     if len(text) > LONGEST_BYLINE:
         return None
     # Without IGNORECASE, the search skips at once the words that begin with another letter.
-    text = text.replace("İ", "i").lower()
+    text = " ".join(text.replace("İ", "i").lower().split())
     return _LEAD.match(text) or _LATER_LEAD.search(text)
 
 
@@ -62,13 +72,22 @@ def with_co_authors(first: Element) -> list[str]:
     names = _names(first)
     holder = first.parent.parent if first.parent else None
     marks = first.attr("class"), first.attr("rel"), first.attr("itemprop")
-    if names and holder and any(marks):
+    if names and not any(marks):
+        # A link that only its address marks.
+        return names_in_pieces(_texts_from(first)) or names
+    if names and holder:
         for other in holder.find_all(first.tag, limit=_MOST_BESIDE):
             if other.attr("class") == marks[0] and other != first:
                 is_alike = (other.attr("rel"), other.attr("itemprop")) == marks[1:]
                 if is_alike and other.parent and other.parent.parent == holder:
                     names += _co_authors(first, other)
     return names
+
+
+def _texts_from(element: Element) -> Iterator[str]:
+    """An element's texts, and those that follow it."""
+    yield from element.stripped_strings
+    yield from (text for text, _ in lines_after(element))
 
 
 def _co_authors(first: Element, other: Element) -> list[str]:
@@ -101,7 +120,7 @@ def _names(element: Element) -> list[str]:
         return named
     whole = names_in_pieces(element.stripped_strings)
     if any(map(is_personal_name, whole)):
-        return whole
+        return _listed_names(element, whole)
     linked = [
         name
         for link in element.select("a")[:_MOST_PIECES]
@@ -109,6 +128,16 @@ def _names(element: Element) -> list[str]:
         for name in names_in_pieces(link.stripped_strings)
     ]
     return [*named, *linked, *whole]
+
+
+def _listed_names(element: Element, names: list[str]) -> list[str]:
+    """Several writers, where only the markup parts them: an item or a profile's link for each."""
+    if len(names) > 1:
+        return names
+    items = element.select("li") if _PLURAL.search(names_of(element)) else []
+    items = items or [x for x in element.select("a") if PROFILE.search(x.attr("href") or "")]
+    listed = [tidy(item.text) for item in items[:_MOST_PIECES]]
+    return listed if names[0] in listed and all(map(is_personal_name, listed)) else names
 
 
 def _opens_with_names(element: Element) -> bool:
@@ -148,4 +177,4 @@ def names_in_pieces(texts: Iterable[str]) -> list[str]:
         return []
     if _PICTURE_SOURCE.search(byline):
         return []
-    return names_in(byline.replace(" ,", ","))
+    return names_in(_FULL_STOP.sub("", _ABOUT.sub("", byline)).replace(" ,", ","))

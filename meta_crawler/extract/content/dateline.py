@@ -28,6 +28,8 @@ _ENDS_DATELINE = pattern(r"[. ]*(?:$|[)–—:|•-]|[(/][\w ]{2,20}[)/] ?[–�
 _DIGIT = pattern(r"\d")
 _YEAR = pattern(YEAR_HINT)
 _END_OF_DATE = pattern(r"(?:[^\W\d]+\.?,? |, )?20\d\d")
+_SIGNED = pattern(r"[.!?]\s\((?:[^():\d]{2,40}, )?(\d\d?\.\s?\d\d?\.\s?\d{4})\)$")
+_OPENS_REPORT = pattern(r"(?:, [A-ZÀ-Þ][\w -]{2,25}[.:])? [A-ZÀ-Þ]")
 _AGO = pattern(r"\d.* ago$|^(?:vor|il y a|hace|há) \w+ \w+$")
 _MOMENT_ATTRIBUTES = ("datetime", "content", "title", "data-date", "data-timestamp", "data-time")
 _LONGEST_PIECE = 12
@@ -131,6 +133,8 @@ class Dateline:
         self, lines: Iterable[Line], most_beside: int = _LONGEST_LINE
     ) -> Iterator[OwnDate]:
         for text, node in lines:
+            if len(text) > _LONGEST_LINE:
+                text = _closing_brackets(text) or text
             if not _YEAR.search(text, 0, _LONGEST_LINE):
                 continue
             text = tidy(text[: 4 * _LONGEST_LINE])
@@ -147,6 +151,8 @@ def _stands_out(written: Written, line: str, most_beside: int) -> bool:
     if (len(before) <= _LONGEST_PLACE and _ENDS_DATELINE.match(after)) or date_roles.is_label(
         before
     ):
+        return True
+    if not before and _OPENS_REPORT.match(after):
         return True
     is_sentence = line.endswith(".") and len(line.split()) > 7
     return len(before + after) <= most_beside and len(line) <= _LONGEST_LINE and not is_sentence
@@ -166,8 +172,15 @@ def _pieces_before(node: Node) -> list[str]:
 
 
 def _is_short_with_date(text: str) -> bool:
-    is_likely = len(text) <= _LONGEST_LINE and _YEAR.search(text)
-    return bool(is_likely and (_END_OF_DATE.fullmatch(text) or has_date(text)))
+    if len(text) > _LONGEST_LINE:
+        return bool(_closing_brackets(text))
+    return bool(_YEAR.search(text) and (_END_OF_DATE.fullmatch(text) or has_date(text)))
+
+
+def _closing_brackets(paragraph: str) -> str | None:
+    """The date that a paragraph is signed with, as in "... for years. (Tova Hal, 3.5.2021)"."""
+    signed = paragraph[-1] == ")" and _SIGNED.search(paragraph[-_LONGEST_LINE:])
+    return signed[1] if signed else None
 
 
 def _may_close(line: Line) -> bool:

@@ -95,8 +95,8 @@ class Nearby:
         return list(filter(None, self._pieces))
 
     def where(self, is_wanted: Callable[[str], object]) -> Iterator[int]:
-        """The indexes in `texts` of the wanted lines among the short ones."""
-        if wanted := set(filter(is_wanted, self._short_texts)):
+        """The indexes in `texts` of the short lines that are wanted in lower case."""
+        if wanted := set(compress(self._short_texts, map(is_wanted, self._lower_texts))):
             return compress(count(), map(wanted.__contains__, self.texts))
         return iter(())
 
@@ -138,6 +138,10 @@ class Nearby:
     @cached_property
     def _short_texts(self) -> list[str]:
         return [text for text in set(self.texts) if 1 < len(text) <= _LONGEST_SHORT_LINE]
+
+    @cached_property
+    def _lower_texts(self) -> list[str]:
+        return list(map(str.lower, self._short_texts))
 
     @cached_property
     def _by_paragraphs(self) -> list[int]:

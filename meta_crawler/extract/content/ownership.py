@@ -3,7 +3,7 @@
 from functools import lru_cache
 from itertools import islice, takewhile
 
-from turbohtml import Element, Node
+from turbohtml import Element, Node, Text
 
 from meta_crawler.extract.content.nearby import Nearby, first_text, lines_after, lines_before
 from meta_crawler.extract.content.regions import Surroundings, names_of
@@ -14,7 +14,8 @@ from meta_crawler.patterns import pattern
 _QUOTING_TAGS = frozenset({"blockquote", "q", "pre", "code", "del", "label", "figure"})
 _ANOTHERS_NAME = pattern(
     r"tweet|twitter|instagram|(?<![a-z])(?:pull|block)?quote|zitat|embed|infobox|factbox|steckbrief"
-    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation(?!_)|literatur(?![a-z])|(?:person|contact|subject)[-_]*card|timeline|playlist|upcoming|agenda"
+    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation(?!_)|literatur(?![a-z])"
+    r"|(?:person|contact|subject)[-_]*card|timeline|playlist|upcoming|agenda"
     r"|(?:book|song|track|album|product|review|guest|speaker|source)[-_]*(?:author|card|info|by)"
     r"|(?:photo|foto|image|img|picture|bild)[-_]*(?:by|credit|author|autor|source|info|meta)"
     r"|photographer|fotograf|illustrat|translat|reviewer|licen[sc]e|pagination|pager"
@@ -27,10 +28,10 @@ _CREDIT = pattern(r"credit(?!s)")
 _PICTURE_FRAME = pattern(r"(?!.*(?:aut|avatar|byline)).*?(?<![a-z])(?:photo|foto|image|bild)")
 _STATE = pattern(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
 # Credits share a line with a link to the comments or a trail, or are named after their small type.
-_MISNAMED = pattern(
-    r"(?:date|meta|byline|entry)\S*comments|text-caption|caption-\w?\d|breadcrumb|^aside |teaser"
-    r"|^(?!nav ).*(?:nav|sidebar)"
-)
+_MISNAMED = pattern(r"(?:date|meta|byline|entry)\S*comments|text-caption|breadcrumb")
+# These hold credits only where something else says so.
+_MAY_BE_MISNAMED = pattern(r"^aside |teaser|^(?!nav ).*(?:nav|sidebar)")
+_CALLED_CREDITS = pattern(r"aut(?:h?o|eu)r|byline|meta|(?:article|post|entry)[-_]*header")
 _LISTS_OTHERS = pattern(r"related|recommend|popular|trending|recent|latest|widget|promo")
 # What a list of a book's or an event's particulars holds, and an article's credits do not.
 _PARTICULAR = pattern(r"(?:ISBN|Verlag:|Venue:|Where:|Tickets:|Veranstaltungsort|Treffpunkt)")
@@ -87,7 +88,7 @@ def _is_misnamed(element: Element, nearby: Nearby) -> bool:
     while isinstance(edge.parent, Element) and not around.is_own(edge.parent):
         edge = edge.parent
     names = f"{edge.tag} {names_of(edge)}"
-    if around.level(edge) > _LEVELS_OF_HEADER or not _MISNAMED.search(names):
+    if around.level(edge) > _LEVELS_OF_HEADER or not _may_hold_credits(edge, names):
         return False
     return (
         len(text := edge.text) < 20 * _SHORTEST_PROSE
@@ -97,6 +98,20 @@ def _is_misnamed(element: Element, nearby: Nearby) -> bool:
         and ("breadcrumb" in names or not any(map(_is_to_a_story, edge.select("a"))))
         and nearby.is_in_header(element)
     )
+
+
+def _may_hold_credits(aside: Element, names: str) -> bool:
+    if not _MAY_BE_MISNAMED.search(names):
+        return bool(_MISNAMED.search(names))
+    return bool(_CALLED_CREDITS.search(names) or aside.select_one(".author, a[href*='/aut']"))
+
+
+def follows_title(node: Node) -> bool:
+    """Whether a link to another work stands right before a node."""
+    before = node.previous_sibling
+    if type(before) is Text and len(before.data.strip()) <= 1:
+        before = before.previous_sibling
+    return isinstance(before, Element) and before.tag == "a" and _is_to_a_story(before)
 
 
 def _is_to_a_story(link: Element) -> bool:

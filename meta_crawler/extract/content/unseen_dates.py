@@ -10,6 +10,8 @@ _PUBLISHED_KEY = pattern(
     r"ubli(?<![Uu]n[Pp]ubli)(?<![Rr]e[Pp]ubli)(?:sh(?:ed)?|cation)_?(?:[Dd]ate|[Aa]t|[Oo]n)?"
     r"""(?:[Tt]ime)?\\?["']? ?: ?\\?["'](\d{4}-\d\d-\d\d[\d:T.+Z -]{0,25})\\?["']"""
 )
+_OF_OTHERS = pattern(r"""(?:related|recommend|latest|recent|prev|next)\w*\\?["']? ?: ?[\[{]""")
+_REACH = 200
 # Countries that write the day first, and whose domains are seldom taken by sites elsewhere.
 _DAY_FIRST_DOMAIN = pattern(r"\.(?:uk|ie|au|nz|in|fr|be|nl|de|at|ch|it|es|pt|br|ar|mx|cl|gr|pl)$")
 
@@ -21,6 +23,8 @@ def date_in_scripts(document: Document) -> str | None:
         if "ld+json" in (script.attr("type") or "").lower():
             continue
         for key in _PUBLISHED_KEY.finditer(script.text):
+            if not first and _OF_OTHERS.search(key.string, max(key.start() - _REACH, 0), key.end()):
+                return None
             first = first or key[1]
             if key[1][:10] != first[:10]:
                 return None

@@ -26,7 +26,8 @@ _PUBLISHED = (
     r"|erscheinungsdatum|geschrieben|verfasst|eingestellt|gepostet|gespeichert|mis en ligne|rédigé"
     r"|écrit|escrito|scritto|geplaatst|dodano|julkaistu|zveřejněno|vydáno|közzété|yayın|giriş"
     r"|diterbitkan|публик|публік|δημοσ|发布|發布|發佈|发表|公開|投稿|掲載|입력|등록"
-    r"|filed|appeared|(?:post|issue) date|abgelegt|online seit|\bparu|udgivet|skrevet|نشر"
+    r"|filed|appeared|(?:post|issue) date|\baired|abgelegt|online seit|\bparu|udgivet|skrevet"
+    r"|نشر|dodania|date of issue"
 )
 _OTHER = (
     r"event|deadline|deliver|expir|today|access|retriev|archived|birth|\bborn|\bdied|\bdue\b|until"
@@ -34,7 +35,8 @@ _OTHER = (
     r"|source|quelle|fuente|see also|siehe|since|valid|effective|joined|\btaken|photo|termin\b"
     r"|beginn\b|frist|abgerufen|abruf|zugriff|geboren|gestorben|gültig|\bbis\b|\bseit\b|\bab\b"
     r"|nächste|heute|foto|consult[ée]|consultad|consultat|\bnée? le|jusqu|prochain|próxim|prossim"
-    r"|version \d|hasta|geraadpleegd|dostęp|обращения|[*†©]"
+    r"|version \d|\bclose\b|urteil|beschluss"
+    r"|hasta|geraadpleegd|dostęp|обращения|[*†©]"
 )
 _SAYS_MODIFIED, _SAYS_PUBLISHED = pattern(_MODIFIED), pattern(_PUBLISHED)
 _SAYS_OTHER = pattern(_OTHER)
@@ -46,9 +48,9 @@ _CALLED_OTHER = pattern(
 _DATE_WORD = (
     r"(?:date|dated|datum|stand|fecha|data|dato|дата|tarih|日期|时间|時間|日付|online|news"
     r"|(?:press|for immediate) release|presse(?:mitteilung|meldung|information)"
-    r"|meldung|artikel|beitrag)"
+    r"|communiqué(?: de presse)?|meldung|artikel|beitrag)"
 )
-_ONLY_DATE_WORD = pattern(rf"\W*{_DATE_WORD}(?: vom| du| of| nr\.? ?\S+ vom)?\W*")
+_ONLY_DATE_WORD = pattern(rf"\W*{_DATE_WORD}(?: du| of|(?: \S+){{0,4}} vom)?\W*")
 # "Published", "First published" and "This entry was posted", but not "The study was published".
 _OPENING = (
     r"\W*(?:(?:this|diese[rs]|ce|cet|est[ae]|quest[oa]|dit) (?:\S+ ){1,3}"

@@ -1,54 +1,80 @@
 """Common given names. One tells a person from a section or a firm where nothing else does."""
 
 _NAMES = """
-aaron abdul adam adrian adriana agnes agnieszka ahmad ahmed aisha alain alan albert alberto
-alejandra alejandro aleksandra alessandra alessandro alex alexander alexandra alexandre alexei
-alfonso alfred ali alice alicia alina alison amanda amelie amir amit amy ana anders andre andré
-andrea andreas andrei andrés andrew andrzej andy angela angelika anita anja anke ann anna anne
-annette annika anthony antje antoine anton antonia antonio ariel armin arne arnaud arthur ashley
-astrid axel barbara bart bastian beate beatriz ben benedikt benjamin bernard bernd bernhard beth
-bettina bianca bill birgit björn bob boris brandon brenda brian brigitte britta bruce bruno bryan
-camila camille carl carla carlo carlos carmen carol carolin carolina caroline carsten catherine
-cecilia céline charles charlie charlotte chiara chloe chris christa christian christiane christina
-christine christoph christophe christopher claire clara claudia claudio claus clemens colin corinna
-cornelia craig cristina dagmar dan dana daniel daniela daniele danielle dave david davide deborah
-denis denise dennis derek diana diane diego dieter dietmar dirk dmitri dominic dominik dominique
-donald doris dorothea douglas eduardo edward elena eleanor elisa elisabeth elizabeth elke ellen emil
-emilie emily emma emmanuel enrique eric erica erik erika erin ernst esther eva ewa fabian fabio
-fatima federica federico felipe felix fernanda fernando fiona florian frances francesca francesco
-francis francisco franco françois frank franz franziska fred frédéric frederik friedrich fritz
-gabriel gabriela gabriele gary georg george gerald gerd gerhard gilles giorgio giovanni giulia
-giuseppe gordon graham greg gregor gregory guido guillaume guillermo günter günther gustavo hanna
-hannah hannes hans harald harry hartmut hassan heather heidi heike heiko heinrich heinz helen helena
-hélène helga helmut hendrik henning henri henrik henry herbert hermann holger holly horst hugo ian
-ignacio igor ilse ina ines inés ingo ingrid irene irina iris isabel isabell isabella isabelle ivan
-jack jacob jacqueline jacques jaime jake jakob jakub james jamie jan jana jane janet janina jasmin
-jason javier jean jeff jeffrey jennifer jenny jens jeremy jeroen jérôme jesse jessica jesús jill jim
-joachim joan joanna joão jochen joe joel johan johann johanna johannes john jon jonas jonathan jörg
-jorge jose josé josef joseph josh joshua joyce juan judith julia julian juliana juliane julie julien
-julio julius jürgen justin jutta kai karen karin karina karl karsten katarzyna kate katharina
-katherine kathleen kathrin kathryn katie katja katrin keith kelly ken kenneth kerstin kevin kim
-kirsten klaus konrad konstantin kristin kristina krzysztof kurt kyle lara larry lars laura lauren
-laurent lea leah lena leo leon leonardo leonie linda lisa liz lorenzo lothar louis louise luca lucas
-lucia lucía lucy ludwig luis luisa lukas luke lutz lydia magdalena maik maja malte manfred manuel
-manuela marc marcel marcelo marcin marco marcos marcus marek maren margaret maria maría mariana
-marianne marie marina mario marion marius mark marko markus marta martha martin martín martina mary
-mathias mathieu matt matteo matthew matthias maurice max maximilian megan mehmet melanie melissa
-michael michaela michał michel michele michelle miguel mike miriam mohamed mohammad mohammed molly
-monica monika moritz muhammad nadia nadine nadja nancy natalia natalie natasha nathalie nathan neil
-nicholas nick nico nicola nicolas nicole niels niklas nikolai nils nina noah nora norbert olaf ole
-olga oliver olivia olivier omar oscar otto pablo pamela paola paolo pascal patricia patrick paul
-paula paulo paweł pedro peter petr petra phil philip philipp philippe pia pierre pieter piotr priya
-rachel rafael rahul rainer ralf ralph ramona raphael raquel raúl rebecca regina reinhard renate rené
-ricardo richard rick rita rob robert roberto robin rodrigo roger roland rolf roman ronald rosa
-rüdiger rudolf ruth ryan sabine sabrina sally sam samantha samuel sandra sara sarah sascha saskia
-scott sean sebastian sébastien sergei sergio sharon silke silvia simon simona simone sofia sonia
-sonja sophia sophie stefan stefanie stefano steffen stéphane stephan stephanie stephen steve steven
-stuart susan susana susanne sven svenja sylvia sylvie tanja ted teresa theo theresa thierry thomas
-thorsten till tim timo timothy tina tobias todd tom tomás tomasz tony torsten tyler udo ulrich
-ulrike ursula uta ute uwe valentina valerie vanessa vera verena veronica verónica veronika victor
-victoria viktor vincent vladimir volker walter wendy werner wilhelm william wolfgang xavier yann
-yvonne zoe
+aaron abby abdul abdullah abhishek abigail achim adam aditya adriana adrian adriano agnes agnieszka
+ahmad ahmed aisha ajay alain alan alba albert alberto albrecht alejandra alejandro aleksandra
+alessandra alessandro alex alexander alexandra alexandre alexei alfonso alfred ali alice alicia
+alina aline alison allison almut álvaro alyssa amanda amelie amina amir amit amy ana anders andi
+andrea andre andré andreas andrei andrés andrew andrzej andy angela angelika anil anita anja anjali
+anke anna annalena ann anne annemarie annette annie annika ansgar anthony antje antoine anton
+antonella antonia antonio ariel arjun armin arnaud arnd arne arno arthur arturo ashley astrid
+aurélie axel ayşe barbara bart bastian beate beatriz becky ben benedikt benjamin benoît berit
+bernadette bernard bernd bernhard bertrand beth bettina bianca bill birgit björn bob bodo boris brad
+brandon brenda brett brian brigitte britta brittany bruce bruno bryan burkhard caitlin cameron
+camila camille carina carla carl carlo carlos carmen carola carol carolina carolin caroline carrie
+carsten catherine cathy cecilia cédric céline césar chad charles charlie charlotte cheryl chiara
+chloe chris christa christel christian christiane christina christin christine christoph christophe
+christopher cindy claire clara claude claudia claudio claus clemens colin constanze cordula corinna
+cornelia courtney craig cristina cynthia dagmar damien dana dan daniela daniel daniele danielle
+danny daria darren dave david davide debbie deborah deepak denis denise deniz dennis derek detlef
+diana diane didier diego dieter dietmar dirk dmitri dominic dominik dominique donald doris dorothea
+dorothee doug douglas dylan eckhard edgar edith eduardo edward eileen elaine eleanor elena eleonora
+elias elif elisabeth elisa elizabeth elke ellen ellie eloise emanuel emil emilia emilie emilio emily
+emma emmanuel emre enrico enrique erica eric erich erika erik erin ernst erwin esteban esther ethan
+étienne eva evan evelyn ewa fabian fabien fabienne fabio fabrice falk fanny fatima federica federico
+felicitas felipe felix ferdinand fernanda fernando filip filippo finn fiona florent florian
+francesca francesco frances francisco francis franck franco françois frank franz franziska frauke
+frédéric frederick frederik fred friederike friedrich fritz gabi gabriela gabriele gabriel gabriella
+gareth gary gavin gemma geoff geoffrey george georg gerald gérard gerd gerhard gerrit gesa gianluca
+gilles gina giorgio giovanni gisela giulia giuseppe glenn gloria gonzalo gordon graham greg gregor
+gregory greta grzegorz gudrun guido guillaume guillermo gunnar günter gunther günther gustavo hailey
+hamza hanna hannah hanne hannes hans harald harriet harry hartmut hassan hauke heather héctor heidi
+heike heiko heinrich heinz helena hélène helen helga helmut hendrik henning henri henrike henrik
+henry herbert hermann hervé hilary hiroshi holger holly horst howard hubert hugo hussein ian ibrahim
+ignacio igor ilaria ilona ilse imke ina ines inés inga inge ingo ingrid insa irena irene irina iris
+isaac isabel isabella isabelle isabell ivan jacek jackie jack jacob jacqueline jacques jaime jake
+jakob jakub james jamie jana jane janet janina janine jan janna jannik jannis jared jasmin jason
+javier jay jeanette jean jeff jeffrey jenna jennifer jenny jens jeremy jeroen jérôme jerry jesper
+jesse jessica jesús jill jim joachim joana joan joanna joão joaquín jochen jody joe joel joey johan
+johanna johannes johann john johnny jonas jonathan jon jordi jorge jörg jörn josefine josef jose
+josé josephine joseph josh joshua joyce juan judith judy jule jules julia juliana juliane julian
+julián julie julien juliette julio julius jürgen justin justyna jutta kai kaitlyn kamil karen karim
+karina karin karla karl karoline karsten katarina katarzyna kate katharina katherine kathleen
+kathrin kathryn kathy katie katja katrin katy keith kelly kenji ken kenneth kerstin kevin kieran
+kilian kim kira kirsten kirsty klara klaus knut konrad konstantin kristen kristian kristina kristin
+krzysztof kurt kyle lara larissa larry lars lasse laura laure laurence lauren laurent laurie leah
+lea léa leila lena lennart leo leonardo leonie leon leslie liam linda lindsay lindsey linus lisa liz
+loïc lorena lorenzo lothar lotte louise louis luca lucas lucia lucía luciana luciano luc lucy ludwig
+luigi luisa luise luis luiz lukas luke lutz lydia lynn maciej madeleine magdalena maggie małgorzata
+maike maik maja malte mandy manfred manon manuela manuel mara marcela marcel marcelo marcin marc
+marco marcos marcus mareike marek maren margaret margit margot maria maría mariam mariana marian
+marianne marie marina mario marion marisa marius mark marko markus marlene marlon marta martha
+martina martin martín marvin mary massimo mateusz mathias mathieu mathilde mats matteo matthew
+matthias mattia matt maurice mauricio mauro maxime maximilian max maya megan meghan meg mehmet meike
+melanie melina melissa meredith merle mia michaela michael michał michele michelle michel miguel
+mikael mike mikhail milena mira miranda miriam mirjam mirko mohamed mohammad mohammed molly mona
+monica monika moritz muhammad murat mustafa nadia nadine nadja nancy naomi natalia natalie natalya
+natasha nathalie nathan neha neil nele nicholas nick nicola nicolas nicolás nicole nico niels nigel
+nikita niklas nikolai nikolaus niko nils nina noah noemi nora norbert norman nuria olaf oleg ole
+olga oliver olivia olivier omar oscar oskar otto owen pablo paige pamela paola paolo pascal patrice
+patricia patrick patrik patrizia paula pauline paulo paul pavel paweł pedro peggy peter petra petr
+philippe philip philipp phillip phil pia pierre pieter pietro pilar piotr pooja priya rachel rafael
+rahul rainer rajesh ralf ralph ramona ramón randy raphael raquel raúl ravi raymond rebecca rebekka
+regina reiner reinhard rémi renata renate renato rené reto ricardo riccardo richard rick rita
+roberto robert robin rob rocío rodrigo roger roland rolf romain roman ronald ronja ronny ron rory
+rosa rosie ross roy rubén rüdiger rudolf russell ruth ryan sabina sabine sabrina sally salvatore
+samantha sam samuel sandra sandro sanjay sarah sara sascha saskia scott sean sebastian sébastien
+sergei sergey sergio seth shane shannon sharon shawn sheila siegfried sigrid silke silvia silvio
+simona simone simon sofia solveig sonia sonja sönke sophia sophie sören stacy stefania stefanie
+stefano stefan steffen stella stéphane stephanie stephan stephen steven steve stuart sunil susana
+susanne susan suzanne svenja sven swantje sylvia sylvie tamara tanja tara tatiana tatjana ted teresa
+terry tessa theo theresa thiago thibault thierry thilo thomas thorsten tiago tiffany till tilman
+tilo timothy timo tim tina tobias toby todd tomás tomasz tommaso tom toni tony torben torsten tracy
+travis trevor tristan tyler udo łukasz ulf ulla ulrich ulrike ursula urs uta ute uwe valentina
+valentin valeria valerie valérie vanessa vera verena veronica verónica veronika vicky victoria
+victor vikram viktor vincent vincenzo viola virginie vivian vivien vladimir volker walter wayne
+wendy werner wiebke wilfried wilhelm william willi wojciech wolfgang wolfram xavier yannick yann
+yasmin youssef yuki yusuf yves yvonne zachary zach zoe
 """
 _GIVEN_NAMES = frozenset(_NAMES.split())
 _TITLES = frozenset({"dr", "dr.", "prof", "prof.", "mag.", "mr", "mr.", "mrs", "mrs.", "ms", "ms."})
