@@ -1,17 +1,24 @@
 """Crawl a build folder as if it were served, with no network."""
 
+import re
 from pathlib import Path
 from typing import Any, cast
 
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider, NotConfigured
 from scrapy.http import HtmlResponse, Response
 from scrapy.settings import BaseSettings
 
-from meta_crawler.crawling.context import CrawlingSpider, Skipped
+from meta_crawler.crawling.context import Component, CrawlingSpider, Skipped
+from meta_crawler.crawling.discovery.links import PageFilter
+from meta_crawler.crawling.extensions.sitemaps import Sitemaps
+from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.errors import PageError
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
+from meta_crawler.items import MetaItem
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.static_host import Served, StaticHost, media_type_of
@@ -23,47 +30,84 @@ _NOT_NEEDED = (
     "meta_crawler.crawling.middlewares.outages.OutageMiddleware",
     "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware",
 )
+_ERROR_PAGE = re.compile(r"/(?:40[0134]|410|50[023x]|_?not-found)(?:/index)?\.html?$")
 
 
 def settings_for(host: StaticHost, given: dict[str, Any]) -> dict[str, Any]:
     """The `given` settings, with those that put the folder in the network's place."""
-    middlewares = BaseSettings(given).getdict("DOWNLOADER_MIDDLEWARES")
+    settings = BaseSettings(given)
+    middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES")
     return given | {
         "META_FOLDER": str(host.folder),
         "META_FOLDER_URL": host.url,
         "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), f"{__name__}.FolderHandler"),
         "DOWNLOADER_MIDDLEWARES": middlewares | dict.fromkeys(_NOT_NEEDED),
+        "EXTENSIONS": settings.getdict("EXTENSIONS") | {f"{__name__}.OrphanFinder": 0},
     }
+
+
+def _host_in(settings: BaseSettings) -> StaticHost:
+    return StaticHost(Path(settings["META_FOLDER"]), settings["META_FOLDER_URL"])
+
+
+class OrphanFinder(Component):
+    """Once links and sitemaps have run out, gives the crawl the folder's other pages."""
+
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if self.crawl.options.depth is not None:
+            raise NotConfigured
+        self._host = _host_in(crawler.settings)
+        # By file, since each has several URLs.
+        self._reached: set[Path] = set()
+        crawler.signals.connect(self._note_page, page_recorded)
+        crawler.signals.connect(self._add_the_rest, signals.spider_idle)
+
+    def _note_page(self, page: MetaItem) -> None:
+        if file := self._host.file_at(page.visit.url):
+            self._reached.add(file.resolve())
+
+    def _add_the_rest(self) -> None:
+        sitemaps = self.crawler.get_extension(Sitemaps)
+        if (sitemaps and not sitemaps.is_done) or self.crawl.frontier.is_full():
+            return
+        self.crawler.signals.disconnect(self._add_the_rest, signals.spider_idle)
+        start, pages = Visit.starting_at(self._host.url), PageFilter(self.crawl)
+        for file in sorted(set(self._host.html_files()) - self._reached):
+            url = pages.new_page(self._host.url_of(file), start)
+            if url and _is_a_page_of_its_own(file):
+                self.crawl.admit(url)
+                self.crawl.frontier.add(start._replace(url=url, depth=1, found_by="folder"))
+        self.wake_engine()
+        raise DontCloseSpider
+
+
+def _is_a_page_of_its_own(file: Path) -> bool:
+    """Not so what a host shows for an error, a part that a script loads, or an owner's token."""
+    if _ERROR_PAGE.search(file.as_posix()):
+        return False
+    try:
+        with file.open("rb") as opened:
+            return responses.is_whole_page(opened.read(responses.SNIFFED_BYTES))
+    except OSError:
+        # The crawl reports it.
+        return True
 
 
 class FolderHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         self._outcome = cast(CrawlingSpider, crawler.spider).crawl.outcome
-        settings = crawler.settings
-        self._host = StaticHost(Path(settings["META_FOLDER"]), settings["META_FOLDER_URL"])
-        self._served: set[Path] = set()
-        crawler.signals.connect(self._name_pages_not_reached, signals.spider_closed)
-
-    def _name_pages_not_reached(self) -> None:
-        # Each scheme has a handler, and only one of them serves files.
-        if (
-            self._served
-            and self._outcome.is_whole
-            and (left := sorted(set(self._host.pages()) - self._served))
-        ):
-            names = ", ".join(str(file.relative_to(self._host.folder)) for file in left[:3])
-            more = f" and {len(left) - 3:,} more" if len(left) > 3 else ""
-            self._outcome.remark(f"Not reached by the crawl, and so not audited: {names}{more}")
+        self._host = _host_in(crawler.settings)
 
     async def download_request(self, request: Request) -> Response:
         visit = request.meta["visit"]
         served = self._host.serve(visit.url)
-        if not served and visit.kind not in ("robots", "sitemap"):
+        is_a_guess = visit.kind == "robots" or (visit.kind == "sitemap" and not visit.referrer)
+        if not (served or is_a_guess):
             raise Skipped("outside the folder")
         status, file, location = served or Served(404)
         if status == 200 and file:
-            self._served.add(file.resolve() if file.is_symlink() else file)
             return _response(request, file)
         if file:
             self._outcome.remark(f"Not served, since it leads out of the folder: {file}")

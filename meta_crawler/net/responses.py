@@ -29,6 +29,7 @@ _HTML_TYPES = frozenset({"text/html", XHTML_TYPE})
 XML_TYPES = frozenset({XHTML_TYPE, "application/xml", "text/xml"})
 _XHTML_ROOT = pattern(rb"""<html\s[^<>]*xmlns=["']http://www\.w3\.org/1999/xhtml""")
 _NO_TYPE = frozenset({"", "*/*", "unknown/unknown", "application/unknown"})
+_WHOLE_PAGE = pattern(rb"<(?:!doctype html|html|head|title|body)[\s>]", re.I)
 _HTML_START = pattern(rb"<(?:!doctype html|html|head|title|meta|body|div|h1|p|a)[\s>]", re.I)
 SNIFFED_BYTES = 1024
 # The HTML standard's "shared declarative refresh steps".
@@ -51,6 +52,11 @@ def is_html(headers: Headers, body: bytes | bytearray) -> bool:
         return True
     sign = _HTML_START if kind in _NO_TYPE else _XHTML_ROOT if kind in XML_TYPES else None
     return bool(sign and sign.search(body, 0, SNIFFED_BYTES))
+
+
+def is_whole_page(body: bytes) -> bool:
+    """Not so a piece of markup, or whatever else a careless server calls HTML."""
+    return bool(_WHOLE_PAGE.search(body, 0, SNIFFED_BYTES))
 
 
 def is_no_page(status: int, headers: Headers, body: bytearray) -> bool:

@@ -6,11 +6,12 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 from typing import NamedTuple
-from urllib.parse import unquote
+from urllib.parse import quote, unquote
 
 from meta_crawler.net.urls import origin_of, site_key
 
 _INDEXES = ("index.html", "index.htm")
+_IN_A_PATH = "/!$&'()*+,;=:@"
 # What a system's own list may lack or name otherwise.
 _MEDIA_TYPES = {".html": "text/html", ".htm": "text/html", ".js": "text/javascript"}
 
@@ -65,12 +66,21 @@ class StaticHost:
         served = self.serve(url)
         return served.file if served and served.status == 200 else None
 
-    def pages(self) -> Iterator[Path]:
-        """The HTML files that a visitor could be sent to. A host shows 404.html by itself."""
+    def url_of(self, file: Path) -> str:
+        url = self.url + quote(os.fsencode(file.relative_to(self.folder).as_posix()), _IN_A_PATH)
+        of_its_folder = f"{url.rpartition('/')[0]}/"
+        return of_its_folder if self.file_at(of_its_folder) == file else url
+
+    def html_files(self) -> Iterator[Path]:
+        """Those that are neither hidden nor symbolic links."""
         for parent, folders, names in os.walk(self.folder):
             folders[:] = [name for name in folders if not name.startswith(".")]
-            files = (Path(parent, name) for name in names if name.endswith((".html", ".htm")))
-            yield from (file for file in files if file.stem != "404" and not file.is_symlink())
+            files = (Path(parent, name) for name in names if not name.startswith("."))
+            yield from (
+                file
+                for file in files
+                if file.suffix in (".html", ".htm") and file.is_file() and not file.is_symlink()
+            )
 
     def _has_index(self, place: Path, name: str) -> bool:
         return self._holds(place, name) and not self._names_in(place / name).isdisjoint(_INDEXES)

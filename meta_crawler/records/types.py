@@ -8,7 +8,7 @@ from meta_crawler.net.urls import origin_of
 
 SCHEMA_VERSION = 2
 
-FoundBy = Literal["start", "link", "sitemap"]
+FoundBy = Literal["start", "link", "sitemap", "folder"]
 SourceName = Literal["open_graph", "twitter_card", "html_meta", "schema_org", "content"]
 # A preview also takes values from the documents that a page names.
 Origin = SourceName | Literal["oembed", "manifest"]

@@ -48,30 +48,39 @@ def test_a_folder_is_audited_as_if_served_with_no_request(serve, tmp_path):
         "index.html": page(*links, head=card, body="<img src=gone.png alt=''>"),
         "guide/index.html": page("../"),
         "robots.txt": "",
-        "orphan.html": page(),
-        "404.html": page(),
+        "über uns/index.html": page("../lost.html"),
+        "orphan.html": page("guide/"),
+        "404.html": page("nothing.html"),
+        "de/404/index.html": page("nothing.html"),
+        "token.html": "site-verification: 123",
         "../outside.html": page(title="Not to be read"),
     }
     for name, content in files.items():
         (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(content)
     (folder / "out.html").symlink_to("../outside.html")
-    address = f"{site.url}docs/"
+    address, file = f"{site.url}docs/", tmp_path / "site.duckdb"
 
     done = commands.run(
-        *META_CRAWLER, "audit", folder, "--url", address, "--json", "--check-images"
+        *META_CRAWLER, "audit", folder, "--url", address, "--json", "--check-images", "-O", file
     )
 
     assert link_faults(done, address) == {
         ("link-broken", "book.pdf"),
         ("link-broken", "out.html"),
+        ("link-broken", "lost.html"),
         ("asset-broken", "gone.png"),
         ("fragment-missing", "guide/#nowhere"),
         ("link-redirects", "guide"),
     }
     assert site.log == other.log == []
     assert "1 outside the folder" in done.err
-    assert done.err.count("not audited: ") == done.err.count("not audited: orphan.html\n") == 1
+    orphans = [f"{address}%C3%BCber%20uns/", f"{address}orphan.html"]
+    assert [
+        f["url"] for f in json.loads(done.out)["findings"] if f["rule"] == "page-orphan"
+    ] == orphans
+    of_no_depth = "SELECT url FROM urls WHERE kind = 'page' AND depth IS NULL ORDER BY url"
+    assert [url for (url,) in query(file, of_no_depth)] == orphans
 
 
 @pytest.mark.parametrize(

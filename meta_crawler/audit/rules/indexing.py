@@ -37,6 +37,16 @@ def robots_blocked(thresholds: Thresholds) -> str:
 
 
 @site_rule(
+    "page-orphan",
+    "info",
+    "Neither the site's links nor a sitemap lead to the page",
+    "Link to the page, or leave it out of the build.",
+)
+def page_orphan(thresholds: Thresholds) -> str:
+    return "SELECT url, key FROM read_pages WHERE indexable AND found_by = 'folder'"
+
+
+@site_rule(
     "page-deep",
     "info",
     "Page is many clicks deep",

@@ -34,7 +34,7 @@ def derive_reach(db: Connection) -> None:
 _AS_RECORDED = """
     CREATE TABLE reach AS
     SELECT id, NULL::INTEGER AS inlinks, found_at_depth AS depth FROM pages
-    WHERE found_by <> 'sitemap'
+    WHERE found_by IN ('start', 'link')
 """
 
 _CLICKS = """
