@@ -6,7 +6,8 @@ from typing import Any
 
 from meta_crawler.audit.findings import Findings
 from meta_crawler.errors import OptionError
-from meta_crawler.net.urls import page_key
+from meta_crawler.net.start_urls import has_web_scheme
+from meta_crawler.net.urls import origin_of, page_key
 
 _TEXTS = ("rule", "url", "field", "value", "subject")
 
@@ -38,9 +39,25 @@ def _is_finding(item: dict[str, Any]) -> bool:
 
 
 def not_in_baseline(findings: Findings, known: list[dict[str, Any]]) -> Findings:
+    known = _on_this_site(known, findings)
     rows = (
         {name: item.get(name) for name in _TEXTS} | {"key": page_key(item["url"]) or item["url"]}
         for item in known
     )
     findings.schema.fill("baseline", dict.fromkeys((*_TEXTS, "key"), "VARCHAR"), rows)
     return findings.without(_IS_KNOWN, "unknown_findings")
+
+
+def _on_this_site(known: list[dict[str, Any]], findings: Findings) -> list[dict[str, Any]]:
+    """Production's baseline serves for a preview deployment, if each is one site."""
+    old = {origin_of(f"{item['url']}/") for item in known if has_web_scheme(item["url"])}
+    new = findings.schema.value(
+        "SELECT coalesce(list(DISTINCT regexp_extract(url, '^https?://[^/]+')), []) FROM read_pages"
+    )
+    if len(old) != 1 or len(new) != 1:
+        return known
+    was, now = f"{old.pop()}/", f"{new[0]}/"
+    return [
+        {name: item[name].replace(was, now) for name in _TEXTS if item.get(name) is not None}
+        for item in known
+    ]

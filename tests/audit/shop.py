@@ -22,14 +22,17 @@ def first_night(foreign):
             a("/moss", "/peat", "/twin-1", "/twin-2", "/copy", "/stray", "/shut", "/lost", "/1")
             + a("/private/a", "/old", "/older", "/soon", "/dead-end", "/loop", "/map.pdf", "/guide")
             + a("/moss#care", "/moss#nowhere", "/moss#caf%C3%A9", "#top", "#", "#/route", "#own")
-            + a("/moss#named", "/moss#:~:text=water", "/members", "/unlisted")
+            + a("/moss#named", "/moss#:~:text=water", "/members", "/unlisted", "/over", "/on")
             + a(f"{foreign}/walled", f"{foreign}/theirs")
             + FOOTER,
         ),
         "/moss": _page(
             "/moss",
             f'<p id="care">{STORY}</p><p id="café"></p><a name="named"></a>{FOOTER}'
-            '<img src="/card.png"><img src="/card.png?2" alt=""><img src="/none.png" alt="None">',
+            '<img src="/card.png"><img src="/card.png?2" alt=""><img src="/none.png" alt="None">'
+            '<img src="/card.png?2" width="1" height="1"><img src="/1" alt="A page">'
+            '<input type="image" src="/none.gif"><svg><image xlink:href="/none.jpg"/></svg>'
+            '<script src="/mislabelled.js"></script>',
         ),
         "/peat": _page("/peat", f'<script src="/none.js"></script>{FOOTER}'),
         **{f"/twin-{n}": html(f"/twin-{n}", body=f"<p>Twice: {STORY}</p>") for n in (1, 2)},
@@ -40,6 +43,8 @@ def first_night(foreign):
         "/guide": _page("/guide", h1="<h1>What to do when a page is not found: 404 and 410</h1>"),
         "/unlisted": _page("/unlisted"),
         "/private/a": _page("/private/a"),
+        "/over": _page("/over", extra=meta("robots", "unavailable_after: 25 Jun 2010 15:00 PST")),
+        "/on": _page("/on", extra=meta("robots", "unavailable_after: 2999-01-01")),
         "/hidden": _page("/hidden", extra=meta("robots", "noindex")),
         **{f"/{n}": _page(f"/{n}", a(f"/{n + 1}") if n < 4 else "") for n in range(1, 5)},
     }
@@ -53,6 +58,7 @@ def first_night(foreign):
         "/dead-end": redirect("/gone", 301),
         "/loop": redirect("/loop", 301),
         "/members": Reply("Members only", status=403),
+        "/mislabelled.js": Reply("dig();", type="text/html"),
         "/map.pdf": Reply(b"%PDF-1.7", type="application/pdf"),
         **dict.fromkeys(
             ("/card.png", "/card.png?2", "/icon.png"), Reply(PICTURE, type="image/png")

@@ -52,6 +52,8 @@ FAULTS = [
     ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),
     ("title-repeated", [page(extra="<title>Second</title>")], "“Second”"),
     ("title-duplicate", [page(title=TITLE), page("/a", title=TITLE)], "on 2 pages"),
+    ("title-duplicate", [page(f"/?id={n}&page=2", title=TITLE) for n in (1, 2)], "on 2 pages"),
+    ("page-orphan", [page(record={"found_by": "folder"})], ""),
     ("description-duplicate", [page(p, description=DESCRIPTION) for p in ("/", "/a")], TEXT),
     ("title-short", [page(title=f"<title>{'x' * 29}</title>")], "29 characters"),
     ("title-long", [page(title=f"<title>{'x' * 61}</title>")], "61 characters"),
@@ -164,6 +166,11 @@ SOUND = {
     "a canonical that was not reached": [page(canonical=canonical("/far"))],
     "a translation that was not reached": [page(extra=BOTH)],
     "translations that share a title": [page(p, title=TITLE, extra=BOTH) for p in ("/", "/de")],
+    "pages of one list": [
+        page(path, title=TITLE, description=DESCRIPTION)
+        for path in ("/moss/", "/moss/?page=2", "/moss/page/3/")
+    ],
+    "pages of a sorted list": [page(p, title=TITLE) for p in ("/?sort=a", "/?page=2&sort=a")],
     "rarer hreflang codes": [
         page(extra=hreflang(*[(c, "/") for c in ("x-default", "zh-Hant-TW", "zh-Hans", "sq-XK")]))
     ],

@@ -7,10 +7,11 @@ from types import SimpleNamespace
 import pytest
 
 from meta_crawler.audit.rules import RULES
-from tests.audit.shop import first_night, second_night, served_by
+from tests.audit.crawls import html
+from tests.audit.shop import a, first_night, second_night, served_by
 from tests.support import commands
 from tests.support.in_process import run_alone
-from tests.support.site import Reply, Site
+from tests.support.site import Reply, Site, sitemap, text
 
 EXPECTED = {
     "link-broken": {
@@ -21,14 +22,17 @@ EXPECTED = {
         ("/", "/loop"),
         ("/", "/theirs"),
     },
-    "asset-broken": {("/moss", "/none.png"), ("/peat", "/none.js")},
+    "asset-broken": {
+        *(("/moss", asset) for asset in ("/none.png", "/none.gif", "/none.jpg", "/1")),
+        ("/peat", "/none.js"),
+    },
     "fragment-missing": {("/", "/moss#nowhere"), ("/", "/#own")},
     "link-redirects": {("/", "/old"), ("/", "/older"), ("/", "/soon")},
     "image-alt-missing": {("/moss", "/card.png")},
     "redirect-temporary": {("/soon", "/peat")},
     "redirect-chain": {("/moss", "/older → /old → /moss")},
     "robots-blocked": {("/private/a", "Disallow: /private/")},
-    "sitemap-not-indexable": {("/old", "redirect"), ("/hidden", "noindex")},
+    "sitemap-not-indexable": {("/old", "redirect"), ("/hidden", "noindex"), ("/over", "noindex")},
     "sitemap-omits": {("/unlisted", "")},
     "sitemap-only": {("/hidden", "")},
     "canonical-redirects": {("/copy", "/older")},
@@ -70,8 +74,8 @@ def shop(tmp_path_factory):
     )
 
 
-def local(shop, text):
-    return re.sub("|".join(shop.origins), "", str(text or ""))
+def local(shop, value):
+    return re.sub("|".join(shop.origins), "", str(value or ""))
 
 
 def by_rule(shop, findings):
@@ -91,7 +95,7 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
     assert by_rule(shop, audited.json["findings"]) == EXPECTED
     assert (audited.json["skipped_rules"], audited.err) == ([], "")
     needing_a_site_file = {rule.id for rule in RULES.values() if "site" in (rule.needs or "")}
-    assert needing_a_site_file <= EXPECTED.keys()
+    assert needing_a_site_file - EXPECTED.keys() == {"sitemap-broken"}
 
 
 def test_link_faults_are_listed_by_target_widest_first(shop, run):
@@ -129,8 +133,9 @@ def test_only_what_is_not_in_the_baseline_fails(shop, audited, run, tmp_path):
     # As PowerShell saves it.
     (known := tmp_path / "known.json").write_text(audited.out, encoding="utf-16")
     assert run("audit", shop.first, "--baseline", known, "--fail-on", "info").status == 0
-    status, out, _ = run("audit", shop.both, "--baseline", known, "--fail-on", "error")
-    assert (status, "/gone-too" in out, "/dead-end" in out) == (1, True, False)
+    for later in (shop.both, shop.staging):
+        status, out, _ = run("audit", later, "--baseline", known, "--fail-on", "error")
+        assert (status, "/gone-too" in out, "/dead-end" in out) == (1, True, False)
 
 
 @pytest.mark.parametrize("sides", [("both",), ("first", "staging")], ids="-".join)
@@ -156,3 +161,21 @@ def test_what_changed_between_the_pages(shop, run, sides):
 @pytest.mark.parametrize("sides", [("feed", "first"), ("first", "feed")], ids="-".join)
 def test_what_only_a_site_file_shows_is_no_news(shop, run, sides):
     assert run("diff", *(getattr(shop, side) for side in sides)) == (0, "", "")
+
+
+def test_a_lost_sitemap_is_news_and_a_forbidden_page_is_not_mended(serve, run, tmp_path):
+    site, file = serve({}), tmp_path / "site.duckdb"
+    robots = f"Sitemap: {site.url}map.xml\nUser-agent: Googlebot\n"
+    pages = {"/": html("/", body=a("/lost")), "/lost": html("/lost", h1="<h1>Not found</h1>")}
+    served_by(site, pages | {"/robots.txt": text(robots), "/map.xml": sitemap(site.url)})
+    crawl(site, "-o", file)
+    served_by(site, pages | {"/robots.txt": text(f"{robots}Disallow: /lost")})
+    crawl(site, "-o", file)
+
+    changes = run("diff", file, "--json").json
+
+    assert ("sitemap-broken", "HTTP 404") in {
+        (f["rule"], f["value"]) for f in changes["new_findings"]
+    }
+    assert ("sitemap", "1 URL") in {(c["field"], str(c["old"])) for c in changes["changed"]}
+    assert changes["fixed_findings"] == []

@@ -44,6 +44,10 @@ _COMPARE = f"""
         a.key IN (SELECT key FROM new.urls EXCEPT FROM unknown_now) OR read_now.key IS NOT NULL,
         read_now.key IS NOT NULL
     )
+    -- Rules pass over a page that robots.txt has come to forbid, and that mends nothing.
+    AND (of_page OR of_answer OR of_link OR NOT EXISTS (
+        FROM new.urls WHERE disallowed AND key = a.key
+    ))
     QUALIFY 1 = row_number() OVER (PARTITION BY a.key, a.rule, a.field, a.subject);
 """
 
@@ -72,11 +76,12 @@ _UNSEEN_IN_A_FEED = """
 def compare_findings(
     diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
 ) -> tuple[Findings, Findings]:
-    flags = dict.fromkeys(("of_page", "of_answer", "urgent", "is_reread"), "BOOLEAN")
+    flags = dict.fromkeys(("of_page", "of_answer", "of_link", "urgent", "is_reread"), "BOOLEAN")
     rules = new.policy.rules
     rows = (
         {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
-        | {"urgent": rule.urgent, "is_reread": upgrade.rereads(rule.reads)}
+        | {"of_link": rule.of_link, "urgent": rule.urgent}
+        | {"is_reread": upgrade.rereads(rule.reads)}
         for rule in rules
         if not rule.comes_and_goes
     )

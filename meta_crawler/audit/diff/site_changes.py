@@ -1,10 +1,11 @@
-"""Changes that no tag shows: in how URLs answer, in robots.txt and in how much text a page has."""
+"""Changes that no tag shows: how URLs answer, robots.txt, sitemaps, and a page's amount of text."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from meta_crawler.audit.diff.field_changes import Change
 from meta_crawler.audit.tables import Schema
+from meta_crawler.terminal.messages import counted
 
 # A URL, its key, the kind of change (see sections.py) and the change.
 Placed = tuple[str, str, str, Change]
@@ -71,6 +72,12 @@ _ROBOTS_FILES = """
         AND file.origin IN (SELECT regexp_extract(url, '^https?://[^/]+') FROM new.urls WHERE internal)
 """  # noqa: E501
 
+_EMPTIED_SITEMAPS = """
+    SELECT file.url, was.entries, file.error
+    FROM old.sitemaps was JOIN new.sitemaps file ON file.url = paired(was.url)
+    WHERE was.entries > 0 AND file.entries = 0 AND file.status IS DISTINCT FROM 429
+"""
+
 
 def site_changes(diff: Schema, before: str, of_site_files: bool) -> Iterator[Placed]:
     """`before` is the schema that has each page as it was last read."""
@@ -91,6 +98,8 @@ def site_changes(diff: Schema, before: str, of_site_files: bool) -> Iterator[Pla
         went, came = _changed_lines(_directives(old_text), _directives(text))
         if went or came:
             yield url, url, "robots", Change("robots.txt", went or None, came or None)
+    for url, entries, error in diff.rows(_EMPTIED_SITEMAPS):
+        yield url, url, "changed", Change("sitemap", counted(entries, "URL"), error or "no URLs")
 
 
 def _answer(status: str | None, target: str | None) -> str:

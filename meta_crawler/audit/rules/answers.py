@@ -1,11 +1,11 @@
 """URLs that answer with an error, or with an error page."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import LED_FROM
+from meta_crawler.audit.rules.shared_sql import LED_FROM, TURNED_AWAY
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 # The page may be fine: it is too large, or the crawler was turned away.
-_MAY_BE_FINE = "coalesce(status BETWEEN 200 AND 299 OR status IN (401, 403, 407, 429), false)"
+_MAY_BE_FINE = f"(coalesce(status BETWEEN 200 AND 299, false) OR {TURNED_AWAY})"
 _FAILED = f"""(
     SELECT page.url, page.key, page.status, page.error AS value, {LED_FROM} AS detail
     FROM pages page JOIN urls USING (id)

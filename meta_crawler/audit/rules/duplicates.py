@@ -4,16 +4,25 @@ from meta_crawler.audit.rules.registry import site_rule
 from meta_crawler.audit.rules.shared_sql import counted
 from meta_crawler.audit.rules.thresholds import Thresholds
 
+# A page key without its page number, the same for all pages of one list.
+_LIST_KEY = r"""rtrim(regexp_replace(
+    regexp_replace(key, '([?&])(page|paged|pg)=\d+(&|$)', '\1', 'i'), '/page[/-]?\d+/?($|[?])', '/\1'
+), '/?&')"""  # noqa: E501
 
-def _sharing(column: str) -> str:
-    """A site's indexable pages that share a value, unless all are translations of the first."""
+
+def _sharing(column: str, whole: str = "key") -> str:
+    """A site's indexable pages that share a value.
+
+    Not if all are translations of the first, or if all have the same `whole`.
+    """
     return f"""(
         WITH page AS MATERIALIZED (
             SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
                 min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
             FROM read_pages WHERE indexable AND shared IS NOT NULL
-            WINDOW same AS (PARTITION BY shared, site) QUALIFY sharers > 1
+            WINDOW same AS (PARTITION BY shared, site)
+            QUALIFY min({whole}) OVER same <> max({whole}) OVER same
         ), version AS (
             SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
             FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id
@@ -29,7 +38,9 @@ def _sharing(column: str) -> str:
 
 
 def _same_text(column: str, field: str) -> str:
-    return f"SELECT url, key, '{field}' AS field, shared AS value, detail, other_key FROM {_sharing(column)}"  # noqa: E501
+    # Google lets the pages of a list share their title and description.
+    pages = _sharing(column, _LIST_KEY)
+    return f"SELECT url, key, '{field}' AS field, shared AS value, detail, other_key FROM {pages}"
 
 
 @site_rule(

@@ -59,7 +59,13 @@ def link_broken(thresholds: Thresholds) -> str:
     of_link=True,
 )
 def asset_broken(thresholds: Thresholds) -> str:
-    return _links("role = 'asset' AND target.broken", _FAILURE)
+    # Many hosts answer for a missing file with the start page.
+    is_a_page = """last.kind = 'page' AND last.internal
+        AND (element IN ('img', 'srcset', 'script') OR 'stylesheet' IN rel)"""
+    return _links(
+        f"role = 'asset' AND (target.broken OR ({is_a_page}))",
+        f"if(target.broken, {_FAILURE}, 'answers with a page')",
+    )
 
 
 @site_rule(

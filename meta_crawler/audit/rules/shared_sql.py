@@ -13,6 +13,9 @@ READ_PAGES = """
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
 
+# In a query with a `status`: others may well get an answer that the crawler did not.
+TURNED_AWAY = "coalesce(status IN (401, 403, 407, 429), false)"
+
 
 def counted(number: str, noun: str) -> str:
     return f"format('{{:,}} {noun}{{}}', {number}, if({number} = 1, '', 's'))"

@@ -1,8 +1,24 @@
 """Whether the sitemaps and the site agree."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import LED_FROM
+from meta_crawler.audit.rules.shared_sql import LED_FROM, TURNED_AWAY
 from meta_crawler.audit.rules.thresholds import Thresholds
+from meta_crawler.records.completeness import FORBIDDEN
+
+
+@site_rule(
+    "sitemap-broken",
+    "error",
+    "Broken sitemap",
+    "Restore or repair the sitemap, or correct its URL where it is named.",
+    needs="site file",
+)
+def sitemap_broken(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, url AS key, error AS value, 'named in ' || named_by AS detail FROM sitemaps
+        WHERE named_by IS NOT NULL AND error IS NOT NULL AND NOT starts_with(error, '{FORBIDDEN}')
+            AND NOT {TURNED_AWAY}
+    """
 
 
 @site_rule(

@@ -146,8 +146,10 @@ class Checker(Component):
             document = parse(response)
             if target := responses.refresh_target(visit.url, document.refresh()):
                 self._log.hop(visit, target, status)
-            else:
+            elif responses.is_whole_page(response.body):
                 self._log.page(visit, status, document)
+            else:
+                self._log.file(visit, status, headers)
 
     def _note_failure(self, visit: Visit, error: errors.PageError) -> None:
         cause = str(error)

@@ -1,6 +1,7 @@
 """What an audit needs to know of a page, and its record does not say."""
 
 import string
+from datetime import UTC, datetime
 from typing import Any
 
 import turbohtml
@@ -8,6 +9,7 @@ from turbohtml import Element
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.sources.robots import directives_for
+from meta_crawler.extract.values.dates import read_date
 from meta_crawler.net.headers import Headers
 from meta_crawler.records.site_file.ids import content_id
 from meta_crawler.records.site_file.record_rows import Canonical
@@ -29,7 +31,13 @@ _BYTE_CLASSES = bytes(
 def is_noindex(headers: Headers, document: Document | None = None) -> bool:
     """For Googlebot."""
     found = directives_for(("robots", "googlebot"), document.meta if document else {}, headers)
-    return "noindex" in found or "none" in found
+    return "noindex" in found or "none" in found or any(map(_has_expired, found))
+
+
+def _has_expired(directive: str) -> bool:
+    name, _, written = directive.partition(":")
+    last_day = name == "unavailable_after" and read_date(written.upper(), "en")
+    return bool(last_day and last_day[:10] < datetime.now(UTC).date().isoformat())
 
 
 def canonicals(document: Document) -> list[Canonical]:

@@ -13,6 +13,8 @@ _SOURCE_ATTRIBUTES = {
     **dict.fromkeys(("frame", "iframe", "source", "track", "audio", "embed"), ("src",)),
     "video": ("src", "poster"),
     "object": ("data",),
+    "input": ("src",),
+    "image": ("href", "xlink:href"),
 }
 _ASSET_RELATIONS = frozenset(
     {"stylesheet", "icon", "apple-touch-icon", "mask-icon", "manifest", "preload", "modulepreload"}
@@ -73,7 +75,8 @@ def _alternative_text(image: Element) -> str | None:
     if (alt := image.attr("alt")) is not None:
         return alt
     is_decoration = image.attr("aria-hidden") == "true" or image.attr("role") in _DECORATION
-    return "" if is_decoration else image.attr("aria-label")
+    is_a_counter = {image.attr("width"), image.attr("height")} <= {"0", "1"}
+    return "" if is_decoration or is_a_counter else image.attr("aria-label")
 
 
 def _candidates(image: Element) -> list[Written]:
