@@ -1,12 +1,12 @@
 """A page, parsed once, with the parts that several sources share."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 import turbohtml
 from turbohtml import Element, Namespace
 
+from meta_crawler.caching import cached_property
 from meta_crawler.extract import shells, xhtml
 from meta_crawler.extract.content.prose import Prose
 from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limits
@@ -31,13 +31,8 @@ class Link(NamedTuple):
 
     rel: str
     href: str
-    type: str | None
-    title: str | None
-    hreflang: str | None
-    sizes: str | None
-
-
-_LINK_DETAILS = Link._fields[2:]
+    # Gives the others, such as "type" and "hreflang", by name.
+    attribute: Callable[[str], str | None]
 
 
 class Document:
@@ -106,13 +101,18 @@ class Document:
 
     def links(self, relations: frozenset[str]) -> list[Link]:
         """The link elements, then the entries of the Link header, with one of these relations."""
-        found = []
-        for tag in self.tree.select(_TELLING_LINKS):
-            words = (tag.attr("rel") or "")[:_LONGEST_REL].lower().split()
-            for rel in words:
-                if rel in relations and not (rel == "alternate" and "stylesheet" in words):
-                    found.append(Link(rel, tag.attr("href") or "", *map(tag.attr, _LINK_DETAILS)))
+        found = [
+            Link(rel, tag.attr("href") or "", tag.attr)
+            for rel, tag in self._link_elements
+            if rel in relations
+        ]
         return found + self.header_links(relations) if "link" in self.headers else found
+
+    @cached_property
+    def _link_elements(self) -> list[tuple[str, Element]]:
+        """Each with its relation, once for each that it has."""
+        tags = self.tree.select(_TELLING_LINKS)
+        return [(rel, tag) for tag in tags for rel in _relations(tag.attr("rel") or "")]
 
     def header_links(self, relations: frozenset[str]) -> list[Link]:
         found = []
@@ -121,7 +121,7 @@ class Document:
             # A header knows nothing of the base element.
             target = resolve(href, self.url) if self.base_url != self.url else href
             found += [
-                Link(rel, target or href, *map(given.get, _LINK_DETAILS))
+                Link(rel, target or href, given.get)
                 for rel in given.get("rel", "").lower().split()
                 if rel in relations
             ]
@@ -135,7 +135,9 @@ class Document:
         found += [tag.attr("src") for tag in select("frame")]
         found += [tag.attr("src") for tag in select("iframe")]
         related = self.links(_RELATED_PAGES)
-        found += [link.href for link in related if link.hreflang or link.rel != "alternate"]
+        found += [
+            link.href for link in related if link.rel != "alternate" or link.attribute("hreflang")
+        ]
         return list(filter(None, found))
 
     def resolve(self, reference: str) -> str | None:
@@ -168,11 +170,12 @@ class Document:
     def tag_names(self) -> set[str]:
         """The metadata tags that are present with a value."""
         names = {name for name, value in self.meta_tags if value.strip()}
+        alternates = self.links(frozenset({"alternate"}))
         others = {
             "title": self.titles,
             "json-ld": self.json_ld_blocks,
             "canonical": [link.href for link in self.links(frozenset({"canonical"}))],
-            "hreflang": [link.hreflang or "" for link in self.links(frozenset({"alternate"}))],
+            "hreflang": [link.attribute("hreflang") or "" for link in alternates],
         }
         return names | {name for name, values in others.items() if any(map(str.strip, values))}
 
@@ -207,12 +210,17 @@ def _take_out_unseen(tree: turbohtml.Document) -> list[Element]:
     return unseen
 
 
+def _relations(written: str) -> list[str]:
+    words = written[:_LONGEST_REL].lower().split()
+    # An alternate style sheet is no version of the page.
+    return [rel for rel in words if rel != "alternate"] if "stylesheet" in words else words
+
+
 def _meta_tags(tree: turbohtml.Document) -> list[tuple[str, str]]:
     tags = []
     for tag in tree.select("meta"):
-        attribute = tag.attr
-        name, role = attribute("name") or attribute("http-equiv"), attribute("property")
-        value = attribute("content") or attribute("value") or ""
+        name, role = tag.attr("name") or tag.attr("http-equiv"), tag.attr("property")
+        value = tag.attr("content") or tag.attr("value") or ""
         if name:
             name = name.strip().lower()
             tags.append((name, value))

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
+from functools import cache
 from typing import Any, Protocol
 
 from meta_crawler.extract.document import Document
@@ -10,7 +11,7 @@ from meta_crawler.extract.selectors import select_fields
 from meta_crawler.extract.sources import html_meta, open_graph, twitter_card
 from meta_crawler.extract.sources.schema_org import reader as schema_org
 from meta_crawler.extract.values.cleaner import Cleaner
-from meta_crawler.records.types import Record, SourceName
+from meta_crawler.records.types import Record, SourceName, Sources
 
 Step = Callable[[Document, Record], None]
 Reader = Callable[[Document, Cleaner], Any]
@@ -47,10 +48,7 @@ def read_content(document: Document, record: Record, requested: Requested) -> No
     """Run it after the other sources: it derives only what they leave out."""
 
     def read(page: Document, _: Cleaner) -> dict[str, Any]:
-        # It is slow to load, and an audit does without it.
-        from meta_crawler.extract.content import reader as content
-
-        found = content.read(page, record["source"], requested.text)
+        found = _content_reader()(page, record["source"], requested.text)
         record["text"] = found.pop("text", None)
         return found
 
@@ -90,6 +88,14 @@ def read_page(document: Document, record: Record, requested: Requested) -> None:
     read_content(document, record, requested)
     merge_sources(document, record)
     copy_requested(document, record, requested)
+
+
+@cache
+def _content_reader() -> Callable[[Document, Sources, str | None], dict[str, Any]]:
+    """It is slow to load, and an audit does without it."""
+    from meta_crawler.extract.content.reader import read
+
+    return read
 
 
 def _read(document: Document, record: Record, source: SourceName, read: Reader) -> None:

@@ -2,8 +2,9 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property
 from typing import Self
+
+from meta_crawler.caching import cached_property
 
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)", re.ASCII)
 _QUOTED = re.compile(r'"[^"]*"')
@@ -36,7 +37,8 @@ class Headers(Mapping[str, str]):
         return self._values.get(name, [])
 
     def all(self, name: str) -> list[str]:
-        return [value.decode(errors="replace") for value in self.raw(name)]
+        values = self._values.get(name)
+        return [value.decode(errors="replace") for value in values] if values else []
 
     def tokens(self, name: str) -> list[str]:
         """The lower-case items of a header that is a list with commas."""

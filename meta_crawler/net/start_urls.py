@@ -10,7 +10,6 @@ import ada_url
 from meta_crawler.net.urls import resolve, without_credentials, without_fragment
 from meta_crawler.patterns import pattern
 
-_WEB_SCHEME = pattern(r"https?://", re.IGNORECASE)
 # A dotted name, localhost, an IPv6 address or a name with a port: not a mere word or path.
 _BARE_HOST = pattern(
     r"(?:(?:[\w-]+(?:\.[\w-]+)+\.?|localhost|\[[0-9a-f:]+\])(?::\d+)?|[\w-]+:\d+)(?:[/?#]|$)",
@@ -30,7 +29,7 @@ class StartUrl:
 
 
 def has_web_scheme(text: str) -> bool:
-    return bool(_WEB_SCHEME.match(text))
+    return text[:8].lower().startswith(("http://", "https://"))
 
 
 def looks_like_url(text: str) -> bool:

@@ -46,6 +46,8 @@ def resolve(reference: str, base: str | None = None) -> str | None:
 
 def resolve_plain(reference: str, base: str | None) -> str | None:
     """Most URLs are already in their one spelling, and seeing that is quicker than parsing."""
+    if base and reference.startswith("//"):
+        reference = base[: base.index("/")] + reference
     if not (plain := _PLAIN_URL.fullmatch(reference)):
         return None
     if plain["origin"]:

@@ -54,7 +54,7 @@ def canonicals(document: Document) -> list[Canonical]:
     ]
     if "link" in document.headers:
         written += [
-            (link.href, "header", "it has hreflang" if link.hreflang else None)
+            (link.href, "header", "it has hreflang" if link.attribute("hreflang") else None)
             for link in document.header_links(_CANONICAL)
         ]
     return [

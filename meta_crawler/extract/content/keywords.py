@@ -1,5 +1,6 @@
 """The words and phrases that a text is about."""
 
+import string
 from collections import Counter
 
 from meta_crawler.extract.content.main_text import MainText
@@ -15,7 +16,7 @@ _FEWEST_KEYWORDS = 5
 # Punctuation becomes a word of its own, which no phrase crosses. Splitting, unlike matching
 # letters, keeps the vowel signs of Indic scripts in their words.
 _BREAK = "."
-_PUNCTUATION = pattern(r"[!-,./:-@\[-`{-~¡«·»¿،؛؟।॥–—‘-‟•…‹›]")
+_PUNCTUATION = string.punctuation.replace("-", "") + "¡«·»¿،؛؟।॥–—‘’‚‛“”„‟•…‹›"
 # Begins with a letter, and has a sensible length or is an abbreviation.
 _WORD = pattern(r"[^\W\d].{2,39}|[A-Z]{2}").fullmatch
 _FIRST_WORD = pattern(r"\. ([^ .]+)")
@@ -94,15 +95,12 @@ class _Text:
             elif small in counts:
                 continue
             else:
-                factor = _NAME_BONUS if self._is_name(word) else 1
+                # A name has its capital in the middle of a sentence.
+                factor = _NAME_BONUS if score > 1 or word not in self._unproven else 1
             if small in self._titled:
                 score += _HEADLINE_WEIGHT
             scores[word] = score * factor
         return scores
-
-    def _is_name(self, word: str) -> bool:
-        """Whether a word has its capital in the middle of a sentence."""
-        return self._counts[word] > 1 or word not in self._unproven
 
     def _phrase_around(self, word: str, used: set[str]) -> list[str]:
         """A word with the neighbours that belong to it, up to those that are in other keywords."""
@@ -139,7 +137,9 @@ class _Text:
 
 
 def _words(text: str) -> list[str]:
-    return _PUNCTUATION.sub(f" {_BREAK} ", text).split()
+    for mark in filter(text.__contains__, _PUNCTUATION):
+        text = text.replace(mark, _BREAK)
+    return text.replace(_BREAK, f" {_BREAK} ").split()
 
 
 def _stem(word: str) -> str:

@@ -17,10 +17,12 @@ _MOST_TRIED = 10
 def find_recordings(document: Document, around: Surroundings) -> dict[str, str]:
     """`video` and `audio`, from the players nearest the heading."""
     root = document.tree.root
-    is_amp = root and ("amp" in root.attrs or "⚡" in root.attrs)
-    tags = ("amp-video", "amp-audio") if is_amp else ("video", "audio")
+    prefix = "amp-" if root and ("amp" in root.attrs or "⚡" in root.attrs) else ""
     # Two searches for one tag are quicker than one search for either.
-    players = [each for tag in tags for each in document.tree.select(tag)[:_MOST_TRIED]]
+    players = document.tree.select(f"{prefix}video")[:_MOST_TRIED]
+    players += document.tree.select(f"{prefix}audio")[:_MOST_TRIED]
+    if not players:
+        return {}
     return first_recordings(
         recording
         for player in sorted(players, key=around.level)

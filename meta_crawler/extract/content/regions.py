@@ -44,9 +44,9 @@ def is_aside(element: Element) -> bool:
     node: Node | None = element
     while isinstance(node, Element) and node.tag not in _FRAME_TAGS:
         if node.tag == "aside" or marks_aside(node) or _is_sidebar(node):
-            # A wrapper of the whole page may be named after its sidebar.
+            # A wrapper of the whole page may be named after its sidebar: none of an h1 counts.
             return not node.select_one("h1, main")
-        node = node.parent
+        node = None if node.tag == "h1" else node.parent
     return False
 
 
@@ -62,13 +62,12 @@ def names_of(element: Element) -> str:
 
 def marks_aside(element: Element) -> bool:
     """Whether its tag, names or role say that an element is beside the page's own content."""
-    attribute = element.attr
-    if element.tag in _ASIDE_TAGS or attribute("role") in _ASIDE_ROLES:
+    if element.tag in _ASIDE_TAGS or element.attr("role") in _ASIDE_ROLES:
         return True
     if word := word_naming(element, _aside_word):
         # Without a link, a teaser is the article's own lead, and "read more" its folded part.
         return word not in _LEADS_ELSEWHERE or _has_link(element)
-    kind = attribute("itemtype")
+    kind = element.attr("itemtype")
     return kind is not None and kind.endswith(_ASIDE_TYPES)
 
 
@@ -114,7 +113,7 @@ def _has_link(element: Element) -> bool:
 
 
 def _is_sidebar(element: Element) -> bool:
-    is_named_so = word_naming(element, _sidebar_word)
+    is_named_so = "sidebar" in names_of(element) and word_naming(element, _sidebar_word)
     return bool(is_named_so) and not element.select_one("main, .entry-content")
 
 

@@ -46,13 +46,16 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     single: dict[str, str | None] = {}
     recordings = []
     for link in document.links(_RELATIONS)[:MAX_VALUES]:
+        media_type = link.attribute("type") or ""
         if link.rel in _SINGLE:
             key = _SINGLE[link.rel]
             single[key] = single.get(key) or cleaner.url(link.href, key)
-        elif link.rel in _PLAYED or (link.type or "").startswith(("video/", "audio/")):
+        elif link.rel in _PLAYED or media_type.startswith(("video/", "audio/")):
             field = _PLAYED.get(link.rel)
-            recordings.append(Recording(field, cleaner.url(link.href, field or "video"), link.type))
-        elif entry := _entry(link, cleaner):
+            recordings.append(
+                Recording(field, cleaner.url(link.href, field or "video"), media_type)
+            )
+        elif entry := _entry(link, media_type, cleaner):
             lists[entry[0]].append(entry[1])
     if is_recording(single.get("image") or ""):
         del single["image"]
@@ -68,9 +71,9 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     }
 
 
-def _entry(link: Link, cleaner: Cleaner) -> tuple[str, Any] | None:
+def _entry(link: Link, media_type: str, cleaner: Cleaner) -> tuple[str, Any] | None:
     """The list that a link belongs in, and its entry there."""
-    kind = (link.type or "").partition(";")[0].strip().lower() or None
+    kind = media_type.partition(";")[0].strip().lower() or None
     if link.rel == "canonical":
         url = cleaner.absolute_url(link.href, "canonical")
         return ("canonicals", url) if url else None
@@ -78,17 +81,18 @@ def _entry(link: Link, cleaner: Cleaner) -> tuple[str, Any] | None:
         # An inline icon is sound markup but has no address to give.
         is_inline = link.href.startswith("data:")
         url = None if is_inline else cleaner.url(link.href, "favicon")
-        icon = {"url": url, "rel": link.rel, "sizes": link.sizes or None, "type": kind}
+        icon = {"url": url, "rel": link.rel, "sizes": link.attribute("sizes") or None, "type": kind}
         return ("icons", icon) if url or is_inline else None
-    name = _LIST_OF_TYPE.get(kind or "")
-    if link.rel == "feed" or (kind in _GENERAL_TYPES and _SAYS_FEED.search(link.title or "")):
+    name, title = _LIST_OF_TYPE.get(kind or ""), link.attribute("title") or ""
+    if link.rel == "feed" or (kind in _GENERAL_TYPES and _SAYS_FEED.search(title)):
         name = "feeds"
     if name:
         url = cleaner.url(link.href, "feed" if name == "feeds" else name)
-        typed = {"url": url, "type": kind, "title": tidy(link.title or "") or None}
+        typed = {"url": url, "type": kind, "title": tidy(title) or None}
         return (name, typed) if url else None
-    if link.hreflang and (url := cleaner.absolute_url(link.href, "hreflang")):
-        return "hreflang", {"language": link.hreflang.strip(), "url": url}
+    language = link.attribute("hreflang")
+    if language and (url := cleaner.absolute_url(link.href, "hreflang")):
+        return "hreflang", {"language": language.strip(), "url": url}
     return None
 
 

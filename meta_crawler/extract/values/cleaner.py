@@ -20,9 +20,10 @@ _EXPRESSION = (
     r"|\{\$?[a-zA-Z_][\w.]*\}|\[\[[\w.+* ]+\]\]|\[object Object\]|__[A-Z_]+__|###\w+###"
 )
 # The whole value, or all of a title but the site's name. Text that only mentions one is kept.
-_PLACEHOLDER = pattern(
-    rf"(?:(?:{_EXPRESSION}) ?)++(?:[|–—·-] .*)?"
-    r"|@?(?:null|undefined)|NULL|None|NaN|nil|false|[Nn]/[Aa]|Untitled Document|[-–—.…,|@#?_ ]+"
+_PLACEHOLDER_MARKS = pattern(rf"(?:(?:{_EXPRESSION}) ?)++(?:[|–—·-] .*)?|[-–—.…,|@#?_ ]+")
+_PLACEHOLDER_WORDS = frozenset(
+    {"null", "@null", "undefined", "@undefined", "NULL", "None", "NaN", "nil", "false"}
+    | {"N/A", "N/a", "n/A", "n/a", "Untitled Document"}
 )
 _URL_PLACEHOLDER = pattern(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
 _NOT_A_REFERENCE = pattern(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
@@ -33,7 +34,6 @@ _MARKUP = pattern(
     r"|^<p[ >]|<br ?/>|\S<br>"
 )
 _KEYWORD_SEPARATOR = pattern(r"[,;|，、،；]")
-_LONGEST_STOCK_PLACEHOLDER = len("Untitled Document")
 _LONGEST_TEXT = 10_000
 _LONGEST_URL = 8192
 _LONGEST_KEYWORD = 100
@@ -46,26 +46,29 @@ class Cleaner:
     def __init__(self, document: Document, source: str | None) -> None:
         self._document = document
         self._source = source
-        self._noted: dict[tuple[str, str | None, str | None], None] = {}
-
-    @property
-    def notes(self) -> list[Note]:
-        return [
-            {"code": code, "source": self._source, "field": field, "value": value}
-            for code, field, value in self._noted
-        ]
+        self._noted: dict[tuple[str, str | None, str], Note] = {}
+        self.notes = self._noted.values()
 
     def note(self, code: str, field: str | None, value: str | None) -> None:
         if len(self._noted) < MAX_VALUES:
             shown = without_credentials(tidy((value or "")[:_LONGEST_TEXT]))[:_LONGEST_NOTED_VALUE]
-            self._noted[code, field, shown or None] = None
+            note: Note = {
+                "code": code,
+                "source": self._source,
+                "field": field,
+                "value": shown or None,
+            }
+            self._noted[code, field, shown] = note
 
     def text(self, written: str, field: str) -> str | None:
         text = tidy(written[:_LONGEST_TEXT])
         if "&" in text and (unescaped := unescape(text)) != text:
             self.note("double_escaped", field, text)
             text = tidy(unescaped)
-        return text if self._is_filled(text, field) else None
+        if _is_filled(text):
+            return text
+        self._note_unfilled(text, field)
+        return None
 
     def prose(self, written: str, field: str) -> str | None:
         """Text that an editor may have left HTML in."""
@@ -79,10 +82,8 @@ class Cleaner:
         reference = written.strip()
         if sound := self._sound_url(reference):
             return sound
-        if not self._is_filled(reference, field):
-            return None
-        if _URL_PLACEHOLDER.search(reference):
-            self.note("placeholder", field, reference)
+        if not _is_filled(reference) or _URL_PLACEHOLDER.search(reference):
+            self._note_unfilled(reference, field)
             return None
         if "&" in reference and (unescaped := unescape(reference)) != reference:
             self.note("double_escaped", field, reference)
@@ -100,7 +101,11 @@ class Cleaner:
     def absolute_url(self, written: str, field: str) -> str | None:
         """A URL that its protocol wants in full: not every reader resolves a relative one."""
         url = self.url(written, field)
-        if url and not written.lstrip()[:8].lower().startswith(("http://", "https://")):
+        if (
+            url
+            and url != written
+            and not written.lstrip()[:8].lower().startswith(("http://", "https://"))
+        ):
             self.note("relative_url", field, written)
         return url
 
@@ -130,21 +135,15 @@ class Cleaner:
         return None
 
     def texts(self, written: Iterable[str], field: str) -> list[str]:
-        return distinct(self.text(each, field) for each in written)
+        return distinct([self.text(each, field) for each in written])
 
     def names(self, written: Iterable[str], field: str) -> list[str]:
         return distinct(name for text in self.texts(written, field) for name in names_in(text))
 
     def keywords(self, written: Iterable[str], field: str) -> list[str]:
-        parts = (
-            part.strip()
-            for text in self.texts(written, field)
-            for part in _KEYWORD_SEPARATOR.split(text)
-        )
+        parts = map(str.strip, _KEYWORD_SEPARATOR.split(",".join(self.texts(written, field))))
         return distinct(
-            part
-            for part in parts
-            if len(part) <= _LONGEST_KEYWORD and not _PLACEHOLDER.fullmatch(part)
+            part for part in parts if len(part) <= _LONGEST_KEYWORD and _is_filled(part)
         )
 
     def _sound_url(self, reference: str) -> str | None:
@@ -152,12 +151,14 @@ class Cleaner:
             return None
         return None if "%7B" in reference else resolve_plain(reference, self._document.base_url)
 
-    def _is_filled(self, text: str, field: str) -> bool:
-        is_words = len(text) > _LONGEST_STOCK_PLACEHOLDER and text[0].isalnum()
-        if is_words or (text and not _PLACEHOLDER.fullmatch(text)):
-            return True
+    def _note_unfilled(self, text: str, field: str) -> None:
         self.note("placeholder" if text else "blank", field, text)
+
+
+def _is_filled(text: str) -> bool:
+    if not text or text in _PLACEHOLDER_WORDS:
         return False
+    return text[0].isalnum() or not _PLACEHOLDER_MARKS.fullmatch(text)
 
 
 def unescape(text: str) -> str:

@@ -1,6 +1,7 @@
 """Small operations on text that every source needs."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from turbohtml import Element
 
@@ -15,11 +16,10 @@ _LONGEST_ELEMENT_TEXT = 5000
 
 def tidy(text: str) -> str:
     """On one line, with single spaces and no invisible characters."""
-    if not text.isprintable():
-        text = _INVISIBLE.sub("", text)
-    elif "  " not in text:
+    if text.isprintable() and "  " not in text:
         return text.strip()
-    return " ".join(text.split())
+    line = " ".join(text.split())
+    return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())
 
 
 def text_of(element: Element) -> str:
@@ -30,6 +30,7 @@ def text_of(element: Element) -> str:
     return tidy(text[:_LONGEST_ELEMENT_TEXT])
 
 
+@lru_cache(maxsize=32)
 def squash(text: str) -> str:
     """Letters and digits alone, to compare texts whatever their case and punctuation."""
     # Bytes drop the usual spaces and marks several times faster than a pattern does.

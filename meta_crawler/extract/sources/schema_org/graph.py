@@ -63,7 +63,7 @@ class Graph:
                         known = self._by_id.setdefault(identity_of(value["@id"], self._url), {})
                         known.update({key: value[key] for key in value if key not in known})
                     value = value.values()
-                pending += [each for each in value if isinstance(each, dict | list)]
+                pending += [each for each in value if isinstance(each, (dict, list))]
         return self._by_id
 
 

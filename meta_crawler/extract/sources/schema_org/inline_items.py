@@ -1,6 +1,6 @@
 """Microdata and RDFa items, in the shape of JSON-LD so that one reader serves all three."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -24,9 +24,9 @@ class Item:
     """Each property has its names, and an item or the element that gives its value."""
 
     element: Element
-    types: list[str]
+    types: Sequence[str]
     identity: str | None
-    properties: list[tuple[list[str], "Item | Element"]] = field(default_factory=list)
+    properties: list[tuple[Sequence[str], "Item | Element"]] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -39,6 +39,8 @@ class Syntax:
 
 def read_items(syntax: Syntax, document: Document, cleaner: Cleaner) -> list[Located]:
     """Each top-level item, with its element."""
+    if not document.items:
+        return []
     writer = _Writer(syntax, document)
     try:
         items = syntax.top_items(document)[:MAX_VALUES]

@@ -1,5 +1,7 @@
 """Which element is a property of which microdata item."""
 
+from functools import lru_cache
+
 from turbohtml import Element
 
 from meta_crawler.extract.document import Document
@@ -17,7 +19,7 @@ _MOST_VISITS_BY_ITEMREF = 250_000
 def _top_items(document: Document) -> list[Item]:
     """Search engines also read an item whose `itemprop` has no item to belong to."""
     items = {
-        element: Item(element, _names(element, "itemtype"), element.attr("itemid"))
+        element: Item(element, _names(element.attr("itemtype")), element.attr("itemid"))
         for element in document.items
         if element.attr("itemscope") is not None
     }
@@ -31,7 +33,7 @@ def _top_items(document: Document) -> list[Item]:
         pairs = sorted({*pairs, *borrowed}, key=lambda pair: order[pair[1]])
     nested = set()
     for owner, element in pairs:
-        if names := _names(element, "itemprop"):
+        if names := _names(element.attr("itemprop")):
             items[owner].properties.append((names, items.get(element, element)))
             nested.add(element)
     return [item for element, item in items.items() if element not in nested]
@@ -61,8 +63,9 @@ def _by_itemref(
     return pairs
 
 
-def _names(element: Element, attribute: str) -> list[str]:
-    return [short_name(name) for name in (element.attr(attribute) or "").split()]
+@lru_cache(maxsize=256)
+def _names(written: str | None) -> tuple[str, ...]:
+    return tuple(map(short_name, (written or "").split()))
 
 
 def _reference(element: Element) -> str | None:
