@@ -60,7 +60,6 @@ _DATE_AFTER = pattern(r" (?:on|am|le|el) .{0,20}\d|, in\b| \|")
 _MOST_TRIED = 12
 _MOST_PIECES = 12
 _LONGEST_NAME = 50
-_LEVELS_OF_HINT = 2
 
 
 def find_byline(nearby: Nearby, search: Search) -> Byline | None:
@@ -179,7 +178,7 @@ def _hints(nearby: Nearby) -> Iterator[Element]:
             continue
         hint = holder.closest(_HINTS)
         if not (hint and _is_writers(hint, nearby)):
-            hint = _called_writers(node) if _FULL_NAME.match(text) else None
+            hint = _called_writers(node, holder) if _FULL_NAME.match(text) else None
         if hint and not nearby.around.holds_anchor(hint) and not _is_in_sentence(hint):
             yield hint
 
@@ -194,17 +193,12 @@ def _is_writers(hint: Element, nearby: Nearby) -> bool:
     return tidy(card.text) == text and text not in nearby.heading and nearby.is_in_header(hint)
 
 
-def _called_writers(name: Node) -> Element | None:
-    """What holds a name, if it has another word for an author as its class, or a figure of one."""
-    for holder in islice(name.ancestors, _LEVELS_OF_HINT):
-        if isinstance(holder, Element):
-            icon = holder.select_one(":scope > i[class]")
-            has_icon = icon and _WRITERS_ICON.search(names_of(icon))
-            names, text = names_of(holder), name.text.strip()
-            if (
-                _WRITERS_CLASS.search(names)
-                or (has_icon and holder.text.strip() == text)
-                or (_SIGNATURE_CLASS.search(names) and begins_with_given_name(text))
-            ):
-                return holder
-    return None
+def _called_writers(name: Text, holder: Element) -> Element | None:
+    """What holds a name, if its class is another word for an author, or a figure stands before."""
+    icon = name.previous_sibling or holder.previous_sibling
+    if isinstance(icon, Element) and _WRITERS_ICON.search(names_of(icon)):
+        return holder
+    marked = holder.closest("[class]")
+    names = names_of(marked) if marked in (holder, holder.parent) and marked else ""
+    is_signed = _SIGNATURE_CLASS.search(names) and begins_with_given_name(name.data.strip())
+    return marked if is_signed or _WRITERS_CLASS.search(names) else None

@@ -37,10 +37,12 @@ _CONTROL = (
     "a[href$='#respond']"
 )
 _LEAD = pattern(BYLINE_LEAD)
+# After a mark, a date or a time. Beginning with the space lets the search skip ahead.
 _LATER_LEAD = pattern(
-    rf"(?:[|•·–—,\d/-]| uhr|[ \d][ap]m(?: \w{{2,3}}t)?|：\w+) (?:{BYLINE_LEAD})|(?<=\d{{4}}) da "
+    r" (?:(?<=[|•·–—,\d/\u4e00-\u9fff-] )|(?<= uhr )|(?<=[ \d][ap]m )|(?<=m \w\wt ))"
+    rf"(?:{BYLINE_LEAD}|(?<=\d{{4}} )da )"
 )
-_FULL_STOP = pattern(r"(?<=[a-zß-ÿ]{4})\.$")
+_FULL_STOP = pattern(r"\.(?<=[a-zß-ÿ]{2}\.)(?<!Inc\.|Ltd\.|orp\.)$")
 _ABOUT = pattern(r"^(?:About|Über|À propos de|Acerca de|Sobre|Over) (?=[A-ZÀ-Þ])")
 _PICTURE_SOURCE = pattern(
     r"^[^(]*\((?:[FP]h?otos?|Bild)\)$|Getty|Shutterstock|Unsplash|Pixabay|Pexels|Alamy|iStock|Imago\b"
@@ -63,7 +65,9 @@ def lead_in(text: str) -> re.Match[str] | None:
     if len(text) > LONGEST_BYLINE:
         return None
     # Without IGNORECASE, the search skips at once the words that begin with another letter.
-    text = " ".join(text.replace("İ", "i").lower().split())
+    text = text.replace("İ", "i").lower()
+    if not text.isprintable() or "  " in text:
+        text = " ".join(text.split())
     return _LEAD.match(text) or _LATER_LEAD.search(text)
 
 

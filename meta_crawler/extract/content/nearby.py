@@ -107,7 +107,8 @@ class Nearby:
     def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
         """The wanted lines that end the page's last paragraph, or follow it closely."""
         texts = self.texts
-        for line in self.lines_at(i for i in self._by_paragraphs if is_wanted(texts[i])):
+        wanted = map(is_wanted, map(texts.__getitem__, self._by_paragraphs))
+        for line in self.lines_at(compress(self._by_paragraphs, wanted)):
             above = chain([line], islice(lines_before(line[1]), _LINES_PAST_THE_END))
             below = islice(lines_after(line[1]), _LINES_AFTER)
             if any(map(self._is_paragraph, above)) and not any(map(self._is_paragraph, below)):

@@ -25,10 +25,10 @@ _AGENCY_CREDIT = pattern(
 )
 _AGENCY_AT_END = pattern(rf"\(({_AGENCY})\)$")
 _ENDS_SIGNED = pattern(r"[.!?]\s+(?:By|Von|Par|Door)\s([^.!?]{5,})\.?$")
-_ABOUT_THE_AUTHOR = pattern(
-    r"(?:about the (?:author|writer)|(?:über (?:den|die)|zu[mr]) autor(?:in)?"
-    r"|à propos de l.aut(?:eure?|rice)|(?:sobre|acerca de) ?(?:e?l|la|o|a) autora?"
-    r"|over de auteur):?$"
+_ABOUT_THE_AUTHOR = frozenset(
+    {"about the author", "about the writer", "über den autor", "über die autorin", "zum autor"}
+    | {"zur autorin", "à propos de l'auteur", "à propos de l’auteur", "sobre el autor"}
+    | {"sobre la autora", "acerca del autor", "sobre o autor", "sobre a autora", "over de auteur"}
 )
 _OPENING_NAME = pattern(r"[A-ZÀ-Þ][\w.'’-]*(?: (?:v[ao]n |de |der )*[A-ZÀ-Þ][\w'’-]*\.?)+")
 _BETWEEN_PARTS = pattern(r" [|/–—-] | ?[·•] ?|(?<=\d{4}), ")
@@ -62,7 +62,7 @@ def in_heading_or_deck(nearby: Nearby) -> Iterator[Byline]:
 
 def in_biography(nearby: Nearby) -> Iterator[Byline]:
     """The name that opens what stands under "About the author"."""
-    for _, label in nearby.lines_at(nearby.where(_ABOUT_THE_AUTHOR.match)):
+    for _, label in nearby.lines_at(nearby.where(_ABOUT_THE_AUTHOR.__contains__)):
         for text, node in islice(lines_after(label), 1):
             if opening := _OPENING_NAME.match(tidy(text[:_LONGEST_DATELINE])):
                 yield Byline(list(filter(is_personal_name, [opening[0]])), node)

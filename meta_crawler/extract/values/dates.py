@@ -14,19 +14,23 @@ _DAY = r"(?P<day>\d\d?)(?: ?(?:st|nd|rd|th|er|º|°))?"
 _YEAR = r"(?P<year>\d{4})(?!\d)"
 _START = r"(?<!\d)(?<!\d[./-])"
 # Every spelling of a day. Where two match, the one that begins first wins.
-_SPELLINGS = (
+_FIGURED = (
     rf"{_START}{_YEAR} ?[-/.年년] ?(?P<month>\d\d?) ?[-/.月월] ?(?P<day>\d\d?)(?!\d)[日일]?",
     rf"{_START}(?P<day>\d\d?)(?P<mark>[-/.]) ?(?P<month>\d\d?)(?P=mark) ?{_YEAR}",
     rf"{_START}(?P<day>\d\d)(?P<mark>[/.])(?P<month>\d\d)(?P=mark)(?P<year>\d\d)(?![./]?\d)",
+)
+_WORDED = (
     rf"(?<!\d){_DAY}[. /-]{{0,2}}(?:de |of |d['’])?{_MONTH}[, /-]{{0,2}}(?:del? )?{_YEAR}",
     rf"(?<!\d){_DAY}[ -](?P<name>[a-z]{{3,9}})(?:-| ['’])(?P<year>\d\d)(?![\d:-])",
     rf"(?<![^\W\d]){_MONTH} ?{_DAY}(?: ?, ?| |\. )(?:\d\d:\d\d:\d\d \S+ )?{_YEAR}",
     rf"{_START}{_YEAR}\.? {_MONTH} (?P<day>\d\d?)(?![\d:])",
     rf"(?P<day>\d\d?) tháng (?P<month>\d\d?),? (?:năm )?{_YEAR}",
 )
-# Every spelling has one of these, which are quicker to look for.
-YEAR_HINT = r"[12١٢]\d{3}(?!\d)|\.\d\d\.\d\d|/\d\d/\d\d|-[A-Za-z]{3}-\d\d|['’]\d\d"
-_DAYS = tuple(map(pattern, _SPELLINGS))
+# Every spelling has one of these. A literal at the start of each lets the search skip ahead.
+YEAR_HINT = r"1\d{3}|2\d{3}|٢\d{3}|\.\d\d\.\d\d|/\d\d/\d\d|-[A-Za-z]{3}-\d\d|'\d\d|’\d\d"
+_IN_FIGURES, _WITH_WORDS = tuple(map(pattern, _FIGURED)), tuple(map(pattern, _WORDED))
+# What each kind of spelling needs, so that a text is searched for that kind alone.
+_FIGURES, _WORD = pattern(r"\d ?[-/.年년] ?\d"), pattern(r"[^\s\d.,/|:()\-–]{3}")
 _WORD_FIRST = pattern(r".{0,20}?[^\W\d]{6}")
 _DIGIT = pattern(r"\d")
 _MAY_HOLD_DATE = pattern(YEAR_HINT)
@@ -140,7 +144,9 @@ def _days_in(text: str) -> list[re.Match[str]]:
     # No spelling begins further than this before the text's first digit.
     digit = _DIGIT.search(text)
     start = max(digit.start() - 15, 0) if digit else 0
-    matches = [match for spelling in _DAYS for match in spelling.finditer(text, start)]
+    spellings = _IN_FIGURES if _FIGURES.search(text, start) else ()
+    spellings += _WITH_WORDS if _WORD.search(text, start) else ()
+    matches = [match for spelling in spellings for match in spelling.finditer(text, start)]
     return sorted(matches, key=re.Match.start)
 
 
