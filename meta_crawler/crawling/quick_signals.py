@@ -12,6 +12,10 @@ from scrapy.utils.defer import ensure_awaitable
 _logger = logging.getLogger(__name__)
 
 
+def receivers_of(signal: object, sender: object) -> list[Any]:
+    return list(dispatcher.liveReceivers(dispatcher.getAllReceivers(sender, signal)))
+
+
 class QuickSignals(SignalManager):
     def send_catch_log(self, signal: Any, **details: Any) -> list[tuple[Any, Any]]:
         is_heard = "sender" in details or self._is_heard(signal)
@@ -30,7 +34,7 @@ class QuickSignals(SignalManager):
             return await super().send_catch_log_async(signal, **details)
         sender = details.setdefault("sender", self.sender)
         results = []
-        for receiver in list(dispatcher.liveReceivers(dispatcher.getAllReceivers(sender, signal))):
+        for receiver in receivers_of(signal, sender):
             try:
                 result = await ensure_awaitable(robustApply(receiver, signal=signal, **details))
             except Exception as error:

@@ -9,6 +9,7 @@ from meta_crawler.errors import OptionError
 
 _OURS = "meta_crawler.crawling"
 SCHEDULER = f"{_OURS}.frontier.scheduler.VisitScheduler"
+ORDERED_LISTS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
 
 # Not in settings.py, so that the project's other spiders, `scrapy fetch` and `scrapy shell` keep
 # Scrapy's own. docs/architecture.md gives the reason for each.

@@ -18,8 +18,10 @@ from meta_crawler.errors import OptionError, ServiceError
 from meta_crawler.options.table import Options
 from meta_crawler.records.types import timestamp
 
-_ORDERED_LISTS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
-_COMPONENT_LISTS = (*_ORDERED_LISTS, "FEED_EXPORTERS")
+_COMPONENT_LISTS = (*stock.ORDERED_LISTS, "FEED_EXPORTERS")
+_DIRECT_DOWNLOADS = {
+    "DOWNLOADER_MIDDLEWARES": {"meta_crawler.crawling.middlewares.direct.DirectMiddleware": 1000}
+}
 _NUMBER_SETTINGS = {
     "DOWNLOAD_TIMEOUT": r"(?=.*[1-9])\d*\.?\d+",
     "DOWNLOAD_MAXSIZE": r"\d+",
@@ -46,6 +48,8 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     _guard_remote_storages(settings)
     if options.render:
         install(settings, components_for(options.render))
+    else:
+        install(settings, _DIRECT_DOWNLOADS)
     if options.redis:
         return _shared_crawl(crawler, options)
     store = PageStore(options.state, _job_key(options)) if options.state else None
@@ -61,7 +65,7 @@ def install(settings: Settings, components: Mapping[str, Mapping[str, object]]) 
 
 def _forget_those_set_to_none(settings: Settings) -> None:
     """Scrapy would import them, to see whether another path names the same class."""
-    for name in _ORDERED_LISTS:
+    for name in stock.ORDERED_LISTS:
         given, base = settings[name], settings[f"{name}_BASE"]
         for path in [path for path in given if given[path] is None]:
             if path in base or path in getattr(project, name):

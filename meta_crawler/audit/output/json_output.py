@@ -3,13 +3,17 @@
 import json
 import sys
 from collections.abc import Iterator
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from meta_crawler.audit.diff.comparison import Comparison
-from meta_crawler.audit.diff.field_changes import Change
+import orjson
+
 from meta_crawler.audit.findings import Audit, Findings
 from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.tables import Schema
+
+if TYPE_CHECKING:
+    from meta_crawler.audit.diff.comparison import Comparison
+    from meta_crawler.audit.diff.field_changes import Change
 
 Item = dict[str, Any]
 
@@ -29,7 +33,7 @@ def print_rules(rules: list[Rule]) -> None:
     _print({"rules": map(_rule, rules)})
 
 
-def print_comparison(comparison: Comparison) -> None:
+def print_comparison(comparison: "Comparison") -> None:
     _print(
         {
             "old": _about(comparison.old),
@@ -74,7 +78,7 @@ def _pages(schema: Schema, table: str, *more: str) -> Iterator[Item]:
         yield dict(zip(columns, row, strict=True))
 
 
-def _change(url: str, change: Change) -> Item:
+def _change(url: str, change: "Change") -> Item:
     item = {"url": url, "field": change.field, "old": change.old, "new": change.new}
     # The error behind a status is in the finding that comes with it.
     return item | {"detail": change.detail} if change.detail and change.field != "status" else item
@@ -84,17 +88,23 @@ def _rule(rule: Rule) -> Item:
     return {"rule": rule.id, "severity": rule.severity, "message": rule.title, "fix": rule.fix}
 
 
+def _as_ascii(value: object) -> str:
+    """So that nothing in the output can steer a terminal. orjson is quicker, but cannot escape."""
+    text = orjson.dumps(value).decode()
+    is_plain = text.isascii() and "\x7f" not in text
+    return text if is_plain else json.dumps(value, separators=(",", ":"))
+
+
 def _print(document: Item) -> None:
-    # json.dumps writes ASCII only, so nothing in the output can steer a terminal.
     write = sys.stdout.write
     for place, (name, value) in enumerate(document.items()):
         write(f'{"," if place else "{"}\n  "{name}": ')
         if isinstance(value, Iterator):
             opening = "["
             for item in value:
-                write(f"{opening}\n    {json.dumps(item)}")
+                write(f"{opening}\n    {_as_ascii(item)}")
                 opening = ","
             write("[]" if opening == "[" else "\n  ]")
         else:
-            write(json.dumps(value))
+            write(_as_ascii(value))
     write("\n}\n")
