@@ -124,3 +124,35 @@ def test_the_docs_give_a_reason_for_each_replaced_component():
     text = (ROOT / "docs/architecture.md").read_text()
     switched_off = [name for names in SWITCHED_OFF.values() for name in names]
     assert [name for name in switched_off if name.rpartition(".")[2] not in text] == []
+
+
+LISTENER = """
+import sys
+from pydispatch import dispatcher
+from scrapy import signals
+from scrapy.crawler import AsyncCrawlerProcess
+from scrapy.utils.project import get_project_settings
+
+def downloaded(response):
+    print("downloaded", response.url)
+
+def scraped(item):
+    print("scraped", item["url"])
+
+def faulty():
+    raise ValueError
+
+process = AsyncCrawlerProcess(get_project_settings())
+crawler = process.create_crawler("meta")
+dispatcher.connect(downloaded, signals.response_downloaded)
+crawler.signals.connect(faulty, signals.item_scraped)
+crawler.signals.connect(scraped, signals.item_scraped)
+process.crawl(crawler, url=sys.argv[1], depth=0)
+process.start()
+"""
+
+
+def test_a_program_hears_signals_however_it_connects_and_whoever_else_fails(site):
+    ended = run(sys.executable, "-c", LISTENER, site.url)
+    assert {f"downloaded {site.url}", f"scraped {site.url}"} <= set(ended.out.splitlines())
+    assert "Error caught on signal handler" in ended.err
