@@ -45,8 +45,8 @@ _TAIL = pattern(
     r"|(?:on|am|le|el|in|[Uu]pdated|[Pp]ublished|[Pp]osted)\b(?! [a-z])"
     r"|(?:Fotos?|Photos?|Illustration(?:en|s)?)(?::| von| by))| ?[|•·]|[ ,]+\d{1,4}[./ -].*\d"
     r"| 기자| (?:veröffentlicht|verfasst|geschrieben|under |wrote |schrieb )|\. Publi"
-    r"| (?:Staff|Senior|Contributing|Guest) (?:Writer|Reporter|Editor)"
 )
+_JOB = pattern(r"^(\S+ \S+) (?:Staff|Senior|Contributing|Guest) (?:Writer|Reporter|Editor)$")
 _EMPLOYER = pattern(r" (?:for|aus|für|pour) ")
 _BETWEEN_NAMES = pattern(
     r" ?[،、] ?|,? (?:and|und|et|y|e|en|og|och|i|и|&|/|\+) |,(?! (?:Jr|Sr|Inc|Ltd|LLC|II|III)\b) ?"
@@ -125,7 +125,7 @@ def names_in(byline: str) -> list[str]:
 
 def _without_tail(byline: str) -> str:
     """Without the date, place or employer that follows the names."""
-    names = _TAIL.split(byline, maxsplit=1)[0]
+    names = _JOB.sub(r"\1", _TAIL.split(byline, maxsplit=1)[0])
     # "World Wide Fund for Nature" is one name.
     if (employer := _EMPLOYER.search(names)) and begins_with_given_name(names):
         names = names[: employer.start()]

@@ -11,6 +11,7 @@ from tests.extract.pages import meta, result
 <p>By      Tova Hal</p>
 <p>By Tova Hal May 3, 2021</p>
 <p>By Tova Hal Staff Writer</p>
+<p>By Tova Hal, Fen Post Staff Writer</p>
 <p>Published May 3, 2021 at 9:12am EDT by Tova Hal</p>
 <p>Guest post by Tova Hal</p>
 <p>Author(s): Tova Hal</p>
