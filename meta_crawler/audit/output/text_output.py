@@ -5,9 +5,6 @@ from collections.abc import Iterable, Iterator
 from io import TextIOWrapper
 from itertools import groupby, islice
 
-from rich.console import Console
-from rich.style import Style
-
 from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.sections import Entry, Group, Section
 from meta_crawler.audit.wording import shortened
@@ -39,13 +36,17 @@ def print_rules(rules: Iterable[Rule]) -> None:
 
 class _Text:
     def __init__(self, *, everything: bool) -> None:
+        from rich.console import Console
+        from rich.style import Style
+
         console = Console()
+        self._style = Style.parse
         self._coloured = console.color_system is not None and not console.no_color
         self._everything = everything
         self._is_cut = sys.stdout.isatty() and not everything
 
     def paint(self, text: str, style: str) -> str:
-        return Style.parse(style).render(printable(text)) if self._coloured else printable(text)
+        return self._style(style).render(printable(text)) if self._coloured else printable(text)
 
     def lines(self, section: Section) -> Iterator[str]:
         rule = section.rule

@@ -5,6 +5,8 @@ from typing import Any
 
 import orjson
 from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, headers_of
@@ -57,10 +59,15 @@ class AnswerMiddleware(_Hook):
 class OtherSitesMiddleware(Component):
     """Another site is asked once, and learns nothing that could be a key to this one."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not self.crawl.options.check_external:
+            raise NotConfigured
+
     def process_request(self, request: Request) -> None:
         visit = request.meta["visit"]
         is_its_robots = visit.kind == "robots" and not self.crawl.scope.holds(visit.url, visit)
-        if visit.kind == "external" or (is_its_robots and self.crawl.options.check_external):
+        if visit.kind == "external" or is_its_robots:
             request.meta.update(dont_merge_cookies=True, dont_retry=True)
             for name in set(request.headers) - _FIT_FOR_OTHER_SITES:
                 del request.headers[name]
