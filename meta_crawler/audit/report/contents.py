@@ -66,7 +66,7 @@ def contents_of(
         "changes": changes,
         "change_summary": comparison and diff_summary(comparison),
         "totals": audit.findings.totals(),
-        "fixes": overview.first_fixes(findings),
+        "fixes": overview.first_fixes(findings, filters["readable"].total),
         "panels": overview.panels(filters),
         "trends": overview.trends(trend(audit)),
         "coverage": overview.coverage(filters),

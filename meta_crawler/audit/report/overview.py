@@ -61,16 +61,29 @@ def percent(part: int, whole: int) -> int:
     return min(max(100 * part // whole, 1), 100) if part and whole else 0
 
 
-def first_fixes(findings: list[Fold]) -> list[Fix]:
-    """The gravest and widest. Equally grave faults of one template are one fix."""
-    grave = {fold.section.id: fold for fold in findings if fold.section.tone != "info"}
+def first_fixes(findings: list[Fold], readable: int) -> list[Fix]:
+    """The gravest and widest. Equally grave faults of one template are one fix.
+
+    What hides most of the `readable` pages from search engines comes before all else.
+    """
+    hiding = [
+        fold
+        for fold in findings
+        if fold.section.rule and fold.section.rule.urgent and fold.section.page_count * 2 > readable
+    ]
+    grave = {
+        fold.section.id: fold
+        for fold in findings
+        if fold.section.tone != "info" and fold not in hiding
+    }
     if "link-broken" in grave:
         # The same fix, seen from the other end of the link.
         grave.pop("broken-page", None)
     together: dict[tuple[str, str], list[Fold]] = {}
     for fold in grave.values():
         together.setdefault((fold.badge, fold.template or fold.id), []).append(fold)
-    return [_fix(folds) for folds in together.values()][:_FIRST_FIXES]
+    first = [_fix([fold])._replace(tone="error") for fold in hiding]
+    return [*first, *map(_fix, together.values())][:_FIRST_FIXES]
 
 
 def _fix(folds: list[Fold]) -> Fix:

@@ -51,6 +51,11 @@ def test_a_fault_of_the_template_is_one_fix_and_only_indexable_pages_are_in_good
     expect(tab.locator("main > .note")).to_contain_text("could not be run")
 
 
+def test_what_hides_the_whole_site_is_the_first_fix(show):
+    tab = show("audit", [page(title="", extra=meta("robots", "noindex"))])
+    expect(tab.locator(".fixes li")).to_contain_text(["hidden from search engines", "No title"])
+
+
 def test_a_history_shows_its_trend(show):
     nights = {MONDAY: 3, TUESDAY: 0, WEDNESDAY: 1}
     history = [

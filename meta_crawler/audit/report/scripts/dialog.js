@@ -89,7 +89,8 @@ function valueRow([name, [first, ...others]]) {
     element("th", { scope: "row" }, name),
     element(
       "td",
-      first ? isolated(first[1]) : element("i", "none"),
+      // Not "none", which is a value of the robots tag.
+      first ? isolated(first[1]) : element("i", "not given"),
       others.map(([source, text]) => element("p.other", `${source}: `, isolated(text))),
     ),
     element("td", first && element("span.origin", first[0])),
