@@ -83,13 +83,13 @@ def audit_summary(findings: Findings, pages: int) -> str:
 
 def _by_target(findings: Findings, rule: Rule) -> Iterator[Group]:
     rows = findings.schema.rows(
-        f"""SELECT {_COLUMNS}, count(*) OVER (PARTITION BY value) AS pages
+        f"""SELECT value, detail, count(*) OVER (PARTITION BY value) AS pages, {_COLUMNS}
             FROM {findings.table} WHERE rule = ? ORDER BY pages DESC, value, key""",
         [rule.id],
     )
     out_of = findings.schema.value(f"SELECT count(*) FROM {findings.pages}")
-    for (target, detail, pages), links in groupby(rows, lambda row: (row[3], row[4], row[-1])):
-        yield Group("target", pages, _entries(row[:-1] for row in links), target, detail, out_of)
+    for (target, detail, pages), links in groupby(rows, lambda row: row[:3]):
+        yield Group("target", pages, _entries(row[3:] for row in links), target, detail, out_of)
 
 
 def _by_template(findings: Findings, rule: Rule, faults: list[TemplateFault]) -> Iterator[Group]:

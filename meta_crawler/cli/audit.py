@@ -150,6 +150,8 @@ def _put_out(audit: Audit, counting: Findings, arguments: argparse.Namespace) ->
         print_sections(audit_sections(counting), summary, remarks, everything=arguments.all)
         if not of_pages and (rules := ", ".join(rule.id for rule in audit.skipped)):
             mention(f"Not run, as they need a site file (-O site.duckdb): {rules}")
+        if asks_for_a_crawl(arguments) and not (arguments.check_images or arguments.quiet):
+            mention("Not run, as they need --check-images: the rules on social images' files")
     mention(arguments.html and f"Report: {arguments.html}")
 
 

@@ -22,7 +22,15 @@ def first_night(foreign):
             a("/moss", "/peat", "/twin-1", "/twin-2", "/copy", "/stray", "/shut", "/lost", "/1")
             + a("/private/a", "/old", "/older", "/soon", "/dead-end", "/loop", "/map.pdf", "/guide")
             + a("/moss#care", "/moss#nowhere", "/moss#caf%C3%A9", "#top", "#", "#/route", "#own")
-            + a("/moss#named", "/moss#:~:text=water", "/members", "/unlisted", "/over", "/on")
+            + a(
+                "/moss#named",
+                "/moss#:~:text=water",
+                "/members",
+                "/unlisted",
+                "/over",
+                "/on",
+                "/404.html",
+            )
             + a(f"{foreign}/walled", f"{foreign}/theirs")
             + FOOTER,
         ),
@@ -40,6 +48,7 @@ def first_night(foreign):
         "/stray": _page("/stray", canonical("/moss")),
         "/shut": _page("/shut", canonical=canonical("/private/a")),
         "/lost": _page("/lost", h1="<h1>Page not found</h1>"),
+        "/404.html": _page("/404.html", h1="<h1>Page not found</h1>"),
         "/guide": _page("/guide", h1="<h1>What to do when a page is not found: 404 and 410</h1>"),
         "/unlisted": _page("/unlisted"),
         "/private/a": _page("/private/a"),

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from meta_crawler.audit.report.blocks import first_within
 from meta_crawler.audit.report.texts import clipped, short_name
+from meta_crawler.audit.rules.shared_sql import LAST_ERROR
 from meta_crawler.audit.tables import Schema
 
 _MOST_BYTES = 8_000_000
@@ -114,7 +115,7 @@ class Links:
 
 # An anchor is a link as the report shows it, whatever its fragment and however it was written.
 # Those with faulty targets come first, so that a sample keeps them.
-_ANCHORS = """
+_ANCHORS = f"""
     CREATE TABLE anchors AS
     SELECT form_id, target_id, url, text, kind, dense_rank() OVER (
         ORDER BY NOT broken, NOT (broken OR is_redirect), role <> 'anchor', NOT internal,
@@ -130,8 +131,7 @@ _ANCHORS = """
     CREATE TABLE faulty_targets AS
     WITH faulty AS (FROM urls WHERE broken OR (kind = 'redirect' AND internal))
     SELECT target.id, target.url, if(target.broken, 'broken', 'redirect') AS kind, total,
-        CASE WHEN last.id IS NULL THEN 'the redirects never end'
-             WHEN target.broken THEN coalesce(last.error, 'HTTP ' || last.status) END AS outcome
+        if(target.broken, {LAST_ERROR}, NULL) AS outcome
     FROM faulty target
     JOIN (
         SELECT target_id AS id, count(DISTINCT source_id) AS total

@@ -27,6 +27,10 @@ _ERROR_HEADING = (
     r"[.!]*($| [|·–—-] )"
 )
 _MOST_WORDS_OF_AN_ERROR_PAGE = 100
+# A static host answers 200 for it by name. To redirect missing pages there is still a fault.
+_IS_THE_HOSTS_ERROR_PAGE = (
+    "ends_with(url, '/404.html') AND id NOT IN (SELECT target_id FROM redirects)"
+)
 
 
 @site_rule(
@@ -64,5 +68,6 @@ def soft_404(thresholds: Thresholds) -> str:
             'HTTP ' || status AS detail
         FROM read_pages
         WHERE indexable AND words <= {_MOST_WORDS_OF_AN_ERROR_PAGE}
+            AND NOT ({_IS_THE_HOSTS_ERROR_PAGE})
             AND (regexp_matches(title, '{_ERROR_HEADING}') OR regexp_matches(h1, '{_ERROR_HEADING}'))
     """  # noqa: E501

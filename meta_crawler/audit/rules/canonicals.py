@@ -1,6 +1,7 @@
 """Canonical URLs."""
 
 from meta_crawler.audit.rules.registry import site_rule
+from meta_crawler.audit.rules.shared_sql import LAST_ERROR
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 _FIELD = "html_meta.canonical"
@@ -39,7 +40,7 @@ def _naming(condition: str, detail: str = "NULL") -> str:
 
 @site_rule("canonical-broken", "error", "Canonical URL is broken", "Point it at a page that works.")
 def canonical_broken(thresholds: Thresholds) -> str:
-    return _naming("named.broken", "coalesce(last.error, 'redirects without end')")
+    return _naming("named.broken", LAST_ERROR)
 
 
 @site_rule(

@@ -10,10 +10,10 @@ _LIST_KEY = r"""rtrim(regexp_replace(
 ), '/?&')"""  # noqa: E501
 
 
-def _sharing(column: str, whole: str = "key") -> str:
+def _sharing(column: str, unit: str = "key") -> str:
     """A site's indexable pages that share a value.
 
-    Not if all are translations of the first, or if all have the same `whole`.
+    Not if all are translations of the first, or if all have the same `unit`.
     """
     return f"""(
         WITH page AS MATERIALIZED (
@@ -22,7 +22,7 @@ def _sharing(column: str, whole: str = "key") -> str:
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
             FROM read_pages WHERE indexable AND shared IS NOT NULL
             WINDOW same AS (PARTITION BY shared, site)
-            QUALIFY min({whole}) OVER same <> max({whole}) OVER same
+            QUALIFY min({unit}) OVER same <> max({unit}) OVER same
         ), version AS (
             SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
             FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id

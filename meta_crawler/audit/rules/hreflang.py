@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from meta_crawler.audit.rules.language_codes import is_hreflang
 from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
+from meta_crawler.audit.rules.shared_sql import LAST_ERROR
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
@@ -91,4 +92,4 @@ def hreflang_no_return(thresholds: Thresholds) -> str:
     "Point it at a page that works, or remove it.",
 )
 def hreflang_broken(thresholds: Thresholds) -> str:
-    return _of_links("link WHERE broken", "last.error")
+    return _of_links("link WHERE broken", LAST_ERROR)

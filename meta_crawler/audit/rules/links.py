@@ -1,13 +1,10 @@
 """Links, images, scripts and style sheets that lead to trouble."""
 
 from meta_crawler.audit.rules.registry import site_rule
+from meta_crawler.audit.rules.shared_sql import LAST_ERROR
 from meta_crawler.audit.rules.thresholds import Thresholds
 
-_FAILURE = """
-    CASE WHEN last.id IS NULL THEN 'redirects without end'
-         WHEN target.hops > 0 THEN last.error || ' after a redirect to ' || last.url
-         ELSE last.error END
-"""
+_FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' || last.url, ''))"
 
 
 def _links(condition: str, detail: str = "NULL") -> str:

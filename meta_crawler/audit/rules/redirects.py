@@ -1,7 +1,7 @@
 """Redirects that are long, temporary, or not what a migration's plan says."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import LED_FROM
+from meta_crawler.audit.rules.shared_sql import ENDLESS, LED_FROM
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 
@@ -59,9 +59,9 @@ def redirect_temporary(thresholds: Thresholds) -> str:
     of_answer=True,
 )
 def redirect_wrong(thresholds: Thresholds) -> str:
-    return """
+    return f"""
         SELECT url, key, expected AS value, url AS subject, CASE
-            WHEN ends_at IS NULL THEN 'redirects without end'
+            WHEN ends_at IS NULL THEN {ENDLESS}
             WHEN ends_at = url AND url <> expected
                 THEN 'does not redirect: ' || coalesce(error, 'HTTP ' || status)
             WHEN coalesce(try(url_decode(ends_at) <> url_decode(expected)), ends_at <> expected)

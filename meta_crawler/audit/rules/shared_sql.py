@@ -13,6 +13,10 @@ READ_PAGES = """
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
 
+# Why a URL is broken, where `last` is the one on which its redirects end, if they do.
+ENDLESS = "'redirects without end'"
+LAST_ERROR = f"if(last.id IS NULL, {ENDLESS}, last.error)"
+
 # In a query with a `status`: others may well get an answer that the crawler did not.
 TURNED_AWAY = "coalesce(status IN (401, 403, 407, 429), false)"
 
