@@ -21,12 +21,13 @@ _OUTCOMES = """
         SELECT id AS first_id, id, 0 AS step FROM urls WHERE final_id IS NOT NULL
         UNION ALL
         SELECT first_id, target_id, step + 1 FROM walk JOIN redirects USING (id)
-    ), passing AS (
+    ), temporary_hops AS (
         SELECT first_id, arg_min(if(refresh, 'a refresh', 'HTTP ' || status) || ' at ' || url, step) AS hop
         FROM walk JOIN redirects USING (id) WHERE refresh OR status NOT IN (301, 308) GROUP BY ALL
     )
     SELECT old.url, last.url, last.status, if(last.kind = 'file', NULL, last.error), hop
-    FROM urls old LEFT JOIN urls last ON last.id = old.final_id LEFT JOIN passing ON first_id = old.id
+    FROM urls old LEFT JOIN urls last ON last.id = old.final_id
+    LEFT JOIN temporary_hops ON first_id = old.id
 """  # noqa: E501
 MOVE_COLUMNS = dict.fromkeys(("url", "key", "expected", "ends_at", "error", "hop"), "VARCHAR") | {
     "status": "INTEGER"

@@ -32,6 +32,11 @@ def test_a_url_is_crawled_and_audited_and_its_outputs_are_kept(serve, tmp_path):
     assert "Moss" in [record["result"]["title"] for record in records_in(feed)]
 
 
+def test_the_text_says_that_social_images_were_not_asked_for(serve):
+    done = commands.run(*META_CRAWLER, "audit", serve({"/": page()}).url)
+    assert "they need --check-images" in done.err
+
+
 def test_a_site_that_cannot_be_read_is_an_error_and_no_finding(serve):
     site = serve({})
     done = commands.run(*META_CRAWLER, "audit", site.url.replace("//", "//bob:secret@"))

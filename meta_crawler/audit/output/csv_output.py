@@ -4,8 +4,9 @@ import codecs
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from meta_crawler.audit.findings import Audit, Findings
+from meta_crawler.audit.findings import Audit, Finding, Findings
 from meta_crawler.audit.output.files import write_whole
+from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.wording import tag_of
 from meta_crawler.spreadsheets.writing import csv_line, safe_cell
 
@@ -40,22 +41,13 @@ _PAGES = f"""
 
 
 def write_findings(path: Path, findings: Findings) -> None:
-    rows = (
-        (
-            url,
-            rule.id,
-            rule.severity,
-            rule.title,
-            field and tag_of(field),
-            *said,
-            text,
-            href,
-            rule.fix,
-        )
-        for rule in findings.counts
-        for _, url, field, *said, _, text, href in findings.of(rule)
-    )
+    rows = (_row(rule, finding) for rule in findings.counts for finding in findings.of(rule))
     write_whole(path, _lines(_FINDING_COLUMNS, rows))
+
+
+def _row(rule: Rule, found: Finding) -> tuple[str | None, ...]:
+    fault = found.field and tag_of(found.field), found.value, found.detail, found.text, found.href
+    return found.url, rule.id, rule.severity, rule.title, *fault, rule.fix
 
 
 def write_pages(path: Path, audit: Audit) -> None:
