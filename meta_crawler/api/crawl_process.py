@@ -11,14 +11,21 @@ from scrapy.crawler import AsyncCrawlerProcess
 
 from meta_crawler.crawling import runner
 
+_TO_THE_PARENT = {
+    "format": "jsonlines",
+    "mode": "append",
+    "fields": None,
+    "batch_item_count": 0,
+    "is_temporary": True,
+}
+
 
 def main() -> None:
     arguments, overrides, records_path, error_path = pickle.load(sys.stdin.buffer)
     parent = os.getppid()
     threading.Thread(target=_stop_with_parent, daemon=True).start()
     settings = runner.project_settings(overrides)
-    feeds = {**settings.getdict("FEEDS"), records_path.as_uri(): {"format": "jsonlines"}}
-    feeds[records_path.as_uri()] |= {"mode": "append", "fields": None, "batch_item_count": 0}
+    feeds = {**settings.getdict("FEEDS"), records_path.as_uri(): _TO_THE_PARENT}
     settings.set("FEEDS", feeds, priority="cmdline")
     report = runner.run(AsyncCrawlerProcess(settings), arguments)
     runner.tell(report, settings, raises=True)

@@ -51,6 +51,8 @@ class FileStorage:
         fields = feed_options.get("fields") or ()
         self._fields = list(fields.values() if isinstance(fields, Mapping) else fields)
         self._holds_records = not any(map(feed_options.get, _RESHAPING_OPTIONS))
+        is_kept = not (self._is_device or feed_options.get("is_temporary"))
+        self._is_history = self.streams and self._holds_records and is_kept
         self._lock = FileLock(self._hidden("lock"), on_acquired=self._check_lock)
         self._is_prepared = self._is_delivered = False
         self._aside: Path | None = None
@@ -62,10 +64,6 @@ class FileStorage:
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: Mapping[str, Any]) -> Self:
         return cls(cast(CrawlingSpider, crawler.spider).crawl, uri, feed_options)
-
-    @property
-    def _is_history(self) -> bool:
-        return self.streams and self._holds_records and not self._is_device
 
     def prepare(self) -> None:
         """Take the file, and raise OutputError now for whatever would stop it being written."""
