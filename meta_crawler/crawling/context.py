@@ -129,7 +129,9 @@ def request_for(visit: Visit, meta: Mapping[str, Any] | None = None, **details: 
 
 
 def headers_of(response: Response) -> Headers:
-    return Headers((name, value) for name, values in response.headers.items() for value in values)
+    # Scrapy's own `items` would normalise each name again.
+    stored = dict.items(response.headers)
+    return Headers([(name, value) for name, values in stored for value in values])
 
 
 class Component:

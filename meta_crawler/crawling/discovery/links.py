@@ -80,16 +80,16 @@ class PageLinkExtractor(LinkExtractor):
             url = strip(url, visit)
             if (key := page_key(url)) not in self._crawl.seen:
                 by_key.setdefault(key, url)
-        meta["found"] = {url: visit.leading_to(url) for url in by_key.values()}
+        meta["found"] = [visit.leading_to(url) for url in by_key.values()]
         is_judged = options.trap_guard and (by_key or visit.trail)
         self._crawl.found.open(visit, PageContent.of(document) if is_judged else None)
 
     def extract_links(self, response: Any) -> list[Link]:
-        # A Request re-encodes its URL, so the text carries the URL as it was linked.
-        return [Link(url, text=url) for url in response.meta["found"]]
+        # A Request re-encodes its URL, so the text leads back to the visit, which has it as linked.
+        return [Link(visit.url, str(place)) for place, visit in enumerate(response.meta["found"])]
 
     def attach_visit(self, request: Request, response: Response) -> Request:
-        request.meta["visit"] = response.meta["found"][request.meta["link_text"]]
+        request.meta["visit"] = response.meta["found"][int(request.meta["link_text"])]
         return request
 
     def _new_pages(self, document: Document, visit: Visit) -> Iterator[str]:

@@ -13,10 +13,8 @@ from scrapy.http import Response
 from scrapy.settings import BaseSettings
 
 from meta_crawler.crawling.context import Abandoned, Component
-from meta_crawler.crawling.quick_signals import receivers_of
-from meta_crawler.crawling.stock import ORDERED_LISTS
+from meta_crawler.crawling.users_code import has_users_code
 
-_OURS = ("meta_crawler.crawling.", "meta_crawler.pipelines.", "meta_crawler.spiders.meta")
 _SIGNALS_OF_THE_QUEUE = (
     signals.request_reached_downloader,
     signals.response_downloaded,
@@ -29,7 +27,7 @@ class DirectMiddleware(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        if _needs_the_queue(crawler.settings) or not type(self.spider).__module__.startswith(_OURS):
+        if _sets_a_pace(crawler.settings):
             raise NotConfigured
         self._is_folder = bool(crawler.settings["META_FOLDER"])
         self._under_way: set[asyncio.Task[Any]] = set()
@@ -39,7 +37,7 @@ class DirectMiddleware(Component):
     async def process_request(self, request: Request) -> Response | None:
         may_go = "turn" in request.meta or self._is_folder
         task = asyncio.current_task()
-        if not (task and may_go) or self._is_queue_heard or self.is_closing:
+        if not (task and may_go) or self._is_queue_watched or self.is_closing:
             return None
         self._watch = self._watch or asyncio.create_task(self._cancel_on_closing())
         self._under_way.add(task)
@@ -51,12 +49,8 @@ class DirectMiddleware(Component):
             self._under_way.remove(task)
 
     @cached_property
-    def _is_queue_heard(self) -> bool:
-        return any(
-            not isinstance(getattr(receiver, "__self__", None), Component)
-            for signal in _SIGNALS_OF_THE_QUEUE
-            for receiver in receivers_of(signal, self.crawler)
-        )
+    def _is_queue_watched(self) -> bool:
+        return has_users_code(self.crawler, *_SIGNALS_OF_THE_QUEUE)
 
     async def _cancel_on_closing(self) -> None:
         """Scrapy can cancel only the downloads that passed through its queue."""
@@ -70,17 +64,10 @@ class DirectMiddleware(Component):
             self._watch.cancel()
 
 
-def _needs_the_queue(settings: BaseSettings) -> bool:
-    components = (
-        str(path)
-        for name in (*ORDERED_LISTS, "ADDONS")
-        for path, order in settings.getdict(name).items()
-        if order is not None
-    )
+def _sets_a_pace(settings: BaseSettings) -> bool:
     return bool(
         settings.getfloat("DOWNLOAD_DELAY")
         or settings.getbool("AUTOTHROTTLE_ENABLED")
         or settings.getdict("DOWNLOAD_SLOTS")
         or settings.getint("CONCURRENT_REQUESTS_PER_IP")
-        or not all(path.startswith(_OURS) for path in components)
     )
