@@ -1,7 +1,8 @@
 """The record: one shape for every page, in feeds and from the library."""
 
+import time
 from collections.abc import Callable
-from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any, Literal, TypedDict, get_origin, is_typeddict
 
 from meta_crawler.net.urls import origin_of
@@ -216,7 +217,13 @@ class Record(TypedDict):
 
 def timestamp() -> str:
     """The present moment, in the form of `crawled_at`."""
-    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+    minutes, milliseconds = divmod(time.time_ns() // 1_000_000, 60_000)
+    return f"{_minute(minutes)}:{milliseconds // 1000:02}.{milliseconds % 1000:03}Z"
+
+
+@lru_cache(maxsize=1)
+def _minute(since_1970: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M", time.gmtime(60 * since_1970))
 
 
 def _maker_of_blanks(shape: type) -> Callable[[], Any]:

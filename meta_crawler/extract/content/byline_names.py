@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from itertools import islice
 from typing import NamedTuple
 
@@ -60,6 +61,7 @@ class Byline(NamedTuple):
     node: Node
 
 
+@lru_cache(maxsize=256)
 def lead_in(text: str) -> re.Match[str] | None:
     """The word such as "By" that opens a short text, or a part of it."""
     if len(text) > LONGEST_BYLINE:

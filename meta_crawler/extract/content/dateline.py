@@ -23,7 +23,9 @@ _MARKED = (
     "time, [itemprop=datePublished], .published, "
     "[class*=dat i]:is([class*=date i], [class*=datum i])"
 )
-_MARKED_FURTHER_OFF = "time, .published, .post-date, .entry-date, .postdate, .article-date"
+_MARKED_FURTHER_OFF = (
+    "time, .published, [class*=date]:is(.post-date, .entry-date, .postdate, .article-date)"
+)
 _ENDS_DATELINE = pattern(r"[. ]*(?:$|[)–—:|•-]|[(/][\w ]{2,20}[)/] ?[–—-])")
 _DIGIT = pattern(r"\d")
 _YEAR = pattern(YEAR_HINT)

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
-from functools import cached_property
 from itertools import chain, compress, count, islice, pairwise
 from typing import Any
 
-from turbohtml import Element, Node, NodeFilter, NodeIterator, Text
+from turbohtml import Element, Node, NodeFilter, Text, TreeWalker
 
+from meta_crawler.caching import cached_property
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
@@ -17,7 +17,7 @@ _LINES_BEFORE = 6
 _LINES_OF_HEADER = 8
 _LINES_PAST_THE_END = 6
 _MOST_NODES = 500
-_MOST_PIECES = 10_000
+_TEXTS_BEFORE, _TEXTS_AFTER, _TEXTS_AT_END = 60, 600, 300
 _LONGEST_SHORT_LINE = 100
 _SHORTEST_PARAGRAPH = 80
 _FEWEST_PARAGRAPHS = 4
@@ -91,8 +91,8 @@ class Nearby:
 
     @cached_property
     def texts(self) -> list[str]:
-        """The lines of the article or page, without their nodes, which are slow to get."""
-        return list(filter(None, self._pieces))
+        """The lines of the article or page, but for the middle of a long one."""
+        return [text for text, _ in self._page_lines]
 
     def where(self, is_wanted: Callable[[str], object]) -> Iterator[int]:
         """The indexes in `texts` of the short lines that are wanted in lower case."""
@@ -102,7 +102,7 @@ class Nearby:
 
     def lines_at(self, indexes: Iterable[int]) -> Iterator[Line]:
         """The first few lines with these indexes in `texts`."""
-        return ((self.texts[i], self._nodes[i]) for i in islice(indexes, _MOST_LOOKED_UP))
+        return map(self._page_lines.__getitem__, islice(indexes, _MOST_LOOKED_UP))
 
     def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
         """The wanted lines that end the page's last paragraph, or follow it closely."""
@@ -127,14 +127,9 @@ class Nearby:
         return anchor.closest("main") or self._document.body or anchor
 
     @cached_property
-    def _pieces(self) -> list[str]:
-        """One for each text node, the blank ones too."""
-        return list(map(str.strip, islice(self._page.strings, _MOST_PIECES)))
-
-    @cached_property
-    def _nodes(self) -> list[Text]:
-        nodes: Any = NodeIterator(self._page, NodeFilter.SHOW_TEXT)
-        return list(compress(islice(nodes, _MOST_PIECES), self._pieces))
+    def _page_lines(self) -> list[Line]:
+        nodes = _texts_by_the_ends(self._page, self.around.anchor)
+        return [(text, node) for node in nodes if (text := node.data.strip())]
 
     @cached_property
     def _short_texts(self) -> list[str]:
@@ -155,10 +150,24 @@ class Nearby:
 
     def _goes_on(self, paragraph: int, following: int) -> bool:
         """Whether a long text is soon followed by another of its kind."""
-        first, second = self._nodes[paragraph].parent, self._nodes[following].parent
+        lines = self._page_lines
+        first, second = lines[paragraph][1].parent, lines[following][1].parent
         return following - paragraph <= _LINES_AFTER and bool(
             first and second and first.parent == second.parent and not second.matches("[class]")
         )
+
+
+def _texts_by_the_ends(page: Element, anchor: Element) -> list[Text]:
+    """Credits stand where a text begins or ends: the text nodes there, in order, each once."""
+    walker: Any = TreeWalker(page, NodeFilter.SHOW_TEXT)
+    walker.current_node = anchor
+    nodes = list(islice(iter(walker.previous_node, None), _TEXTS_BEFORE))[::-1]
+    walker.current_node = anchor
+    nodes += islice(iter(walker.next_node, None), _TEXTS_AFTER)
+    walker.current_node = page
+    if nodes and (last := walker.last_child()) != nodes[-1]:
+        nodes += reversed([last, *islice(iter(walker.previous_node, nodes[-1]), _TEXTS_AT_END)])
+    return nodes
 
 
 def lines_before(node: Node) -> Iterator[Line]:

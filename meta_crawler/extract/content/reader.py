@@ -58,11 +58,11 @@ def read(document: Document, sources: Sources, text_format: str | None) -> dict[
 
 
 def _may_be_signed(document: Document, sources: Sources, around: Surroundings) -> bool:
-    if around.anchor.closest(".hentry, .h-entry") and not document.is_home_page:
-        return True
+    if document.is_home_page:
+        return False
     types = [name.lower() for name in values_of(sources, "type").values()]
     is_unsigned = any(name.startswith(_UNSIGNED_TYPES) or name.endswith("event") for name in types)
-    return not (document.is_home_page or is_unsigned)
+    return not is_unsigned or bool(around.anchor.closest(".hentry, .h-entry"))
 
 
 def _byline_and_dates(

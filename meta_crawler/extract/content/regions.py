@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from functools import lru_cache
-from itertools import count
+from itertools import count, islice, pairwise
 
 from turbohtml import Axis, Element, Node
 
@@ -136,17 +136,24 @@ class Surroundings:
 
     def close_by(self, selector: str) -> Iterator[Element]:
         """The page's own elements that match in the anchor's article or block, nearest first."""
-        return self._nearest_first(self._chain[self._close].select(selector)[:_MOST_CANDIDATES])
+        found = self._chain[self._close].select(selector)[:_MOST_CANDIDATES]
+        return filter(self.is_own, sorted(found, key=self.level))
 
     def further_off(self, selector: str) -> Iterator[Element]:
-        """Those that match in the rest of the page."""
-        if self._chain[self._close].tag in ("body", "html"):
+        """Those that match in the rest of the page, which is searched only as far as is needed."""
+        if self._chain[self._close].tag == "body":
             return iter(())
-        found = self._chain[-1].select(selector)[:_MOST_CANDIDATES]
-        return self._nearest_first([each for each in found if self.level(each) > self._close])
+        return filter(self.is_own, islice(self._outwards(selector), _MOST_CANDIDATES))
 
-    def _nearest_first(self, elements: list[Element]) -> Iterator[Element]:
-        return filter(self.is_own, sorted(elements, key=self.level))
+    def _outwards(self, selector: str) -> Iterator[Element]:
+        for inner, outer in pairwise(self._chain[self._close :]):
+            if outer.matches(selector):
+                yield outer
+            for part in outer.find_all(axis=Axis.CHILDREN):
+                if part != inner and part.tag not in _ASIDE_TAGS:
+                    if part.matches(selector):
+                        yield part
+                    yield from part.select(selector)
 
     def holds_anchor(self, element: Element) -> bool:
         return element in self._holders

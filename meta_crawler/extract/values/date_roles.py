@@ -85,6 +85,7 @@ def by_names(names: str) -> Role:
     return _stated(names)
 
 
+@lru_cache(maxsize=64)
 def by_words(before: str, after: str = "") -> Role:
     """By the text on either side of a date, on its line."""
     if not before and not after:

@@ -140,6 +140,7 @@ def date_in_url(url: str) -> str | None:
     return None
 
 
+@lru_cache(maxsize=64)
 def _days_in(text: str) -> list[re.Match[str]]:
     # No spelling begins further than this before the text's first digit.
     digit = _DIGIT.search(text)

@@ -154,3 +154,11 @@ def test_a_person_comes_before_the_site_or_a_user_name(declared):
 def test_a_time_in_utc_is_given_as_the_publisher_shows_it(shown, published):
     head = meta("article:published_time", "2021-05-04T02:12:00Z")
     assert result(head, article(shown))["published"] == published
+
+
+@pytest.mark.parametrize(("above", "below"), [(20, 6000), (6000, 20), (6000, 0)])
+def test_labelled_credits_by_either_end_of_a_long_page(above, below):
+    entry = "<p><code>dig()</code> Cuts a sod.</p>"
+    credits = "<p>Author: Ivo Ek</p><p>Published on 9 September 2019</p>"
+    found = result(TITLE, f"{H1}{entry * above}{credits}{entry * below}")
+    assert (found["authors"], found["published"]) == (["Ivo Ek"], "2019-09-09")
