@@ -125,6 +125,31 @@ def variants(path):
     return real(n % 150, *(f"/p/{k}" for k in range(n * 8 + 1, min(n * 8 + 9, 3000))))
 
 
+@with_home("/p1.html")
+def numbered_tree(path):
+    (n,) = numbers(path)
+    links = (f"/p{k}.html" for k in range(n * 3 - 1, min(n * 3 + 2, 1500)))
+    return page(*links, title=f"Real page {n}")
+
+
+@with_home("/parts?page=1")
+def parts(path):
+    (n,) = numbers(path)
+    if path.startswith("/part/"):
+        return page(title=f"Real part {n}")
+    links = (f"/part/{500_000 + n * 10 + k}" for k in range(10))
+    return page(*links, f"?page={min(n + 1, 120)}", title=f"Real parts, page {n}")
+
+
+def gallery(picture):
+    @with_home("/photo/1")
+    def answer(path):
+        (n,) = numbers(path)
+        return page(str(min(n + 1, 900)), title="Real photo", body=picture.format(n))
+
+    return answer
+
+
 def shop(names_canonical=True, pages=1):
     """Each page of the list has ten products, and one more shows only under two filters."""
 
@@ -197,6 +222,13 @@ def counter_with_noise(path):
     return page(f"/s?n={n - 1}", f"/s?n={n + 1}", body=body)
 
 
+@with_home("/page/1")
+def pager_with_a_window(path):
+    n = numbers(path)[0]
+    ahead = (f"/page/{n + step}" for step in (1, 2, 3, 10, 50))
+    return page(*ahead, f"/print/{n}", title=f"Page {n}")
+
+
 @with_home("/search?q=a")
 def search_not_indexed(path):
     head = "<meta name=robots content=noindex>"
@@ -213,6 +245,10 @@ REAL = {
     "a long list that is canonical to its first page": (2401, catalogue),
     "a large index that is canonical to the home page": (2002, hub),
     "a catalogue whose pages share their text": (3001, variants),
+    "a tree of pages that differ in their number": (1500, numbered_tree),
+    "a list of parts that differ in their number": (1321, parts),
+    "a gallery of backgrounds": (901, gallery('<div style="background:url(/{}.jpg)"></div>')),
+    "a lazy gallery": (901, gallery("<img src=/wait.gif data-lazy-src=/{}.jpg>")),
     "a staging site": (1201, hidden_staging),
     "a site that is canonical to its home page": (1201, all_canonical_to_home),
 }
@@ -225,6 +261,7 @@ ENDLESS = {
     "a sparse agenda": (74, sparse_agenda),
     "a pager that runs dry": (301, pager_that_runs_dry),
     "a counter with teasers and a request id": (1, counter_with_noise),
+    "an empty pager that links ahead": (1, pager_with_a_window),
     "a search that is not indexed": (1, search_not_indexed),
     "a growing path": (1, with_home("/loop/")(lambda path: page("more/", body=path))),
     "a branching path": (1, with_home("/x/")(lambda path: page("a/", "b/", "c/", body=path))),

@@ -89,7 +89,12 @@ class FoundLinks:
                 left = f"{counted(len(urls), 'link')} from pages with nothing new"
                 left += f", such as {urls[0][:200]}"
                 outcome.remark(f"Cut a trap: left {left} (trap_guard=false follows them).")
-                if self._frontier.is_shared:
+                if numbered := next(filter(guard.may_be_real, urls), None):
+                    outcome.warn(
+                        f"stopped at {numbered[:200]}, as the pages before it differ only in their "
+                        "number: if they are real, pass trap_guard=false; if not, blacklist them"
+                    )
+                elif self._frontier.is_shared:
                     outcome.warn(f"workers cut a trap at another place each time: it has {left}")
 
     def _advance(self, site: str) -> None:

@@ -16,6 +16,16 @@ _MOST_REMEMBERED, _MOST_REPEATED = 100_000, 30_000
 _SENTENCES_LEARNT_A_PAGE = 6
 _FIGURES_THAT_MAKE_A_PAGE = 3
 
+# Pagers link a few pages ahead. A number that is further from its referrer's is not counting on.
+_LONGEST_STEP = 100
+# Among pages that all link to one another, larger numbers may well be made up without end.
+_MOST_NUMBERED_PAGES = 10_000
+
+_NUMBER = re.compile(r"\d{1,18}")
+_PACKED_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
+_MEDIA = "img, source, video, audio, iframe"
+_MEDIA_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset")
+_BACKGROUND = re.compile(r"url\(([^)]{1,500})\)")
 _WORD = re.compile(r"[^\W\d_]+")
 HEX_TOKEN = re.compile(r"\b(?=[a-f-]{0,32}+\d)[0-9a-f-]{8,128}+\b")
 # An amount or a measurement that stands alone, as in a table's cell. Counters have no decimals.
@@ -32,21 +42,28 @@ class PageContent(NamedTuple):
     """What is kept of a parsed page until it is judged. `text` has a line for each run of text."""
 
     text: str
-    images: list[str]
+    headline: str
+    media: list[str]
     canonical: str | None
     is_noindex: bool
 
     @classmethod
     def of(cls, document: Document) -> Self:
         canonicals = document.links(frozenset({"canonical"}))
-        tags = document.tree.select("img")
-        images = (tag.attr("data-src") or tag.attr("src") or "" for tag in tags)
         return cls(
             "\n".join([*document.tree.stripped_strings, *document.meta.get("description", ())]),
-            [without_pairs(image, _is_noise) for image in images if not image.startswith("data:")],
+            " ".join([*document.titles[:1], *(text for _, text in document.h1[:1])]),
+            [without_pairs(url, _is_noise) for url in _media(document) if "data:" not in url[:6]],
             document.resolve(canonicals[0].href) if canonicals else None,
             not {"noindex", "none"}.isdisjoint(robots.directives(document)),
         )
+
+
+def _media(document: Document) -> Iterator[str]:
+    for tag in document.tree.select(_MEDIA):
+        yield next(filter(None, map(tag.attr, _MEDIA_ATTRIBUTES)), "")
+    for tag in document.tree.select('[style*="url("]'):
+        yield from _BACKGROUND.findall(tag.attr("style") or "")
 
 
 class Novelty:
@@ -72,7 +89,9 @@ class Novelty:
         lines = page.text.split("\n")
         unseen = [line for line in lines if hash(line) not in known]
         sentences = self._new_sentences(unseen, _echoed_words(url, referrer))
-        learnt = [*map(hash, [*page.images, *islice(sentences, _SENTENCES_LEARNT_A_PAGE)])]
+        learnt = [*map(hash, [*page.media, *islice(sentences, _SENTENCES_LEARNT_A_PAGE)])]
+        if (number := own_number(url, page)) and _is_a_name(number, url, referrer or ""):
+            learnt.append(hash((page.headline,)))
         if known.issuperset(learnt) and not _has_figures(unseen):
             self._keep([*known.intersection(map(hash, lines)), *learnt])
             return False
@@ -97,6 +116,27 @@ class Novelty:
                 self._keep([hash(sentence)])
             elif sentence:
                 yield sentence
+
+
+def own_number(url: str, page: PageContent) -> str | None:
+    """The only number in the URL, if the page's title or heading shows it and it is no date."""
+    numbers = _numbers_in(url)
+    if len(numbers) != 1 or _PACKED_DATE.fullmatch(number := numbers[0]):
+        return None
+    is_shown = number in _NUMBER.findall(page.headline)
+    return number if is_shown and not (page.is_noindex or _defers(url, page.canonical)) else None
+
+
+def _is_a_name(number: str, url: str, referrer: str) -> bool:
+    """Whether the number names its page, as a part's or a ticket's does, and is no counter."""
+    if any(abs(int(number) - int(other)) <= _LONGEST_STEP for other in _numbers_in(referrer)):
+        return False
+    is_from_its_like = _NUMBER.sub("", url) == _NUMBER.sub("", referrer)
+    return not is_from_its_like or int(number) < _MOST_NUMBERED_PAGES
+
+
+def _numbers_in(url: str) -> list[str]:
+    return _NUMBER.findall(unquote(page_key(url).partition("/")[2]))
 
 
 def _defers(url: str, canonical: str | None) -> bool:

@@ -92,7 +92,7 @@ class SessionIdFinder(Component):
                 if not document or document.is_empty_shell():
                     return False
                 content = PageContent.of(document)
-                readings.append({*content.text.split("\n"), *content.images})
+                readings.append({*content.text.split("\n"), *content.media})
             before, bare, after = readings
             # A page may print its own address.
             noise = (before ^ after) | {line for line in before if f"{name}=" in line}

@@ -10,7 +10,7 @@ from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, field
 
-from meta_crawler.crawling.discovery.novelty import HEX_TOKEN, Novelty, PageContent
+from meta_crawler.crawling.discovery.novelty import HEX_TOKEN, Novelty, PageContent, own_number
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.net.urls import page_key
 
@@ -53,6 +53,7 @@ class TrapGuard:
         self._tried_parts: Counter[str] = Counter()
         self._finds_by_folder: Counter[str | None] = Counter()
         self._held = 0
+        self._numbered_shapes: set[str] = set()
 
     def follow(self, page: Visit, content: PageContent, links: Iterable[Visit]) -> None:
         key = page_key(page.url)
@@ -65,6 +66,8 @@ class TrapGuard:
             return
         shape = _shape(key)
         self._tried_parts.update(_PART.findall(shape) * _TRIALS_FOR_A_PART)
+        if "?" not in key and own_number(page.url, content):
+            self._numbered_shapes.add(shape)
         if not page.trail:
             self._by_shape.setdefault(shape, _Allowance(_FIRST_TRIALS))
         trail = (*(each for each in page.trail if each != shape), shape)[-_LONGEST_TRAIL:]
@@ -80,6 +83,10 @@ class TrapGuard:
     def held(self) -> Iterator[str]:
         for allowance in (*self._by_shape.values(), self._strangers):
             yield from (link.url for link in allowance.held.values())
+
+    def may_be_real(self, url: str) -> bool:
+        """Pages that differ only in their number look the same whether or not they ever end."""
+        return _shape(page_key(url)) in self._numbered_shapes
 
     def _try(self, link: Visit) -> None:
         shape = _shape(key := page_key(link.url))

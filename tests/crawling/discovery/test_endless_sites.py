@@ -72,11 +72,22 @@ def test_two_crawls_of_a_trap_give_a_silent_diff(serve, scrapy_crawl, out, run):
         return Reply(calendar(asked.path), delay=0.05 * is_slow)
 
     site = serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
-    assert "Cut a trap" in scrapy_crawl(site.url).err
+    told = scrapy_crawl(site.url).err
+    assert "Cut a trap" in told
+    assert "warning" not in told
     assert len(site.log) < 1000
     first = shutil.copy(out, out.with_name("first.json"))
     scrapy_crawl(site.url)
     assert run("diff", first, out) == (0, "", "")
+
+
+def test_a_cut_among_pages_that_may_be_real_is_warned_of(serve, scrapy_crawl):
+    def answer(asked):
+        n = int(asked.path[1:] or 0)
+        return page(f"/{n + 1}", f"/{n + 2}", title=f"Page {n}")
+
+    site = serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
+    assert f"warning: stopped at {site.url}8" in scrapy_crawl(site.url).err
 
 
 def test_without_the_guard_a_trap_goes_on_and_a_session_id_does_not(serve, scrapy_crawl):
