@@ -13,6 +13,7 @@ from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.discovery.links import PageFilter
 from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, Listed, read_sitemap
+from meta_crawler.crawling.discovery.sitemap_memory import SitemapMemory
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.robots import RobotsMiddleware
 from meta_crawler.crawling.signals import page_recorded, sitemap_read
@@ -29,6 +30,7 @@ from meta_crawler.net.urls import host_of, origin_of, resolve, site_key
 
 MAX_NESTING = 5
 _TIMEOUT_FACTOR = 4
+_GONE = (404, 410)
 
 
 def _is_refused(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
@@ -49,6 +51,7 @@ class Sitemaps(Component):
             raise NotConfigured
         self._filter = PageFilter(self.crawl)
         self._blacklist = Phrases(options.blacklist)
+        self._memory = SitemapMemory(self.crawl.store)
         self._known_sites: set[str] = set()
         self._new_sites: deque[Visit] = deque()
         self._known_files: set[str] = set()
@@ -123,12 +126,21 @@ class Sitemaps(Component):
         except PageError as error:
             await self.pause(0)
             self._announce(sitemap, [], error.status, str(error))
-            if sitemap.referrer or not await self._is_just_missing(sitemap, error):
-                self._warn(sitemap, error)
-            return False
+            earlier = None if error.status in _GONE else self._memory.recall(sitemap.url)
+            if earlier or sitemap.referrer or not await self._is_just_missing(sitemap, error):
+                self._warn(sitemap, error, earlier)
+            return bool(earlier and self._follow(earlier, sitemap))
         self._announce(sitemap, listed.pages, 200, listed.fault)
+        earlier = None
         if fault := listed.fault or self._fault_in_entries(sitemap, listed):
-            self._warn(sitemap, fault)
+            earlier = self._memory.recall(sitemap.url)
+            self._warn(sitemap, fault, earlier)
+        else:
+            self._memory.keep(sitemap.url, listed)
+        added = [self._follow(each, sitemap) for each in (listed, earlier) if each]
+        return any(added)
+
+    def _follow(self, listed: Listed, sitemap: Visit) -> bool:
         for url in listed.sitemaps if sitemap.depth < MAX_NESTING else ():
             if self._may_read(url, sitemap):
                 self._queue(sitemap.leading_to(url)._replace(kind="sitemap"))
@@ -185,5 +197,6 @@ class Sitemaps(Component):
             sitemap_read, sitemap=sitemap, urls=urls, status=status, error=error
         )
 
-    def _warn(self, sitemap: Visit, cause: object) -> None:
-        self.crawl.outcome.warn(f"cannot use the sitemap {sitemap.url}: {cause}")
+    def _warn(self, sitemap: Visit, cause: object, earlier: Listed | None) -> None:
+        instead = " (what it listed when it last worked is crawled)" if earlier else ""
+        self.crawl.outcome.warn(f"cannot use the sitemap {sitemap.url}: {cause}{instead}")

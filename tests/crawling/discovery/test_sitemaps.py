@@ -68,3 +68,18 @@ def test_each_broken_sitemap_is_named_with_its_cause_even_when_quiet(serve, out)
     assert len(run.err.splitlines()) == len(expected)
     assert f"{site.url}kept" in [record["url"] for record in run.records]
     assert site.asked.count("/lost") == site.asked.count("/los") == 0
+
+
+def test_with_state_a_sitemap_that_fails_for_a_night_loses_no_pages(serve, scrapy_crawl, tmp_path):
+    whole = sitemap("/one", "/two")
+    faults = [Reply(status=500), page(title="Error"), text(whole[:-22]), None]
+    sites = [serve({"/sitemap.xml": text(whole), "*": page()}) for _ in faults]
+    urls = [site.url for site in sites]
+    first = {record["url"] for record in scrapy_crawl(urls, state=tmp_path / "state").records}
+    for site, fault in zip(sites, faults, strict=True):
+        site.pages["/sitemap.xml"] = fault
+    second = scrapy_crawl(urls, state=tmp_path / "state")
+    assert first - {record["url"] for record in second.records} == {
+        urls[-1] + name for name in ("one", "two")
+    }
+    assert second.err.count("what it listed when it last worked") == 3
