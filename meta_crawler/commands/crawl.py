@@ -22,11 +22,13 @@ class Command(crawl.Command):
             sys.exit(2)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:
-        if MetaSpider.name not in args:
+        process = cast(AsyncCrawlerProcess, self.crawler_process)
+        loader = process.spider_loader
+        name = next((word for word in args if word in loader.list()), None)
+        if not name or not issubclass(spider := loader.load(name), MetaSpider):
             super().run(args, opts)
             return
-        if stray := [word for word in args if word != MetaSpider.name]:
+        if stray := [word for word in args if word != name]:
             print_error(f"unexpected {stray[0]!r}: give each option as -a NAME=VALUE")
             sys.exit(2)
-        process = cast(AsyncCrawlerProcess, self.crawler_process)
-        self.exitcode = runner.tell(runner.run(process, opts.spargs), process.settings)
+        self.exitcode = runner.tell(runner.run(process, opts.spargs, spider), process.settings)

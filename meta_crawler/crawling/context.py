@@ -57,7 +57,7 @@ class CrawlContext:
         self.seen: set[str] = set()
         self.found = FoundLinks(frontier, self.seen)
         self.origins_down: set[str] = set()
-        self._under_way: set[str] = set()
+        self.under_way: dict[str, Visit] = {}
         self._crawler = crawler
         self._closing: asyncio.Task[None] | None = None
 
@@ -77,7 +77,7 @@ class CrawlContext:
     def take(self) -> Visit | None:
         """The next visit from the frontier, which must be settled in the end."""
         if visit := self.frontier.take():
-            self._under_way.add(visit.identity)
+            self.under_way[visit.identity] = visit
             self.found.expect(visit)
             if visit.found_by == "start":
                 self.frontier.claim(page_key(visit.url), visit.identity)
@@ -85,8 +85,7 @@ class CrawlContext:
 
     def settle(self, visit: Visit, recorded: bool) -> None:
         """End a visit, if it was taken and has not ended yet."""
-        if (identity := visit.identity) in self._under_way:
-            self._under_way.remove(identity)
+        if self.under_way.pop(identity := visit.identity, None):
             self.found.settle(identity)
             self.frontier.settle(visit, recorded)
 

@@ -52,9 +52,13 @@ def run_from_command_line(
     return tell(run(AsyncCrawlerProcess(settings), arguments), settings)
 
 
-def run(process: AsyncCrawlerProcess, arguments: Mapping[str, Any]) -> Report:
+def run(
+    process: AsyncCrawlerProcess,
+    arguments: Mapping[str, Any],
+    spider: type[MetaSpider] = MetaSpider,
+) -> Report:
     _keep_secrets_from_logs(process.settings)
-    crawler = process.create_crawler(MetaSpider)
+    crawler = process.create_crawler(spider)
     task = process.crawl(crawler, **arguments)
     # What is loaded by now lives to the end, and need not be searched for cycles again and again.
     gc.freeze()

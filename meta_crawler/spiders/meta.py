@@ -31,7 +31,7 @@ class MetaSpider(CrawlSpider):
     def __init__(self, crawl: CrawlContext, **from_scrapyd: Any) -> None:
         self.crawl = crawl
         self._links = PageLinkExtractor(crawl)
-        self.rules = [Rule(self._links, follow=True, process_request=self._to_page)]
+        self.rules = [*self.rules, Rule(self._links, follow=True, process_request=self._to_page)]
         super().__init__(**from_scrapyd)
 
     @classmethod

@@ -86,7 +86,8 @@ class PageLinkExtractor(LinkExtractor):
 
     def extract_links(self, response: Any) -> list[Link]:
         # A Request re-encodes its URL, so the text leads back to the visit, which has it as linked.
-        return [Link(visit.url, str(place)) for place, visit in enumerate(response.meta["found"])]
+        found = response.meta.get("found", ())
+        return [Link(visit.url, str(place)) for place, visit in enumerate(found)]
 
     def attach_visit(self, request: Request, response: Response) -> Request:
         request.meta["visit"] = response.meta["found"][int(request.meta["link_text"])]

@@ -6,6 +6,7 @@ from typing import Any
 from scrapy import Request, signals
 from scrapy.core.scheduler import BaseScheduler
 from scrapy.crawler import Crawler
+from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.python.failure import Failure
 from w3lib.url import safe_url_string
@@ -39,12 +40,22 @@ class VisitScheduler(Component, BaseScheduler):
         crawler.signals.connect(self._dropped, signals.item_dropped)
         crawler.signals.connect(self._broke, signals.item_error)
         crawler.signals.connect(self._broke, signals.spider_error)
+        crawler.signals.connect(self._settle_stranded, signals.spider_idle)
 
     def close(self, reason: str) -> None:
         self.crawl.found.report_cuts(self.crawl.outcome)
 
     def has_pending_requests(self) -> bool:
-        return bool(self._ready) or self._frontier.waiting() > 0
+        # Waiting pages may depend on stranded visits, which only an idle engine brings to light.
+        return bool(self._ready) or (not self.crawl.under_way and self._frontier.waiting() > 0)
+
+    def _settle_stranded(self) -> None:
+        """End the visits whose requests a user's component has swallowed, or swapped for others."""
+        if stranded := list(self.crawl.under_way.values()):
+            for visit in stranded:
+                self.crawl.settle(visit, recorded=False)
+            self.wake_engine()
+            raise DontCloseSpider
 
     def enqueue_request(self, request: Request) -> bool:
         meta = request.meta

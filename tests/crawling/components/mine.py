@@ -3,6 +3,10 @@
 from dataclasses import dataclass
 
 from scrapy import Request, Spider
+from scrapy.linkextractors import LinkExtractor
+from scrapy.spiders import Rule
+
+from meta_crawler.spiders.meta import MetaSpider
 
 
 @dataclass
@@ -60,3 +64,21 @@ class Other(Spider):
 
     def parse(self, response):
         yield {"title": response.css("title::text").get()}
+
+
+class Swapping:
+    def process_request(self, request):
+        if request.url.endswith("/unwanted"):
+            return Request(f"{request.url}-no-more")
+        return None
+
+    def process_response(self, request, response):
+        return response.replace(status=200, body=response.body.replace(b"Home", b"Mended"))
+
+
+class Derived(MetaSpider):
+    name = "derived"
+    rules = (Rule(LinkExtractor(allow="/a$"), callback="read_a", follow=True),)
+
+    def read_a(self, response):
+        print("read", response.url)

@@ -64,6 +64,26 @@ def test_an_item_that_no_feed_takes_is_mentioned(site, scrapy_crawl):
     assert (ended.status, ended.err[:33]) == (0, "warning: 1 item of another kind t")
 
 
+def test_a_downloader_middleware_that_swaps_requests_and_responses(site, scrapy_crawl):
+    site.pages["/"] = page("/unwanted", "/a", title="Home")
+    site.pages["/b"] = Reply(page(), status=418)
+    flags = settings(DOWNLOADER_MIDDLEWARES={f"{MINE}.Swapping": 50})
+    ended = scrapy_crawl(site.url, *flags, depth=3)
+    assert (ended.status, ended.paths) == (0, ["/", "/a", "/b", "/unwanted-no-more"])
+    assert ended.record("/")["result"]["title"] == "Mended"
+    assert ended.record("/b")["error"] is None
+
+
+def test_a_subclass_of_the_spider_keeps_its_rules_and_the_exit_status(site, out):
+    command = [*SCRAPY, "crawl", "derived", *settings(SPIDER_MODULES=MINE), "-O", out]
+    ended = run(*command, "-a", f"url={site.url}", output=out)
+    assert (ended.out, ended.paths) == (
+        f"read {site.url}a\n",
+        ["/", "/a", "/b", "/c", "/gone", "/unwanted"],
+    )
+    assert run(*command, "-a", f"url={site.url}gone").status == 1
+
+
 def test_another_spider_of_the_project_runs_on_plain_scrapy(site, out):
     flags = settings(SPIDER_MODULES=MINE)
     ended = run(*SCRAPY, "crawl", "other", "-a", f"url={site.url}", *flags, "-O", out, output=out)
