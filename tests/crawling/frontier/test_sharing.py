@@ -41,7 +41,8 @@ def test_workers_read_each_page_once_between_them(serve, gate, crawl_together, r
 def test_a_late_worker_joins_in_and_the_limit_is_shared(serve, gate, worker, redis):
     pages = listing(100)
     site = serve(dict.fromkeys(pages, gate.before(page())) | {"/": pages["/"]})
-    first = worker(site.url, limit=50)
+    # Alone, it would take all 50 at once.
+    first = worker(site.url, "-s", "CONCURRENT_REQUESTS=16", limit=50)
     wait_until(lambda: len(site.asked) > 1)
     late = worker(site.url, limit=50)
     refused = worker(site.url, limit=70).finish()
