@@ -11,7 +11,7 @@ from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases, is_related
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.errors import PageError, PrivateAddressError, RedirectError
+from meta_crawler.errors import PageError, PrivateAddressError, RedirectError, RobotsError
 from meta_crawler.net import responses
 from meta_crawler.net.urls import may_share_login, page_key, site_key
 
@@ -62,7 +62,7 @@ class RefreshMiddleware(Component):
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if isinstance(exception, PageError) and not isinstance(exception, PrivateAddressError):
-            _require_return(request)
+            _require_return(request, exception)
 
 
 def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
@@ -73,14 +73,14 @@ def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
     return bool(meta.get("dont_redirect") or (is_handled and status >= 300))
 
 
-def _require_return(request: Request) -> None:
+def _require_return(request: Request, cause: PageError | None = None) -> None:
     """A start URL may pass through another site, such as a sign-on service, but not end there."""
     if left := request.meta.pop("left_site", None):
         request.meta["visit"], status, target = left
-        raise RedirectError(
-            f"it redirects to another site, {target} (start there if that is the one to crawl)",
-            status,
-        )
+        advice = "start there if that is the one to crawl"
+        if isinstance(cause, RobotsError):
+            advice = f"{cause}; to pass through a sign-on service, set ROBOTSTXT_OBEY=False"
+        raise RedirectError(f"it redirects to another site, {target} ({advice})", status)
 
 
 def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:

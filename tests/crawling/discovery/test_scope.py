@@ -159,3 +159,11 @@ def test_what_is_not_html_gives_no_record_and_is_not_downloaded(serve, scrapy_cr
     assert scrapy_crawl(site.url).paths == ["/", "/node.js", "/untyped-page", "/wiki/File:Bog.jpg"]
     assert "/report.pdf" not in site.asked
     assert max(asked.sent for asked in site.log) < 9 * 2**20
+
+
+def test_a_sign_on_host_that_forbids_robots_is_named_as_the_cause(serve, scrapy_crawl):
+    rules = Reply("User-agent: *\nDisallow: /", type="text/plain")
+    sign_on = serve({"/robots.txt": rules}, host="127.0.0.2")
+    site = serve({"/": redirect(sign_on.url)})
+    assert f"{sign_on.url} (forbidden by robots.txt; " in scrapy_crawl(site.url).error
+    assert [asked.path for asked in sign_on.log] == ["/robots.txt"]
