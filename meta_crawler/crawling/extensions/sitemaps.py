@@ -193,9 +193,7 @@ class Sitemaps(Component):
     def _announce(
         self, sitemap: Visit, urls: list[str], status: int | None, error: str | None
     ) -> None:
-        self.crawler.signals.send_catch_log(
-            sitemap_read, sitemap=sitemap, urls=urls, status=status, error=error
-        )
+        self.crawl.announce(sitemap_read, sitemap=sitemap, urls=urls, status=status, error=error)
 
     def _warn(self, sitemap: Visit, cause: object, earlier: Listed | None) -> None:
         instead = " (what it listed when it last worked is crawled)" if earlier else ""

@@ -10,6 +10,7 @@ from typing import IO, Any
 
 import orjson
 
+from meta_crawler.crawling.feeds.unfinished import RECORD_START
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.crawl_files import read_as_stored
 from meta_crawler.spreadsheets.writing import csv_line
@@ -17,8 +18,6 @@ from meta_crawler.spreadsheets.writing import csv_line
 # A record, or as much of one as the file holds.
 Entry = Mapping[str, Any]
 Reader = Callable[[Path], Iterator[dict[str, Any]]]
-
-_RECORD_START = b'{"schema":'
 
 
 def copy_json(path: Path, copy: IO[bytes], read: Reader) -> Iterator[Entry]:
@@ -75,4 +74,4 @@ def _is_record(line: bytes) -> bool:
 
 
 def _is_torn(tail: bytes) -> bool:
-    return _RECORD_START.startswith(tail[: len(_RECORD_START)]) and not _is_record(tail)
+    return RECORD_START.startswith(tail[: len(RECORD_START)]) and not _is_record(tail)

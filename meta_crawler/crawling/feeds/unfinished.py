@@ -9,13 +9,14 @@ from pathlib import Path
 
 from meta_crawler.records.completeness import UNFINISHED
 
+RECORD_START = b'{"schema":'
 _END = b"}\n"
 _MARKED_END = f',"{UNFINISHED}":true}}\n'.encode()
 _BLANKED_END = b"}".ljust(len(_MARKED_END) - 1) + b"\n"
 
 
 def marked(line: bytes) -> bytes:
-    is_record = line.startswith(b'{"schema":') and line.endswith(_END)
+    is_record = line.startswith(RECORD_START) and line.endswith(_END)
     return line[: -len(_END)] + _MARKED_END if is_record else line
 
 

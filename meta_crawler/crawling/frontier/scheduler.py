@@ -129,7 +129,7 @@ class VisitScheduler(Component, BaseScheduler):
     def _written(self) -> None:
         if page := page_in_pipelines.get():
             self.crawl.outcome.count("pages" if page.is_read else "failures")
-            self.crawler.signals.send_catch_log(page_recorded, page=page)
+            self.crawl.announce(page_recorded, page=page)
             if not self.crawl.outcome.error:
                 self.crawl.settle(page.visit, recorded=True)
         else:
