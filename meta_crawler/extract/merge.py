@@ -41,9 +41,9 @@ def values_of(sources: Sources, field: str) -> dict[SourceName, Any]:
 
 
 def site_named_by(url: str | None, sources: Sources) -> Site:
-    declared = values_of(sources, "site_name").items()
-    names = tuple(name for source, name in declared if source != "content")
-    return site_called(names, url and host_of(url), sources["html_meta"]["title"])
+    declared = values_of(sources, "site_name")
+    declared.pop("content", None)
+    return site_called(tuple(declared.values()), url and host_of(url))
 
 
 def named_people(names: list[str], site: Site) -> list[str]:
@@ -71,7 +71,8 @@ def merge(record: Record) -> None:
         "published": _in_own_offset(values_of(sources, "published")),
         "modified": _in_own_offset(values_of(sources, "modified")),
     }
-    better |= {field: ("open_graph", url) for field, url in _shared_recordings(sources).items()}
+    for field, url in _shared_recordings(sources).items():
+        better[field] = "open_graph", url
     for field, found in better.items():
         if found:
             origin[field], result[field] = found
@@ -103,15 +104,16 @@ def _past_the_site(sources: Sources, site: Site) -> tuple[SourceName, str] | Non
 
 def _fullest_byline(sources: Sources, site: Site) -> tuple[SourceName, list[str]] | None:
     """People come before the site or a user name, and a whole list before its first name."""
+    bylines = values_of(sources, "authors")
     best: tuple[SourceName, list[str]] | None = None
-    for source, names in values_of(sources, "authors").items():
+    for source, names in bylines.items():
         if best and not 1 == len(best[1]) < len(names):
             continue
         people = named_people(names, site)
         if people and (not best or set(best[1]) < set(people)):
             others = [name for name in names if not _is_the_site(name, site)]
             best = source, people if source == "content" else others
-    declared = (pair for pair in values_of(sources, "authors").items() if pair[0] != "content")
+    declared = (pair for pair in bylines.items() if pair[0] != "content")
     return best or next((pair for pair in declared if not _is_the_site(pair[1][0], site)), None)
 
 

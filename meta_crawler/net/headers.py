@@ -2,9 +2,8 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
+from functools import lru_cache
 from typing import Self
-
-from meta_crawler.caching import cached_property
 
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)", re.ASCII)
 _QUOTED = re.compile(r'"[^"]*"')
@@ -44,16 +43,14 @@ class Headers(Mapping[str, str]):
         """The lower-case items of a header that is a list with commas."""
         return [item.strip().lower() for value in self.all(name) for item in value.split(",")]
 
-    @cached_property
+    @property
     def media_type(self) -> str:
         """Such as "text/html", or "". Of several the last counts, as in a browser."""
-        found = _MEDIA_TYPE.findall(_QUOTED.sub("", ",".join(self.all("content-type"))))
-        return str(found[-1]).lower() if found else ""
+        return _content_type(*self.raw("content-type"))[0]
 
     @property
     def charset(self) -> str | None:
-        found = _CHARSET.findall(",".join(self.all("content-type")))
-        return found[-1] if found else None
+        return _content_type(*self.raw("content-type"))[1]
 
     @property
     def content_length(self) -> int | None:
@@ -72,3 +69,11 @@ class Headers(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self._values)
+
+
+@lru_cache(maxsize=16)
+def _content_type(*values: bytes) -> tuple[str, str | None]:
+    """The media type and the charset. A site sends the same few again and again."""
+    written = b",".join(values).decode(errors="replace")
+    types, charsets = _MEDIA_TYPE.findall(_QUOTED.sub("", written)), _CHARSET.findall(written)
+    return types[-1].lower() if types else "", charsets[-1] if charsets else None

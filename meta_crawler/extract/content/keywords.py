@@ -62,12 +62,7 @@ class _Text:
         # A headline may give every word a capital, so only the body shows what is a name.
         self._body = self._joined[: len(self._joined) - len(" ".join(title))]
         self._unproven = {*_FIRST_WORD.findall(self._body), *title}
-        self._candidates = {
-            word: small
-            for word in self._counts
-            if (small := word.lower()) not in stop
-            and ((word.isalpha() and 2 < len(word) <= 40) or _WORD(word))
-        }
+        self._stop = stop
 
     def keywords(self) -> list[str]:
         if not self._has_body:
@@ -79,27 +74,29 @@ class _Text:
             is_weak = scores[word] < _LEAST_SCORE and len(found) >= _FEWEST_KEYWORDS
             if is_weak or len(found) > MOST_KEYWORDS:
                 break
-            if _stem(word) not in used:
+            if self._is_candidate(word) and _stem(word) not in used:
                 phrase = self._phrase_around(word, used)
                 used.update(map(_stem, phrase))
                 found.append(" ".join(phrase))
         return found
 
+    def _is_candidate(self, word: str) -> bool:
+        return word.lower() not in self._stop and bool(_WORD(word))
+
     def _scores(self) -> dict[str, float]:
-        counts = self._counts
+        counts, stop = self._counts, self._stop
         scores: dict[str, float] = {}
-        for word, small in self._candidates.items():
-            score: float = counts[word]
+        for word, count in counts.items():
+            if (small := word.lower()) in stop:
+                continue
             if word == small:
                 factor = _GERMAN_NON_NOUN if self._is_german else 1
             elif small in counts:
                 continue
             else:
                 # A name has its capital in the middle of a sentence.
-                factor = _NAME_BONUS if score > 1 or word not in self._unproven else 1
-            if small in self._titled:
-                score += _HEADLINE_WEIGHT
-            scores[word] = score * factor
+                factor = _NAME_BONUS if count > 1 or word not in self._unproven else 1
+            scores[word] = (count + _HEADLINE_WEIGHT if small in self._titled else count) * factor
         return scores
 
     def _phrase_around(self, word: str, used: set[str]) -> list[str]:
@@ -123,7 +120,7 @@ class _Text:
 
     def _belong_together(self, first: str, second: str) -> bool:
         """Two words that recur as a pair, or that spell one name."""
-        if first == second or first not in self._candidates or second not in self._candidates:
+        if first == second or not (self._is_candidate(first) and self._is_candidate(second)):
             return False
         pair = f" {first} {second} "
         together = self._joined.count(pair)

@@ -21,7 +21,7 @@ _AGENCY = (
 )
 # "Oslo (AFP) - " before the first words, or the agency on a line of its own or after the last.
 _AGENCY_CREDIT = pattern(
-    rf"[\w ./-]{{0,30}}\(({_AGENCY})\) ?[-–—.]|(?:Quelle: |Source: )?\(?({_AGENCY})\)?$"
+    rf"[\w ./-]{{0,30}}+\(({_AGENCY})\) ?[-–—.]|(?:Quelle: |Source: )?\(?({_AGENCY})\)?$"
 )
 _AGENCY_AT_END = pattern(rf"\(({_AGENCY})\)$")
 _ENDS_SIGNED = pattern(r"[.!?]\s+(?:By|Von|Par|Door)\s([^.!?]{5,})\.?$")

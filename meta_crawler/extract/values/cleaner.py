@@ -85,7 +85,7 @@ class Cleaner:
         if not _is_filled(reference) or _URL_PLACEHOLDER.search(reference):
             self._note_unfilled(reference, field)
             return None
-        if "&" in reference and (unescaped := unescape(reference)) != reference:
+        if (unescaped := unescape(reference)) != reference:
             self.note("double_escaped", field, reference)
             reference = unescaped
         base = self._document.base_url
@@ -163,7 +163,7 @@ def _is_filled(text: str) -> bool:
 
 def unescape(text: str) -> str:
     """Only references with their semicolon: in `?a=1&copy=2` nothing is escaped."""
-    return _ENTITY.sub(_character, text)
+    return _ENTITY.sub(_character, text) if "&" in text else text
 
 
 def _character(entity: re.Match[str]) -> str:

@@ -109,7 +109,12 @@ _LONGEST_NAME = 80
 
 def names_in(byline: str) -> list[str]:
     """The people or bodies that a byline names. Handles and addresses are not names."""
-    byline = byline[:_LONGEST_BYLINE]
+    return _names_in(byline[:_LONGEST_BYLINE]).copy()
+
+
+@lru_cache(maxsize=256)
+def _names_in(byline: str) -> list[str]:
+    """Several tags of a page, and many pages of a site, have the same byline."""
     if with_email := _EMAIL_WITH_NAME.fullmatch(byline):
         byline = with_email[1]
     if lead := _LEAD.match(byline):

@@ -31,7 +31,6 @@ class Site:
         self._names = {*self._declared, *map(_plain_host, hosts)} - {""}
         # Spaces and marks make a name longer than its plain form, but not this much longer.
         self._longest = 2 * max(map(len, self._names), default=0) + 8
-        self._bare_titles: dict[str, str] = {}
 
     def is_named(self, text: str) -> bool:
         """Whether a text is the site's name and nothing more."""
@@ -57,37 +56,34 @@ class Site:
 
     def without_name(self, title: str) -> str:
         """A dash may be the headline's own, so it ends one only before the site's name."""
-        if title not in self._bare_titles:
-            self._bare_titles[title] = self._without_name(title)
-        return self._bare_titles[title]
-
-    def _without_name(self, title: str) -> str:
-        parts = _SEPARATOR.split(title)
-        if len(parts) == 1 and ": " not in title:
-            return title
-        is_prefixed = len(parts) == 3 and "|" in parts[1] and len(parts[0]) < len(parts[2])
-        is_prefixed = (
-            is_prefixed and self.is_mentioned(parts[0]) and not self.is_mentioned(parts[2])
-        )
-        if is_prefixed or (len(parts) > 1 and self.is_named(parts[0])):
-            parts = parts[2:]
-        for index in range(2, len(parts), 2):
-            is_last = index == len(parts) - 1
-            if self.is_named(parts[index]) or (is_last and self.is_mentioned(parts[index])):
-                parts = parts[: index - 1]
-                break
-        rest = "".join(parts)
-        head, colon, tail = rest.partition(": ")
-        if colon and self.is_named(head):
-            rest = tail
-        sections = _SECTION_BREAK.split(rest)
-        longest = max(sections, key=len)
-        return (sections[0] if 2 * len(sections[0]) >= len(longest) else longest).strip() or title
+        return _without_name(self, title)
 
 
-@lru_cache(maxsize=1)
-def site_called(names: tuple[str, ...], host: str | None, title: str | None) -> Site:
-    """Two steps in turn need a page's site. The title keeps one page's apart from the next's."""
+@lru_cache(maxsize=8)
+def _without_name(site: Site, title: str) -> str:
+    parts = _SEPARATOR.split(title)
+    if len(parts) == 1 and ": " not in title:
+        return title
+    is_prefixed = len(parts) == 3 and "|" in parts[1] and len(parts[0]) < len(parts[2])
+    is_prefixed = is_prefixed and site.is_mentioned(parts[0]) and not site.is_mentioned(parts[2])
+    if is_prefixed or (len(parts) > 1 and site.is_named(parts[0])):
+        parts = parts[2:]
+    for index in range(2, len(parts), 2):
+        is_last = index == len(parts) - 1
+        if site.is_named(parts[index]) or (is_last and site.is_mentioned(parts[index])):
+            parts = parts[: index - 1]
+            break
+    rest = "".join(parts)
+    head, colon, tail = rest.partition(": ")
+    if colon and site.is_named(head):
+        rest = tail
+    sections = _SECTION_BREAK.split(rest)
+    longest = max(sections, key=len)
+    return (sections[0] if 2 * len(sections[0]) >= len(longest) else longest).strip() or title
+
+
+@lru_cache(maxsize=64)
+def site_called(names: tuple[str, ...], host: str | None) -> Site:
     return Site(names, host)
 
 

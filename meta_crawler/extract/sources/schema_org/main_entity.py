@@ -1,6 +1,7 @@
 """Which of a page's schema.org nodes the page is about."""
 
 import re
+from collections.abc import Iterator
 from enum import IntEnum
 from functools import lru_cache
 from typing import NamedTuple
@@ -128,9 +129,6 @@ class _Page:
     def __init__(self, document: Document, graph: Graph) -> None:
         self._document = document
         self._graph = graph
-        declared = [title for tag in _TITLE_TAGS for title in document.meta.get(tag, [])[:1]]
-        titles = [*document.titles[:1], *declared, *(text for _, text in document.h1[:3])]
-        self._titles = [squash(title[:300]) for title in set(titles)]
         self._urls = {*filter(None, [document.url, *document.meta.get("og:url", [])[:1]])}
 
     def may_be_about_its_owner(self, node: Node) -> bool:
@@ -142,15 +140,26 @@ class _Page:
     def candidate(
         self, node: Node, kind: Kind, element: Element | None, is_declared_main: bool
     ) -> Candidate:
-        texts = self._graph.texts
-        names = texts(node, "headline")[:1] + texts(node, "name")[:1]
-        starts = [squash(unescape(name[:300]))[:_ENOUGH_TO_MATCH] for name in names]
-        is_titled_alike = any(start in title for start in starts if start for title in self._titles)
+        is_titled_alike = self._is_title(node, "headline") or self._is_title(node, "name")
         page = node.get("mainEntityOfPage")
         written = (page.get("@id") if isinstance(page, dict) else page, node.get("url"))
         is_here = self._is_here({url for url in written if isinstance(url, str)})
         is_in_aside = bool(element and not element.select_one("h1") and is_aside(element))
         return Candidate(node, kind, is_here, is_titled_alike, is_declared_main, is_in_aside)
+
+    def _is_title(self, node: Node, name: str) -> bool:
+        """Whether the start of a property is in one of the page's titles."""
+        if name not in node or not (texts := self._graph.texts(node, name)):
+            return False
+        start = squash(unescape(texts[0][:300]))[:_ENOUGH_TO_MATCH]
+        return bool(start) and any(start in squash(title[:300]) for title in self._titles())
+
+    def _titles(self) -> Iterator[str]:
+        document = self._document
+        for tag in _TITLE_TAGS:
+            yield from document.meta.get(tag, ())[:1]
+        yield from document.titles[:1]
+        yield from (text for _, text in document.h1[:3])
 
     def _is_here(self, urls: set[str]) -> bool | None:
         if not urls or not self._urls:

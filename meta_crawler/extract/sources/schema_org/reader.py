@@ -82,6 +82,6 @@ def _paths(graph: Graph, node: Node) -> Lookup:
         value = node[names[0]]
         texts = [value] if len(names) == 1 and type(value) is str else graph.texts(node, *names)
         # The HTML parser leaves a script's text alone, yet publishing systems escape it.
-        return [unescape(text) if "&" in text else text for text in texts]
+        return list(map(unescape, texts))
 
     return lookup
