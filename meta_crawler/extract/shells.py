@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 import turbohtml
-from turbohtml import Element
+from turbohtml import Element, NodeFilter, NodeIterator
 
 from meta_crawler.patterns import pattern
 
@@ -51,9 +52,10 @@ def is_stub(tree: turbohtml.Document, scripts: Sequence[Element], reference: str
 def _text_outside_noscript(body: Element) -> str:
     """The start of the body's text: enough to tell whether there is more than a shell has."""
     text = ""
-    for node in body.descendants:
-        if isinstance(node, turbohtml.Text) and (words := node.data.strip()):
-            if node.parent and not node.parent.closest("noscript"):
+    nodes: Any = NodeIterator(body, NodeFilter.SHOW_TEXT)
+    for node in nodes:
+        if words := node.data.strip():
+            if not node.parent.closest("noscript"):
                 text += words + " "
             if len(text) > _SHELL_TEXT_LENGTH:
                 break

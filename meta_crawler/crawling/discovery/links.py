@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import filterfalse
 from typing import Any
 
 from scrapy import Request
@@ -103,7 +104,8 @@ class PageLinkExtractor(LinkExtractor):
         on_site = self._settled.setdefault((visit.start_url, origin_of(base)), set())
         in_folder = self._settled.setdefault((visit.start_url, folder, ""), set())
         self._remembered += 2
-        for href in dict.fromkeys([href.partition("#")[0] for href in document.hrefs()]):
+        unsettled = filterfalse(on_site.__contains__, document.hrefs())
+        for href in dict.fromkeys([href.partition("#")[0] for href in unsettled]):
             if href in on_site or href in in_folder or (not href and base == visit.url):
                 continue
             if url := self._filter.new_page(document.resolve(href), visit):
