@@ -176,3 +176,9 @@ def test_a_program_hears_signals_however_it_connects_and_whoever_else_fails(site
     ended = run(sys.executable, "-c", LISTENER, site.url)
     assert {f"downloaded {site.url}", f"scraped {site.url}"} <= set(ended.out.splitlines())
     assert "Error caught on signal handler" in ended.err
+
+
+def test_a_download_delay_holds_the_second_request_back(site):
+    flags = settings(DOWNLOAD_DELAY=1000, CLOSESPIDER_TIMEOUT=0.5)
+    run(*SCRAPY_CRAWL, "-a", f"url={site.url}", *flags)
+    assert len(site.log) == 1
