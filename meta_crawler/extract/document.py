@@ -1,12 +1,12 @@
 """A page, parsed once, with the parts that several sources share."""
 
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from typing import NamedTuple
 
 import turbohtml
 from turbohtml import Element, Namespace
 
-from meta_crawler.caching import cached_property
 from meta_crawler.extract import shells, xhtml
 from meta_crawler.extract.content.prose import Prose
 from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limits

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterable, Iterator
 from copy import copy
+from functools import cached_property
 
 from turbohtml import Axis, Element
 
-from meta_crawler.caching import cached_property
 from meta_crawler.extract.content.cutting import cut_out
 from meta_crawler.extract.content.furniture import is_banner, is_plug
 from meta_crawler.extract.content.prose import SHORTEST_PROSE, Prose

@@ -2,12 +2,12 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
+from functools import cached_property
 from itertools import chain, compress, count, islice, pairwise
 from typing import Any
 
 from turbohtml import Element, Node, NodeFilter, Text, TreeWalker
 
-from meta_crawler.caching import cached_property
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy

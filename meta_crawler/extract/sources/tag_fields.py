@@ -18,7 +18,6 @@ class One(NamedTuple):
 
     clean: Clean
     tags: tuple[str, ...]
-    tag_set: frozenset[str]
 
     def read(self, lookup: Lookup, cleaner: Cleaner, field: str) -> Any:
         for values in filter(None, map(lookup, self.tags)):
@@ -33,7 +32,6 @@ class Many(NamedTuple):
 
     clean: CleanAll
     tags: tuple[str, ...]
-    tag_set: frozenset[str]
 
     def read(self, lookup: Lookup, cleaner: Cleaner, field: str) -> list[Any]:
         for written in filter(None, map(lookup, self.tags)):
@@ -46,11 +44,11 @@ Rules = Mapping[str, One | Many]
 
 
 def one(clean: Clean, *tags: str) -> One:
-    return One(clean, tags, frozenset(tags))
+    return One(clean, tags)
 
 
 def many(clean: CleanAll, *tags: str) -> Many:
-    return Many(clean, tags, frozenset(tags))
+    return Many(clean, tags)
 
 
 def picture(clean: Clean, *tags: str) -> One:
@@ -60,16 +58,16 @@ def picture(clean: Clean, *tags: str) -> One:
         url = clean(cleaner, written, field)
         return url if url and not is_recording(url) else None
 
-    return one(clean_picture, *tags)
+    return One(clean_picture, tags)
 
 
 def read_fields(rules: Rules, meta: Mapping[str, list[str]], cleaner: Cleaner) -> dict[str, Any]:
     """Only the fields of which the page has a tag."""
-    lacks, lookup = frozenset(meta).isdisjoint, meta.get
+    lacks, lookup = meta.keys().isdisjoint, meta.get
     return {
         field: rule.read(lookup, cleaner, field)
         for field, rule in rules.items()
-        if not lacks(rule.tag_set)
+        if not lacks(rule.tags)
     }
 
 
