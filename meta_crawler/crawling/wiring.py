@@ -12,16 +12,12 @@ from meta_crawler.crawling import site_file, stock
 from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.frontier.local import LocalFrontier
 from meta_crawler.crawling.page_store import PageStore
-from meta_crawler.crawling.quick_signals import QuickSignals
 from meta_crawler.crawling.rendering.engines import components_for
 from meta_crawler.errors import OptionError, ServiceError
 from meta_crawler.options.table import Options
 from meta_crawler.records.types import timestamp
 
 _COMPONENT_LISTS = (*stock.ORDERED_LISTS, "FEED_EXPORTERS")
-_DIRECT_DOWNLOADS = {
-    "DOWNLOADER_MIDDLEWARES": {"meta_crawler.crawling.middlewares.direct.DirectMiddleware": 1000}
-}
 _NUMBER_SETTINGS = {
     "DOWNLOAD_TIMEOUT": r"(?=.*[1-9])\d*\.?\d+",
     "DOWNLOAD_MAXSIZE": r"\d+",
@@ -30,7 +26,6 @@ _NUMBER_SETTINGS = {
 
 
 def prepare(crawler: Crawler, options: Options) -> CrawlContext:
-    crawler.signals = QuickSignals(crawler)
     settings = crawler.settings
     # Below the project's own priority: for a program that runs the spider with other settings.
     settings.setmodule(project, priority="addon")
@@ -48,8 +43,6 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     _guard_remote_storages(settings)
     if options.render:
         install(settings, components_for(options.render))
-    else:
-        install(settings, _DIRECT_DOWNLOADS)
     if options.redis:
         return _shared_crawl(crawler, options)
     store = PageStore(options.state, _job_key(options)) if options.state else None

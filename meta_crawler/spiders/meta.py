@@ -6,7 +6,7 @@ from functools import cached_property
 from itertools import count
 from typing import Any, Self
 
-from scrapy import Request, signals
+from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 from scrapy.spiders import CrawlSpider, Rule
@@ -19,7 +19,6 @@ from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
-from meta_crawler.crawling.users_code import has_users_code
 from meta_crawler.items import MetaItem, page_from_spider
 from meta_crawler.net.urls import host_of
 from meta_crawler.options.table import crawl_options
@@ -54,10 +53,6 @@ class MetaSpider(CrawlSpider):
     def _session_ids(self) -> SessionIdFinder:
         return SessionIdFinder(self.crawler)
 
-    @cached_property
-    def _are_requests_watched(self) -> bool:
-        return has_users_code(self.crawler, signals.request_scheduled)
-
     def page_request(self, visit: Visit) -> Request:
         return request_for(visit, callback=self.parse, errback=self.parse_failure)
 
@@ -67,19 +62,14 @@ class MetaSpider(CrawlSpider):
 
     async def parse(self, response: Response, **_: Any) -> AsyncIterator[Request | MetaItem]:
         meta = response.meta
-        if is_handed_on := "document" not in meta:
+        if "document" not in meta:
             # Another callback has handed its response on, as `scrapy parse` does.
             meta["visit"] = meta["visit"]._replace(kind="page")
             meta["document"] = parse(response)
         await self._links.find(response, self._session_ids)
         # Links first: once its item is written, a page counts as done.
-        if is_handed_on or self._are_requests_watched:
-            async for request in self.parse_with_rules(response, None, {}):
-                yield request
-        else:
-            # All that the scheduler would keep of each request is its visit.
-            for link in meta["found"]:
-                self.crawl.found.add(link)
+        async for request in self.parse_with_rules(response, None, {}):
+            yield request
         document = meta.pop("document")
         item = MetaItem(meta["visit"], self.crawl.crawled_at, response.status, document)
         item["rendered"] = meta.get("rendered")
