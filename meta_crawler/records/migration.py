@@ -14,7 +14,8 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("open_graph.image", "twitter_card.image", "html_meta.image", "schema_org.image"),
         *("html_meta.robots", "html_meta.site_name", "html_meta.published"),
         *("open_graph.author", "open_graph.authors", "twitter_card.authors"),
-        *("html_meta.author", "html_meta.authors"),
+        *("html_meta.author", "html_meta.authors", "html_meta.modified"),
+        *("open_graph.published", "open_graph.modified"),
         "schema_org",
     ),
 }

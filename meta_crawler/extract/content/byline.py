@@ -50,6 +50,8 @@ _WRITERS_CLASS = pattern(
 _SIGNATURE_CLASS = pattern(r"firma|signature")
 _WRITERS_ICON = pattern(r"(?:fa|icon|glyphicon|bi)-(?:user|person)(?![a-z])")
 _LABEL = pattern(rf"{AUTHOR_LABEL}|(?:posted|reporting) by ")
+# A letter first, and no run of words in lower case as in a sentence.
+_MAY_NAME = pattern(r"[^\W\d](?!.* [a-zß-ÿ]{4,} [a-zß-ÿ]{2})")
 _FULL_NAME = pattern(r"[A-ZÀ-Ž]\S+ (?:\w{2,3} )?[A-ZÀ-Ž]")
 _OTHER_WORKS = pattern(
     r"(?:further|recommended) reading|works cited|references|sources|bibliogra|see also|literatur"
@@ -173,8 +175,9 @@ def _after_lead(line: Line) -> Byline:
 def _hints(nearby: Nearby) -> Iterator[Element]:
     """What else by the heading may hold a writer's name. One in a sentence is only a mention."""
     for text, node in nearby.header():
-        holder = node.parent if len(text) <= _LONGEST_NAME else None
-        if not isinstance(holder, Element):
+        if len(text) > _LONGEST_NAME or not _MAY_NAME.match(text):
+            continue
+        if not isinstance(holder := node.parent, Element):
             continue
         hint = holder.closest(_HINTS)
         if not (hint and _is_writers(hint, nearby)):
@@ -198,7 +201,9 @@ def _called_writers(name: Text, holder: Element) -> Element | None:
     icon = name.previous_sibling or holder.previous_sibling
     if isinstance(icon, Element) and _WRITERS_ICON.search(names_of(icon)):
         return holder
-    marked = holder.closest("[class]")
-    names = names_of(marked) if marked in (holder, holder.parent) and marked else ""
+    marked = holder if holder.attr("class") else holder.parent
+    if not isinstance(marked, Element):
+        return None
+    names = names_of(marked)
     is_signed = _SIGNATURE_CLASS.search(names) and begins_with_given_name(name.data.strip())
     return marked if is_signed or _WRITERS_CLASS.search(names) else None
