@@ -1,6 +1,7 @@
 """Time each interface and each feature, on loopback. Compare figures within one run only."""
 
 import argparse
+import compileall
 import os
 import platform
 import tempfile
@@ -43,12 +44,16 @@ PARTS = {
         structured_data.structured_data,
     )
 }
+# To make its file takes longer than all the rest.
+USUAL_PARTS = [name for name in PARTS if name != "huge_audit"]
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
     parser.add_argument("--pages", type=Path, help="a folder of saved .html or .html.gz pages")
-    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=USUAL_PARTS)
     arguments = parser.parse_args()
+    # As pip does on install, and has done for the peers.
+    compileall.compile_dir(Path(__file__).parents[1] / "meta_crawler", quiet=1)
     bodies = pages.load(arguments.pages)
     print(
         f"{len(bodies)} pages of {sum(map(len, bodies)) / len(bodies) / 1000:.0f} KB on average; "

@@ -48,7 +48,9 @@ class SchemaOrgPipeline(StepPipeline):
 
 class ContentPipeline(StepPipeline):
     def fill(self, document: Document, record: Record) -> None:
-        steps.read_content(document, record, self.crawl.options)
+        from meta_crawler.extract.whole_page import read_content
+
+        read_content(document, record, self.crawl.options)
 
 
 class MergePipeline(StepPipeline):

@@ -1,8 +1,7 @@
-"""The steps that fill a record. `from_string` and the crawl's pipelines both run these."""
+"""The steps that fill a record with what a page declares. The crawl's pipelines run these."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
-from functools import cache
 from typing import Any, Protocol
 
 from meta_crawler.extract.document import Document
@@ -11,7 +10,7 @@ from meta_crawler.extract.selectors import select_fields
 from meta_crawler.extract.sources import html_meta, open_graph, twitter_card
 from meta_crawler.extract.sources.schema_org import reader as schema_org
 from meta_crawler.extract.values.cleaner import Cleaner
-from meta_crawler.records.types import Record, SourceName, Sources
+from meta_crawler.records.types import Record, SourceName
 
 Step = Callable[[Document, Record], None]
 Reader = Callable[[Document, Cleaner], Any]
@@ -29,30 +28,19 @@ class Requested(Protocol):
 
 
 def read_open_graph(document: Document, record: Record) -> None:
-    _read(document, record, "open_graph", open_graph.read)
+    store_source(document, record, "open_graph", open_graph.read)
 
 
 def read_twitter_card(document: Document, record: Record) -> None:
-    _read(document, record, "twitter_card", twitter_card.read)
+    store_source(document, record, "twitter_card", twitter_card.read)
 
 
 def read_html_meta(document: Document, record: Record) -> None:
-    _read(document, record, "html_meta", html_meta.read)
+    store_source(document, record, "html_meta", html_meta.read)
 
 
 def read_schema_org(document: Document, record: Record) -> None:
-    _read(document, record, "schema_org", schema_org.read)
-
-
-def read_content(document: Document, record: Record, requested: Requested) -> None:
-    """Run it after the other sources: it derives only what they leave out."""
-
-    def read(page: Document, _: Cleaner) -> dict[str, Any]:
-        found = _content_reader()(page, record["source"], requested.text)
-        record["text"] = found.pop("text", None)
-        return found
-
-    _read(document, record, "content", read)
+    store_source(document, record, "schema_org", schema_org.read)
 
 
 def merge_sources(document: Document, record: Record) -> None:
@@ -80,25 +68,7 @@ def copy_requested(document: Document, record: Record, requested: Requested) -> 
         record["selected"] = {name: _one_or_all(found) for name, found in matches.items()}
 
 
-def read_page(document: Document, record: Record, requested: Requested) -> None:
-    read_open_graph(document, record)
-    read_twitter_card(document, record)
-    read_html_meta(document, record)
-    read_schema_org(document, record)
-    read_content(document, record, requested)
-    merge_sources(document, record)
-    copy_requested(document, record, requested)
-
-
-@cache
-def _content_reader() -> Callable[[Document, Sources, str | None], dict[str, Any]]:
-    """It is slow to load, and an audit does without it."""
-    from meta_crawler.extract.content.reader import read
-
-    return read
-
-
-def _read(document: Document, record: Record, source: SourceName, read: Reader) -> None:
+def store_source(document: Document, record: Record, source: SourceName, read: Reader) -> None:
     """Store one source with its notes. Its failure is one more note, and never costs the page."""
     cleaner = Cleaner(document, source)
     try:
