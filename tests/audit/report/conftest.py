@@ -14,8 +14,9 @@ from tests.support.commands import META_CRAWLER, run
 from tests.support.site import Reply, Site, redirect
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
+    """For one module only: while Playwright is open, no other test can start an event loop."""
     playwright = pytest.importorskip("playwright.sync_api", reason="Playwright is not installed")
     chromium = shutil.which("chromium") or shutil.which("chromium-browser")
     if not chromium:
@@ -33,7 +34,7 @@ def requests():
     return []
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def usual_tab(browser):
     """A new tab costs more than most tests, so they share one."""
     return browser.new_context().new_page()
