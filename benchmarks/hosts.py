@@ -21,16 +21,16 @@ def kept_on_loopback(body: bytes) -> bytes:
 
 @contextmanager
 def served_hosts(bodies: list[bytes], hosts: int, latency: float) -> Iterator[list[str]]:
-    """Their origins. Each has a port of its own, which makes it a host to the limits."""
+    """Their origins. Each has an address of its own, which makes it a host to the limits."""
     with ExitStack() as stack:
         listeners = [
-            stack.enter_context(socket.create_server(("127.0.0.1", 0))) for _ in range(hosts)
+            stack.enter_context(socket.create_server((f"127.0.1.{n + 1}", 0))) for n in range(hosts)
         ]
         server = multiprocessing.Process(target=_serve, args=(listeners, bodies, latency))
         server.start()
         stack.callback(server.join)
         stack.callback(server.kill)
-        yield [f"http://127.0.0.1:{listener.getsockname()[1]}" for listener in listeners]
+        yield ["http://{}:{}".format(*listener.getsockname()) for listener in listeners]
 
 
 def _serve(listeners: list[socket.socket], bodies: list[bytes], latency: float) -> None:
