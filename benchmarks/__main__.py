@@ -9,6 +9,7 @@ from pathlib import Path
 
 from benchmarks import (
     audits,
+    built_sites,
     crawls,
     discovery,
     lists,
@@ -30,6 +31,7 @@ PARTS = {
         text.text,
         crawls.interfaces,
         crawls.features,
+        built_sites.built_sites,
         site_files.site_file,
         site_files.link_checkers,
         crawls.scale,

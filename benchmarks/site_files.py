@@ -19,7 +19,8 @@ from benchmarks.site import Site
 from meta_crawler.net.static_host import StaticHost
 
 # Folders with an index.html, separated as in PATH. These are Debian's python3.11-doc and git-doc.
-BUILT_SITES = os.environ.get("BUILT_SITES", "/usr/share/doc/python3.11/html:/usr/share/doc/git-doc")
+_DEBIAN_DOCS = "/usr/share/doc/python3.11/html:/usr/share/doc/git-doc"
+BUILT_SITES = list(map(Path, os.environ.get("BUILT_SITES", _DEBIAN_DOCS).split(os.pathsep)))
 # linkinator exits with 1 for what it finds, and lychee with 2.
 _PEER = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]) not in (0, 1, 2))"
 
@@ -45,7 +46,7 @@ def link_checkers(_: list[bytes], folder: Path) -> None:
     # linkinator opens thousands of connections at once.
     most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
     resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
-    for number, built in enumerate(map(Path, BUILT_SITES.split(os.pathsep))):
+    for number, built in enumerate(BUILT_SITES):
         print(f"\nAn audit against link checkers, {built}")
         if not built.is_dir():
             print("  not there: name a built site in BUILT_SITES")
@@ -53,7 +54,7 @@ def link_checkers(_: list[bytes], folder: Path) -> None:
         # The copy has files in the place of symbolic links.
         site = shutil.copytree(built, folder / str(number), ignore_dangling_symlinks=True)
         show("", "CPU s", "wall s", "peak MB", "ratio")
-        with _served(site) as url:
+        with served(site) as url:
             elsewhere = f"^(?!{re.escape(url)})"
             _compare(
                 "URL",
@@ -79,7 +80,7 @@ def _figures(cost: Cost) -> list[str]:
 
 
 @contextmanager
-def _served(site: Path) -> Iterator[str]:
+def served(site: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
         host = StaticHost(site, f"http://127.0.0.1:{listener.getsockname()[1]}/")
         server = multiprocessing.Process(target=_serve, args=(host, listener), daemon=True)
