@@ -45,7 +45,8 @@ def write_site(path: Path, pages: int, day: int, *, retitled: bool = False) -> P
         html = record["source"]["html_meta"]
         for alternate in html["hreflang"]:
             rows.add_url(alternate["url"], "unchecked", internal=True)
-        add_page(rows, record["url"], record, list(map(Canonical, html["canonicals"])), **columns)
+        canonicals = list(map(Canonical, html["canonicals"]))
+        add_page(rows, record["url"], record, orjson.dumps(record).decode(), canonicals, **columns)
     spool.add("crawls", {"crawled_at": crawled_at, "finished": True, "has_links": True})
     write_site_file(spool, crawled_at, path)
     return path

@@ -5,7 +5,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, cast
 
-import orjson
 from scrapy import signals as scrapy_signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
@@ -98,7 +97,7 @@ class SiteRecorder(Component):
         if (columns := self._columns.pop(page.visit.identity, None)) is not None:
             rows = self.log.rows(page.visit)
             url = without_fragment(page.visit.url)
-            add_page(rows, url, cast(Record, page), record=orjson.Fragment(record), **columns)
+            add_page(rows, url, cast(Record, page), record.decode(), **columns)
 
     def _note_hop(self, visit: Visit, target: str, status: int) -> None:
         if visit.policy.is_page:

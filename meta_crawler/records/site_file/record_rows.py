@@ -6,6 +6,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
+import orjson
+
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import page_key, without_fragment
@@ -40,9 +42,14 @@ def kind_of(record: Record) -> UrlKind:
 
 
 def add_page(
-    rows: RunRows, url: str, record: Record, /, canonicals: Sequence[Canonical], **columns: Any
+    rows: RunRows,
+    url: str,
+    record: Record,
+    as_json: str,
+    canonicals: Sequence[Canonical],
+    **columns: Any,
 ) -> None:
-    """`columns` adds to those that the record gives, or replaces them."""
+    """`columns` adds to those that the record gives."""
     html = record["source"]["html_meta"]
     row = {
         "id": url_id(url),
@@ -62,7 +69,8 @@ def add_page(
         "alternates": [
             {"hreflang": each["language"], **_address(each["url"])} for each in html["hreflang"]
         ],
-        "record": record,
+        # As an object, DuckDB would take it apart only to put it together again.
+        "record": as_json,
     }
     rows.add("crawl_pages", **row | columns)
 
@@ -97,7 +105,7 @@ def spool_feed(spool: Spool, path: Path, unnamed: Iterator[int]) -> None:
 def _add_record(rows: RunRows, url: str, record: Record) -> None:
     html = record["source"]["html_meta"]
     canonicals = [Canonical(each) for each in html["canonicals"]]
-    add_page(rows, url, record, canonicals)
+    add_page(rows, url, record, orjson.dumps(record).decode(), canonicals)
     rows.add_url(
         url,
         kind_of(record),

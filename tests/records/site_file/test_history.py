@@ -29,7 +29,7 @@ def write(path, day, pages, redirects=(), robots=""):
             spool.add("link_forms", {"id": number, "target_id": number, "role": "anchor"})
         spool.add("outlines", {"id": hash(tuple(ids)), "form_ids": ids})
         record = from_string(f"<title>Day {day}</title>", url=url)
-        add_page(rows, url, record, [], outline_id=hash(tuple(ids)))
+        add_page(rows, url, record, orjson.dumps(record).decode(), [], outline_id=hash(tuple(ids)))
         rows.add_url(url, "page", internal=True, status=200)
     for old, new in redirects:
         rows.add_url(SITE + old, "redirect", internal=True, target_id=url_id(SITE + new))
