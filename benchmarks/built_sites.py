@@ -6,7 +6,7 @@ from pathlib import Path
 
 from benchmarks.crawls import scrapy_crawl
 from benchmarks.measure import cost_of, show
-from benchmarks.site_files import BUILT_SITES, served
+from benchmarks.site_files import BUILT_SITES, copy_of, served
 
 
 def _command(url: str, **options: object) -> list[object]:
@@ -37,7 +37,7 @@ def built_sites(_: list[bytes], folder: Path) -> None:
     for number, built in enumerate(filter(Path.is_dir, BUILT_SITES)):
         print(f"\nCPU seconds of a crawl, {built}")
         show("", *_INTERFACES, "to JSON")
-        site = shutil.copytree(built, folder / str(number), ignore_dangling_symlinks=True)
+        site = copy_of(built, folder / str(number))
         plain = 0.0
         with served(site) as url:
             for label, options in features.items():

@@ -6,6 +6,7 @@ import re
 import resource
 import shutil
 import socket
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,8 +19,10 @@ from benchmarks.measure import Cost, cost_of, show
 from benchmarks.site import Site
 from meta_crawler.net.static_host import StaticHost
 
-# Folders with an index.html, separated as in PATH. These are Debian's python3.11-doc and git-doc.
-_DEBIAN_DOCS = "/usr/share/doc/python3.11/html:/usr/share/doc/git-doc"
+# Folders with an index.html, separated as in PATH. The usual ones are from Debian's packages.
+_DEBIAN_DOCS = os.pathsep.join(
+    f"/usr/share/doc/{name}" for name in ("python3.11/html", "postgresql-doc-15/html", "git-doc")
+)
 BUILT_SITES = list(map(Path, os.environ.get("BUILT_SITES", _DEBIAN_DOCS).split(os.pathsep)))
 # linkinator exits with 1 for what it finds, and lychee with 2.
 _PEER = "import subprocess, sys; sys.exit(subprocess.call(sys.argv[1:]) not in (0, 1, 2))"
@@ -51,8 +54,7 @@ def link_checkers(_: list[bytes], folder: Path) -> None:
         if not built.is_dir():
             print("  not there: name a built site in BUILT_SITES")
             continue
-        # The copy has files in the place of symbolic links.
-        site = shutil.copytree(built, folder / str(number), ignore_dangling_symlinks=True)
+        site = copy_of(built, folder / str(number))
         show("", "CPU s", "wall s", "peak MB", "ratio")
         with served(site) as url:
             elsewhere = f"^(?!{re.escape(url)})"
@@ -77,6 +79,12 @@ def _compare(label: str, target: list[object], peer: list[object]) -> None:
 
 def _figures(cost: Cost) -> list[str]:
     return [f"{cost.cpu:.2f}", f"{cost.wall:.2f}", f"{cost.peak_mb:.0f}"]
+
+
+def copy_of(built: Path, target: Path) -> Path:
+    """With files in the place of symbolic links. `shutil` takes a relative link for dangling."""
+    subprocess.run(["cp", "-RL", built, target], check=True)
+    return target
 
 
 @contextmanager
