@@ -1,7 +1,7 @@
 """Who wrote the page, from what it shows."""
 
 from collections.abc import Iterable, Iterator
-from itertools import islice
+from itertools import filterfalse, islice
 
 from turbohtml import Element, Node, Text
 
@@ -14,7 +14,7 @@ from meta_crawler.extract.content.byline_names import (
     names_in_pieces,
     with_co_authors,
 )
-from meta_crawler.extract.content.labels import label_of
+from meta_crawler.extract.content.labels import goes_on_a_sentence, label_of
 from meta_crawler.extract.content.nearby import Line, Nearby, Search, lines_after
 from meta_crawler.extract.content.ownership import (
     follows_title,
@@ -96,7 +96,8 @@ def _people(names: list[str]) -> list[str]:
 def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     """For each kind of evidence, best first, the names in each thing that may be the byline."""
     around = nearby.around
-    announced = (_after_lead(line) for line in nearby.header() if lead_in(line[0]))
+    leads = (line for line in nearby.header() if lead_in(line[0]))
+    announced = map(_after_lead, filterfalse(goes_on_a_sentence, leads))
     marked = around.close_by(_AUTHOR_MARKS)
     if search in (Search.CLOSE, Search.PLAIN):
         yield _marked(filter(_is_plainly_marked, marked))
@@ -168,7 +169,8 @@ def _after_lead(line: Line) -> Byline:
     pieces = [text, *(piece for piece, _ in islice(lines_after(node), _MOST_PIECES))]
     names = names_in_pieces(pieces)
     # "By design" is prose; a user name needs an element of its own, a label or a date.
-    is_set_off = ":" in text or "：" in text or _DATE_AFTER.search(text) or names[:1] == pieces[1:2]
+    has_own_element = names[:1] == pieces[1:2] and not text.endswith(",")
+    is_set_off = ":" in text or "：" in text or _DATE_AFTER.search(text) or has_own_element
     return Byline(names if is_set_off else list(filter(is_personal_name, names)), node)
 
 

@@ -5,6 +5,7 @@ from itertools import chain, islice, takewhile
 
 from turbohtml import Element, Node, Text
 
+from meta_crawler.extract.content.labels import goes_on_a_sentence
 from meta_crawler.extract.content.nearby import Line, Nearby, Search, lines_after, lines_before
 from meta_crawler.extract.content.own_dates import OwnDate, own_date
 from meta_crawler.extract.values import date_roles
@@ -137,7 +138,7 @@ class Dateline:
         for text, node in lines:
             if len(text) > _LONGEST_LINE:
                 text = _closing_brackets(text) or text
-            if not _YEAR.search(text, 0, _LONGEST_LINE):
+            if not _YEAR.search(text, 0, _LONGEST_LINE) or goes_on_a_sentence((text, node)):
                 continue
             text = tidy(text[: 4 * _LONGEST_LINE])
             if _END_OF_DATE.fullmatch(text):
@@ -150,9 +151,11 @@ class Dateline:
 def _stands_out(written: Written, line: str, most_beside: int) -> bool:
     """Whether a date opens its line, follows a label, or has a short line to itself."""
     _, before, after = written
-    if (len(before) <= _LONGEST_PLACE and _ENDS_DATELINE.match(after)) or date_roles.is_label(
-        before
-    ):
+    if date_roles.is_label(before):
+        return True
+    if before.endswith("(") and after == "):":
+        return False  # It dates what the line introduces, as in "New in 2.0 (3 May 2021):".
+    if len(before) <= _LONGEST_PLACE and _ENDS_DATELINE.match(after):
         return True
     if not before and _OPENS_REPORT.match(after):
         return True

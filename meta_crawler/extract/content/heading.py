@@ -25,6 +25,7 @@ _WORD = pattern(r"\w+")
 _MOST_NODES = 150
 _HOME_LINK = pattern(r"/|https?://[^/?#]+/?")
 _MOST_CANDIDATES = 40
+_MOST_H1_OF_A_TITLE = 2
 _LONGEST_HEADING = 300
 _SHORTEST_PART = 10
 
@@ -62,6 +63,10 @@ def _likely_headings(
     yield from (heading for heading, plain in h1 if _fills(plain, whole, 1 / 3))
     parts = [*wanted, *(squash(max(segments(title), key=len)) for title in bare)]
     own = [(heading, plain) for heading, plain in h1 if not is_aside(heading.element)]
+    if len(own) > _MOST_H1_OF_A_TITLE:
+        # Each section has an h1, so the title may well be set in something else.
+        exact = (each for each in _lesser_headings(document) if squash(each.text) in wanted)
+        yield from (heading for heading in exact if _may_head(heading, site))
     yield from (heading for heading, plain in own if _holds(plain, parts, 0))
     words = set(" ".join(bare).lower().split())
     ranked = sorted((heading for heading, _ in own), key=lambda each: -_share(each.text, words))
@@ -71,12 +76,16 @@ def _likely_headings(
         plain = squash(heading.text)
         is_close = _fills(plain, parts, 0.6) or _holds(plain, parts, 0.6)
         is_title = plain in parts or (is_close and heading.element.tag in ("h2", "h3"))
-        if is_title and not site.is_named(heading.text) and not is_aside(heading.element):
+        if is_title and _may_head(heading, site):
             yield heading
     yield from (heading for heading in doubtful if squash(heading.text) in wanted)
     yield from (heading for heading in ranked if not _names_a_section(heading, words))
     yield from (heading for heading in doubtful if not _names_a_section(heading, words))
     yield from _opening_heading(document, site)
+
+
+def _may_head(heading: Heading, site: Site) -> bool:
+    return not site.is_named(heading.text) and not is_aside(heading.element)
 
 
 def _after_breadcrumb(h1: list[Heading], titles: list[str]) -> Iterator[Heading]:

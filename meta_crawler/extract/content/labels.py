@@ -4,11 +4,12 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node
 
-from meta_crawler.extract.content.nearby import lines_before
+from meta_crawler.extract.content.nearby import Line, lines_before
 from meta_crawler.extract.values.text import tidy
 
 _INLINE = frozenset({"a", "span", "b", "strong", "i", "em", "small", "time", "abbr", "font", "u"})
 _LONGEST_LABEL = 200
+_MOST_WORDS_OF_CREDITS = 20
 
 
 class Label(NamedTuple):
@@ -29,6 +30,16 @@ def label_of(node: Node) -> Label:
     if block.tag in ("dt", "th") or (block.tag == "td" and own and block.parent == own.parent):
         return Label(text if block == own or block.tag == "td" else f"{text.rstrip(':')}:", True)
     return Label(text, block == own and not _follows_break(node))
+
+
+def goes_on_a_sentence(line: Line) -> bool:
+    """As the "by" that follows a link in "… was brought in with <a>version 3</a> by a patch"."""
+    text, node = line
+    if not text[0].islower() or not label_of(node).is_attached:
+        return False
+    block = node.parent and node.parent.closest("p, li")
+    words = block.text.split() if block else []
+    return len(words) > _MOST_WORDS_OF_CREDITS and words[-1].endswith(".")
 
 
 def _block_of(node: Node | None) -> Element | None:

@@ -11,10 +11,10 @@ from meta_crawler.extract.values.dates import has_date
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.patterns import pattern
 
-_QUOTING_TAGS = frozenset({"blockquote", "q", "pre", "code", "del", "label", "figure"})
+_QUOTING_TAGS = frozenset({"blockquote", "q", "pre", "code", "del", "label", "figure", "svg"})
 _ANOTHERS_NAME = pattern(
     r"tweet|twitter|instagram|(?<![a-z])(?:pull|block)?quote|zitat|embed|infobox|factbox|steckbrief"
-    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|bibliogra|citation(?!_)|literatur(?![a-z])"
+    r"|(?<!entity-)references?(?![a-z])|reflist|footnote|biblio(?!t)|citation(?!_)|literatur(?![a-z])"
     r"|(?:person|contact|subject)[-_]*card|timeline|playlist|upcoming|agenda"
     r"|(?:book|song|track|album|product|review|guest|speaker|source)[-_]*(?:author|card|info|by)"
     r"|(?:photo|foto|image|img|picture|bild)[-_]*(?:by|credit|author|autor|source|info|meta)"

@@ -16,6 +16,7 @@ _ABBREVIATION = pattern(
 # Thai and Lao end a sentence with a space alone.
 _WITHOUT_FULL_STOPS = pattern("[\u0e00-\u0eff]{10}")
 _FOOTNOTE = pattern(r"\[\d{1,3}\]")
+_LETTER = pattern(r"[^\W\d_]")
 _ENOUGH = 120
 _LONGEST = 320
 _LONGEST_SENTENCE = 500
@@ -28,7 +29,7 @@ def summarise(paragraphs: list[str], headline: str) -> str | None:
         if squash(paragraph[:300]) == squash(headline):
             continue
         for sentence in _sentences(_FOOTNOTE.sub("", paragraph)):
-            if not summary and len(sentence) > _LONGEST_SENTENCE:
+            if not summary and (len(sentence) > _LONGEST_SENTENCE or not _LETTER.search(sentence)):
                 break
             if summary and _width(summary + sentence) > _LONGEST:
                 return summary.strip()

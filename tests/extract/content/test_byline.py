@@ -20,6 +20,7 @@ SIGNED = '<span class="author">Ivo Ek</span> <time datetime="2019-09-09">9 Sep 2
         (TITLE, f"<h1><small>Soil</small><br>{HEADLINE}</h1>"),
         (TITLE, f'<h1>{HEADLINE}<a class="headerlink" href="#top">¶</a></h1>'),
         (TITLE, "<h1>How peat<br>forms</h1>"),
+        (TITLE, f"<div class=title>{HEADLINE}</div><h1>1</h1><h1>2. {HEADLINE} now</h1><h1>3</h1>"),
         (TITLE, "<h1><span>How peat</span><span>forms</span></h1>"),
         ("", f'<h1><b class="section-title">{HEADLINE}</b><a class="anchor">#</a></h1>'),
         (f"<title>Almanac » {HEADLINE}</title>", ""),

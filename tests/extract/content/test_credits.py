@@ -101,6 +101,9 @@ def test_an_agency_signs_what_no_one_else_does(body):
 <p class=author>Ivo Ek / Getty Images</p>
 <h3>Contact</h3><p>Anna Hal</p>
 <ol class=references><li><span class=author>Ivo Ek</span>, Fens</li></ol>
+<div class=biblioentry><span class=authorgroup>Ivo Ek</span>, Fens</div>
+<svg><text>BY</text><text>depth</text></svg>
+<p>By default, <code>auger</code> takes one core</p>
 """)
 @pytest.mark.parametrize("place", ["header", "end"])
 def test_a_name_that_is_not_the_authors(line, place):
@@ -120,6 +123,12 @@ def test_a_name_that_is_not_the_authors(line, place):
 def test_a_sites_owner_yields_only_to_a_plain_byline(line, author):
     found = result(meta("author", "Tova Hal"), page(line), url="https://tovahal.invalid/peat")
     assert found["authors"] == [author]
+
+
+def test_the_end_of_a_sentence_is_no_byline():
+    line = f"<p>{PROSE} It was measured in <a href=/s>a survey</a> by Ivo Ek on 3 May 2021.</p>"
+    found = result(body=page(line))
+    assert (found["authors"], found["published"]) == ([], None)
 
 
 def test_a_surname_may_be_the_word_of_a_label():
@@ -212,6 +221,7 @@ def test_the_date_in_a_url(path):
 <div><h3><a href=/11>Why fens drain</a></h3><p>Published 3 May 2021</p></div>
 <p>Published 3 May 2099</p>
 <p>Source: Fen Post, 3 May 2021</p>
+<p>New in edition 2.1 (3 May 2021):</p>
 """)  # noqa: E501
 @pytest.mark.parametrize("place", ["header", "end"])
 def test_a_date_that_is_not_the_pages(line, place):

@@ -16,6 +16,11 @@ def test_derived_values_say_so_and_are_made_only_when_needed():
     assert [content[field] for field in DERIVED] == [None, None, [], None]
 
 
+def test_the_numbers_of_a_table_of_contents_are_no_summary():
+    entries = "".join(f"<p>4.{n}. Cores from the northern margin of the bog</p>" for n in range(9))
+    assert result(body=f"<h1>Contents</h1>{entries}")["summary"] is None
+
+
 def test_a_page_with_no_text_gets_nothing_invented():
     found = result("<title>Sign in</title>", "<form><label>Name</label><input></form>")
     assert [found[field] for field in DERIVED] == [None, None, [], None]
