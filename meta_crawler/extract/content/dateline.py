@@ -153,7 +153,7 @@ def _stands_out(written: Written, line: str, most_beside: int) -> bool:
     _, before, after = written
     if date_roles.is_label(before):
         return True
-    if before.endswith("(") and after == "):":
+    if after == "):":
         return False  # It dates what the line introduces, as in "New in 2.0 (3 May 2021):".
     if len(before) <= _LONGEST_PLACE and _ENDS_DATELINE.match(after):
         return True

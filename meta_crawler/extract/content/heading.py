@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from turbohtml import Element
 
-from meta_crawler.extract.content.regions import is_aside, is_hidden, names_of
+from meta_crawler.extract.content.regions import ANCHOR_MARKS, is_aside, is_hidden, names_of
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import squash, text_of, tidy
 from meta_crawler.extract.values.titles import Site, segments
@@ -81,7 +81,7 @@ def _likely_headings(
     yield from (heading for heading in doubtful if squash(heading.text) in wanted)
     yield from (heading for heading in ranked if not _names_a_section(heading, words))
     yield from (heading for heading in doubtful if not _names_a_section(heading, words))
-    yield from _opening_heading(document, site)
+    yield from _opening_heading(document, whole, site)
 
 
 def _may_head(heading: Heading, site: Site) -> bool:
@@ -103,10 +103,11 @@ def _after_breadcrumb(h1: list[Heading], titles: list[str]) -> Iterator[Heading]
 def _names_the_place(element: Element, text: str, titles: list[str], document: Document) -> bool:
     """An h1 that is in a breadcrumb, leads home, or ends the title as a site's name does."""
     link = element.select_one("a") or element.closest("a")
+    endings = tuple(mark + text.lower() for mark in ("| ", " - ", " – ", " — ", " · "))
     return bool(
         (link and not document.is_home_page and _HOME_LINK.fullmatch(link.attr("href") or ""))
         or element.closest(_NAVIGATION)
-        or any(title.endswith((f"| {text}", f" - {text}", f" – {text}")) for title in titles)
+        or any(title.lower().endswith(endings) for title in titles)
     )
 
 
@@ -120,15 +121,18 @@ def _names_a_section(heading: Heading, title_words: set[str]) -> bool:
     )
 
 
-def _opening_heading(document: Document, site: Site) -> Iterator[Heading]:
-    """An h2 that the main text begins with."""
+def _opening_heading(document: Document, titles: list[str], site: Site) -> Iterator[Heading]:
+    """An h2 that the main text begins with, unless it is one such as "Name" or "Description"."""
     main = document.main_content
     first = main.select_one("h2, p") if main else None
-    if first and first.tag == "h2" and not first.select_one("a") and not is_aside(first):
-        text = text_of(first)
-        is_shown = not _FOR_SCREEN_READERS.search(names_of(first))
-        if is_shown and text and len(text) <= _LONGEST_HEADING and not site.is_named(text):
-            yield Heading(first, text)
+    if not (main and first and first.tag == "h2") or first.select_one("a[href]") or is_aside(first):
+        return
+    text = text_of(first)
+    if _FOR_SCREEN_READERS.search(names_of(first)) or site.is_named(text):
+        return
+    is_a_section = len(text) < _SHORTEST_PART or (text.count(" ") < 2 and main.select("h2")[1:])
+    if 0 < len(text) <= _LONGEST_HEADING and (not is_a_section or _fills(squash(text), titles, 0)):
+        yield Heading(first, text)
 
 
 def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:
@@ -150,7 +154,7 @@ def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:
                     return piece
         is_beside = part.tag == "small" or _BESIDE_HEADLINE.search(names_of(part))
         # A class such as "section-title" may name the headline itself, which is most of the text.
-        if is_hidden(part) or (is_beside and 5 * len(rest) > len(text)):
+        if is_hidden(part) or inner in ANCHOR_MARKS or (is_beside and 5 * len(rest) > len(text)):
             text = rest or text
     declared = wanted.get(squash(text), "") if parts else ""
     if declared.count(" ") > text.count(" ") and declared[0] == text[0]:

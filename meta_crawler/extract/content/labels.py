@@ -39,7 +39,7 @@ def goes_on_a_sentence(line: Line) -> bool:
         return False
     block = node.parent and node.parent.closest("p, li")
     words = block.text.split() if block else []
-    return len(words) > _MOST_WORDS_OF_CREDITS and words[-1].endswith(".")
+    return len(words) > _MOST_WORDS_OF_CREDITS and words[-1].endswith((".", ":"))
 
 
 def _block_of(node: Node | None) -> Element | None:

@@ -12,14 +12,13 @@ from meta_crawler.extract.content.furniture import (
     is_plug,
 )
 from meta_crawler.extract.content.prose import SLIGHT, Prose
-from meta_crawler.extract.content.regions import HEADINGS, is_hidden
+from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS, is_hidden
 
 NEVER_TEXT = frozenset(
     {"svg", "iframe", "video", "audio", "object", "canvas", "textarea", "input", "img", "title"}
     | {"noembed", "noframes", "datalist", "annotation", "annotation-xml", "rt", "rp"}
 )
 _PHRASES = frozenset({"a", "span", "time", "abbr", "cite", "b", "i", "em", "strong"})
-_ANCHOR_MARKS = frozenset("¶#§🔗↩\u200b")
 _LINK_BOXES = frozenset({"div", "section", "header", "ul", "ol", "p", "center", "table"})
 _TEASER_BOXES = frozenset({"div", "article", "li"})
 _LINES = HEADINGS | {"p", "div", "center"}
@@ -212,5 +211,4 @@ def _is_introduced(element: Element) -> bool:
 
 
 def _is_anchor_mark(link: Element) -> bool:
-    """The sign beside a heading that links to it."""
-    return "#" in (link.attr("href") or "") and link.text.strip() in _ANCHOR_MARKS
+    return "#" in (link.attr("href") or "") and link.text.strip() in ANCHOR_MARKS

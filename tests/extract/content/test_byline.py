@@ -20,6 +20,7 @@ SIGNED = '<span class="author">Ivo Ek</span> <time datetime="2019-09-09">9 Sep 2
         (TITLE, f"<h1><small>Soil</small><br>{HEADLINE}</h1>"),
         (TITLE, f'<h1>{HEADLINE}<a class="headerlink" href="#top">¶</a></h1>'),
         (TITLE, "<h1>How peat<br>forms</h1>"),
+        (f"<title>{HEADLINE}</title>", f"<div>{f'<h2>Name</h2><p>{PROSE}</p>' * 3}</div>"),
         (TITLE, f"<div class=title>{HEADLINE}</div><h1>1</h1><h1>2. {HEADLINE} now</h1><h1>3</h1>"),
         (TITLE, "<h1><span>How peat</span><span>forms</span></h1>"),
         ("", f'<h1><b class="section-title">{HEADLINE}</b><a class="anchor">#</a></h1>'),
@@ -32,6 +33,15 @@ SIGNED = '<span class="author">Ivo Ek</span> <time datetime="2019-09-09">9 Sep 2
 )
 def test_headline(head, body):
     assert result(head, body)["headline"] == HEADLINE
+
+
+@pytest.mark.parametrize("mark", ["|", "—", "·"])
+@pytest.mark.parametrize("tag", ["h1", "h2"])
+def test_a_masthead_that_is_longer_than_the_headline(mark, tag):
+    name = "The Almanac of Northern Bogs"
+    body = f"<h1>{name.lower()}</h1><div><{tag}>Peat<a href=#peat>#</a></{tag}><p>{PROSE}</p></div>"
+    found = result(f"<title>Peat {mark} {name}</title>", body)
+    assert (found["headline"], found["site_name"]) == ("Peat", name)
 
 
 def test_a_dash_may_belong_to_the_headline():
