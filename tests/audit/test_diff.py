@@ -99,6 +99,15 @@ CASES = {
         )
         for path in ("/", "/a")
     },
+    "a page comes back with an error": (
+        [failed("/a", 503)],
+        [page("/a", title="")],
+        {
+            "new_findings": ["/a title-missing"],
+            "changed": ["/a status"],
+            "fixed_findings": ["/a broken-page"],
+        },
+    ),
     "a site comes back": (
         [failed("/", 502)],
         [page(), page("/a", h1="")],

@@ -26,12 +26,13 @@ _FOUND_WHEN_LAST_READ = f"""
     )
 """
 
+# A page that could not be read before may have had its faults all along. The grave ones are told.
 _COMPARE = f"""
     CREATE VIEW found_now AS {_PAIRED} FROM new.findings;
 
     CREATE TABLE came AS
     SELECT a.* FROM found_now a JOIN rules USING (rule) ANTI JOIN found_before b ON {_SAME}
-    WHERE (of_answer OR urgent OR a.key NOT IN (FROM never_read))
+    WHERE (of_answer OR is_grave OR a.key NOT IN (FROM never_read))
         AND a.key NOT IN (FROM newly_followed)
         AND coalesce(a.other_key, '') NOT IN (FROM newly_followed);
 
@@ -76,11 +77,11 @@ _UNSEEN_IN_A_FEED = """
 def compare_findings(
     diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
 ) -> tuple[Findings, Findings]:
-    flags = dict.fromkeys(("of_page", "of_answer", "of_link", "urgent", "is_reread"), "BOOLEAN")
+    flags = dict.fromkeys(("of_page", "of_answer", "of_link", "is_grave", "is_reread"), "BOOLEAN")
     rules = new.policy.rules
     rows = (
         {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
-        | {"of_link": rule.of_link, "urgent": rule.urgent}
+        | {"of_link": rule.of_link, "is_grave": rule.urgent or rule.severity == "error"}
         | {"is_reread": upgrade.rereads(rule.reads)}
         for rule in rules
         if not rule.comes_and_goes
