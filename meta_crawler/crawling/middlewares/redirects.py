@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from typing import Any
+from urllib.parse import unquote
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -11,9 +12,9 @@ from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases, is_related
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.errors import PageError, PrivateAddressError, RedirectError, RobotsError
+from meta_crawler.errors import PageError, PrivateAddressError, RedirectError
 from meta_crawler.net import responses
-from meta_crawler.net.urls import may_share_login, page_key, site_key
+from meta_crawler.net.urls import authority_of, may_share_login, page_key, site_key
 
 # What a request keeps across a redirect. Other headers and meta belong to the old URL.
 _KEPT_META = (
@@ -62,7 +63,7 @@ class RefreshMiddleware(Component):
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if isinstance(exception, PageError) and not isinstance(exception, PrivateAddressError):
-            _require_return(request, exception)
+            _require_return(request)
 
 
 def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
@@ -73,14 +74,14 @@ def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
     return bool(meta.get("dont_redirect") or (is_handled and status >= 300))
 
 
-def _require_return(request: Request, cause: PageError | None = None) -> None:
+def _require_return(request: Request) -> None:
     """A start URL may pass through another site, such as a sign-on service, but not end there."""
     if left := request.meta.pop("left_site", None):
         request.meta["visit"], status, target = left
         advice = "start there if that is the one to crawl"
-        if isinstance(cause, RobotsError):
-            advice = f"{cause}; to pass through a sign-on service, set ROBOTSTXT_OBEY=False"
         raise RedirectError(f"it redirects to another site, {target} ({advice})", status)
+    if refusal := request.meta.pop("may_not_stay", None):
+        raise refusal
 
 
 def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:
@@ -101,6 +102,8 @@ def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> R
         meta.setdefault("left_site", (before, status, target))
     else:
         meta.pop("left_site", None)
+    if "left_site" in meta or _is_signing_on(visit):
+        meta["is_passing"] = True
     dropped = ["Proxy-Authorization"] if "proxy" not in meta else []
     if not may_share_login(meant_for, target):
         dropped += ["Authorization", "Cookie", "Host"]
@@ -123,6 +126,17 @@ def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> R
 def _is_away(crawl: CrawlContext, visit: Visit) -> bool:
     is_start = visit.found_by == "start" and visit.policy.is_page
     return is_start and crawl.options.depth != 0 and not is_related(visit.start_url, visit.url)
+
+
+def _is_signing_on(visit: Visit) -> bool:
+    """Whether a start URL has been sent to another host, with word of where to come back to."""
+    if visit.found_by != "start" or not visit.policy.is_page:
+        return False
+    if site_key(visit.url) == site_key(visit.start_url):
+        return False
+    marks = (f"//{authority_of(visit.start_url)}", "samlrequest=")
+    queries = (unquote(url.partition("?")[2]).lower() for url in (*visit.redirects, visit.url))
+    return any(mark in query for query in queries for mark in marks)
 
 
 def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> Visit:

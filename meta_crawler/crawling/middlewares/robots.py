@@ -48,12 +48,22 @@ class RobotsMiddleware(Component):
         visit: Visit = meta["visit"]
         if not (self._obeys and visit.policy.obeys_robots) or meta.get("dont_obey_robotstxt"):
             return
+        try:
+            meta["crawl_delay"] = await self._permission(visit)
+        except RobotsError as refusal:
+            # A sign-on service forbids robots its pages, not the way through it to another site.
+            if not meta.get("is_passing"):
+                raise
+            meta["may_not_stay"] = refusal
+
+    async def _permission(self, visit: Visit) -> float:
+        """The delay to keep. Raises PageError if the URL may not be requested."""
         rules = (await self.robots_for(visit)).rules
         if not rules.allows(visit.url):
             raise RobotsError(FORBIDDEN)
         if rules.crawl_delay > MAX_CRAWL_DELAY:
             raise RobotsError(f"robots.txt has a Crawl-delay of more than {MAX_CRAWL_DELAY} s")
-        meta["crawl_delay"] = rules.crawl_delay
+        return rules.crawl_delay
 
     async def robots_for(self, visit: Visit) -> SiteRobots:
         """Raises PageError when robots.txt cannot be had, since then no page may be requested."""

@@ -1,4 +1,5 @@
 import itertools
+from urllib.parse import quote
 
 import pytest
 
@@ -161,9 +162,20 @@ def test_what_is_not_html_gives_no_record_and_is_not_downloaded(serve, scrapy_cr
     assert max(asked.sent for asked in site.log) < 9 * 2**20
 
 
-def test_a_sign_on_host_that_forbids_robots_is_named_as_the_cause(serve, scrapy_crawl):
+@pytest.mark.parametrize("depth", [0, 1])
+def test_a_start_url_passes_a_sign_on_host_that_forbids_robots(serve, scrapy_crawl, depth):
     rules = Reply("User-agent: *\nDisallow: /", type="text/plain")
-    sign_on = serve({"/robots.txt": rules}, host="127.0.0.2")
-    site = serve({"/": redirect(sign_on.url)})
-    assert f"{sign_on.url} (forbidden by robots.txt; " in scrapy_crawl(site.url).error
-    assert [asked.path for asked in sign_on.log] == ["/robots.txt"]
+    site = serve({"/back": redirect("/", **{"Set-Cookie": "in=1"})})
+    way_in, dead_end = (f"/{name}?to={quote(site.url, safe='')}" for name in ("in", "form"))
+    hops = {way_in: redirect("/done"), "/done": redirect(f"{site.url}back"), "*": page()}
+    sign_on = serve({"/robots.txt": rules, **hops}, host="127.0.0.2")
+    door = redirect(sign_on.origin + way_in)
+    site.pages["/"] = lambda asked: page(title="Inside") if asked.headers["Cookie"] else door
+    site.pages["/stays"] = redirect(sign_on.origin + dead_end)
+    site.pages["/moved"] = redirect(f"{sign_on.url}private")
+    run = scrapy_crawl([site.url, f"{site.url}stays", f"{site.url}moved"], depth=depth)
+    assert run.record("/")["result"]["title"] == "Inside"
+    errors = [record["error"] for record in run.records if record["start_url"] != site.url]
+    assert [("another site" if depth else "forbidden") in error for error in errors] == [True] * 2
+    # With a depth of 0 its page would be the record, and nothing speaks of a way back.
+    assert ("/private" in sign_on.asked) == bool(depth)
