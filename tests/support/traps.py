@@ -235,6 +235,13 @@ def search_not_indexed(path):
     return page(f"{path}a", f"{path}b", head=head, body=own_words(hash(path)))
 
 
+@with_home(*(f"/room/{own_words(n)[6:]}/" for n in range(60)))
+def rooms(path):
+    if not (shown := numbers(path)):
+        return real(path, "week/0")
+    return page(*(str(shown[0] + step) for step in (-1, 1)), title="Free all week")
+
+
 # The number of real pages, and the site.
 REAL = {
     "news by month, day and story": (4455, archive(date(2021, 1, 1), date(2026, 12, 1), 1)),
@@ -258,6 +265,7 @@ ENDLESS = {
     "facets and a pager": (303, shop(pages=30)),
     "facets in the path": (48, path_facets),
     "months and days": (1, months_and_days),
+    "a calendar for each room": (61, rooms),
     "a sparse agenda": (74, sparse_agenda),
     "a pager that runs dry": (301, pager_that_runs_dry),
     "a counter with teasers and a request id": (1, counter_with_noise),

@@ -17,6 +17,8 @@ from meta_crawler.net.urls import page_key
 _SITE_TRIALS = 800
 # For a shape that is linked from outside any trap, so that one trap cannot starve its neighbours.
 _FIRST_TRIALS = 30
+# Shapes that differ in one part, such as each room's calendar, are one trap with many ways in.
+_WAYS_IN, _TRIALS_FOR_ANOTHER_WAY = 3, 2
 _TRIALS_FOR_A_FIND, _MOST_TRIALS = 200, 700
 # Strangers have a folder or parameter that no trap has: the real pages that traps link to.
 _STRANGER_TRIALS, _STRANGER_TRIALS_FOR_A_FIND = 150, 10
@@ -52,6 +54,7 @@ class TrapGuard:
         # For each part of a URL, the trials that it has had.
         self._tried_parts: Counter[str] = Counter()
         self._finds_by_folder: Counter[str | None] = Counter()
+        self._ways_in: Counter[int] = Counter()
         self._held = 0
         self._numbered_shapes: set[str] = set()
 
@@ -66,10 +69,10 @@ class TrapGuard:
             return
         shape = _shape(key)
         self._tried_parts.update(_PART.findall(shape) * _TRIALS_FOR_A_PART)
-        if "?" not in key and own_number(page.url, content):
+        if own_number(page.url, content):
             self._numbered_shapes.add(shape)
-        if not page.trail:
-            self._by_shape.setdefault(shape, _Allowance(_FIRST_TRIALS))
+        if not page.trail and shape not in self._by_shape:
+            self._by_shape[shape] = _Allowance(self._first_trials(shape))
         trail = (*(each for each in page.trail if each != shape), shape)[-_LONGEST_TRAIL:]
         # In a large catalogue many pages share their text, and one such page is no trap.
         folder = _folder(key)
@@ -87,6 +90,14 @@ class TrapGuard:
     def may_be_real(self, url: str) -> bool:
         """Pages that differ only in their number look the same whether or not they ever end."""
         return _shape(page_key(url)) in self._numbered_shapes
+
+    def _first_trials(self, shape: str) -> int:
+        # A page at the top of the site has no other part to share.
+        parts = list(_PART.finditer(shape))[1:]
+        families = [hash((shape[: it.start()], shape[it.end() :])) for it in parts if parts[1:]]
+        self._ways_in.update(families)
+        is_known = any(self._ways_in[family] > _WAYS_IN for family in families)
+        return _TRIALS_FOR_ANOTHER_WAY if is_known else _FIRST_TRIALS
 
     def _try(self, link: Visit) -> None:
         shape = _shape(key := page_key(link.url))

@@ -8,7 +8,7 @@ from urllib.parse import parse_qsl
 
 from tests.support.commands import path_of
 from tests.support.site import Reply, page, redirect
-from tests.support.traps import ENDLESS, own_words, real
+from tests.support.traps import ENDLESS, numbers, own_words, real
 
 PATHS = ["/", "/a", "/b", "/c?id=1", "/c?id=2"]
 chance = random.Random(1)
@@ -82,12 +82,17 @@ def test_two_crawls_of_a_trap_give_a_silent_diff(serve, scrapy_crawl, out, run):
 
 
 def test_a_cut_among_pages_that_may_be_real_is_warned_of(serve, scrapy_crawl):
-    def answer(asked):
-        n = int(asked.path[1:] or 0)
-        return page(f"/{n + 1}", f"/{n + 2}", title=f"Page {n}")
+    def numbered(prefix):
+        def answer(asked):
+            (n,) = numbers(asked.path) or [0]
+            return page(*(f"/{prefix}{n + step}" for step in range(1, 9)), title=f"Page {n}")
 
-    site = serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
-    assert f"warning: stopped at {site.url}8" in scrapy_crawl(site.url).err
+        return serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
+
+    in_path, in_query = numbered(""), numbered("?id=")
+    told = scrapy_crawl([in_path.url, in_query.url], "-s", "META_SUMMARY=False").err
+    assert f"warning: stopped at {in_path.url}8" in told
+    assert f"warning: stopped at {in_query.url}?id=8" in told
 
 
 def test_without_the_guard_a_trap_goes_on_and_a_session_id_does_not(serve, scrapy_crawl):
