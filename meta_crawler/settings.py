@@ -47,6 +47,7 @@ DOWNLOADER_MIDDLEWARES = {
     f"{_CRAWLING}.middlewares.state.StateMiddleware": 700,
     f"{_CRAWLING}.middlewares.proxies.ProxyMiddleware": 740,
     f"{_CRAWLING}.middlewares.safety.AddressMiddleware": 760,
+    f"{_CRAWLING}.middlewares.http_cache.CacheGuardMiddleware": 901,
     f"{_CRAWLING}.middlewares.pace.PaceMiddleware": 990,
 }
 SPIDER_MIDDLEWARES = {f"{_CRAWLING}.middlewares.custom.CustomOutputMiddleware": -1}

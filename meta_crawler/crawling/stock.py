@@ -9,6 +9,7 @@ from meta_crawler.errors import OptionError
 
 _OURS = "meta_crawler.crawling"
 SCHEDULER = f"{_OURS}.frontier.scheduler.VisitScheduler"
+ITEM_PROCESSOR = f"{_OURS}.item_processor.ItemProcessor"
 ORDERED_LISTS = ("DOWNLOADER_MIDDLEWARES", "SPIDER_MIDDLEWARES", "ITEM_PIPELINES", "EXTENSIONS")
 
 # Not in settings.py, so that the project's other spiders, `scrapy fetch` and `scrapy shell` keep

@@ -32,6 +32,7 @@ def prepare(crawler: Crawler, options: Options) -> CrawlContext:
     stock.refuse_settings_without_effect(settings)
     _check_numbers(settings)
     settings.set("SCHEDULER", stock.SCHEDULER, priority="spider")
+    settings.set("ITEM_PROCESSOR", stock.ITEM_PROCESSOR, priority="default")
     # A list of components given with -s adds to the project's, where Scrapy would replace it.
     install(settings, {name: getattr(project, name) for name in _COMPONENT_LISTS})
     if options.write_file:

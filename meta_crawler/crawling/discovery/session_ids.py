@@ -102,7 +102,7 @@ class SessionIdFinder(Component):
 
     async def _read(self, page: Visit, url: str, **meta: bool) -> Document | None:
         try:
-            return parse(await self.fetch(page.side_request("probe", url), **meta))
+            return parse(await self.fetch(page.side_request("probe", url), dont_cache=True, **meta))
         except (PageError, IgnoreRequest):
             return None
 

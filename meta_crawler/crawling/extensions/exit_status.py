@@ -45,3 +45,8 @@ class ExitStatus(Component):
         elif outcome.start_error and not outcome.total("pages"):
             # A list of pages that are gone has still been checked. One that got no answer has not.
             outcome.note_error(outcome.start_error, is_whole=outcome.total("answered_starts") > 0)
+        elif reason != "finished" and not outcome.records:
+            outcome.note_error(CrawlInterruptedError(f"{reason.upper()} came before any page"))
+        elif reason != "finished" and not reason.endswith("count"):
+            # Unlike a count, these cut a crawl only on a night when the site is slow.
+            outcome.warn(f"{reason.upper()} ended the crawl, so pages may be missing")

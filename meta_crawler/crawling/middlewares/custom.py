@@ -31,6 +31,9 @@ class CustomRequestMiddleware(Component):
         else:
             request.meta["visit"] = self.crawl.start_for(url).side_request("custom", url)
             request.meta.setdefault("stop_when", None)
+            # The limit on pages is for the parser's sake, and this answer is not parsed.
+            most = self.crawler.settings.getint("DOWNLOAD_MAXSIZE")
+            request.meta.setdefault("download_maxsize", most)
 
 
 class CustomOutputMiddleware(Component):

@@ -114,6 +114,7 @@ class OutageMiddleware(Component):
                 good.side_request("probe", good.url),
                 stop_when=_headers_suffice,
                 dont_retry=True,
+                dont_cache=True,
                 download_timeout=min(self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"), 15),
             )
         except PageError as error:

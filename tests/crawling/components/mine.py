@@ -23,6 +23,20 @@ class EarlyCopying(Copying):
     pass
 
 
+class Uncommitted:
+    def close_spider(self):
+        raise OSError("the commit failed")
+
+
+class NamingFiles:
+    def process_item(self, item):
+        return {**item, "file_urls": [f"{item['start_url']}file"]}
+
+
+class LikeImagesPipeline:
+    images_result_field = "images"
+
+
 class Downloading:
     @classmethod
     def from_crawler(cls, crawler):

@@ -57,6 +57,37 @@ def test_components_that_copy_drop_add_and_download(site, out, tmp_path):
     assert ended.err.startswith("Read 5 pages, 0 failed")
 
 
+def test_a_pipeline_that_cannot_close_fails_the_crawl(site, scrapy_crawl, tmp_path):
+    ended = scrapy_crawl(site.url, *settings(ITEM_PIPELINES={f"{MINE}.Uncommitted": 500}), limit=2)
+    assert (ended.status, ended.records) == (1, None)
+    assert "the commit failed" in ended.err.splitlines()[-1]
+    (kept,) = tmp_path.glob("out.partial-*")
+    assert len(records_in(kept)) == 2
+
+
+def test_the_http_cache_loses_neither_a_cookie_nor_the_end_of_a_file(serve, scrapy_crawl, tmp_path):
+    large = b"x" * 11 * 2**20
+    site = serve(
+        {
+            "/": Reply(page("/file", "/in"), headers={"Set-Cookie": "in=1"}),
+            "/file": Reply(large, type="application/zip"),
+            "/in": lambda asked: page(title=asked.headers["Cookie"]),
+        }
+    )
+    cache = settings(HTTPCACHE_ENABLED=True, HTTPCACHE_DIR=tmp_path / "cache")
+    scrapy_crawl(site.url, *cache, blacklist="/in")
+    pipelines = {f"{MINE}.NamingFiles": 200, "scrapy.pipelines.files.FilesPipeline": 300}
+    run = scrapy_crawl(site.url, *cache, *settings(ITEM_PIPELINES=pipelines, FILES_STORE=tmp_path))
+    assert (site.asked.count("/"), run.record("/in")["result"]["title"]) == (1, "in=1")
+    (stored,) = run.record("/")["files"]
+    assert (tmp_path / stored["path"]).stat().st_size == len(large)
+
+
+def test_a_pipeline_that_would_overwrite_the_key_images_is_refused(site, scrapy_crawl):
+    ended = scrapy_crawl(site.url, *settings(ITEM_PIPELINES={f"{MINE}.LikeImagesPipeline": 300}))
+    assert (ended.status, "IMAGES_RESULT_FIELD" in ended.error, site.log) == (2, True, [])
+
+
 def test_an_item_that_no_feed_takes_is_mentioned(site, scrapy_crawl):
     flags = settings(SPIDER_MIDDLEWARES={f"{MINE}.Adding": 500}, META_SUMMARY=False)
     ended = scrapy_crawl(site.url, *flags)
@@ -180,5 +211,6 @@ def test_a_program_hears_signals_however_it_connects_and_whoever_else_fails(site
 
 def test_a_download_delay_holds_the_second_request_back(site):
     flags = settings(DOWNLOAD_DELAY=1000, CLOSESPIDER_TIMEOUT=0.5)
-    run(*SCRAPY_CRAWL, "-a", f"url={site.url}", *flags)
+    ended = run(*SCRAPY_CRAWL, "-a", f"url={site.url}", *flags)
     assert len(site.log) == 1
+    assert ended.error == "error: CLOSESPIDER_TIMEOUT came before any page"
