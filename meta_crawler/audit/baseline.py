@@ -11,7 +11,7 @@ from meta_crawler.net.urls import origin_of, page_key
 
 _TEXTS = ("rule", "url", "field", "value", "subject")
 
-# Output from before there were subjects has none. Where there is one now, it is mostly the value.
+# A baseline that 0.1 wrote has no subjects, so its findings are matched by their values.
 _IS_KNOWN = """EXISTS (
     FROM baseline known
     WHERE known.key = finding.key AND known.rule = finding.rule
@@ -28,9 +28,12 @@ def read_baseline(path: Path) -> list[dict[str, Any]]:
             return known
     except OSError as error:
         raise OptionError(f"--baseline {path}: {error.strerror}") from None
+    except json.JSONDecodeError as error:
+        cause = f"line {error.lineno} is not valid JSON" if error.doc.strip() else "it is empty"
+        raise OptionError(f"--baseline {path}: {cause}; write it with audit --json") from None
     except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
         pass
-    raise OptionError(f"--baseline {path}: it is not the whole output of audit --json")
+    raise OptionError(f"--baseline {path}: it is not the output of audit --json")
 
 
 def _is_finding(item: dict[str, Any]) -> bool:

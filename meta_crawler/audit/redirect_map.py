@@ -45,7 +45,7 @@ class Move(NamedTuple):
 def read_redirect_map(path: Path, base: str | None) -> list[Move]:
     """`base` is the site of the old URLs that are only paths. Raises OptionError."""
     with read_table(path, "--redirect-map", _is_table) as table:
-        rows = [(line, cells[0].split() if len(cells) == 1 else cells) for line, cells in table]
+        rows = [(line, _words(cells[0]) if len(cells) == 1 else cells) for line, cells in table]
         first, columns = _columns(rows)
         moves: dict[str, Move] = {}
         for line, cells in rows[first:]:
@@ -59,6 +59,11 @@ def read_redirect_map(path: Path, base: str | None) -> list[Move]:
             if moves.setdefault(move.old, move).new != move.new:
                 raise ValueError(f"line {line} gives {move.old} a second new URL")
         return list(moves.values())
+
+
+def _words(line: str) -> list[str]:
+    """The lines of an nginx map end in a semicolon."""
+    return line.removesuffix(";").split()
 
 
 def _is_address(cell: str) -> bool:
@@ -93,6 +98,8 @@ def _columns(rows: list[Row]) -> tuple[int, list[int]]:
 
 
 def _move(old: str, new: str, base: str | None) -> Move:
+    if old.endswith("*"):
+        raise ValueError("the old URL is a pattern: list the URLs that it stands for")
     if old.startswith("/") and not base:
         raise ValueError(f"{old} is only a path: name its site with --url")
     old_url = _url("old", old, base)

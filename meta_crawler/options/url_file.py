@@ -11,6 +11,8 @@ from meta_crawler.spreadsheets.reading import Row, read_table
 _URL_HEADING = re.compile(r"(?:(?:page|start|full|top)[ _-]?)?(?:url|address|link|page|loc)s?")
 # What follows a comma or semicolon inside a URL, but would be odd in a cell of its own.
 _REST_OF_URL = re.compile(r"[^\s\"]*(?:[/=&]|\.[a-z]{3,5}$)")
+_TRAILING_COMMENT = re.compile(r"\s#.*")
+_BEFORE_NEXT_URL = re.compile(r"\s(?=https?://)", re.IGNORECASE)
 _ANY_SCHEME = re.compile(r"\w+(?::/|//)")
 
 
@@ -59,7 +61,8 @@ def _url_cells(rows: list[Row]) -> Iterator[tuple[int, str]]:
     for line, cells in rows[first:]:
         cell = cells[column] if column < len(cells) else ""
         if cell and not _URL_HEADING.fullmatch(cell.lower()):
-            yield line, cell
+            urls = _BEFORE_NEXT_URL.split(_TRAILING_COMMENT.sub("", cell))
+            yield from ((line, url.strip()) for url in urls)
 
 
 def _start_url_at(line: int, cell: str) -> StartUrl:

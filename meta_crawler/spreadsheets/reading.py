@@ -18,6 +18,11 @@ Row = tuple[int, list[str]]
 IsTable = Callable[[list[Row], str], bool]
 
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"\x1f\x8b", b"%PDF", b"{\\rtf")
+# These hold URLs and commas too, and would be misread as tables.
+_OTHER_FORMATS = {
+    "JSON": re.compile(r'[\s\ufeff]*(?:\[\s*)?\{\s*"|[\s\ufeff]*\[\s*"'),
+    "HTML or XML": re.compile(r"[\s\ufeff]*<(?:\?xml|!doctype|html|urlset|sitemapindex)", re.I),
+}
 _SPACE = " \t\xa0\u200b\ufeff"
 
 
@@ -40,6 +45,9 @@ def read_table(path: Path, option: str, is_table: IsTable) -> Iterator[list[Row]
 
 def _table(text: str, is_table: IsTable) -> list[Row]:
     """The rows under whichever delimiter makes a table; a plain list has one cell a row."""
+    for name, start in _OTHER_FORMATS.items():
+        if start.match(text):
+            raise ValueError(f"it looks like {name}: save its URLs as CSV or as a plain list")
     for delimiter in "\t;,":
         if delimiter in text and is_table(rows := _rows(text, delimiter), delimiter):
             return rows

@@ -13,6 +13,7 @@ SAVED = {
     "title, semicolons": f"Moves\r\n\r\nAlt;Neu\r\n{OLD}/a;{NEW}/x\r\n{OLD}/b,c;{NEW}/tørv\r\n",
     "the new URL first": f"New URL\tCode\tOld URL\n{NEW}/x\t301\t/a\n{NEW}/tørv#top\t301\t/b,c\n",
     "spaces": f"/a {NEW}/x\n/b,c  new.invalid/tørv\n",
+    "nginx": f"/a {NEW}/x;\n/b,c {NEW}/tørv;\n",
 }
 
 
@@ -27,6 +28,7 @@ def test_the_table_as_people_save_it(tmp_path, text, encoding):
     ("text", "message"),
     [
         (f"{OLD}/a\n{OLD}/b", "two columns"),
+        ("/blog/* /news/:splat 301", "line 1: the old URL is a pattern"),
         ("/a,/b", "name its site with --url"),
         (f"{OLD}/a,{NEW}/a\n{OLD}/b,", "line 2: the new URL is missing"),
         (f"{OLD}/a,{NEW}/a\n{OLD}/a,{NEW}/b", "a second new URL"),

@@ -68,6 +68,8 @@ def test_a_bad_url_is_shown_without_its_password(typed):
         f"1,{A}\n2,{B}\n",
         f"URL\tClicks\r{A}\t1.5\r{B}\t2\r".encode("utf-16"),
         "a.test/x\na.test/y?p=1\n",
+        f"{A}  # the home page\n{B}\n",
+        f"{A}  {B}\n",
     ],
 )
 def test_url_files_as_people_save_them(urls_in, content):
@@ -88,6 +90,9 @@ def test_a_plain_list_keeps_commas_and_semicolons(urls_in):
         (f"From,To\n{A},{B}\n", "several columns"),
         (f"{A},1\n{B},2\n", "add a header"),
         (b"PK\x03\x04", "save it as CSV"),
+        (f'["{A}", "{B}"]', "looks like JSON"),
+        (f'{{"url": "{A}", "referrer": "{B}"}}', "looks like JSON"),
+        (f"<urlset><url><loc>{A}</loc></url></urlset>", "looks like HTML or XML"),
     ],
 )
 def test_an_ambiguous_url_file_names_the_cause(urls_in, content, cause):
