@@ -102,6 +102,7 @@ def test_the_recipe_for_extending(tmp_path):
     assert records[""]["title_length"] == len(records[""]["result"]["title"])
     assert records["open-day.html"]["found_by"] == "link"
     assert "Scraped Items" in ended.out
+    assert "Warning" not in ended.err
 
 
 def test_the_sample_record_is_part_of_a_real_one():

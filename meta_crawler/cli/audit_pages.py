@@ -35,11 +35,10 @@ def crawl_files(arguments: argparse.Namespace) -> Iterator[list[Path]]:
 
 
 def _record(name: str, url: str | None) -> Record:
-    from meta_crawler.api.one_page import from_string
-    from meta_crawler.cli.page import read_file
+    from meta_crawler.cli.saved_page import read_saved_page
 
     try:
-        record = from_string(read_file(name), url)
+        record = read_saved_page(name, url)
     except PageError as error:
         raise error.at(name) from None
     record["url"] = record["url"] or name

@@ -10,7 +10,7 @@ def add_crawl_arguments(parser: Flags) -> None:
         (("-O", "--overwrite-output"), "replace FILE with the records"),
     ):
         parser.add_argument(*flags, action="append", default=[], metavar="FILE", help=meaning)
-    parser.add_argument("-q", "--quiet", action="store_true", help="print only errors")
+    parser.add_argument("-q", "--quiet", action="store_true", help="show no progress or summary")
     add_options(parser, [name for name in OPTIONS if name != "url"])
 
 

@@ -3,16 +3,14 @@
 import os
 import re
 import sys
-from pathlib import Path
 from typing import Any
 
-from meta_crawler.api.one_page import from_string, from_url
+from meta_crawler.api.one_page import from_url
 from meta_crawler.cli.arguments import add_options, given_options, given_settings, new_parser
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import WITHOUT_SCRAPY, as_keywords
+from meta_crawler.cli.saved_page import read_saved_page
 from meta_crawler.errors import OptionError
-from meta_crawler.extract.limits import MAX_PAGE_BYTES
-from meta_crawler.net.responses import XHTML_TYPE
 from meta_crawler.net.start_urls import has_web_scheme, looks_like_url
 from meta_crawler.options.table import PageKeywords
 from meta_crawler.patterns import pattern
@@ -28,26 +26,32 @@ _DESCRIPTION = """commands, each with its own --help:
   preview URL ...         print a preview of each link
 
 With no command, print one page's metadata as JSON."""
-_FILE_NAME = pattern(r"[^/]*\.x?html?", re.IGNORECASE)
+# A mistyped file name must not be taken for a host.
+_FILE_NAME = pattern(r"[^/]*\.(?:x?html?|jsonl?|duckdb)", re.IGNORECASE)
+_CRAWL_ENDINGS = (".json", ".jsonl", ".duckdb")
 
 
 def run(argv: list[str]) -> int:
     parser = new_parser("meta-crawler", _DESCRIPTION)
     parser.usage = _USAGE
     parser.add_argument("page", metavar="PAGE", help="a URL, an HTML file, or - for stdin")
-    parser.add_argument("--url", dest="base", help="the URL that the file or stdin came from")
+    parser.add_argument("--url", dest="base", metavar="URL", help="where a file or stdin came from")
     parser.add_argument("--version", action="version", version=f"meta-crawler {VERSION}")
     add_options(parser, [*PageKeywords.__annotations__, "render", "render_when"])
-    arguments = parser.parse_args(argv)
+    if not argv:
+        parser.print_help(sys.stderr)
+        return 2
+    arguments = parser.parse_args(["--help"] if argv == ["help"] else argv)
     page, options, settings = arguments.page, given_options(arguments), given_settings(arguments)
     is_file = not has_web_scheme(page) and (
         page == "-" or os.path.exists(page) or _FILE_NAME.fullmatch(page)  # noqa: PTH110
     )
     if is_file:
+        if page.lower().endswith(_CRAWL_ENDINGS) or os.path.isdir(page):  # noqa: PTH112
+            raise OptionError(f"{page} is not a page: did you mean meta-crawler audit {page}?")
         if "render" in options:
             raise OptionError("--render needs a URL, not a file")
-        kind = XHTML_TYPE if page.lower().endswith(".xhtml") else None
-        record = from_string(read_file(page), arguments.base, kind, **options)
+        record = read_saved_page(page, arguments.base, **options)
     elif not looks_like_url(page) and ":" not in page:
         raise OptionError(
             f"{page!r} is not a URL, a file or a command (audit, crawl, diff, preview)"
@@ -64,11 +68,3 @@ def _through_scrapy(url: str, options: dict[str, Any], settings: dict[str, Any])
     from meta_crawler.api.crawls import crawl
 
     return crawl([url], depth=0, settings={"ROBOTSTXT_OBEY": False, **settings}, **options)[0]
-
-
-def read_file(name: str) -> bytes:
-    try:
-        with sys.stdin.buffer if name == "-" else Path(name).open("rb") as file:
-            return file.read(MAX_PAGE_BYTES + 1)
-    except OSError as error:
-        raise OptionError(f"cannot read {name}: {error.strerror}") from None

@@ -2,10 +2,12 @@ import json
 import os
 import pty
 import subprocess
+import sys
 from contextlib import suppress
 
 import pytest
 
+from meta_crawler.cli.main import main
 from tests.support.commands import META_CRAWLER, finish, run, start
 from tests.support.site import Reply, page
 
@@ -28,7 +30,7 @@ def test_one_page_from_a_url_a_file_or_stdin(serve, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "cause"),
     [
-        ([], "PAGE"),
+        (["site.duckdb"], "did you mean meta-crawler audit site.duckdb"),
         (["audti"], "not a URL, a file or a command"),
         (["absent.html"], "No such file"),
         (["ftp://127.0.0.1/"], "must be an http(s) URL"),
@@ -41,6 +43,21 @@ def test_a_bad_command_line_is_one_line(arguments, cause):
     ended = run(*META_CRAWLER, *arguments)
     assert cause in ended.error
     assert (ended.status, ended.err.count("\n"), ended.out) == (2, 1, "")
+
+
+@pytest.mark.parametrize(("arguments", "status"), [([], 2), (["help"], 0)])
+def test_a_newcomer_is_shown_the_commands(capsys, arguments, status):
+    with pytest.raises(SystemExit) as ended:
+        sys.exit(main(arguments))
+    assert (ended.value.code, "audit URL" in "".join(capsys.readouterr())) == (status, True)
+
+
+def test_audit_reads_a_saved_xhtml_page_as_xml(capsys, tmp_path):
+    (path := tmp_path / "saved.xhtml").write_text(
+        '<html xmlns="http://www.w3.org/1999/xhtml"><head><script/><title>T</title></head></html>'
+    )
+    main(["audit", str(path)])
+    assert "title-short" in capsys.readouterr().out
 
 
 def test_crawl_from_another_folder_to_stdout_with_flags(serve, tmp_path):
