@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from meta_crawler import errors
+from meta_crawler import Record, errors
 from meta_crawler.options.table import OPTIONS, Options
 from tests.support.commands import ROOT, run
 
@@ -114,6 +114,11 @@ def test_the_sample_record_is_part_of_a_real_one():
     real = run(*SERVE_DEMO, "meta-crawler", "{url}notes/peat.html", env=ENV).out
     (sample,) = blocks("README.md", "json")
     assert is_part(json.loads(sample), json.loads(re.sub(r"http://[\d.:]+/", "{url}", real)))
+
+
+def test_every_key_of_the_record_is_listed():
+    text = (ROOT / "docs/record.md").read_text(encoding="utf-8").partition("## result")[0]
+    assert re.findall(r"^\| `(\w+)`", text, re.MULTILINE) == list(Record.__annotations__)
 
 
 def test_every_error_that_the_library_raises_is_listed():
