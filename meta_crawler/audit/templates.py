@@ -28,7 +28,7 @@ class TemplateFault(NamedTuple):
 
     @property
     def condition(self) -> str:
-        """For its rows among the rule's findings."""
+        """SQL that picks its rows from the rule's findings."""
         field, subject = ("NULL" if text is None else quoted(text) for text in self[:2])
         return (
             f"field IS NOT DISTINCT FROM {field} AND subject IS NOT DISTINCT FROM {subject} "
@@ -68,7 +68,7 @@ def template_faults(findings: Findings) -> dict[str, list[TemplateFault]]:
 
 
 def _without_overlap(faults: list[TemplateFault]) -> list[TemplateFault]:
-    """The widest parts, unless a narrower one holds all their faults. A part precedes its own."""
+    """The widest parts, unless a subfolder has all their faults. `faults` has parents first."""
     kept: list[TemplateFault] = []
     for fault in faults:
         if not (kept and fault.part.startswith(kept[-1].part)):

@@ -32,11 +32,11 @@ class ArgumentParser(argparse.ArgumentParser):
 
 
 class _BadValueError(OptionError, argparse.ArgumentTypeError):
-    """argparse shows this kind's own message, and any other's with the value."""
+    """argparse prints an ArgumentTypeError as it is; for a ValueError it repeats the value."""
 
 
 def file_named(name: str) -> Path:
-    # It is not repeated, as it may hold a password.
+    # The name is not shown, as it may hold a password.
     if "://" in name or (_LOGIN.match(name) and not Path(name).exists()):
         raise _BadValueError("a URL stands where a file is wanted: crawl or download it first")
     return Path(name)

@@ -24,7 +24,7 @@ if TYPE_CHECKING:
 
 # Components that an audit can do without, by the setting that lists them.
 _Unused = dict[str, list[str]]
-# Rules judge what a page declares.
+# Rules judge only what a page declares, so they need neither its content nor the merge.
 _FOR_WHOLE_RECORDS: _Unused = {
     "ITEM_PIPELINES": [
         "meta_crawler.pipelines.ContentPipeline",

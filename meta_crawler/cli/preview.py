@@ -20,7 +20,7 @@ from meta_crawler.options.url_file import read_pasted_links
 
 _DESCRIPTION = """Print a record for each link, as JSON Lines, as soon as it is ready.
 `start_url` names the link, and `error` says what was wrong with it."""
-# Enough that one slow host's links leave room for the others', and few enough for any list.
+# Links begun at once: many, so that a slow host's cannot take every place, but bounded for memory.
 _MOST_WAITING = 10_000
 
 

@@ -49,7 +49,7 @@ def path(value: object) -> Path:
     if not isinstance(value, str | os.PathLike) or "\0" in str(value):
         raise ValueError(f"must be a path, not {value!r}")
     if has_web_scheme(str(value)):
-        # Not quoted: as a path it would lose a slash, and then its password would show.
+        # The value is not shown, as it may hold a password.
         raise ValueError("must be a path, not a URL: download the file first")
     return Path(value).expanduser().absolute()
 

@@ -6,7 +6,7 @@ from typing import Any
 # A record that is streamed to a JSON Lines file has this key until its crawl succeeds.
 UNFINISHED = "unfinished"
 
-# How the `error` of such a record begins.
+# How `error` begins for each reason that a page was not read.
 NOT_HTML = "not HTML"
 FORBIDDEN = "forbidden by robots.txt"
 SITE_DOWN = "the site went down"

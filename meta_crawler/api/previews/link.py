@@ -45,7 +45,7 @@ def failed_record(url: str | None, error: PageError) -> Record:
 
 
 def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:
-    # Asked for each piece of the body, so the usual case comes first.
+    # This runs for each chunk that arrives, so the usual case comes first.
     if status == 200 and headers.media_type == "text/html":
         return False
     if status in _MAY_DESCRIBE:

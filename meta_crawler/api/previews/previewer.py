@@ -72,7 +72,7 @@ class Previewer:
             start = typed_url(url)
         except OptionError as error:
             record = failed_record(None, PageError(str(error)))
-            # What is no URL may still hold a password.
+            # Even a malformed link may hold a password.
             record["start_url"] = None if "@" in str(url) else printable(str(url))
             return record
         return await self._previews.get(start, lambda: self._read(start))

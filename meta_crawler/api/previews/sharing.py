@@ -54,7 +54,7 @@ class Shared(Generic[T]):
 
 
 class SharedResource(Generic[T]):
-    """What `read` makes of a URL that a site's pages share. What raises is not remembered."""
+    """What `read` makes of a URL that a site's pages share. Failures are not remembered."""
 
     def __init__(self, read: Callable[[Session, str], Coroutine[Any, Any, T]]) -> None:
         self._read = read
@@ -63,7 +63,7 @@ class SharedResource(Generic[T]):
 
     async def get(self, session: Session, url: str) -> T:
         """The result is not to be changed. Raises PageError."""
-        # Kept apart by start site, whose login and address rule applied.
+        # The answer depends on the link's site, through its login and the addresses it may reach.
         key = (origin_of(session.start.url), url)
         if (known := self._results.get(key)) and known[0] > time.monotonic():
             return known[1]

@@ -6,12 +6,12 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from itertools import count
 
-# Of the event loop, from a place being handed on until libcurl has sent the request.
+# How many rounds of the event loop a woken request needs before libcurl has sent it.
 _STEPS_TO_SEND = 4
 
 
 class Turns:
-    """A request waits for its host first, so a slow host's queue holds no place of the others'.
+    """A request waits for its host first, so a slow host's queue does not hold up other hosts.
 
     The lowest `rank` goes first: a preview that has begun ends before later ones begin.
     """

@@ -16,7 +16,7 @@ from meta_crawler.patterns import pattern
 
 
 class _Wall(NamedTuple):
-    """Its signs. A title is matched at the start of each of its parts, in lower case."""
+    """The signs of one kind of wall. `title` must begin a part of the lower-case page title."""
 
     name: str
     # Walls say little. Consent walls say the most, since they list their purposes.
@@ -58,7 +58,7 @@ _SIGN_IN = _Wall(
     name="a sign-in wall",
     longest_text=2000,
     title=pattern(
-        # Not "Login forms that work".
+        # What follows is limited, so that "Login forms that work" is no wall.
         r"(?:please )?(?:log|sign)[ -]?(?:in|on)"
         r"(?:\W*$|\W+(?:to|into|or|and|with|for|at|page|required|sign|register)\b)"
         r"|anmeld(?:en|ung)|se connecter|connexion"

@@ -17,7 +17,7 @@ Line = dict[str, Any]
 
 _LINES_IN_A_FOLD = 25
 _LINES_OF_ONE_CAUSE = 5
-# A section's pages share these, but each may have a few.
+# A section's lines are divided equally among its pages, each of which gets at least a few.
 _LINES_OF_A_SECTION = 200_000
 _FEW_LINES = 5
 

@@ -12,7 +12,7 @@ from meta_crawler.audit.tables import Schema
 _MOST_BYTES = 8_000_000
 _MOST_LINKS = 2_500_000
 _MOST_TARGETS = 5_000
-# A sample keeps so many links from each page, and so many to each URL.
+# How many links a sample keeps from each page and to each URL. The first that fits is used.
 _SAMPLE_SIZES = (40, 10, 2, 0)
 _LONGEST_TEXT = 120
 
@@ -79,7 +79,7 @@ class Links:
                     OR row_number() OVER (PARTITION BY target_id ORDER BY source) <= {size}"""
 
     def _graph(self, links: str) -> dict[str, Any]:
-        """Pages share most of their links, so each names its anchors by the steps between them."""
+        """Each page's anchor numbers are stored as differences, which repeat and compress well."""
         self._schema.run(f"""
             CREATE OR REPLACE TABLE kept_links AS
             SELECT source, anchor, (dense_rank() OVER (ORDER BY anchor) - 1)::INTEGER AS number

@@ -38,7 +38,7 @@ class _Url(NamedTuple):
 
 
 def choose_listed(audit: Audit, mentioned: Iterable[str]) -> None:
-    """Make the table `listed`, of the URLs that get a row. Those that are `mentioned` do first."""
+    """Make the table `listed`, of the URLs that get a row. The `mentioned` come first."""
     unmet = audit.rows("SELECT DISTINCT url FROM findings ANTI JOIN urls USING (url)")
     urls = chain(mentioned, (url for (url,) in unmet))
     rows = ({"id": url_id(url), "url": url} for url in urls)

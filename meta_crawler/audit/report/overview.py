@@ -77,7 +77,7 @@ def first_fixes(findings: list[Fold], readable: int) -> list[Fix]:
         if fold.section.tone != "info" and fold not in hiding
     }
     if "link-broken" in grave:
-        # The same fix, seen from the other end of the link.
+        # A broken page and the links to it are one fix.
         grave.pop("broken-page", None)
     together: dict[tuple[str, str], list[Fold]] = {}
     for fold in grave.values():

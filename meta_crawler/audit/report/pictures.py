@@ -37,7 +37,7 @@ def carried(uses: Counter[str], source: PictureSource) -> dict[str, str]:
 def in_folder(
     file_at: Callable[[str], Path | None], urls: list[str]
 ) -> Iterator[tuple[str, bytes]]:
-    """From a build, which is not yet where its pages say that it is."""
+    """From a build folder, whose pictures are not yet served at their URLs."""
     for url in filter(_is_named_as_a_picture, urls):
         with suppress(OSError):
             if (file := file_at(url)) and file.stat().st_size <= _MOST_BYTES_EACH:

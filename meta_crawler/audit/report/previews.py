@@ -32,7 +32,7 @@ class Tag(NamedTuple):
     name: str
     source: str
     field: str
-    # The list of these very tags, where `field` may also come from others such as Dublin Core.
+    # The key that lists only this tag's values, where `field` may come from Dublin Core too.
     every: str | None = None
 
 

@@ -15,7 +15,7 @@ Branch = dict[str, Any]
 
 _SYNTAXES = {"json_ld": "JSON-LD", "microdata": "Microdata", "rdfa": "RDFa"}
 _LONGEST_VALUE = 200
-# Of a longer list, only the items with a fault are shown beyond these.
+# Past this many items of a list, only those with a fault are shown.
 _FIRST_ITEMS = 20
 
 

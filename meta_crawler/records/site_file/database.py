@@ -26,7 +26,7 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 # DuckDB 1.4 can open the file. Small blocks keep a small site's file small, and small row groups
 # bound the records that are held in memory while it is written.
 _NEW_FILE = "STORAGE_VERSION 'v1.4.0', BLOCK_SIZE 16384, ROW_GROUP_SIZE 8192"
-# DuckDB's own choice for these makes them no smaller, and takes four times as long.
+# The compression that DuckDB would choose for these is no smaller, and four times as slow.
 _LONG_TEXTS = ("record", "url", "key", "fragment", "href", "text", "title", "description", "h1")
 
 

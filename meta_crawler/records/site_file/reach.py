@@ -7,7 +7,7 @@ from meta_crawler.records.site_file.database import Connection
 # A recursive query holds its links in memory, so it takes over only when this few are left.
 MOST_LINKS_IN_MEMORY = 500_000
 
-# A JSON feed of a crawl takes nothing away from the site file of the same crawl.
+# A crawl has links if any of its files does: it may be given as a JSON feed and a site file.
 HAS_LINKS = """
     SELECT coalesce(bool_and(has_links), false)
     FROM (SELECT bool_or(has_links) AS has_links FROM crawls GROUP BY crawled_at)

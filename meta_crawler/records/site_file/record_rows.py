@@ -69,7 +69,7 @@ def add_page(
         "alternates": [
             {"hreflang": each["language"], **_address(each["url"])} for each in html["hreflang"]
         ],
-        # As an object, DuckDB would take it apart only to put it together again.
+        # As text, since DuckDB would parse an object only to serialise it again.
         "record": as_json,
     }
     rows.add("crawl_pages", **row | columns)

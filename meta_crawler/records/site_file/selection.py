@@ -160,7 +160,7 @@ _LINKS = """
     SELECT DISTINCT url AS sitemap, unnest(url_ids) AS url_id FROM chosen_sitemaps;
 """
 
-# What was derived when the crawl was written still holds.
+# If so, the verdicts that were stored with the crawl hold, and need not be derived again.
 _IS_ONE_WHOLE_CRAWL = """
     SELECT count(*) = 1 AND bool_and(has_links) AND NOT EXISTS (FROM carried) AND NOT EXISTS (
         FROM main.runs SEMI JOIN crawls USING (file, crawled_at)

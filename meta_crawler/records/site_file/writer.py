@@ -13,7 +13,7 @@ from meta_crawler.records.site_file.database import Connection, quoted
 from meta_crawler.records.site_file.spool import Spool, is_small_spool, longest_row, rows_of
 from meta_crawler.records.site_file.tables import SHARED_TABLES, TABLES
 
-# To read a block is to check it. A longer history is checked only as its nights are used.
+# DuckDB verifies a block only by reading it, so a larger file is checked only as it is used.
 _MOST_BYTES_VERIFIED = 100 * 2**20
 
 
