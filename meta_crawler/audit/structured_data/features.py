@@ -17,6 +17,7 @@ from meta_crawler.audit.structured_data.requirements import (
     one_of,
     only_one,
     post_has_content,
+    rates_an_employer,
     rates_what_gets_stars,
     rating_is_numeric,
     shorter_than,
@@ -149,7 +150,7 @@ FEATURES = (
         _COUNTED, parts=_RATED, rules=[*_COUNT_RULES, rates_what_gets_stars],
     ), but="EmployerAggregateRating"),
     Feature("Employer rating", "employer-rating", "EmployerAggregateRating", Needs(
-        _COUNTED, parts=_RATED, rules=[*_COUNT_RULES, rates_what_gets_stars],
+        _COUNTED, parts=_RATED, rules=[*_COUNT_RULES, rates_an_employer],
     )),
     Feature("Recipe", "recipe", "Recipe", Needs(
         "name image",

@@ -149,14 +149,23 @@ def what_is_rated(rating: Node) -> list[Any]:
     return holders or rating.values("itemReviewed")
 
 
-def rates_what_gets_stars(rating: Node) -> Iterator[tuple[str, Any, str]]:
-    rated = next(iter(what_is_rated(rating)), None)
-    if rated is None:
-        yield "itemReviewed", None, "unless it is within the thing that it rates"
-    elif type(rated) is not Node or not (rated.types or "@id" in rated.data):
-        yield "itemReviewed", rated, "to be a thing with a type and a name"
-    elif rated.lineage and rated.lineage.isdisjoint(RATED_TYPES):
-        yield "", rated.types[0], "to rate a type that gets stars, such as Product, Book or Recipe"
+def _rates(types: Sequence[str], in_words: str) -> ValueRule:
+    def rule(rating: Node) -> Iterator[tuple[str, Any, str]]:
+        rated = next(iter(what_is_rated(rating)), None)
+        if rated is None:
+            yield "itemReviewed", None, "unless it is within the thing that it rates"
+        elif type(rated) is not Node or not (rated.types or "@id" in rated.data):
+            yield "itemReviewed", rated, "to be a thing with a type and a name"
+        elif rated.lineage and rated.lineage.isdisjoint(types):
+            yield "", rated.types[0], f"to rate {in_words}"
+
+    return rule
+
+
+rates_what_gets_stars = _rates(
+    RATED_TYPES, "a type that gets stars, such as Product, Book or Recipe"
+)
+rates_an_employer = _rates(["Organization"], "an Organization")
 
 
 def crumb_leads_somewhere(crumb: Node) -> Iterator[tuple[str, Any, str]]:

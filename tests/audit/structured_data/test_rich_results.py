@@ -116,6 +116,12 @@ def test_a_fault_within_is_said_once(data, path):
     assert False in validation.rich_results.values()
 
 
+def test_an_employer_rating_must_be_of_an_organization():
+    validation = checked(EMPLOYER_RATING | {"itemReviewed": BOOK})
+    assert graver_than_notices(validation) == [(REQUIRED, "EmployerAggregateRating")]
+    assert validation.rich_results == {"Employer rating": False}
+
+
 @pytest.mark.parametrize(
     "data",
     [
