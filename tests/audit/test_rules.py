@@ -189,7 +189,9 @@ SOUND = {
 
 
 NOTED = {code: [page(record=noted(code))] for code in NOTE_CODES}
-CASES = [records for _, records, _ in FAULTS + FAULTS_IN_PAIRS] + [*SOUND.values(), *NOTED.values()]
+UNTYPED = [page(card="", og_type="")]
+CASES = [records for _, records, _ in FAULTS + FAULTS_IN_PAIRS]
+CASES += [*SOUND.values(), *NOTED.values(), UNTYPED]
 
 
 @pytest.fixture(scope="module")
@@ -214,6 +216,11 @@ def test_every_rule_that_a_feed_can_run_has_a_case_or_comes_from_a_note():
     # Those are in test_site_rules.py and with the structured data.
     ours = [rule for rule in untested if not rule.startswith(("schema-", "rich-result-"))]
     assert [rule for rule in ours if RULES[rule].needs in (None, "check_images")] == []
+
+
+def test_x_falls_back_on_open_graph_only_with_its_type(findings_of):
+    rules = {finding["rule"] for finding in findings_of(UNTYPED)}
+    assert rules == {"og-type-missing", "twitter-card-missing"}
 
 
 @pytest.mark.parametrize("code", NOTED)

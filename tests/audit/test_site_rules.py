@@ -7,7 +7,7 @@ from types import SimpleNamespace
 import pytest
 
 from meta_crawler.audit.rules import RULES
-from tests.audit.crawls import html
+from tests.audit.crawls import PICTURE, SITE, html, meta
 from tests.audit.shop import a, first_night, second_night, served_by
 from tests.support import commands
 from tests.support.in_process import run_alone
@@ -95,7 +95,7 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
     assert by_rule(shop, audited.json["findings"]) == EXPECTED
     assert (audited.json["skipped_rules"], audited.err) == ([], "")
     needing_a_site_file = {rule.id for rule in RULES.values() if "site" in (rule.needs or "")}
-    assert needing_a_site_file - EXPECTED.keys() == {"sitemap-broken"}
+    assert needing_a_site_file - EXPECTED.keys() == {"sitemap-broken", "site-hidden"}
 
 
 def test_link_faults_are_listed_by_target_widest_first(shop, run):
@@ -179,3 +179,54 @@ def test_a_lost_sitemap_is_news_and_a_forbidden_page_is_not_mended(serve, run, t
     }
     assert ("sitemap", "1 URL") in {(c["field"], str(c["old"])) for c in changes["changed"]}
     assert changes["fixed_findings"] == []
+
+
+NOINDEX = meta("robots", "noindex")
+PATHS = ["/", *(f"/{number}.html" for number in range(1, 10))]
+
+
+def build(folder, hidden=(), robots=""):
+    menu = "".join(map(a, PATHS))
+    for path in PATHS:
+        page = html(path, body=menu, extra=NOINDEX if path in hidden else "")
+        (folder / (path[1:] or "index.html")).write_text(page, encoding="utf-8")
+    (folder / "robots.txt").write_text(robots)
+    for picture in ("icon.png", "card.png"):
+        (folder / picture).write_bytes(PICTURE)
+    return *commands.META_CRAWLER, "audit", folder, "--url", SITE, "--fail-on", "error"
+
+
+@pytest.mark.parametrize(
+    ("hidden", "robots", "said"),
+    [
+        (PATHS, "", "All 10 pages under almanac.invalid/"),
+        (PATHS[:-1], "", "9 of the 10 pages under almanac.invalid/"),
+        ((), "User-agent: Googlebot\nDisallow: /", "Disallow: /"),
+    ],
+    ids=["noindex", "but for a stray page", "forbidden"],
+)
+def test_a_hidden_site_fails_unless_it_is_meant(tmp_path, hidden, robots, said):
+    audit = build(tmp_path, hidden, robots)
+    done = commands.run(*audit)
+    heading, _, pages, *_ = done.out.splitlines()
+    assert (done.status, "(site-hidden, " in heading, said in pages) == (1, True, True)
+    assert commands.run(*audit, "--disable", "site-hidden").status == 0
+
+
+@pytest.mark.parametrize("hidden", [PATHS[1:], PATHS[:5]], ids=["not the start", "half"])
+def test_some_hidden_pages_are_no_hidden_site(tmp_path, hidden):
+    assert commands.run(*build(tmp_path, hidden)).status == 0
+
+
+def test_a_sitemap_may_list_only_so_many_urls(serve, run, tmp_path):
+    site, file = serve({}), tmp_path / "site.duckdb"
+    urls = [f"{site.url}private/{number}" for number in range(50_001)]
+    maps = {"/full.xml": sitemap(*urls[1:]), "/over.xml": sitemap(*urls)}
+    robots = "".join(f"Sitemap: {site.origin}{path}\n" for path in maps)
+    served_by(site, {"/": html("/"), "/robots.txt": text(robots)} | maps)
+    crawl(site, "--blacklist", "private", "-O", file)
+
+    findings = run("audit", file, "--json").json["findings"]
+
+    broken = [(f["url"], f["value"]) for f in findings if f["rule"] == "sitemap-broken"]
+    assert broken == [(f"{site.url}over.xml", "50,001 URLs")]

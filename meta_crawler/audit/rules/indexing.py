@@ -6,6 +6,32 @@ from meta_crawler.audit.rules.registry import Fault, page_rule, site_rule
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
+# Not all, since a build often has a stray file that no template made.
+_SHARE_OF_A_HIDDEN_SITE = 0.9
+
+
+@site_rule(
+    "site-hidden",
+    "error",
+    "The whole site is hidden from search engines",
+    "Remove the noindex or the Disallow. For a staging site, pass --disable site-hidden.",
+    needs="site file",
+)
+def site_hidden(thresholds: Thresholds) -> str:
+    # A list of pages that are hidden on purpose is no site, unless the home page is among them.
+    return f"""
+        SELECT url, key, cause AS value FROM (
+            SELECT page.url, page.key, site, found_by, page.depth,
+                coalesce(robots_rule, if(noindex, 'noindex', NULL)) AS cause
+            FROM read_pages page JOIN urls USING (id)
+        )
+        WINDOW whole AS (PARTITION BY site)
+        QUALIFY cause IS NOT NULL
+            AND count(cause) OVER whole >= {_SHARE_OF_A_HIDDEN_SITE} * count(*) OVER whole
+            AND bool_or(depth = 0 AND cause IS NOT NULL) OVER whole
+            AND bool_or(found_by <> 'start' OR regexp_matches(key, '^[^/]*/?$')) OVER whole
+    """
+
 
 @page_rule(
     "noindex",
@@ -24,7 +50,7 @@ def noindex(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "robots-blocked",
     "warning",
     "robots.txt forbids the URL to Googlebot",
-    "Allow it in robots.txt if it should be found, or if pages need it to be drawn.",
+    "Allow it if it should be found, or pages need it. To keep it out of results, use noindex.",
     needs="site file",
     urgent=True,
     of_answer=True,

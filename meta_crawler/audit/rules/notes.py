@@ -8,7 +8,6 @@ from meta_crawler.audit.rules.registry import Fault, Severity, once_a_page, page
 from meta_crawler.audit.rules.social_tags import og_locale_malformed
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.audit.wording import OPEN_GRAPH_TYPES
-from meta_crawler.records.notes import NOTE_CODES
 from meta_crawler.records.types import Note, Record
 
 # fmt: off
@@ -20,7 +19,7 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
     ("relative-url", "warning", "Relative URL where an absolute one is needed",
      "Write the whole URL, beginning with https://."),
     ("unresolvable-url", "info", "Relative URL on a page whose own URL is not known",
-     "Read the page again, giving its URL."),
+     "Read the page again with its URL, as in audit page.html --url URL."),
     ("invalid-url", "warning", "Invalid URL",
      "Write a whole http or https URL."),
     ("placeholder", "error", "Template placeholder in a tag",
@@ -33,22 +32,27 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
      "Strip the tags in the template: previews show them as they are written."),
     ("invalid-language", "warning", "Invalid language",
      "Use a language tag such as en or pt-BR."),
-    ("invalid-date", "warning", "Invalid date",
-     "Write it in ISO 8601, as in 2026-11-02T09:15:00+01:00."),
+    ("invalid-date", "warning", "Invalid or implausible date",
+     "Write the real date in ISO 8601, as in 2026-11-02T09:15:00+01:00."),
     ("invalid-number", "warning", "Invalid width or height",
      "Write a whole number of pixels, with no unit."),
     ("invalid-json-ld", "error", "Invalid JSON-LD",
-     "Write the block with a JSON library: search engines skip what they cannot parse."),
+     "Write an object or an array with a JSON library: search engines skip any other block."),
     ("repaired-json-ld", "warning", "JSON-LD has a syntax slip",
      "Look for trailing commas, comments and raw line breaks in the block."),
     ("too-deep", "warning", "Microdata or RDFa nests too deeply",
      "Close each item's element, and do not let an item refer to itself."),
     ("extractor-failed", "info", "Part of the page could not be read",
-     "Look at the tags of that source yourself: the audit says nothing about them."),
+     "Check the tags that are named yourself: the audit says nothing about them."),
+    ("partial-page", "warning", "Only the start of the page could be read",
+     "Make the page smaller or quicker, and keep its tags near the top of the <head>."),
+    ("follow-up-failed", "warning", "The page's oEmbed, manifest or favicon could not be read",
+     "Restore the file, or correct the <link> that names it."),
     ("other-note", "info", "Fault noted by a newer meta_crawler",
      "Upgrade meta_crawler to have it explained."),
 )
 # fmt: on
+_RULE_OF_CODE = {rule.replace("-", "_"): rule for rule, *_ in _ROWS}
 
 
 @once_a_page
@@ -70,7 +74,7 @@ def _rule_of(note: Note) -> str:
             return "image-relative"
         if source == "html_meta" and "canonical" in name:
             return "canonical-relative"
-    return code.replace("_", "-") if code in NOTE_CODES else "other-note"
+    return _RULE_OF_CODE.get(code, "other-note")
 
 
 def _is_said_elsewhere(note: Note, record: Record) -> bool:
@@ -91,9 +95,3 @@ def _noted(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]
 
 for _row in _ROWS:
     page_rule(*_row, reads="notes")(partial(_noted, _row[0]))
-# A note that has no row above is still reported.
-for _code, _meaning in NOTE_CODES.items():
-    if (_id := _code.replace("_", "-")) not in {row[0] for row in _ROWS}:
-        page_rule(_id, "warning", _meaning.rstrip("."), "Correct the value shown.", reads="notes")(
-            partial(_noted, _id)
-        )

@@ -63,7 +63,7 @@ def title_short(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "title-long",
     "warning",
     "Long title",
-    "Shorten it to {title_max} characters, so that search results show all of it.",
+    "Shorten it to {title_max} characters, or put what matters first: results cut it to fit.",
 )
 def title_long(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     titles = record["source"]["html_meta"]["titles"]
@@ -109,7 +109,7 @@ def description_short(record: Record, thresholds: Thresholds) -> Iterator[Fault]
     "description-long",
     "warning",
     "Long description",
-    "Shorten it to {description_max} characters, so that search results show all of it.",
+    "Shorten it to {description_max} characters, or put what matters first: results cut it to fit.",
 )
 def description_long(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     descriptions = record["source"]["html_meta"]["descriptions"]

@@ -5,12 +5,15 @@ from meta_crawler.audit.rules.shared_sql import LED_FROM, TURNED_AWAY
 from meta_crawler.audit.rules.thresholds import Thresholds
 from meta_crawler.records.completeness import FORBIDDEN
 
+# The protocol's limit for one file, which Google enforces.
+_MOST_URLS = 50_000
+
 
 @site_rule(
     "sitemap-broken",
     "error",
     "Broken sitemap",
-    "Restore or repair the sitemap, or correct its URL where it is named.",
+    "Restore, repair or split the sitemap, or correct its URL where it is named.",
     needs="site file",
 )
 def sitemap_broken(thresholds: Thresholds) -> str:
@@ -18,6 +21,9 @@ def sitemap_broken(thresholds: Thresholds) -> str:
         SELECT url, url AS key, error AS value, 'named in ' || named_by AS detail FROM sitemaps
         WHERE named_by IS NOT NULL AND error IS NOT NULL AND NOT starts_with(error, '{FORBIDDEN}')
             AND NOT {TURNED_AWAY}
+        UNION ALL
+        SELECT url, url, format('{{:,}} URLs', entries), 'a sitemap may list {_MOST_URLS:,}'
+        FROM sitemaps WHERE error IS NULL AND entries > {_MOST_URLS}
     """
 
 

@@ -79,7 +79,7 @@ def image_not_image(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "image-svg",
     "warning",
     "Social image is an SVG",
-    "Use a JPEG, PNG or WebP file: X and Facebook show no SVG.",
+    "Use a JPEG, PNG or WebP file: X shows no SVG.",
     needs="check_images",
 )
 def image_svg(record: Record, thresholds: Thresholds) -> Iterator[Fault]:

@@ -74,11 +74,12 @@ def og_locale_malformed(record: Record, thresholds: Thresholds) -> Iterator[Faul
     "twitter-card-missing",
     "warning",
     "No Twitter card, nor Open Graph to fall back on",
-    'Add a <meta name="twitter:card">, or both og:title and og:description.',
+    'Add a <meta name="twitter:card">, or all of og:type, og:title and og:description.',
 )
 def twitter_card_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     graph = record["source"]["open_graph"]
-    if not (record["source"]["twitter_card"]["card"] or (graph["title"] and graph["summary"])):
+    has_fallback = graph["type"] and graph["title"] and graph["summary"]
+    if not (record["source"]["twitter_card"]["card"] or has_fallback):
         yield Fault("twitter_card.card")
 
 
