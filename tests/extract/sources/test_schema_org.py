@@ -152,6 +152,8 @@ def items(syntax, body, head=""):
         ("<img PROPERTY=x src=''>", ""),
         ("<meta PROPERTY=x content=a.jpg>", "a.jpg"),
         ("<p PROPERTY=x>1 Fen Lane<br>Ely</p>", "1 Fen Lane Ely"),
+        ("<ul PROPERTY=x><li>oats</li><li><b>s</b>alt</li></ul>", "oats salt"),
+        ("<table PROPERTY=x><tr><td>oats</td><td>200 g</td></tr></table>", "oats 200 g"),
     ],
 )
 def test_both_inline_syntaxes_give_an_element_the_same_value(markup, value):
@@ -160,6 +162,12 @@ def test_both_inline_syntaxes_give_an_element_the_same_value(markup, value):
     expected = [{"@type": "Offer", "@id": f"{URL}#a", "x": value}]
     assert items("microdata", microdata + markup.replace("PROPERTY", "itemprop")) == expected
     assert items("rdfa", rdfa + markup.replace("PROPERTY", "property")) == expected
+
+
+def test_the_paragraphs_of_a_long_text_stay_apart():
+    body = f"<div itemscope><div itemprop=text><p>{'Moss grows. ' * 100}Slowly.</p><p>Then</p>"
+    [item] = items("microdata", body)
+    assert item["text"].split()[-2:] == ["Slowly.", "Then"]
 
 
 def test_inline_urls_follow_the_base_element():

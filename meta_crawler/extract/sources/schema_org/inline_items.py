@@ -4,16 +4,18 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from turbohtml import Element
+from turbohtml import Element, PlainText
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_DEPTH, MAX_VALUES
 from meta_crawler.extract.values.cleaner import Cleaner
-from meta_crawler.extract.values.text import text_of, tidy
+from meta_crawler.extract.values.text import tidy
 
 Located = tuple[dict[str, Any], Element | None]
 
 _SHORT_TEXT = 1000
+_BREAKS = "br, div, p, li, tr, dd, h1, h2, h3, h4, h5, h6, blockquote, figcaption, section"
+_LAYOUT = PlainText(layout="strict", bullet="")
 # Each property holds a copy of the text and items within it, so nesting multiplies the page.
 _MOST_COPIED_CHARACTERS = 50_000_000
 _CHARACTERS_A_VALUE = 200
@@ -87,16 +89,23 @@ class _Writer:
             if (reference := self._reference(element)) is not None:
                 return self._absolute(reference)
             text = _value_of_control(element)
-        if text:
-            return tidy(text) if len(text) < _SHORT_TEXT else text.strip()
-        whole = element.text
-        return text_of(element) if len(whole) < _SHORT_TEXT else whole.strip()
+        text = text or _as_laid_out(element)
+        return tidy(text) if len(text) < _SHORT_TEXT else text.strip()
 
     def _absolute(self, reference: str) -> str:
         reference = reference.strip()
         if reference.startswith("_:"):
             return reference
         return (reference and self._resolve(reference)) or reference
+
+
+def _as_laid_out(element: Element) -> str:
+    """Minified HTML has no space between paragraphs, items or cells."""
+    text = element.text
+    # Layout pads each row of a table to the widest, which could multiply a long text.
+    if not element.select_one(_BREAKS) or (len(text) >= _SHORT_TEXT and element.select_one("tr")):
+        return text
+    return element.to_text(_LAYOUT)
 
 
 def _value_of_control(element: Element) -> str | None:
