@@ -91,7 +91,7 @@ class Timeline:
     def last_two(self, *, every_job: bool) -> tuple[Night, Night]:
         """The last crawl, or that of every job, and what its job found the time before."""
         last = self._last_of_each_job(None) if every_job else self.finished[-1:]
-        pairs = [(before, crawl) for crawl in last if (before := self._before(crawl))]
+        pairs = [(before, crawl) for crawl in last if (before := self._baseline(crawl))]
         if not pairs:
             raise CrawlFileError(
                 f"{self._name} holds only one crawl of {last[0][0].start_url}"
@@ -130,6 +130,13 @@ class Timeline:
                     chosen.append(crawl)
                 later_starts |= starts
         return chosen
+
+    def _baseline(self, crawl: list[Run]) -> list[Run] | None:
+        """A crawl that read no page exits with 1, so cron ran no diff and its news is untold."""
+        earlier = previous = self._before(crawl)
+        while earlier and not any(run.readable for run in earlier):
+            earlier = self._before(earlier)
+        return earlier if earlier and any(run.readable for run in crawl) else previous
 
     def _before(self, crawl: list[Run]) -> list[Run] | None:
         return self._predecessors[crawl[0].crawled_at]

@@ -59,6 +59,15 @@ def test_a_url_taken_off_a_list_is_told_once(run):
     assert run("audit", history, "--json").json["findings"] == []
 
 
+def test_a_night_that_read_no_page_of_a_list_is_no_baseline(run):
+    gone = [failed(path, start_url=SITE + path, found_by="start") for path in ("/a", "/b")]
+    history = night(1, listed("/a"), listed("/b")) + night(2, *gone)
+    assert news(run("diff", history, "--json").json)["gone"] == ["/a ", "/b "]
+    assert run("diff", history + night(3, *gone)) == (0, "", "")
+    told = news(run("diff", history + night(3, listed("/a"), gone[1]), "--json").json)
+    assert told == {"gone": ["/b "], "new_findings": ["/b broken-page"]}
+
+
 def test_a_listed_url_that_redirects_elsewhere_is_news(run):
     def moved(start, path, *hops):
         route = {"redirects": [SITE + start, *hops], "found_by": "start"}
