@@ -12,7 +12,7 @@ from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases, is_related
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.errors import PageError, PrivateAddressError, RedirectError
+from meta_crawler.errors import PageError, PrivateAddressError, RedirectError, RobotsError
 from meta_crawler.net import responses
 from meta_crawler.net.urls import authority_of, may_share_login, page_key, site_key
 
@@ -63,7 +63,7 @@ class RefreshMiddleware(Component):
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if isinstance(exception, PageError) and not isinstance(exception, PrivateAddressError):
-            _require_return(request)
+            _require_return(request, exception)
 
 
 def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
@@ -74,11 +74,13 @@ def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
     return bool(meta.get("dont_redirect") or (is_handled and status >= 300))
 
 
-def _require_return(request: Request) -> None:
+def _require_return(request: Request, cause: PageError | None = None) -> None:
     """A start URL may pass through another site, such as a sign-on service, but not end there."""
     if left := request.meta.pop("left_site", None):
         request.meta["visit"], status, target = left
         advice = "start there if that is the one to crawl"
+        if isinstance(cause, RobotsError):
+            advice = f"{cause}; if it is a sign-on service, set ROBOTSTXT_OBEY=False"
         raise RedirectError(f"it redirects to another site, {target} ({advice})", status)
     if refusal := request.meta.pop("may_not_stay", None):
         raise refusal
@@ -102,7 +104,7 @@ def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> R
         meta.setdefault("left_site", (before, status, target))
     else:
         meta.pop("left_site", None)
-    if "left_site" in meta or _is_signing_on(visit):
+    if _is_signing_on(visit):
         meta["is_passing"] = True
     dropped = ["Proxy-Authorization"] if "proxy" not in meta else []
     if not may_share_login(meant_for, target):

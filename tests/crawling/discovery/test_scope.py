@@ -177,5 +177,5 @@ def test_a_start_url_passes_a_sign_on_host_that_forbids_robots(serve, scrapy_cra
     assert run.record("/")["result"]["title"] == "Inside"
     errors = [record["error"] for record in run.records if record["start_url"] != site.url]
     assert [("another site" if depth else "forbidden") in error for error in errors] == [True] * 2
-    # With a depth of 0 its page would be the record, and nothing speaks of a way back.
-    assert ("/private" in sign_on.asked) == bool(depth)
+    # Nothing in that redirect speaks of a way back.
+    assert "/private" not in sign_on.asked
