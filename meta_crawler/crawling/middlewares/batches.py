@@ -1,46 +1,74 @@
-"""Hold pages back for a moment, so that they are worked on together.
+"""Hold pages back for a moment, so that they are worked on in batches.
 
-Each stage's code then stays in the processor's caches from one page to the next. The site is asked
-no faster: a page that waits here has already given up its turn.
+Each stage's code then stays in the processor's caches from one page to the next, and a burst of
+answers is not parsed all at once. The site is asked no faster: a page that waits here has already
+given up its turn.
 """
 
 import asyncio
+from collections import deque
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.signals import page_recorded
 
-_LONGEST_WAIT = 0.03
-# All of a batch is parsed at once, into trees of several times this size.
+_SECONDS_TO_GATHER = 0.03
+_MOST_SECONDS_FOR_RECORDS = 0.2
+# A batch is parsed into trees of several times this size.
 _MOST_BYTES = 3_500_000
-
-
-class _Batch:
-    def __init__(self) -> None:
-        self.pages = self.bytes = 0
-        self.is_due = asyncio.Event()
-        asyncio.get_running_loop().call_later(_LONGEST_WAIT, self.is_due.set)
 
 
 class BatchMiddleware(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         # A waiting page still counts among these, so most are left for downloads.
-        self._most_pages = crawler.settings.getint("CONCURRENT_REQUESTS") // 3
-        self._batch: _Batch | None = None
+        self._enough_pages = crawler.settings.getint("CONCURRENT_REQUESTS") // 3
+        self._waiting: deque[tuple[asyncio.Event, int]] = deque()
+        self._bytes = 0
+        self._timer: asyncio.Handle | None = None
+        # What does not fit in a batch waits for this many more records.
+        self._records_due = 0
+        crawler.signals.connect(self._note_record, page_recorded)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if not request.meta["visit"].policy.is_page:
-            return response
-        if not self._batch or self._batch.is_due.is_set():
-            self._batch = _Batch()
-        batch = self._batch
-        batch.pages += 1
-        batch.bytes += len(response.body)
-        most_pages = min(self._most_pages, len(self.crawler.engine.downloader.active))
-        if batch.pages >= most_pages or batch.bytes >= _MOST_BYTES:
-            batch.is_due.set()
-        await batch.is_due.wait()
+        if request.meta["visit"].policy.is_page:
+            self._waiting.append((turn := asyncio.Event(), len(response.body)))
+            self._bytes += len(response.body)
+            if not self._records_due and self._is_full():
+                self._release_in(0)
+            elif not self._timer:
+                self._release_in(_SECONDS_TO_GATHER)
+            await turn.wait()
         return response
+
+    def _is_full(self) -> bool:
+        enough = min(self._enough_pages, len(self.crawler.engine.downloader.active))
+        return len(self._waiting) >= enough or self._bytes >= _MOST_BYTES
+
+    def _release_in(self, seconds: float) -> None:
+        if self._timer:
+            self._timer.cancel()
+        self._timer = asyncio.get_running_loop().call_later(seconds, self._release)
+
+    def _release(self) -> None:
+        to_leave = self._bytes - _MOST_BYTES
+        released = 0
+        while self._waiting and self._bytes > to_leave:
+            turn, size = self._waiting.popleft()
+            self._bytes -= size
+            turn.set()
+            released += 1
+        self._timer, self._records_due = None, 0
+        if self._waiting:
+            # Some pages give no record, or only after rendering.
+            self._records_due = released // 2 + 1
+            self._release_in(_MOST_SECONDS_FOR_RECORDS)
+
+    def _note_record(self) -> None:
+        if self._records_due:
+            self._records_due -= 1
+            if not self._records_due:
+                self._release_in(0)
