@@ -6,6 +6,8 @@ from meta_crawler.records.site_file.database import Connection
 
 # A recursive query holds its links in memory, so it takes over only when this few are left.
 MOST_LINKS_IN_MEMORY = 500_000
+# DuckDB runs out of memory where it groups many more at once, although it spills.
+MOST_LINKS_GROUPED = 12_000_000
 
 # A crawl has links if any of its files does: it may be given as a JSON feed and a site file.
 HAS_LINKS = """
@@ -19,16 +21,25 @@ def derive_reach(db: Connection) -> None:
     if db.execute(HAS_LINKS).fetchall() != [(True,)]:
         db.execute(_AS_RECORDED)
         return
-    db.execute(_CLICKS)
+    _list_clicks(db)
+    db.execute(_START)
     for depth in count(1):
+        db.execute(_DROP_SPENT_LINKS, [depth - 1])
         [(links_left,)] = db.execute("SELECT count(*) FROM clicks").fetchall()
         if links_left <= MOST_LINKS_IN_MEMORY:
             db.execute(_ALL_FURTHER_LEVELS, [depth - 1])
             break
         if db.execute(_NEXT_LEVEL, [depth]).fetchall() == [(0,)]:
             break
-        db.execute(_DROP_SPENT_LINKS, [depth])
     db.execute(_REACH)
+
+
+def _list_clicks(db: Connection) -> None:
+    db.execute(_ARRIVALS)
+    [(links,)] = db.execute("SELECT coalesce(sum(len(form_ids)), 0) FROM page_outlines").fetchall()
+    parts = links // MOST_LINKS_GROUPED + 1
+    for part in range(parts):
+        db.execute(_CLICKS.format(parts=parts, part=part))
 
 
 _AS_RECORDED = """
@@ -37,22 +48,27 @@ _AS_RECORDED = """
     WHERE found_by IN ('start', 'link')
 """
 
-_CLICKS = """
+_ARRIVALS = """
     CREATE TABLE arrivals AS
     SELECT form.id AS form_id, passed_id, role = 'anchor' AS is_click
     FROM link_forms form JOIN routes ON routes.id = form.target_id;
 
-    CREATE TABLE clicks AS
-    SELECT source_id, passed_id, bool_or(is_click) AS is_click
-    FROM page_links JOIN arrivals USING (form_id) WHERE source_id <> passed_id GROUP BY ALL;
+    CREATE TABLE clicks (source_id BIGINT, passed_id BIGINT, is_click BOOLEAN);
+"""
 
+_CLICKS = """
+    INSERT INTO clicks
+    SELECT source_id, passed_id, bool_or(is_click) FROM page_links JOIN arrivals USING (form_id)
+    WHERE hash(source_id) % {parts} = {part} AND source_id <> passed_id GROUP BY ALL
+"""
+
+_START = """
     CREATE TABLE counts AS SELECT passed_id AS id, count(*) AS inlinks FROM clicks GROUP BY ALL;
 
     CREATE TABLE depths AS
     SELECT DISTINCT passed_id AS id, 0 AS depth FROM routes JOIN answers USING (id)
     WHERE url IN (SELECT split_part(start_url, '#', 1) FROM chosen_runs);
 
-    DELETE FROM clicks WHERE NOT is_click OR passed_id IN (SELECT id FROM depths);
 """
 
 _NEXT_LEVEL = """
@@ -61,7 +77,11 @@ _NEXT_LEVEL = """
     WHERE source_id IN (SELECT id FROM depths WHERE depth = $1 - 1)
 """
 
-_DROP_SPENT_LINKS = "DELETE FROM clicks WHERE passed_id IN (SELECT id FROM depths WHERE depth = ?)"
+# Not a DELETE, whose log of millions of rows cannot spill.
+_DROP_SPENT_LINKS = """
+    CREATE OR REPLACE TABLE clicks AS
+    FROM clicks WHERE is_click AND passed_id NOT IN (SELECT id FROM depths WHERE depth = ?)
+"""
 
 _ALL_FURTHER_LEVELS = """
     INSERT INTO depths

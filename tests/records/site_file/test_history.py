@@ -192,8 +192,10 @@ def test_a_changed_byte_is_refused_or_harmless(site_file, tmp_path):
 
 def test_depth_is_the_same_when_the_links_do_not_fit_in_memory(tmp_path, monkeypatch):
     monkeypatch.setattr(reach, "MOST_LINKS_IN_MEMORY", 2)
+    monkeypatch.setattr(reach, "MOST_LINKS_GROUPED", 5)
     pages = {"/": ["/1"], **{f"/{n}": ["/", f"/{n + 1}", "/1"] for n in range(1, 7)}, "/x": ["/y"]}
     with open_history([write(tmp_path / "site.duckdb", 1, pages)]) as history:
         history.load("new", history.runs)
         depths = {"/": (0,), "/x": (None,), "/y": (None,)} | {f"/{n}": (n,) for n in range(1, 8)}
         assert by_path(history, "depth") == depths
+        assert by_path(history, "inlinks")["/"] == (6,)
