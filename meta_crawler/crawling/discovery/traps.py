@@ -92,9 +92,11 @@ class TrapGuard:
         return _shape(page_key(url)) in self._numbered_shapes
 
     def _first_trials(self, shape: str) -> int:
-        # A page at the top of the site has no other part to share.
         parts = list(_PART.finditer(shape))[1:]
-        families = [hash((shape[: it.start()], shape[it.end() :])) for it in parts if parts[1:]]
+        # A page at the top of the site has no other part to share.
+        if len(parts) < 2:
+            return _FIRST_TRIALS
+        families = [hash((shape[: it.start()], shape[it.end() :])) for it in parts]
         self._ways_in.update(families)
         is_known = any(self._ways_in[family] > _WAYS_IN for family in families)
         return _TRIALS_FOR_ANOTHER_WAY if is_known else _FIRST_TRIALS

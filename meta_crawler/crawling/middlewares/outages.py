@@ -2,7 +2,6 @@
 
 import asyncio
 import time
-from collections.abc import Mapping
 from dataclasses import dataclass
 
 from scrapy import Request
@@ -18,6 +17,7 @@ from meta_crawler.errors import (
     SiteDownError,
     TimedOutError,
 )
+from meta_crawler.net.messages import headers_suffice
 from meta_crawler.net.urls import origin_of, site_key
 
 # How long a site that is down is given to come back, as after a restart.
@@ -39,10 +39,6 @@ class _Site:
 
 def _is_trouble(status: int) -> bool:
     return status >= 500 or status == 429 or status in _SUSPECT_STREAK
-
-
-def _headers_suffice(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
-    return True
 
 
 class OutageMiddleware(Component):
@@ -112,7 +108,7 @@ class OutageMiddleware(Component):
         try:
             response = await self.fetch(
                 good.side_request("probe", good.url),
-                stop_when=_headers_suffice,
+                stop_when=headers_suffice,
                 dont_retry=True,
                 dont_cache=True,
                 download_timeout=min(self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"), 15),

@@ -81,7 +81,7 @@ def text_columns(document: Document) -> dict[str, Any]:
     classes = b" " + text.translate(_BYTE_CLASSES, _MARKS)
     letters = text.translate(None, _SPACES)
     return {
-        "words": classes.count(b" x") + (classes.count(b"C") if b"C" in classes else 0),
+        "words": classes.count(b" x") + classes.count(b"C"),
         "content_hash": content_id(letters) if letters else None,
     }
 

@@ -125,14 +125,14 @@ def _opening_heading(document: Document, titles: list[str], site: Site) -> Itera
     """An h2 that the main text begins with, unless it is one such as "Name" or "Description"."""
     main = document.main_content
     first = main.select_one("h2, p") if main else None
-    if not (main and first and first.tag == "h2") or first.select_one("a[href]") or is_aside(first):
+    if not (main and first and first.tag == "h2") or first.select_one("a[href]"):
         return
-    text = text_of(first)
-    if _FOR_SCREEN_READERS.search(names_of(first)) or site.is_named(text):
+    heading = Heading(first, text := text_of(first))
+    if _FOR_SCREEN_READERS.search(names_of(first)) or not _may_head(heading, site):
         return
     is_a_section = len(text) < _SHORTEST_PART or (text.count(" ") < 2 and main.select("h2")[1:])
     if 0 < len(text) <= _LONGEST_HEADING and (not is_a_section or _fills(squash(text), titles, 0)):
-        yield Heading(first, text)
+        yield heading
 
 
 def _headline(heading: Heading, wanted: dict[str, str], site: Site) -> str:

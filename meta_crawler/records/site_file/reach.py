@@ -68,7 +68,6 @@ _START = """
     CREATE TABLE depths AS
     SELECT DISTINCT passed_id AS id, 0 AS depth FROM routes JOIN answers USING (id)
     WHERE url IN (SELECT split_part(start_url, '#', 1) FROM chosen_runs);
-
 """
 
 _NEXT_LEVEL = """

@@ -179,3 +179,13 @@ def test_a_start_url_passes_a_sign_on_host_that_forbids_robots(serve, scrapy_cra
     assert [("another site" if depth else "forbidden") in error for error in errors] == [True] * 2
     # Nothing in that redirect speaks of a way back.
     assert "/private" not in sign_on.asked
+
+
+def test_a_host_that_forbids_robots_and_names_no_way_back_is_given_as_the_cause(
+    serve, scrapy_crawl
+):
+    rules = Reply("User-agent: *\nDisallow: /", type="text/plain")
+    other = serve({"/robots.txt": rules}, host="127.0.0.2")
+    site = serve({"/": redirect(other.url)})
+    assert f"{other.url} (forbidden by robots.txt; " in scrapy_crawl(site.url).error
+    assert [asked.path for asked in other.log] == ["/robots.txt"]
