@@ -164,6 +164,13 @@ def test_both_inline_syntaxes_give_an_element_the_same_value(markup, value):
     assert items("rdfa", rdfa + markup.replace("PROPERTY", "property")) == expected
 
 
+def test_the_cells_of_a_long_text_stay_apart_and_are_not_padded():
+    rows = f"<tr><td>{'Moss grows. ' * 100}<td>Slowly." + "<tr><td>oats<td>salt" * 200
+    [item] = items("microdata", f"<div itemscope><div itemprop=text><table>{rows}</table>")
+    assert item["text"].split()[200:] == ["Slowly.", *["oats", "salt"] * 200]
+    assert len(item["text"]) < 5000
+
+
 def test_the_paragraphs_of_a_long_text_stay_apart():
     body = f"<div itemscope><div itemprop=text><p>{'Moss grows. ' * 100}Slowly.</p><p>Then</p>"
     [item] = items("microdata", body)

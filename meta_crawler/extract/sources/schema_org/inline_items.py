@@ -1,6 +1,7 @@
 """Microdata and RDFa items, in the shape of JSON-LD so that one reader serves all three."""
 
 from collections.abc import Callable, Sequence
+from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -15,6 +16,7 @@ Located = tuple[dict[str, Any], Element | None]
 
 _SHORT_TEXT = 1000
 _BREAKS = "br, div, p, li, tr, dd, h1, h2, h3, h4, h5, h6, blockquote, figcaption, section"
+_TABLE_PARTS = "table, caption, thead, tbody, tfoot, tr, th, td"
 _LAYOUT = PlainText(layout="strict", bullet="")
 # Each property holds a copy of the text and items within it, so nesting multiplies the page.
 _MOST_COPIED_CHARACTERS = 50_000_000
@@ -101,10 +103,13 @@ class _Writer:
 
 def _as_laid_out(element: Element) -> str:
     """Minified HTML has no space between paragraphs, items or cells."""
-    text = element.text
-    # Layout pads each row of a table to the widest, which could multiply a long text.
-    if not element.select_one(_BREAKS) or (len(text) >= _SHORT_TEXT and element.select_one("tr")):
-        return text
+    if not element.select_one(_BREAKS):
+        return element.text
+    if element.select_one("tr"):
+        # Layout pads each row of a table to the widest, which could multiply a long text.
+        element = Element("div", children=[copy(element)])
+        for part in element.select(_TABLE_PARTS):
+            part.tag = "div"
     return element.to_text(_LAYOUT)
 
 
