@@ -3,7 +3,6 @@
 import pytest
 
 from meta_crawler.audit.rules import RULES
-from meta_crawler.records.notes import NOTE_CODES
 from tests.audit.crawls import (
     SITE,
     canonical,
@@ -16,6 +15,7 @@ from tests.audit.crawls import (
     with_image,
 )
 from tests.support.in_process import run_alone
+from tests.support.notes import NOTE_CODES
 
 NOINDEX = meta("robots", "noindex, follow")
 TITLE = "<title>One title that two pages have in common</title>"

@@ -13,9 +13,9 @@ from jsonschema import Draft202012Validator
 from meta_crawler import from_string
 from meta_crawler.errors import PageTooLargeError
 from meta_crawler.records import types as shapes
-from meta_crawler.records.notes import NOTE_CODES
 from tests.extract.pages import URL, article, codes, html, json_ld, meta, node, read, script
 from tests.support.commands import ROOT
+from tests.support.notes import NOTE_CODES
 
 SCHEMA = json.loads(files("meta_crawler").joinpath("record.schema.json").read_text())
 VALIDATOR = Draft202012Validator(SCHEMA)
