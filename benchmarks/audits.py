@@ -31,15 +31,15 @@ def write_site(path: Path, pages: int, day: int, *, retitled: bool = False) -> P
     for number, record in enumerate(records()):
         facts = {"status": record["status"], "error": record["error"], "noindex": False}
         target = rows.add_url(record["url"], kind_of(record), internal=True, **facts)
-        link = {"target_id": target, "href": record["url"].removeprefix(SITE), "role": "anchor"}
-        link |= {"text": f"Note {number}", "fragment": None if number % 10 else "part-1"}
-        forms.append(spool.add_shared("link_forms", link | {"element": "a"}))
+        fragment, href = None if number % 10 else "part-1", record["url"].removeprefix(SITE)
+        link = target, fragment, href, f"Note {number}", None, "a", "anchor"
+        forms.append(spool.add_shared("link_forms", link))
     chance = random.Random(0)
     for number, record in enumerate(records()):
         columns = {}
         if record["error"] is None:
             links = forms[:MENU_LINKS] + chance.choices(forms, k=OWN_LINKS)
-            outline = {"form_ids": links, "element_ids": [f"part-{n}" for n in range(10)]}
+            outline = links, [f"part-{n}" for n in range(10)]
             columns = {"outline_id": spool.add_shared("outlines", outline)}
             columns |= {"words": 500, "content_hash": number}
         html = record["source"]["html_meta"]

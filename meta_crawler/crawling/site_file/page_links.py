@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.url_log import UrlLog
-from meta_crawler.crawling.site_file.written_links import Written, role_of, written_links
+from meta_crawler.crawling.site_file.written_links import role_of, written_links
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import origin_of, resolve, stands_for_an_email
+from meta_crawler.records.site_file.ids import SharedRow, row_id
 
 _NEEDS_ESCAPES = re.compile(r"[^!#-;=?-_a-~]")
 _FROM_THE_ROOT = ("/", "http://", "https://", "mailto:", "tel:")
@@ -21,7 +22,8 @@ _NO_LINK = 0
 class _Known(NamedTuple):
     """What the hrefs that are relative to one place have turned out to be."""
 
-    form_ids: dict[Written, int]
+    # By the hash of the link as it is written, which is quicker to compare and to keep.
+    form_ids: dict[int, int]
     # By the href without its fragment, and whether a crawl follows such a link.
     target_ids: dict[tuple[str, bool], int]
 
@@ -37,10 +39,7 @@ class LinkReader:
         select = document.tree.select
         names = [element.attr("id") for element in select("[id]")]
         names += [a.attr("name") for a in select("a[name]")]
-        outline = {
-            "form_ids": sorted(self._form_ids(document, visit)),
-            "element_ids": list(dict.fromkeys(names)),
-        }
+        outline = sorted(self._form_ids(document, visit)), list(dict.fromkeys(names))
         return self._log.spool.add_shared("outlines", outline)
 
     def _places(self, document: Document, visit: Visit) -> list[_Known]:
@@ -61,19 +60,21 @@ class LinkReader:
         ]
 
     def _form_ids(self, document: Document, visit: Visit) -> set[int]:
-        written = written_links(document)
+        links = written_links(document)
+        written = dict(zip(map(hash, links), links, strict=True))
+        unknown = set(written)
         places = on_site, in_folder, in_parent, in_page = self._places(document, visit)
         ids: set[int] = set()
         for known in places:
-            repeated = known.form_ids.keys() & written
+            repeated = known.form_ids.keys() & unknown
             ids.update(map(known.form_ids.__getitem__, repeated))
-            written -= repeated
-        self._remembered += len(written)
+            unknown -= repeated
+        self._remembered += len(unknown)
         here_only = _Known({}, {})
         itself = in_page if document.base_url == visit.url else None
-        add = self._log.spool.add_shared
-        for link in written:
-            href, text, rel, element = link
+        forms: dict[int, SharedRow] = {}
+        for link in unknown:
+            href, text, rel, element = written[link]
             if href is None:
                 continue
             reference, mark, fragment = href.partition("#")
@@ -96,17 +97,12 @@ class LinkReader:
                     continue
             if fragment and _NEEDS_ESCAPES.search(fragment):
                 fragment = (resolve(f"#{fragment}", visit.url) or "").partition("#")[2]
-            form = {
-                "target_id": target_id,
-                "fragment": fragment or None,
-                "href": href,
-                "text": text and tidy(text)[:_LONGEST_TEXT],
-                "rel": tidy(rel).lower() if rel else None,
-                "element": element,
-                "role": role,
-            }
-            known.form_ids[link] = number = add("link_forms", form)
-            ids.add(number)
+            text, rel = text and tidy(text)[:_LONGEST_TEXT], tidy(rel).lower() if rel else None
+            form = target_id, fragment or None, href, text, rel, element, role
+            known.form_ids[link] = number = row_id(form)
+            forms[number] = form
+        self._log.spool.add_all_shared("link_forms", forms)
+        ids.update(forms)
         ids.discard(_NO_LINK)
         return ids
 

@@ -24,13 +24,13 @@ _MOST_TEXT_READ = 1000
 _DECORATION = ("presentation", "none")
 
 
-def written_links(document: Document) -> set[Written]:
+def written_links(document: Document) -> list[Written]:
     anchors = document.tree.select("a")
-    found: set[Written] = {
+    found: list[Written] = [
         (a.attr("href"), a.text.strip()[:_MOST_TEXT_READ] or _label(a), a.attr("rel"), "a")
         for a in anchors
-    }
-    found.update(_other_links(document))
+    ]
+    found.extend(_other_links(document))
     return found
 
 

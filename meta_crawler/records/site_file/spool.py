@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 from datetime import UTC, datetime
+from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import orjson
 
 from meta_crawler.net.urls import page_key
-from meta_crawler.records.site_file.ids import content_id, url_id
+from meta_crawler.records.site_file.ids import SharedRow, row_id, url_id
 from meta_crawler.records.site_file.tables import TABLES
 
 UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
@@ -30,22 +31,23 @@ class Spool:
         self._longest_row = 0
         self._files = {table: rows_of(folder, table).open("ab", _BUFFER_BYTES) for table in TABLES}
 
-    def add(self, table: str, row: Mapping[str, Any]) -> None:
-        """A column that the row leaves out is null."""
-        self._write(table, orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
-
-    def add_shared(self, table: str, row: Mapping[str, Any]) -> int:
+    def add_shared(self, table: str, row: SharedRow) -> int:
         """Add a row under the id that its content has, and give that id."""
-        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
-        number = content_id(line)
-        if number not in self._shared_ids:
-            if len(self._shared_ids) == _MOST_REMEMBERED:
-                self._shared_ids.clear()
-            self._shared_ids.add(number)
-            self._write(table, b'{"id":%d,%b' % (number, line[1:]))
+        self.add_all_shared(table, {(number := row_id(row)): row})
         return number
 
-    def _write(self, table: str, line: bytes) -> None:
+    def add_all_shared(self, table: str, rows: Mapping[int, SharedRow]) -> None:
+        """`rows` are by their `row_id`. They go in one line, with a list for each column."""
+        if len(self._shared_ids) > _MOST_REMEMBERED:
+            self._shared_ids.clear()
+        if ids := list(filterfalse(self._shared_ids.__contains__, rows)):
+            self._shared_ids.update(ids)
+            columns = ids, *zip(*map(rows.__getitem__, ids), strict=True)
+            self.add(table, dict(zip(TABLES[table], columns, strict=True)))
+
+    def add(self, table: str, row: Mapping[str, Any]) -> None:
+        """A column that the row leaves out is null."""
+        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
         if len(line) > self._longest_row:
             self._longest_row = len(line)
         try:

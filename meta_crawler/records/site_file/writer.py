@@ -36,7 +36,8 @@ def add_crawls(source: Path, target: Path, scratch: Path) -> None:
             "SELECT crawled_at FROM added.crawls SEMI JOIN site.crawls USING (crawled_at)"
         ).fetchall()
         for table in TABLES:
-            _insert(db, "site", table, f"added.{table}")
+            only_new = f"ANTI JOIN site.{table} USING (id)" if table in SHARED_TABLES else ""
+            db.execute(f"INSERT INTO site.{table} BY NAME FROM added.{table} {only_new}")
         for (crawled_at,) in continued[:1]:
             _derive(db, scratch, crawled_at)
 
@@ -73,20 +74,21 @@ def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
     ).fetchall()
     selection.build(db, scratch, "latest", runs, derive=True)
     db.execute("DELETE FROM site.crawl_urls WHERE crawled_at = ?", [crawled_at])
-    _insert(db, "site", "crawl_urls", "latest.urls")
-
-
-def _insert(db: Connection, alias: str, table: str, rows: str) -> None:
-    if table in SHARED_TABLES:
-        rows = f"(FROM {rows} ANTI JOIN {alias}.{table} USING (id))"
-    db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
+    db.execute("INSERT INTO site.crawl_urls BY NAME FROM latest.urls")
 
 
 def load_spool(db: Connection, spool: Path, alias: str) -> None:
     for table, columns in TABLES.items():
         path = rows_of(spool, table)
         if path.stat().st_size:
-            _insert(db, alias, table, read_rows(path, columns, longest_row(spool)))
+            read = _read_columns if table in SHARED_TABLES else read_rows
+            rows = read(path, columns, longest_row(spool))
+            db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
+
+
+def _read_columns(path: Path, columns: dict[str, str], longest: int) -> str:
+    lists = read_rows(path, {name: f"{kind}[]" for name, kind in columns.items()}, longest)
+    return f"(SELECT unnest(COLUMNS(*)) FROM {lists})"
 
 
 def read_rows(path: Path, columns: dict[str, str], longest: int) -> str:

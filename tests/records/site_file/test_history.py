@@ -25,11 +25,11 @@ def write(path, day, pages, redirects=(), robots=""):
     for page, targets in pages.items():
         url = SITE + page
         ids = [rows.add_url(SITE + target, "unchecked", internal=True) for target in targets]
-        for number in ids:
-            spool.add("link_forms", {"id": number, "target_id": number, "role": "anchor"})
-        spool.add("outlines", {"id": hash(tuple(ids)), "form_ids": ids})
+        links = [(number, None, None, None, None, "a", "anchor") for number in ids]
+        forms = [spool.add_shared("link_forms", link) for link in links]
+        outline = spool.add_shared("outlines", (forms, []))
         record = from_string(f"<title>Day {day}</title>", url=url)
-        add_page(rows, url, record, orjson.dumps(record).decode(), [], outline_id=hash(tuple(ids)))
+        add_page(rows, url, record, orjson.dumps(record).decode(), [], outline_id=outline)
         rows.add_url(url, "page", internal=True, status=200)
     for old, new in redirects:
         rows.add_url(SITE + old, "redirect", internal=True, target_id=url_id(SITE + new))
