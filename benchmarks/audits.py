@@ -9,6 +9,7 @@ import orjson
 
 from benchmarks.measure import show
 from benchmarks.reports import SITE, article, measure
+from meta_crawler.records.site_file.ids import row_id
 from meta_crawler.records.site_file.record_rows import Canonical, add_page, kind_of
 from meta_crawler.records.site_file.spool import RunRows, Spool
 from meta_crawler.records.site_file.writer import write_site_file
@@ -32,16 +33,18 @@ def write_site(path: Path, pages: int, day: int, *, retitled: bool = False) -> P
         facts = {"status": record["status"], "error": record["error"], "noindex": False}
         target = rows.add_url(record["url"], kind_of(record), internal=True, **facts)
         fragment, href = None if number % 10 else "part-1", record["url"].removeprefix(SITE)
-        link = target, fragment, href, f"Note {number}", None, "a", "anchor"
-        forms.append(spool.add_shared("link_forms", link))
+        forms.append((target, target, fragment, href, f"Note {number}", None, "a", "anchor"))
+    form_ids = [form[0] for form in forms]
+    for start in range(0, pages, OWN_LINKS):
+        spool.add_shared("link_forms", forms[start : start + OWN_LINKS])
     chance = random.Random(0)
     for number, record in enumerate(records()):
         columns = {}
         if record["error"] is None:
-            links = forms[:MENU_LINKS] + chance.choices(forms, k=OWN_LINKS)
+            links = form_ids[:MENU_LINKS] + chance.choices(form_ids, k=OWN_LINKS)
             outline = links, [f"part-{n}" for n in range(10)]
-            columns = {"outline_id": spool.add_shared("outlines", outline)}
-            columns |= {"words": 500, "content_hash": number}
+            columns = {"outline_id": row_id(outline), "words": 500, "content_hash": number}
+            spool.add_shared("outlines", [(columns["outline_id"], *outline)])
         html = record["source"]["html_meta"]
         for alternate in html["hreflang"]:
             rows.add_url(alternate["url"], "unchecked", internal=True)

@@ -1,7 +1,8 @@
-"""Every link of a page. Most repeat from page to page, and then cost one look-up."""
+"""Every link of a page. Most repeat from page to page, and then cost one hash and one look-up."""
 
 import re
-from typing import NamedTuple
+from functools import lru_cache
+from itertools import filterfalse
 
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.url_log import UrlLog
@@ -9,102 +10,110 @@ from meta_crawler.crawling.site_file.written_links import role_of, written_links
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net.start_urls import has_web_scheme
-from meta_crawler.net.urls import origin_of, resolve, stands_for_an_email
-from meta_crawler.records.site_file.ids import SharedRow, row_id
+from meta_crawler.net.urls import origin_of, resolve, stands_for_an_email, without_fragment
+from meta_crawler.records.site_file.ids import Row, row_id, row_ids
 
 _NEEDS_ESCAPES = re.compile(r"[^!#-;=?-_a-~]")
 _FROM_THE_ROOT = ("/", "http://", "https://", "mailto:", "tel:")
 _LONGEST_TEXT = 200
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED = 300_000
+_MOST_LEVELS = 6
 _NO_LINK = 0
+# The place of a link into the page that has it, whichever that is.
+_ITSELF = 0
 
 
-class _Known(NamedTuple):
-    """What the hrefs that are relative to one place have turned out to be."""
+class _Places:
+    """Numbers for what a page's hrefs are relative to. One href in one place is one link."""
 
-    # By the hash of the link as it is written, which is quicker to compare and to keep.
-    form_ids: dict[int, int]
-    # By the href without its fragment, and whether a crawl follows such a link.
-    target_ids: dict[tuple[str, bool], int]
+    def __init__(self, document: Document, visit: Visit) -> None:
+        base = document.base_url or visit.url
+        context = visit.home, origin_of(visit.url), document.encoding
+        folder = without_fragment(base).partition("?")[0].rpartition("/")[0]
+        *self._folders, self._root = _upwards(context, folder)
+        self._page = row_id((*context, base, visit.url))
+        # A base element sends even a bare fragment to another page.
+        self._of_fragment = _ITSELF if base == visit.url else self._page
+
+    def of(self, hrefs: list[str]) -> list[int]:
+        root = self._root
+        return [root if href.startswith(_FROM_THE_ROOT) else self._relative(href) for href in hrefs]
+
+    def _relative(self, href: str) -> int:
+        if (first := href[:1]) == "#":
+            return self._of_fragment
+        if first == ".":
+            folders, up = self._folders, 0
+            while up + 1 < len(folders) and href.startswith("../", 3 * up):
+                up += 1
+            return folders[up]
+        # Without its slashes, even "https:" may mean this page.
+        is_of_page = first <= " " or first == "?" or ":" in href[4:6]
+        return self._page if is_of_page else self._folders[0]
+
+
+@lru_cache(maxsize=16)
+def _upwards(context: Row, folder: str) -> list[int]:
+    """The places of a folder, of the first few above it, and of the root."""
+    root = origin_of(f"{folder}/")
+    path = folder.removeprefix(root)
+    above = (path.rsplit("/", up)[0] for up in range(_MOST_LEVELS))
+    return [row_id((*context, root + each)) for each in (*above, "")]
 
 
 class LinkReader:
     def __init__(self, log: UrlLog) -> None:
         self._log = log
-        self._known: dict[tuple[str | None, ...], _Known] = {}
-        self._remembered = 0
+        self._met: set[int] = set()
+        self._not_links: set[int] = set()
+        # By the hash of the place, the href without its fragment, and whether a crawl follows it.
+        self._target_ids: dict[int, int] = {}
 
     def outline_id(self, document: Document, visit: Visit) -> int:
         """Spool the page's links and the ids of its elements."""
         select = document.tree.select
         names = [element.attr("id") for element in select("[id]")]
         names += [a.attr("name") for a in select("a[name]")]
-        outline = sorted(self._form_ids(document, visit)), list(dict.fromkeys(names))
-        return self._log.spool.add_shared("outlines", outline)
+        outline = self._form_ids(document, visit), list(dict.fromkeys(names))
+        number = row_id(outline)
+        if number not in self._met:
+            self._met.add(number)
+            self._log.spool.add_shared("outlines", [(number, *outline)])
+        return number
 
-    def _places(self, document: Document, visit: Visit) -> list[_Known]:
-        """For hrefs from the root, from the folder, from its parent, and into the page itself."""
-        if self._remembered > _MOST_REMEMBERED:
-            self._known.clear()
-            self._remembered = 0
-        self._remembered += 2
-        base = document.base_url or visit.url
-        folder = base.partition("?")[0].rpartition("/")[0]
-        parent = folder.rpartition("/")[0] if folder.count("/") > 2 else folder
-        # A base element sends even a bare fragment to another page.
-        itself = () if base == visit.url else (base, "#")
-        context = visit.home, origin_of(visit.url), document.tree.encoding
-        return [
-            self._known.setdefault((*context, *place), _Known({}, {}))
-            for place in ((origin_of(base),), (folder, "."), (parent, ".."), itself)
-        ]
-
-    def _form_ids(self, document: Document, visit: Visit) -> set[int]:
+    def _form_ids(self, document: Document, visit: Visit) -> list[int]:
+        """Spools the forms that are new."""
+        met, target_ids = self._met, self._target_ids
+        if len(met) > _MOST_REMEMBERED:
+            for each in (met, target_ids, self._not_links):
+                each.clear()
         links = written_links(document)
-        written = dict(zip(map(hash, links), links, strict=True))
-        unknown = set(written)
-        places = on_site, in_folder, in_parent, in_page = self._places(document, visit)
-        ids: set[int] = set()
-        for known in places:
-            repeated = known.form_ids.keys() & unknown
-            ids.update(map(known.form_ids.__getitem__, repeated))
-            unknown -= repeated
-        self._remembered += len(unknown)
-        here_only = _Known({}, {})
-        itself = in_page if document.base_url == visit.url else None
-        forms: dict[int, SharedRow] = {}
-        for link in unknown:
-            href, text, rel, element = written[link]
-            if href is None:
+        places = _Places(document, visit).of([link[0] for link in links])
+        ids = row_ids(links, places)
+        forms = []
+        for number, place, link in zip(ids, places, links, strict=True):
+            if number in met:
                 continue
+            met.add(number)
+            href, text, rel, element = link
             reference, mark, fragment = href.partition("#")
-            if not reference:
-                known = in_page if mark else here_only
-            elif reference.startswith(_FROM_THE_ROOT):
-                known = on_site
-            elif reference.startswith("../"):
-                known = in_parent
-            else:
-                known = in_folder if reference[0] > " " and reference[0] != "?" else here_only
             role = "anchor" if element == "a" else role_of(element, rel)
             target_id = None
-            if known is not itself:
-                key = reference + mark, role != "asset" or element == "iframe"
-                if (target_id := known.target_ids.get(key)) is None:
-                    target_id = known.target_ids[key] = self._target_id(*key, document, visit)
+            if place != _ITSELF:
+                is_followed = role != "asset" or element == "iframe"
+                key = hash((place, reference, mark, is_followed))
+                if (target_id := target_ids.get(key)) is None:
+                    target_id = self._target_id(reference + mark, is_followed, document, visit)
+                    target_ids[key] = target_id
                 if target_id == _NO_LINK:
-                    known.form_ids[link] = _NO_LINK
+                    self._not_links.add(number)
                     continue
             if fragment and _NEEDS_ESCAPES.search(fragment):
                 fragment = (resolve(f"#{fragment}", visit.url) or "").partition("#")[2]
             text, rel = text and tidy(text)[:_LONGEST_TEXT], tidy(rel).lower() if rel else None
-            form = target_id, fragment or None, href, text, rel, element, role
-            known.form_ids[link] = number = row_id(form)
-            forms[number] = form
-        self._log.spool.add_all_shared("link_forms", forms)
-        ids.update(forms)
-        ids.discard(_NO_LINK)
-        return ids
+            forms.append((number, target_id, fragment or None, href, text, rel, element, role))
+        self._log.spool.add_shared("link_forms", forms)
+        return list(filterfalse(self._not_links.__contains__, dict.fromkeys(ids)))
 
     def _target_id(self, reference: str, is_followed: bool, page: Document, visit: Visit) -> int:
         url = page.resolve(reference)

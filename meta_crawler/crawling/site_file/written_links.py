@@ -7,7 +7,7 @@ from turbohtml import Element
 from meta_crawler.extract.document import Document
 
 # The href, text and rel as they stand in the page, and the element.
-Written = tuple[str | None, str | None, str | None, str]
+Written = tuple[str, str | None, str | None, str]
 
 _SOURCE_ATTRIBUTES = {
     **dict.fromkeys(("frame", "iframe", "source", "track", "audio", "embed"), ("src",)),
@@ -25,12 +25,12 @@ _DECORATION = ("presentation", "none")
 
 
 def written_links(document: Document) -> list[Written]:
-    anchors = document.tree.select("a")
     found: list[Written] = [
-        (a.attr("href"), a.text.strip()[:_MOST_TEXT_READ] or _label(a), a.attr("rel"), "a")
-        for a in anchors
+        (href, a.text.strip()[:_MOST_TEXT_READ] or _label(a), a.attr("rel"), "a")
+        for a in document.tree.select("a")
+        if (href := a.attr("href")) is not None
     ]
-    found.extend(_other_links(document))
+    found += _other_links(document)
     return found
 
 
@@ -50,25 +50,28 @@ def _label(anchor: Element) -> str:
 def _other_links(document: Document) -> Iterator[Written]:
     select = document.tree.select
     for tag in select("area"):
-        yield tag.attr("href"), tag.attr("alt") or "", tag.attr("rel"), "area"
+        if (href := tag.attr("href")) is not None:
+            yield href, tag.attr("alt") or "", tag.attr("rel"), "area"
     for tag in select("img"):
         source = tag.attr("src")
         if not source or source.startswith("data:"):
             # A script puts the picture in place as it comes into view.
             source = tag.attr("data-src")
-        yield source or None, _alternative_text(tag), None, "img"
+        if source:
+            yield source, _alternative_text(tag), None, "img"
         yield from _candidates(tag)
     for tag in select("source"):
         yield from _candidates(tag)
     for name, attributes in _SOURCE_ATTRIBUTES.items():
         for tag in select(name):
-            yield from ((tag.attr(each) or None, None, None, name) for each in attributes)
+            yield from ((url, None, None, name) for url in map(tag.attr, attributes) if url)
     for tag in document.scripts:
-        yield tag.attr("src") or None, None, None, "script"
+        if source := tag.attr("src"):
+            yield source, None, None, "script"
     for tag in select("link"):
-        rel = tag.attr("rel") or ""
-        if not _LINKED_RELATIONS.isdisjoint(rel.lower().split()):
-            yield tag.attr("href") or None, None, rel, "link"
+        href, rel = tag.attr("href"), tag.attr("rel") or ""
+        if href and not _LINKED_RELATIONS.isdisjoint(rel.lower().split()):
+            yield href, None, rel, "link"
 
 
 def _alternative_text(image: Element) -> str | None:

@@ -1,10 +1,11 @@
 """Ids are hashes of what they name, so that they are the same in every crawl and every file."""
 
+from collections.abc import Iterable
+
 import orjson
 from xxhash import xxh3_64_intdigest
 
-# The values of a row in one of the shared tables, in the order of its columns after `id`.
-SharedRow = tuple[object, ...]
+Row = tuple[object, ...]
 
 
 def content_id(content: bytes) -> int:
@@ -17,5 +18,10 @@ def url_id(url: str) -> int:
     return content_id(url.encode())
 
 
-def row_id(row: SharedRow) -> int:
+def row_id(row: Row) -> int:
     return content_id(orjson.dumps(row))
+
+
+def row_ids(rows: Iterable[Row], contexts: Iterable[int]) -> list[int]:
+    """The same row has another id in another context."""
+    return [number >> 1 for number in map(xxh3_64_intdigest, map(orjson.dumps, rows), contexts)]

@@ -1,21 +1,19 @@
 """Rows wait in JSON Lines files, which DuckDB loads far faster than it takes them one by one."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from itertools import filterfalse
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 
 import orjson
 
 from meta_crawler.net.urls import page_key
-from meta_crawler.records.site_file.ids import SharedRow, row_id, url_id
+from meta_crawler.records.site_file.ids import Row, url_id
 from meta_crawler.records.site_file.tables import TABLES
 
 UrlKind = Literal["page", "redirect", "file", "blocked", "failed", "unchecked"]
 
 _BUFFER_BYTES = 256 * 1024
-_MOST_REMEMBERED = 300_000
 _SMALL_BYTES = 64 * 2**20
 _LONGEST_ROW = "longest-row"
 
@@ -27,23 +25,13 @@ class Spool:
         folder.mkdir(exist_ok=True)
         self.folder = folder
         self.error: OSError | None = None
-        self._shared_ids: set[int] = set()
         self._longest_row = 0
         self._files = {table: rows_of(folder, table).open("ab", _BUFFER_BYTES) for table in TABLES}
 
-    def add_shared(self, table: str, row: SharedRow) -> int:
-        """Add a row under the id that its content has, and give that id."""
-        self.add_all_shared(table, {(number := row_id(row)): row})
-        return number
-
-    def add_all_shared(self, table: str, rows: Mapping[int, SharedRow]) -> None:
-        """`rows` are by their `row_id`. They go in one line, with a list for each column."""
-        if len(self._shared_ids) > _MOST_REMEMBERED:
-            self._shared_ids.clear()
-        if ids := list(filterfalse(self._shared_ids.__contains__, rows)):
-            self._shared_ids.update(ids)
-            columns = ids, *zip(*map(rows.__getitem__, ids), strict=True)
-            self.add(table, dict(zip(TABLES[table], columns, strict=True)))
+    def add_shared(self, table: str, rows: Sequence[Row]) -> None:
+        """Each row has all the table's columns. They go in one line, with a list for each."""
+        if rows:
+            self.add(table, dict(zip(TABLES[table], zip(*rows, strict=True), strict=True)))
 
     def add(self, table: str, row: Mapping[str, Any]) -> None:
         """A column that the row leaves out is null."""

@@ -25,9 +25,8 @@ def write(path, day, pages, redirects=(), robots=""):
     for page, targets in pages.items():
         url = SITE + page
         ids = [rows.add_url(SITE + target, "unchecked", internal=True) for target in targets]
-        links = [(number, None, None, None, None, "a", "anchor") for number in ids]
-        forms = [spool.add_shared("link_forms", link) for link in links]
-        outline = spool.add_shared("outlines", (forms, []))
+        spool.add_shared("link_forms", [(n, n, None, None, None, None, "a", "anchor") for n in ids])
+        spool.add_shared("outlines", [(outline := hash(tuple(ids)), ids, [])])
         record = from_string(f"<title>Day {day}</title>", url=url)
         add_page(rows, url, record, orjson.dumps(record).decode(), [], outline_id=outline)
         rows.add_url(url, "page", internal=True, status=200)
