@@ -14,9 +14,12 @@ from meta_crawler.patterns import pattern
 _USERINFO = pattern(r"(?<=://)[^/?#\s]*@")
 _PLAIN_URL = pattern(
     r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
-    r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?",
+    r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?(?:#[\w.:-]*+)?",
     re.ASCII,
 )
+# The steps up, and a path that begins with no scheme.
+_PLAIN_RELATIVE = pattern(r"((?:\.\./)*+)((?:\w[\w.-]*+/?)++(?:#[\w.:-]*+)?)", re.ASCII)
+_OTHER_SCHEMES = ("mailto:", "tel:", "javascript:", "data:")
 _PATH_SESSION = pattern(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
 _ESCAPE = pattern(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = pattern(r"[A-Za-z0-9._~-]")
@@ -33,6 +36,12 @@ def resolve(reference: str, base: str | None = None) -> str | None:
     """The absolute http(s) URL that a browser would reach, without credentials; else None."""
     if plain := resolve_plain(reference, base):
         return plain
+    if base and (relative := _PLAIN_RELATIVE.fullmatch(reference)):
+        origin = origin_of(base)
+        path = without_fragment(base[len(origin) :]).partition("?")[0]
+        return f"{origin}{path.rsplit('/', relative[1].count('/') + 1)[0]}/{relative[2]}"
+    if reference.startswith(_OTHER_SCHEMES):
+        return None
     try:
         url = ada_url.join_url(base, reference) if base else ada_url.normalize_url(reference)
     except ValueError:

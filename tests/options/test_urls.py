@@ -114,11 +114,23 @@ def test_any_url_file_gives_urls_or_a_clear_error(urls_in, content):
 @seeded
 @given(
     st.sampled_from(["/", "https://a.test/", "http://xn--a.test/", "http://1.0x/", "//b.test/"]),
-    jumbles("a", "A", "/", ".", "..", "%2e", "?", "=", ":", "@", "~", "'"),
+    jumbles("a", "A", "/", ".", "..", "%2e", "?", "=", ":", "@", "~", "'", "#"),
 )
 def test_a_plain_url_is_spelt_as_the_url_standard_has_it(start, rest):
     if url := resolve(start + rest, A):
         assert url == ada_url.join_url(A, start + rest)
+
+
+@seeded
+@given(
+    st.sampled_from(["/", "/a", "/a/b/", "/a//b/c.html", "/a/b?c=/d/", "/a/b#/c/"]),
+    st.sampled_from(["", "../", "../../", "../../../../", "./"]),
+    st.lists(st.sampled_from(["a", "B.html", "/", ".", "#", ":", "-", "é"]), max_size=4),
+)
+def test_a_relative_url_leads_where_the_url_standard_has_it(path, steps, rest):
+    base, reference = f"https://a.test{path}", f"{steps}x{''.join(rest)}"
+    expected = ada_url.join_url(base, reference)
+    assert resolve(reference, base) == (expected if expected.startswith("https:") else None)
 
 
 @seeded
