@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property, partial
+from itertools import compress
 from typing import Any, NamedTuple, cast
 
 from meta_crawler.audit.nights import Night, Timeline, start_key_of
@@ -166,13 +167,19 @@ class Audit(Schema):
         with self.collecting("findings", _COLUMNS) as add:
             yield add
         self.run(READ_PAGES)
-        for rule in self.policy.rules:
-            if rule.query and self.has(rule.needs):
+        rules = [rule for rule in self.policy.rules if rule.query and self.has(rule.needs)]
+        absent = self._empty({rule.only_with for rule in rules if rule.only_with})
+        for rule in rules:
+            if rule.query and rule.only_with not in absent:
                 self.run(
                     f"""INSERT INTO findings BY NAME
                         SELECT ? AS rule, * FROM ({rule.query(self.policy.thresholds)})""",
                     [rule.id],
                 )
+
+    def _empty(self, sources: set[str]) -> set[str]:
+        tests = ", ".join(f"NOT EXISTS (FROM {source})" for source in sources)
+        return set(compress(sources, self.value(f"SELECT [{tests}]")))
 
 
 class NightTotals(NamedTuple):

@@ -8,7 +8,7 @@ from meta_crawler.records.types import Record
 
 
 class PageChecker:
-    """`lines` are the findings so far, each a row of their table in JSON."""
+    """`lines` are the findings so far, as rows of their table in JSON Lines."""
 
     def __init__(self, policy: Policy) -> None:
         self._checks = [(rule.id, rule.check) for rule in policy.rules if rule.check]
@@ -24,10 +24,22 @@ class PageChecker:
             for fault in check(record, thresholds)
         }
         unread = _unread_sources(record)
-        for rule, (field, value, detail, subject) in faults:
-            if not (unread and field and field.startswith(unread)):
-                row = {"rule": rule, "url": url, "key": key, "field": field, "value": value}
-                self.lines.append(orjson.dumps(row | {"detail": detail, "subject": subject}))
+        rows = [
+            {
+                "rule": rule,
+                "url": url,
+                "key": key,
+                "field": field,
+                "value": value,
+                "detail": detail,
+                "subject": subject,
+            }
+            for rule, (field, value, detail, subject) in faults
+            if not (unread and field and field.startswith(unread))
+        ]
+        if rows:
+            # Joined, since orjson keeps 4 KB for each result.
+            self.lines.append(b"\n".join(map(orjson.dumps, rows)))
         return record
 
 

@@ -5,6 +5,8 @@ from meta_crawler.audit.rules.shared_sql import LAST_ERROR
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 _FIELD = "html_meta.canonical"
+_ANY_CANONICALS = "stored.crawl_pages WHERE len(canonicals) > 0"
+_NAMING_ANOTHER = "urls WHERE canonical_id <> id"
 
 
 @site_rule(
@@ -12,6 +14,7 @@ _FIELD = "html_meta.canonical"
     "error",
     "Several different canonical URLs",
     "Keep one: search engines may ignore them all when they disagree.",
+    only_with=_ANY_CANONICALS,
 )
 def canonical_several(thresholds: Thresholds) -> str:
     return f"""
@@ -38,7 +41,13 @@ def _naming(condition: str, detail: str = "NULL") -> str:
     """
 
 
-@site_rule("canonical-broken", "error", "Canonical URL is broken", "Point it at a page that works.")
+@site_rule(
+    "canonical-broken",
+    "error",
+    "Canonical URL is broken",
+    "Point it at a page that works.",
+    only_with=_NAMING_ANOTHER,
+)
 def canonical_broken(thresholds: Thresholds) -> str:
     return _naming("named.broken", LAST_ERROR)
 
@@ -49,6 +58,7 @@ def canonical_broken(thresholds: Thresholds) -> str:
     "Canonical URL redirects",
     "Point it at the URL where the redirect ends.",
     steady_with="site file",
+    only_with=_NAMING_ANOTHER,
 )
 def canonical_redirects(thresholds: Thresholds) -> str:
     return _naming("named.kind = 'redirect'", "'redirects to ' || last.url")
@@ -59,6 +69,7 @@ def canonical_redirects(thresholds: Thresholds) -> str:
     "error",
     "Canonical URL is hidden from search engines",
     "Point it at a page that may be indexed, or remove that page's noindex.",
+    only_with=_NAMING_ANOTHER,
 )
 def canonical_noindex(thresholds: Thresholds) -> str:
     return _naming("last.noindex AND last.id <> page.id")
@@ -69,6 +80,7 @@ def canonical_noindex(thresholds: Thresholds) -> str:
     "warning",
     "Canonical URL names yet another",
     "Point it straight at the page that is its own canonical.",
+    only_with=_NAMING_ANOTHER,
 )
 def canonical_chain(thresholds: Thresholds) -> str:
     return _naming("last.id <> page.id AND next.key <> last.key", "'which names ' || next.url")
@@ -80,6 +92,7 @@ def canonical_chain(thresholds: Thresholds) -> str:
     "Canonical URL is forbidden by robots.txt",
     "Point it at a page that Googlebot may read, or allow that one.",
     needs="site file",
+    only_with=_NAMING_ANOTHER,
 )
 def canonical_blocked(thresholds: Thresholds) -> str:
     return _naming(
@@ -93,6 +106,7 @@ def canonical_blocked(thresholds: Thresholds) -> str:
     "Canonical URL is written so that Google ignores it",
     "Put the <link> in the <head>, above any tag of the body, with only rel and href.",
     needs="site file",
+    only_with=_ANY_CANONICALS,
 )
 def canonical_ignored(thresholds: Thresholds) -> str:
     return f"""

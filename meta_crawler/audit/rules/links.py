@@ -1,7 +1,7 @@
 """Links, images, scripts and style sheets that lead to trouble."""
 
 from meta_crawler.audit.rules.registry import site_rule
-from meta_crawler.audit.rules.shared_sql import LAST_ERROR
+from meta_crawler.audit.rules.shared_sql import BROKEN_URLS, LAST_ERROR, REDIRECTS
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' || last.url, ''))"
@@ -42,6 +42,7 @@ def _a_finding_a_page(links: str) -> str:
     "Correct or remove the link, or restore or redirect what it leads to.",
     needs="site file",
     of_link=True,
+    only_with=BROKEN_URLS,
 )
 def link_broken(thresholds: Thresholds) -> str:
     return _links("role = 'anchor' AND target.broken", _FAILURE)
@@ -122,6 +123,7 @@ def fragment_missing(thresholds: Thresholds) -> str:
     "Link to the URL where the redirect ends.",
     needs="site file",
     of_link=True,
+    only_with=REDIRECTS,
 )
 def link_redirects(thresholds: Thresholds) -> str:
     return _links(
@@ -150,6 +152,7 @@ def image_alt_missing(thresholds: Thresholds) -> str:
     needs="site file",
     of_link=True,
     comes_and_goes=True,
+    only_with="urls WHERE error LIKE 'could not be checked%'",
 )
 def link_unchecked(thresholds: Thresholds) -> str:
     return _links("NOT last.internal AND last.error LIKE 'could not be checked%'", "last.error")
