@@ -22,10 +22,8 @@ _FURNITURE_ROLES = ("navigation", "banner", "contentinfo", "complementary")
 _MOST_FURNITURE = 50
 _SPACES = string.whitespace.encode()
 _MARKS = string.punctuation.encode()
-# Each byte as a space, as a letter, or as the start of a Chinese or Japanese character.
-_BYTE_CLASSES = bytes(
-    ord(" " if byte in _SPACES else "C" if 0xE3 <= byte <= 0xE9 else "x") for byte in range(256)
-)
+# 0 for what parts words: a space, and the first byte of a Chinese or Japanese character.
+_IS_IN_WORD = bytes(byte not in _SPACES and not 0xE3 <= byte <= 0xE9 for byte in range(256))
 
 
 def is_noindex(headers: Headers, document: Document | None = None) -> bool:
@@ -78,12 +76,14 @@ def _why_ignored(tag: Element, place: str) -> str | None:
 def text_columns(document: Document) -> dict[str, Any]:
     """`words` and `content_hash`. Chinese and Japanese count a word for each character."""
     text = _own_text(document).encode()
-    classes = b" " + text.translate(_BYTE_CLASSES, _MARKS)
     letters = text.translate(None, _SPACES)
-    return {
-        "words": classes.count(b" x") + classes.count(b"C"),
-        "content_hash": content_id(letters) if letters else None,
-    }
+    return {"words": _count_words(text), "content_hash": content_id(letters) if letters else None}
+
+
+def _count_words(text: bytes) -> int:
+    """Each word has two edges, where a byte differs from the next. As one number, all at once."""
+    flags = int.from_bytes(text.translate(_IS_IN_WORD, _MARKS))
+    return (flags ^ (flags << 8)).bit_count() // 2
 
 
 def _own_text(document: Document) -> str:
@@ -91,15 +91,16 @@ def _own_text(document: Document) -> str:
     if not (body := document.body):
         return ""
     # A bare tag name is found without a pass over the tree, so there is only this one.
-    select, with_role = document.tree.select, body.select("[role]")
-    if mains := select("main") or [tag for tag in with_role if tag.attr("role") == "main"]:
-        return " ".join(mains[0].strings)
+    select = document.tree.select
+    with_role = [] if (mains := select("main")) else body.select("[role]")
+    if mains := mains or [tag for tag in with_role if tag.attr("role") == "main"]:
+        return " ".join(mains[0].stripped_strings)
     furniture = [tag for name in _FURNITURE_TAGS for tag in select(name)]
     furniture += [tag for tag in select("header") if not tag.closest("article, section")]
     furniture += [tag for tag in with_role if tag.attr("role") in _FURNITURE_ROLES]
-    text = " ".join(body.strings)
+    text = " ".join(body.stripped_strings)
     chosen = set(furniture[:_MOST_FURNITURE])
     for part in dict.fromkeys(furniture[:_MOST_FURNITURE]):
         if chosen.isdisjoint(part.ancestors):
-            text = text.replace(" ".join(part.strings), "", 1)
+            text = text.replace(" ".join(part.stripped_strings), "", 1)
     return text
