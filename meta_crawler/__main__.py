@@ -7,7 +7,7 @@ import sys
 def run() -> int:
     # Searching freshly loaded modules for cycles, as they load and again on exit, would be a
     # sixth of the time that one page takes.
-    gc.set_threshold(100_000)
+    gc.set_threshold(200_000)
     from meta_crawler.cli.main import main
 
     status = main()

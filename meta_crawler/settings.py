@@ -84,5 +84,6 @@ TELNETCONSOLE_ENABLED = False
 REMOTE_CONTROL_ENABLED = False
 
 LOG_LEVEL = "WARNING"
+LOG_FORMATTER = f"{_CRAWLING}.log_formatter.SparingLogFormatter"
 # Whether to show the progress bar and the closing summary.
 META_SUMMARY = True

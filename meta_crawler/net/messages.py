@@ -8,10 +8,12 @@ from meta_crawler.net.headers import Headers
 
 # Given the status, the headers and the body so far: may the download stop here? It is asked once
 # with an empty body, and again after each piece.
-StopWhen = Callable[[int, Headers, bytearray], bool]
+# As much of a body as has come.
+Body = bytes | bytearray
+StopWhen = Callable[[int, Headers, Body], bool]
 
 
-def headers_suffice(status: int, headers: Headers, body: bytearray) -> bool:
+def headers_suffice(status: int, headers: Headers, body: Body) -> bool:
     """The `stop_when` that asks for a URL without downloading its body."""
     return True
 
