@@ -14,6 +14,7 @@ from scrapy.http import Response
 from meta_crawler.crawling.discovery.found_links import FoundLinks
 from meta_crawler.crawling.discovery.parameters import IgnoredParameters
 from meta_crawler.crawling.discovery.scope import Scope
+from meta_crawler.crawling.events import Events
 from meta_crawler.crawling.frontier.local import Frontier
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.outcome import Outcome
@@ -53,6 +54,7 @@ class CrawlContext:
         self.scope = Scope(options.subdomains)
         self.parameters = IgnoredParameters(options.ignore_parameters)
         self.outcome = Outcome(crawler)
+        self.events = Events()
         self.cookies = CookieJar()
         self.seen: set[str] = set()
         self.found = FoundLinks(frontier, self.seen)
@@ -96,10 +98,6 @@ class CrawlContext:
     @cached_property
     def _start_urls(self) -> dict[str, str]:
         return {site_key(start.url): start.url for start in self.options.url}
-
-    def announce(self, signal: object, **details: Any) -> None:
-        """Send one of `crawling.signals`."""
-        self._crawler.signals.send_catch_log(signal, **details)
 
     def fail(self, error: MetaCrawlerError) -> None:
         """End the crawl now. The first error is the one reported."""

@@ -15,7 +15,6 @@ from meta_crawler.crawling.context import Component, CrawlingSpider, Skipped
 from meta_crawler.crawling.discovery.links import PageFilter
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.errors import PageError
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.items import MetaItem
@@ -60,7 +59,7 @@ class OrphanFinder(Component):
         self._host = _host_in(crawler.settings)
         # By file, since each has several URLs.
         self._reached: set[Path] = set()
-        crawler.signals.connect(self._note_page, page_recorded)
+        self.crawl.events.page_recorded.listen(self._note_page)
         crawler.signals.connect(self._add_the_rest, signals.spider_idle)
 
     def _note_page(self, page: MetaItem) -> None:

@@ -1,11 +1,14 @@
 """Scrapy's runner of item pipelines, but none may spoil the records or fail to close unnoticed."""
 
-from typing import cast
+from collections.abc import Callable
+from functools import cached_property
+from inspect import iscoroutinefunction
+from typing import Any, cast
 
 from scrapy.crawler import Crawler
 from scrapy.pipelines import ItemPipelineManager
 
-from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
+from meta_crawler.crawling.context import Component, CrawlContext, CrawlingSpider
 from meta_crawler.errors import OptionError, OutputError
 
 
@@ -20,6 +23,21 @@ class ItemProcessor(ItemPipelineManager):
             advice = "set IMAGES_RESULT_FIELD to another, such as stored_images"
             self._crawl.fail(OptionError(f"{clash}: {advice}"))
         await super().open_spider_async()
+
+    async def process_item_async(self, item: Any) -> Any:
+        if (steps := self._plain_steps) is None:
+            return await super().process_item_async(item)
+        for step in steps:
+            item = step(item)
+        return item
+
+    @cached_property
+    def _plain_steps(self) -> list[Callable[[Any], Any]] | None:
+        """If all pipelines are this project's and none ever waits, they need only be called."""
+        if not all(isinstance(it, Component) for it in self.middlewares):
+            return None
+        steps = [it.process_item for it in self.middlewares]
+        return None if any(map(iscoroutinefunction, steps)) else steps
 
     async def close_spider_async(self) -> None:
         try:

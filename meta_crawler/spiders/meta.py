@@ -71,6 +71,8 @@ class MetaSpider(CrawlSpider):
         async for request in self.parse_with_rules(response, None, {}):
             yield request
         document = meta.pop("document")
+        if not self.crawl.options.render and document.is_empty_shell():
+            self.crawl.outcome.count("empty_shells")
         item = MetaItem(meta["visit"], self.crawl.crawled_at, response.status, document)
         item["rendered"] = meta.get("rendered")
         item["content_type"] = document.headers.media_type or "text/html"

@@ -16,7 +16,6 @@ from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, Lis
 from meta_crawler.crawling.discovery.sitemap_memory import SitemapMemory
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.robots import RobotsMiddleware
-from meta_crawler.crawling.signals import page_recorded, sitemap_read
 from meta_crawler.errors import (
     HttpStatusError,
     MetaCrawlerError,
@@ -59,7 +58,7 @@ class Sitemaps(Component):
         # Here a visit's `depth` counts indexes, and one without a `referrer` is only a guess.
         self._files: deque[Visit] = deque()
         self._reading: asyncio.Task[None] | None = None
-        crawler.signals.connect(self._note_page, page_recorded)
+        self.crawl.events.page_recorded.listen(self._note_page)
         crawler.signals.connect(self.read_more, signals.spider_idle)
 
     @property
@@ -126,12 +125,12 @@ class Sitemaps(Component):
             return False
         except PageError as error:
             await self.pause(0)
-            self._announce(sitemap, [], error.status, str(error))
+            self.crawl.events.sitemap_read(sitemap, [], error.status, str(error))
             earlier = None if error.status in _GONE else self._memory.recall(sitemap.url)
             if earlier or sitemap.referrer or not await self._is_just_missing(sitemap, error):
                 self._warn(sitemap, error, earlier)
             return bool(earlier and self._follow(earlier, sitemap))
-        self._announce(sitemap, listed.pages, 200, listed.fault)
+        self.crawl.events.sitemap_read(sitemap, listed.pages, 200, listed.fault)
         earlier = None
         if fault := listed.fault or self._fault_in_entries(sitemap, listed):
             earlier = self._memory.recall(sitemap.url)
@@ -190,11 +189,6 @@ class Sitemaps(Component):
             self.crawl.admit(url)
             self.crawl.frontier.add(sitemap.leading_to(url)._replace(depth=1, found_by="sitemap"))
         return bool(url)
-
-    def _announce(
-        self, sitemap: Visit, urls: list[str], status: int | None, error: str | None
-    ) -> None:
-        self.crawl.announce(sitemap_read, sitemap=sitemap, urls=urls, status=status, error=error)
 
     def _warn(self, sitemap: Visit, cause: object, earlier: Listed | None) -> None:
         instead = " (what it listed when it last worked is crawled)" if earlier else ""

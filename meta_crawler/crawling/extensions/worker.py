@@ -12,7 +12,6 @@ from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.crawling.frontier.shared import RedisFrontier
-from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.items import MetaItem
 
 _BEAT_SECONDS = 0.1
@@ -26,7 +25,7 @@ class Worker(Component):
         self._beating: asyncio.Task[None] | None = None
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
         crawler.signals.connect(self._begin, signals.engine_started)
-        crawler.signals.connect(self._note_page, page_recorded)
+        self.crawl.events.page_recorded.listen(self._note_page)
         crawler.signals.connect(self._stay_or_close, signals.spider_idle)
         crawler.signals.connect(self._leave, signals.engine_stopped)
 

@@ -14,7 +14,6 @@ from w3lib.url import safe_url_string
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.custom import web_url
-from meta_crawler.crawling.signals import page_recorded
 from meta_crawler.errors import MetaCrawlerError
 from meta_crawler.items import page_in_pipelines
 
@@ -129,7 +128,7 @@ class VisitScheduler(Component, BaseScheduler):
     def _written(self) -> None:
         if page := page_in_pipelines.get():
             self.crawl.outcome.count("pages" if page.is_read else "failures")
-            self.crawl.announce(page_recorded, page=page)
+            self.crawl.events.page_recorded(page)
             if not self.crawl.outcome.error:
                 self.crawl.settle(page.visit, recorded=True)
         else:

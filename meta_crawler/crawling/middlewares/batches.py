@@ -13,7 +13,6 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component
-from meta_crawler.crawling.signals import page_recorded
 
 _SECONDS_TO_GATHER = 0.03
 _MOST_SECONDS_FOR_RECORDS = 0.2
@@ -31,7 +30,7 @@ class BatchMiddleware(Component):
         self._timer: asyncio.Handle | None = None
         # What does not fit in a batch waits for this many more records.
         self._records_due = 0
-        crawler.signals.connect(self._note_record, page_recorded)
+        self.crawl.events.page_recorded.listen(self._note_record)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if request.meta["visit"].policy.is_page:
@@ -67,7 +66,7 @@ class BatchMiddleware(Component):
             self._records_due = released // 2 + 1
             self._release_in(_MOST_SECONDS_FOR_RECORDS)
 
-    def _note_record(self) -> None:
+    def _note_record(self, _: object) -> None:
         if self._records_due:
             self._records_due -= 1
             if not self._records_due:

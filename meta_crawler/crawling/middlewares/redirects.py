@@ -8,7 +8,6 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
-from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import Phrases, is_related
 from meta_crawler.crawling.frontier.visits import Visit
@@ -143,7 +142,7 @@ def _is_signing_on(visit: Visit) -> bool:
 
 def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> Visit:
     """The visit, moved on to `target`. Raises Skipped or RedirectError if it may not go there."""
-    crawl.announce(signals.redirect_met, visit=visit, target=target, status=status)
+    crawl.events.redirect_met(visit, target, status)
     passed = (*visit.redirects, visit.url)
     responses.check_redirect(passed, target, status)
     moved = visit._replace(url=target, redirects=passed)

@@ -44,22 +44,17 @@ class RenderMiddleware(Component):
         plain: Document | None = request.meta.get("document")
         if not plain or responses.refresh_target(response.url, plain.refresh()):
             return response
-        engine = self.crawl.options.render
-        if not engine:
-            if plain.is_empty_shell():
-                self.crawl.outcome.count("empty_shells")
-            return response
         if self.crawl.options.render_when == "needed" and not plain.is_empty_shell():
             return response
         try:
-            return await self._render(request, response.status, engine) or response
+            return await self._render(request, response.status) or response
         except PageError as error:
             error.status = response.status
             raise
 
-    async def _render(self, request: Request, status: int, engine: str) -> Request | None:
+    async def _render(self, request: Request, status: int) -> Request | None:
         """Replace the page's document; or give the request for the page that it left for."""
-        meta = request.meta
+        meta, engine = request.meta, str(self.crawl.options.render)
         visit: Visit = meta["visit"]
         plain: Document = meta["document"]
         side_request = visit.side_request("render", visit.url)._replace(redirects=visit.redirects)

@@ -11,7 +11,6 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from meta_crawler import errors
-from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Abandoned, Component, headers_of, request_for
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
@@ -97,7 +96,7 @@ class Checker(Component):
         for visit in visits:
             await self._check(visit)
             self.crawl.outcome.count("checks")
-            self.crawl.announce(signals.url_checked)
+            self.crawl.events.url_checked()
 
     async def _check(self, visit: Visit) -> None:
         if reason := self._hosts_left_alone.get(authority_of(visit.url)):

@@ -5,12 +5,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, cast
 
-from scrapy import signals as scrapy_signals
+from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from scrapy.extensions.feedexport import FeedSlot
 
-from meta_crawler.crawling import signals
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.frontier.visits import Visit
@@ -42,12 +41,12 @@ class SiteRecorder(Component):
         self._columns: dict[str, dict[str, Any]] = {}
         self._is_cut_short = False
         self._checks_files = crawler.settings.getbool("META_CHECK_FILES", True)
-        crawler.signals.connect(self._note_feeds, scrapy_signals.feed_slots_initialized)
-        crawler.signals.connect(self._note_hop, signals.redirect_met)
-        crawler.signals.connect(self._note_sitemap, signals.sitemap_read)
-        crawler.signals.connect(self._check_the_rest, scrapy_signals.spider_idle)
-        crawler.signals.connect(self._note_end, scrapy_signals.spider_closed)
-        crawler.signals.connect(self._clean_up, scrapy_signals.engine_stopped)
+        crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
+        self.crawl.events.redirect_met.listen(self._note_hop)
+        self.crawl.events.sitemap_read.listen(self._note_sitemap)
+        crawler.signals.connect(self._check_the_rest, signals.spider_idle)
+        crawler.signals.connect(self._note_end, signals.spider_closed)
+        crawler.signals.connect(self._clean_up, signals.engine_stopped)
 
     def _note_feeds(self, slots: list[FeedSlot]) -> None:
         from meta_crawler.crawling.site_file.storage import SiteFileStorage
