@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import compress, islice
+from itertools import chain, compress, islice
 from operator import not_
 from typing import NamedTuple, Self
 from urllib.parse import unquote
@@ -24,7 +24,7 @@ _MOST_NUMBERED_PAGES = 10_000
 
 _NUMBER = re.compile(r"\d{1,18}")
 _PACKED_DATE = re.compile(r"(?:19|20)\d\d(?:0[1-9]|1[0-2])(?:[0-3]\d)?")
-_MEDIA = "img, source, video, audio, iframe"
+_MEDIA = ("img", "source", "video", "audio", "iframe")
 _MEDIA_ATTRIBUTES = ("data-src", "data-lazy-src", "data-original", "data-srcset", "src", "srcset")
 _BACKGROUND = re.compile(r"url\(([^)]{1,500})\)")
 _WORD = re.compile(r"[^\W\d_]+")
@@ -61,7 +61,8 @@ class PageContent(NamedTuple):
 
 
 def _media(document: Document) -> Iterator[str]:
-    for tag in document.tree.select(_MEDIA):
+    # A bare tag name is found without a pass over the tree.
+    for tag in chain.from_iterable(map(document.tree.select, _MEDIA)):
         yield next(filter(None, map(tag.attr, _MEDIA_ATTRIBUTES)), "")
     for tag in document.tree.select('[style*="url("]'):
         yield from _BACKGROUND.findall(tag.attr("style") or "")
