@@ -90,11 +90,9 @@ def _own_text(document: Document) -> str:
     """That of the main element; without one, the body's less its menus, header and footer."""
     if not (body := document.body):
         return ""
-    # A bare tag name is found without a pass over the tree, so there is only this one.
-    select = document.tree.select
-    with_role = [] if (mains := select("main")) else body.select("[role]")
-    if mains := mains or [tag for tag in with_role if tag.attr("role") == "main"]:
-        return " ".join(mains[0].stripped_strings)
+    if main := document.tree.select_one("main") or body.select_one("[role=main]"):
+        return " ".join(main.stripped_strings)
+    select, with_role = document.tree.select, body.select("[role]")
     furniture = [tag for name in _FURNITURE_TAGS for tag in select(name)]
     furniture += [tag for tag in select("header") if not tag.closest("article, section")]
     furniture += [tag for tag in with_role if tag.attr("role") in _FURNITURE_ROLES]
