@@ -16,7 +16,7 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("open_graph.author", "open_graph.authors", "twitter_card.authors"),
         *("html_meta.author", "html_meta.authors", "html_meta.modified"),
         *("open_graph.published", "open_graph.modified"),
-        "schema_org",
+        *("twitter_card.card", "schema_org"),
     ),
 }
 

@@ -18,7 +18,6 @@ _FIELDS: Rules = {
         *("twitter:image", "twitter:image:src", "twitter:image:url", "twitter:image0"),
     ),
     "canonical": one(Cleaner.url, "twitter:url"),
-    "card": one(Cleaner.text, "twitter:card"),
     "site": one(Cleaner.text, "twitter:site"),
     "site_id": one(Cleaner.text, "twitter:site:id"),
     "creator": one(Cleaner.text, "twitter:creator"),
@@ -55,6 +54,9 @@ _WRITTEN_BY = pattern(
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     meta = document.meta
     found = read_fields(_FIELDS, meta, cleaner)
+    if cards := meta.get("twitter:card"):
+        # Of this tag alone, X takes the last.
+        found["card"] = next(filter(None, (cleaner.text(it, "card") for it in cards[::-1])), None)
     creator = found.get("creator")
     if creator and (_HANDLE.fullmatch(creator) or names_in(creator)):
         found["author"] = creator

@@ -84,6 +84,11 @@ def test_twitter_player_and_app():
     assert card["app"] == {"iphone": {"id": "42", "url": "almanac://peat"}, "country": "IE"}
 
 
+def test_the_last_twitter_card_counts():
+    cards = [("twitter:card", kind) for kind in ("summary", "summary_large_image", "")]
+    assert read(metas(*cards))["source"]["twitter_card"]["card"] == "summary_large_image"
+
+
 def test_html_meta():
     head = f"""
         <title>One</title><title>Two</title>
