@@ -1,6 +1,6 @@
 """Scrapy's runner of item pipelines, but none may spoil the records or fail to close unnoticed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import Any, cast
@@ -34,9 +34,10 @@ class ItemProcessor(ItemPipelineManager):
     @cached_property
     def _plain_steps(self) -> list[Callable[[Any], Any]] | None:
         """If all pipelines are this project's and none ever waits, they need only be called."""
-        if not all(isinstance(it, Component) for it in self.middlewares):
+        pipelines: Sequence[Any] = self.middlewares
+        if not all(isinstance(it, Component) for it in pipelines):
             return None
-        steps = [it.process_item for it in self.middlewares]
+        steps = [it.process_item for it in pipelines]
         return None if any(map(iscoroutinefunction, steps)) else steps
 
     async def close_spider_async(self) -> None:

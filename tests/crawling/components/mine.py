@@ -28,6 +28,19 @@ class Uncommitted:
         raise OSError("the commit failed")
 
 
+class ReadingStats:
+    def __init__(self, crawler):
+        self.stats = crawler.stats
+
+    @classmethod
+    def from_crawler(cls, crawler):
+        return cls(crawler)
+
+    def process_item(self, item):
+        counts = ("downloader/response_count", "response_received_count")
+        return item | {"counts": list(map(self.stats.get_value, counts))}
+
+
 class NamingFiles:
     def process_item(self, item):
         return {**item, "file_urls": [f"{item['start_url']}file"]}
