@@ -8,7 +8,7 @@ from scrapy.http import Headers as ScrapyHeaders
 from scrapy.http import Response
 
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.messages import Body, StopWhen
+from meta_crawler.net.messages import StopWhen
 
 
 def has_listeners(crawler: Crawler) -> bool:
@@ -26,7 +26,7 @@ class DownloadSignals:
         self._announced = 0
         self._stop: StopDownload | None = None
 
-    def __call__(self, status: int, headers: Headers, body: Body) -> bool:
+    def __call__(self, status: int, headers: Headers, body: bytearray) -> bool:
         if not body:
             given, length = ScrapyHeaders(headers.pairs()), headers.content_length
             self._send(signals.headers_received, headers=given, body_length=length)

@@ -121,7 +121,7 @@ def _response(request: Request, file: Path) -> Response:
     try:
         size = file.stat().st_size
         headers = {"Content-Type": media_type_of(file), "Content-Length": str(size)}
-        if not (stop_when and stop_when(200, Headers.from_plain(headers), b"")):
+        if not (stop_when and stop_when(200, Headers.from_plain(headers), bytearray())):
             if size > limit:
                 raise responses.too_large(limit, 200)
             body = file.read_bytes()

@@ -13,7 +13,6 @@ from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.items import is_record, page_in_pipelines
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.images import MOST_HEADER_BYTES, dimensions, stated_size
-from meta_crawler.net.messages import Body
 from meta_crawler.records.types import CheckedImage
 
 MAX_IMAGES_A_PAGE = 10
@@ -73,7 +72,7 @@ class ImagePipeline(Component):
         return image
 
 
-def _has_enough(status: int, headers: Headers, body: Body) -> bool:
+def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:
     if not 200 <= status < 300 or len(body) > _MOST_BYTES_READ:
         return True
     if not stated_size(headers):

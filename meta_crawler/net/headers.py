@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Self
 
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)", re.ASCII)
@@ -53,7 +53,7 @@ class Headers(Mapping[str, str]):
         """The lower-case items of a header that is a list with commas."""
         return [item.strip().lower() for value in self.all(name) for item in value.split(",")]
 
-    @property
+    @cached_property
     def media_type(self) -> str:
         """Such as "text/html", or "". Of several the last counts, as in a browser."""
         return _content_type(*self.raw("content-type"))[0]

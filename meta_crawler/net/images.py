@@ -4,7 +4,6 @@ import io
 import struct
 
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.messages import Body
 
 # A photo's dimensions may follow a large thumbnail and colour profile.
 MOST_HEADER_BYTES = 512 * 1024
@@ -14,7 +13,7 @@ def stated_size(headers: Headers) -> int | None:
     return None if "content-encoding" in headers else headers.content_length
 
 
-def dimensions(start: Body) -> tuple[int, int] | None:
+def dimensions(start: bytes | bytearray) -> tuple[int, int] | None:
     from xml.etree.ElementTree import ParseError
 
     import imagesize

@@ -8,12 +8,10 @@ from meta_crawler.net.headers import Headers
 
 # Given the status, the headers and the body so far: may the download stop here? It is asked once
 # with an empty body, and again after each piece.
-# As much of a body as has come.
-Body = bytes | bytearray
-StopWhen = Callable[[int, Headers, Body], bool]
+StopWhen = Callable[[int, Headers, bytearray], bool]
 
 
-def headers_suffice(status: int, headers: Headers, body: Body) -> bool:
+def headers_suffice(status: int, headers: Headers, body: bytearray) -> bool:
     """The `stop_when` that asks for a URL without downloading its body."""
     return True
 

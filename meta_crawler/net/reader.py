@@ -4,7 +4,7 @@ from meta_crawler.errors import ConnectionFailedError, PageError
 from meta_crawler.net import responses
 from meta_crawler.net.decoding import Decoder
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.messages import Body, HttpRequest, HttpResponse
+from meta_crawler.net.messages import HttpRequest, HttpResponse
 
 _TAIL_BYTES = 256
 
@@ -16,7 +16,7 @@ class AnswerReader:
         self._request = request
         self.status, self.headers = status, headers
         self.received = 0
-        self._body: Body = b""
+        self._body = bytearray()
         encodings = headers.tokens("content-encoding")
         self._decoder = Decoder(encodings) if encodings else None
         self.has_enough = self._may_stop()
@@ -27,9 +27,9 @@ class AnswerReader:
         if self.has_enough:
             return
         limit = self._request.max_bytes
-        self._add(self._decoder.decode(data, limit + 1) if self._decoder else data)
-        if max(len(self._body), self.received) > limit:
-            self._body = self._body[:limit]
+        self._body += self._decoder.decode(data, limit + 1) if self._decoder else data
+        if self.received > limit or len(self._body) > limit:
+            del self._body[limit:]
             raise responses.too_large(limit, self.status)
         self.has_enough = bool(self._body) and self._may_stop()
 
@@ -45,15 +45,6 @@ class AnswerReader:
                 raise fault
             response.fault = fault
         return response
-
-    def _add(self, piece: Body) -> None:
-        """A body that comes in one piece is never copied."""
-        if not self._body:
-            self._body = piece
-        else:
-            if isinstance(self._body, bytes):
-                self._body = bytearray(self._body)
-            self._body += piece
 
     def _shows_its_end(self) -> bool:
         """Whether the body is whole by its own account, whatever length was stated."""

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from meta_crawler import errors
 from meta_crawler.net.dates import retry_after
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.messages import Body
 from meta_crawler.net.urls import page_key, resolve, without_fragment
 from meta_crawler.patterns import pattern
 from meta_crawler.version import VERSION
@@ -47,7 +46,7 @@ def may_be_page(status: int, headers: Headers) -> bool:
     return 200 <= status < 300 and (kind in _HTML_TYPES or kind in _NO_TYPE or kind in XML_TYPES)
 
 
-def is_html(headers: Headers, body: Body) -> bool:
+def is_html(headers: Headers, body: bytes | bytearray) -> bool:
     kind = headers.media_type
     if kind in _HTML_TYPES:
         return True
@@ -60,7 +59,7 @@ def is_whole_page(body: bytes) -> bool:
     return bool(_WHOLE_PAGE.search(body, 0, SNIFFED_BYTES))
 
 
-def is_no_page(status: int, headers: Headers, body: Body) -> bool:
+def is_no_page(status: int, headers: Headers, body: bytearray) -> bool:
     """The `stop_when` of a request for a page."""
     if not body:
         return not may_be_page(status, headers)

@@ -8,7 +8,7 @@ from meta_crawler.extract.merge import merge
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net import images
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.messages import Body, HttpResponse
+from meta_crawler.net.messages import HttpResponse
 from meta_crawler.net.responses import SNIFFED_BYTES
 from meta_crawler.net.urls import host_of
 from meta_crawler.records.types import CheckedImage, Record, new_record
@@ -25,7 +25,7 @@ _LONGEST_HEADER = 4096
 _LONGEST_NAME = 255
 
 
-def has_enough(headers: Headers, body: Body) -> bool:
+def has_enough(headers: Headers, body: bytearray) -> bool:
     """Only an image has anything to tell beyond its headers."""
     kind = headers.media_type
     if kind.startswith("image/"):

@@ -13,7 +13,7 @@ from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import ALWAYS_READABLE_BYTES
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.messages import Body, HttpResponse
+from meta_crawler.net.messages import HttpResponse
 from meta_crawler.net.session import Session
 from meta_crawler.options.table import Options
 from meta_crawler.records.types import Note, Record, new_record
@@ -44,7 +44,7 @@ def failed_record(url: str | None, error: PageError) -> Record:
     return record
 
 
-def _has_enough(status: int, headers: Headers, body: Body) -> bool:
+def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:
     # This runs for each chunk that arrives, so the usual case comes first.
     if status == 200 and headers.media_type == "text/html":
         return False

@@ -24,7 +24,6 @@ from meta_crawler.errors import (
     RobotsError,
 )
 from meta_crawler.items import MetaItem
-from meta_crawler.net.messages import Body
 from meta_crawler.net.robots import is_server_failure
 from meta_crawler.net.urls import host_of, origin_of, resolve, site_key
 
@@ -33,7 +32,7 @@ _TIMEOUT_FACTOR = 4
 _GONE = (404, 410)
 
 
-def _is_refused(status: int, headers: Mapping[str, str], body: Body) -> bool:
+def _is_refused(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
     return not 200 <= status < 300
 
 

@@ -25,7 +25,7 @@ class CacheGuardMiddleware(Component):
         elif 200 <= response.status < 300:
             # The start of a file would be given to a later request for all of it.
             stops = meta.get("stop_when", responses.is_no_page)
-            bodies = (b"", response.body)
+            bodies = (bytearray(), bytearray(response.body))
             if stops and any(stops(response.status, headers, body) for body in bodies):
                 meta["dont_cache"] = True
         return response

@@ -17,7 +17,6 @@ from meta_crawler.errors import (
     RedirectError,
     RobotsError,
 )
-from meta_crawler.net.messages import Body
 from meta_crawler.net.robots import MAX_ROBOTS_BYTES, RobotsFile, Rules, is_server_failure
 from meta_crawler.net.urls import origin_of
 from meta_crawler.records.completeness import FORBIDDEN
@@ -30,7 +29,7 @@ class SiteRobots(NamedTuple):
     sitemaps: list[str]
 
 
-def _has_enough(status: int, headers: Mapping[str, str], body: Body) -> bool:
+def _has_enough(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
     return not 200 <= status < 300 or len(body) > MAX_ROBOTS_BYTES
 
 

@@ -14,7 +14,6 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.engines import RESOURCE_SLOT
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.net import addresses
-from meta_crawler.net.messages import Body
 from meta_crawler.net.urls import host_of, may_share_login, origin_of, resolve, without_fragment
 
 _UNWANTED_TYPES = ("image/", "audio/", "video/", "font/")
@@ -97,5 +96,5 @@ async def complete_request(request: Request, crawler: Crawler) -> Response | Non
     return None
 
 
-def _is_unwanted(status: int, headers: Mapping[str, str], body: Body) -> bool:
+def _is_unwanted(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
     return headers.get("content-type", "").lower().startswith(_UNWANTED_TYPES)
