@@ -32,6 +32,15 @@ _FOR_WHOLE_RECORDS: _Unused = {
     ]
 }
 _FOR_FEEDS: _Unused = {"EXTENSIONS": ["meta_crawler.crawling.feeds.preflight.Preflight"]}
+# Scrapy's own figures, which it logs at the level INFO.
+_FOR_STATS: _Unused = {
+    "EXTENSIONS": [
+        "scrapy.extensions.corestats.CoreStats",
+        "scrapy.extensions.logcount.LogCount",
+        "scrapy.extensions.logstats.LogStats",
+    ],
+    "DOWNLOADER_MIDDLEWARES": ["scrapy.downloadermiddlewares.stats.DownloaderStats"],
+}
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
 _NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state")
 
@@ -80,7 +89,7 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
         raise OptionError("--url is for a folder or a saved page: a URL to crawl needs no flag")
     options = given_options(arguments) | {"url": host.url if host else arguments.files or None}
 
-    from meta_crawler.crawling import runner, stock
+    from meta_crawler.crawling import runner
 
     overrides = _settings(arguments, host) | ({"META_SUMMARY": False} if arguments.quiet else {})
     settings = runner.settings_with_outputs(overrides, arguments.output, arguments.overwrite_output)
@@ -88,7 +97,9 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
     if "stdout:" in feeds:
         raise OptionError("the findings go to standard output: give the records a file")
     if not (feeds or arguments.write_file or settings["META_WRITE_FILE"] or settings["FEED_URI"]):
-        stock.leave_out(settings, _FOR_FEEDS | ({} if whole_records else _FOR_WHOLE_RECORDS))
+        _leave_out(settings, _FOR_FEEDS if whole_records else _FOR_FEEDS | _FOR_WHOLE_RECORDS)
+    if not given_settings(arguments) and settings["LOG_LEVEL"] == "WARNING":
+        _leave_out(settings, _FOR_STATS)
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         kept = (Path(name).expanduser() for name in feeds if _is_local_site_file(name))
         if not (site_file := next(kept, None)):
@@ -119,6 +130,11 @@ def followed(urls: Sequence[str], arguments: argparse.Namespace) -> Iterator[Pat
             if not is_spool(spool):
                 raise
         yield spool
+
+
+def _leave_out(settings: "Settings", unused: _Unused) -> None:
+    for name, paths in unused.items():
+        settings.set(name, settings.getdict(name) | dict.fromkeys(paths), priority="cmdline")
 
 
 def _outputs(arguments: argparse.Namespace) -> list[str]:

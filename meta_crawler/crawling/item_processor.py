@@ -1,6 +1,6 @@
 """Scrapy's runner of item pipelines, but none may spoil the records or fail to close unnoticed."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from inspect import iscoroutinefunction
 from typing import Any, cast
@@ -34,11 +34,8 @@ class ItemProcessor(ItemPipelineManager):
     @cached_property
     def _plain_steps(self) -> list[Callable[[Any], Any]] | None:
         """If all pipelines are this project's and none ever waits, they need only be called."""
-        pipelines: Sequence[Any] = self.middlewares
-        if not all(isinstance(it, Component) for it in pipelines):
-            return None
-        steps = [it.process_item for it in pipelines]
-        return None if any(map(iscoroutinefunction, steps)) else steps
+        steps: list[Any] = [getattr(it, "process_item", None) for it in self.middlewares]
+        return steps if all(map(_is_plain, steps)) else None
 
     async def close_spider_async(self) -> None:
         try:
@@ -48,3 +45,9 @@ class ItemProcessor(ItemPipelineManager):
             failure = OutputError(f"a pipeline could not close, with {error!r}: see the log")
             self._crawl.outcome.note_error(failure)
             raise
+
+
+def _is_plain(step: Any) -> bool:
+    """A user's own may be in this package, or a subclass of one of ours."""
+    is_ours = isinstance(getattr(step, "__self__", None), Component)
+    return is_ours and step.__module__.startswith("meta_crawler.") and not iscoroutinefunction(step)

@@ -13,7 +13,6 @@ from scrapy.settings import Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from meta_crawler.crawling.outcome import Report
-from meta_crawler.crawling.unread_stats import drop_unread_stats
 from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.net.urls import without_credentials
 from meta_crawler.spiders.meta import MetaSpider
@@ -59,8 +58,6 @@ def run(
     spider: type[MetaSpider] = MetaSpider,
 ) -> Report:
     _keep_secrets_from_logs(process.settings)
-    if spider is MetaSpider:
-        drop_unread_stats(process.settings)
     crawler = process.create_crawler(spider)
     task = process.crawl(crawler, **arguments)
     # What is loaded by now lives to the end, and need not be searched for cycles again and again.

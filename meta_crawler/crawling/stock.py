@@ -53,7 +53,7 @@ REPLACED: dict[str, Mapping[str, object]] = {
         **dict.fromkeys(("jsonlines", "jsonl", "jl"), f"{_OURS}.feeds.exporters.JsonLinesExporter"),
     },
 }
-CONSOLES = {
+_OPTIONAL_EXTENSIONS = {
     "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
     "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
 }
@@ -96,16 +96,10 @@ _AS_IT_IS: dict[str, Any] = {
 
 def switch_off(settings: BaseSettings) -> None:
     """Scrapy imports even a component that is set to None, and these take a quarter of a second."""
-    unused = [path for name, path in CONSOLES.items() if not settings.getbool(name)]
+    unused = [path for name, path in _OPTIONAL_EXTENSIONS.items() if not settings.getbool(name)]
     for name, paths in SWITCHED_OFF.items():
         for path in (*paths, *unused):
             settings[f"{name}_BASE"].pop(path, None)
-
-
-def leave_out(settings: BaseSettings, unused: Mapping[str, list[str]]) -> None:
-    """`unused` are components, by the setting that lists them."""
-    for name, paths in unused.items():
-        settings.set(name, settings.getdict(name) | dict.fromkeys(paths), priority="cmdline")
 
 
 def refuse_settings_without_effect(settings: BaseSettings) -> None:

@@ -57,7 +57,7 @@ def test_components_that_copy_drop_add_and_download(site, out, tmp_path):
     assert ended.err.startswith("Read 5 pages, 0 failed")
 
 
-def test_scrapy_s_stats_are_kept_for_whoever_can_read_them(site, scrapy_crawl):
+def test_scrapy_s_stats_are_kept(site, scrapy_crawl):
     flags = settings(ITEM_PIPELINES={f"{MINE}.ReadingStats": 500})
     assert scrapy_crawl(site.url, *flags, depth=0).records[0]["counts"] == [2, 2]
     assert "'item_scraped_count': 1" in scrapy_crawl(site.url, "-L", "INFO", depth=0).err
