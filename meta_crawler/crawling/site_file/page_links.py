@@ -48,7 +48,7 @@ class _Places:
                 up += 1
             return folders[up]
         # Without its slashes, even "https:" may mean this page.
-        is_of_page = first <= " " or first == "?" or ":" in href[4:6]
+        is_of_page = first <= " " or first == "?" or (first in "hH" and ":" in href)
         return self._page if is_of_page else self._folders[0]
 
 
@@ -74,11 +74,12 @@ class LinkReader:
         select = document.tree.select
         names = [element.attr("id") for element in select("[id]")]
         names += [a.attr("name") for a in select("a[name]")]
-        outline = self._form_ids(document, visit), list(dict.fromkeys(names))
-        number = row_id(outline)
+        form_ids, names = self._form_ids(document, visit), list(dict.fromkeys(names))
+        # By their sum, the same links in another order are the same outline.
+        number = row_id((hex(sum(form_ids)), names))
         if number not in self._met:
             self._met.add(number)
-            self._log.spool.add_shared("outlines", [(number, *outline)])
+            self._log.spool.add_shared("outlines", [(number, form_ids, names)])
         return number
 
     def _form_ids(self, document: Document, visit: Visit) -> list[int]:

@@ -33,7 +33,7 @@ def test_a_known_page_is_asked_for_in_each_spelling_that_is_linked_or_listed(ser
 
 def test_one_href_leads_from_each_page_where_a_browser_would_go(serve, tmp_path):
     hrefs = ["x", "./x", "../x", "../../x", f"{'../' * 8}x", "./../x", "/x", "?x", "", "http:?x"]
-    hrefs += ["#part", "x#part", " x", ".", ".."]
+    hrefs += ["#part", "x#part", " x", ".", "..", "ht\ntp:?x"]
     paths = ["/a", "/b", "/a/", "/a/b", "/a/c/", "/b/c/", "/a//c", "/a/b?to=/c/d"]
     paths += [f"/{top}{'/down' * 8}/" for top in "ab"]
     bases = {f"/based-{n}": base for n, base in enumerate(["/a/c/", "/a/b#/c/d", "/b/c/d"])}

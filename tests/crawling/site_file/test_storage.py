@@ -9,6 +9,7 @@ from meta_crawler.errors import OptionError, OutputError
 from meta_crawler.records.site_file.history import open_history
 from tests.crawling.frontier.conftest import gate, redis, worker  # noqa: F401
 from tests.support.commands import SCRAPY_CRAWL, run, spider_arguments, start, wait_until
+from tests.support.ports import free_port
 from tests.support.site import Reply, page
 from tests.support.site_files import by_url, query
 
@@ -22,6 +23,7 @@ def test_nights_are_added_and_a_killed_one_is_resumed(serve, tmp_path):
     first_night = file.read_bytes()
 
     site.log.clear()
+    site.pages["/"] = page("/x.pdf", "/a")
     site.pages["/a"] = lambda asked: released.wait() and page("/", "/new")
     killed = start(command)
     wait_until(lambda: "/a" in site.asked)
@@ -71,6 +73,13 @@ def test_a_file_that_is_not_ours_is_not_added_to(serve, tmp_path):
         crawl(site.url, settings={"FEEDS": {str(file): {}}})
     assert file.read_text() == "my notes"
     assert [path.name for path in tmp_path.iterdir()] == ["site.duckdb"]
+
+
+def test_a_remote_file_is_not_added_to(serve):
+    site = serve({"/": page()})
+    with pytest.raises(OptionError, match="cannot be added to a remote site file"):
+        crawl(site.url, settings={"FEEDS": {f"ftp://127.0.0.1:{free_port()}/site.duckdb": {}}})
+    assert not site.log
 
 
 def test_check_external_needs_a_site_file(serve):
