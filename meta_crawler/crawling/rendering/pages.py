@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from scrapy import Request
+from scrapy.crawler import Crawler
+from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, Skipped
@@ -40,6 +42,12 @@ class Rendering:
 class RenderMiddleware(Component):
     """Pages are fetched plainly first, so statuses and HTTP redirects are as without a browser."""
 
+    def __init__(self, crawler: Crawler) -> None:
+        super().__init__(crawler)
+        if not (engine := self.crawl.options.render):
+            raise NotConfigured
+        self._engine = engine
+
     async def process_response(self, request: Request, response: Response) -> Request | Response:
         plain: Document | None = request.meta.get("document")
         if not plain or responses.refresh_target(response.url, plain.refresh()):
@@ -54,7 +62,7 @@ class RenderMiddleware(Component):
 
     async def _render(self, request: Request, status: int) -> Request | None:
         """Replace the page's document; or give the request for the page that it left for."""
-        meta, engine = request.meta, str(self.crawl.options.render)
+        meta, engine = request.meta, self._engine
         visit: Visit = meta["visit"]
         plain: Document = meta["document"]
         side_request = visit.side_request("render", visit.url)._replace(redirects=visit.redirects)
