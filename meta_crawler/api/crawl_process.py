@@ -10,6 +10,7 @@ import threading
 from scrapy.crawler import AsyncCrawlerProcess
 
 from meta_crawler.crawling import runner
+from meta_crawler.errors import OptionError
 
 _TO_THE_PARENT = {
     "format": "jsonlines",
@@ -24,7 +25,11 @@ def main() -> None:
     arguments, overrides, records_path, error_path = pickle.load(sys.stdin.buffer)
     parent = os.getppid()
     threading.Thread(target=_stop_with_parent, daemon=True).start()
-    settings = runner.project_settings(overrides)
+    try:
+        settings = runner.project_settings(overrides)
+    except OptionError as error:
+        error_path.write_bytes(pickle.dumps(error))
+        return
     feeds = {**settings.getdict("FEEDS"), records_path.as_uri(): _TO_THE_PARENT}
     settings.set("FEEDS", feeds, priority="cmdline")
     report = runner.run(AsyncCrawlerProcess(settings), arguments)

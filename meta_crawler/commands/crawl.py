@@ -9,6 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from meta_crawler.crawling import runner
+from meta_crawler.errors import OptionError
 from meta_crawler.spiders.meta import MetaSpider
 from meta_crawler.terminal.messages import print_error
 
@@ -17,8 +18,13 @@ class Command(crawl.Command):
     def process_options(self, args: list[str], opts: argparse.Namespace) -> None:
         try:
             super().process_options(args, opts)
-        except UsageError as error:
+            assert self.settings
+            runner.check_logging(self.settings)
+        except (UsageError, OptionError) as error:
             print_error(error)
+            sys.exit(2)
+        except TypeError:
+            print_error("a setting that lists components or feeds must be a JSON object")
             sys.exit(2)
 
     def run(self, args: list[str], opts: argparse.Namespace) -> None:

@@ -2,14 +2,16 @@
 
 import gc
 import logging
+import os
 import re
 import sys
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
+from scrapy.settings import BaseSettings, Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from meta_crawler.crawling.outcome import Report
@@ -22,11 +24,31 @@ _SECRET_SETTING = re.compile(r"PASS|SECRET|TOKEN|_KEY$")
 
 
 def project_settings(overrides: Mapping[str, Any]) -> Settings:
-    """This project's settings, whatever other Scrapy project the current folder may hold."""
+    """This project's settings, whatever other Scrapy project the current folder may hold.
+
+    Raises OptionError.
+    """
     settings = Settings()
     settings.setmodule("meta_crawler.settings", priority="project")
-    settings.update(overrides, priority="cmdline")
+    for name, value in overrides.items():
+        try:
+            settings.set(name, value, priority="cmdline")
+        except (ValueError, TypeError):
+            raise OptionError(f"the setting {name} must be a JSON object") from None
+    check_logging(settings)
     return settings
+
+
+def check_logging(settings: BaseSettings) -> None:
+    """Raises OptionError. Scrapy sets up its log before any crawl could report a fault."""
+    if isinstance(level := settings["LOG_LEVEL"], str):
+        if level.upper() not in logging.getLevelNamesMapping():
+            raise OptionError(f"LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {level!r}")
+        settings.set("LOG_LEVEL", level.upper(), settings.getpriority("LOG_LEVEL") or 0)
+    if name := settings["LOG_FILE"]:
+        path = Path(name)
+        if path.is_dir() or not os.access(path if path.exists() else path.parent, os.W_OK):
+            raise OptionError(f"cannot write the log {name}: name a file in a writable folder")
 
 
 def settings_with_outputs(

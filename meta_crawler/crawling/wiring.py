@@ -21,6 +21,7 @@ _COMPONENT_LISTS = (*stock.ORDERED_LISTS, "FEED_EXPORTERS")
 _NUMBER_SETTINGS = {
     "DOWNLOAD_TIMEOUT": r"(?=.*[1-9])\d*\.?\d+",
     "DOWNLOAD_MAXSIZE": r"\d+",
+    "CONCURRENT_REQUESTS": r"\d+",
     "CONCURRENT_REQUESTS_PER_DOMAIN": r"[1-9]\d*",
 }
 

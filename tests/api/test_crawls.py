@@ -135,6 +135,11 @@ def test_a_bad_option_is_raised_at_once(options):
         MetaCrawler("http://127.0.0.1/", **options)
 
 
+def test_an_unusable_setting_is_an_option_error():
+    with pytest.raises(errors.OptionError, match="LOG_LEVEL"):
+        crawl("http://127.0.0.1/", settings={"LOG_LEVEL": "loud"})
+
+
 def test_every_option_is_a_typed_keyword():
     assert {"url", *CrawlKeywords.__annotations__} == OPTIONS.keys()
 

@@ -6,6 +6,7 @@ from scrapy import Request, Spider
 from scrapy.linkextractors import LinkExtractor
 from scrapy.spiders import Rule
 
+from meta_crawler.pipelines import MergePipeline
 from meta_crawler.spiders.meta import MetaSpider
 
 
@@ -26,6 +27,11 @@ class EarlyCopying(Copying):
 class Uncommitted:
     def close_spider(self):
         raise OSError("the commit failed")
+
+
+class OldStyleMerging(MergePipeline):
+    def process_item(self, item, spider):
+        return super().process_item(item) | {"spider": spider.name}
 
 
 class ReadingStats:

@@ -60,7 +60,12 @@ def test_components_that_copy_drop_add_and_download(site, out, tmp_path):
 def test_scrapy_s_stats_are_kept(site, scrapy_crawl):
     flags = settings(ITEM_PIPELINES={f"{MINE}.ReadingStats": 500})
     assert scrapy_crawl(site.url, *flags, depth=0).records[0]["counts"] == [2, 2]
-    assert "'item_scraped_count': 1" in scrapy_crawl(site.url, "-L", "INFO", depth=0).err
+    assert "'item_scraped_count': 1" in scrapy_crawl(site.url, "-L", "info", depth=0).err
+
+
+def test_a_subclass_of_one_of_our_pipelines_is_run_as_scrapy_runs_it(site, scrapy_crawl):
+    flags = settings(ITEM_PIPELINES={f"{MINE}.OldStyleMerging": 500})
+    assert scrapy_crawl(site.url, *flags, depth=0).records[0]["spider"] == "meta"
 
 
 def test_a_pipeline_that_cannot_close_fails_the_crawl(site, scrapy_crawl, tmp_path):
@@ -153,6 +158,25 @@ def test_a_stock_setting_that_would_do_nothing_is_refused(site, scrapy_crawl, se
     assert setting.partition("=")[0] in ended.error
     assert advice in ended.error
     assert (ended.status, site.log) == (2, [])
+
+
+@pytest.mark.parametrize(
+    ("door", "setting", "advice"),
+    [
+        ("scrapy", "LOG_LEVEL=loud", "LOG_LEVEL must be"),
+        ("scrapy", "EXTENSIONS=[1]", "must be a JSON object"),
+        ("audit", "LOG_FILE=no/such/folder.log", "cannot write the log"),
+        ("audit", "FEEDS=x", "FEEDS must be a JSON object"),
+        ("crawl", "CONCURRENT_REQUESTS=many", "must be a positive number"),
+    ],
+)
+def test_an_unusable_setting_is_named_in_one_line(site, door, setting, advice):
+    command = [*META_CRAWLER, door, site.url]
+    if door == "scrapy":
+        command = [*SCRAPY_CRAWL, "-a", f"url={site.url}"]
+    ended = run(*command, "-s", setting)
+    assert (ended.status, ended.err.count("\n"), site.log) == (2, 1, [])
+    assert advice in ended.err
 
 
 def test_a_remote_feed_that_cannot_be_stored_fails_and_keeps_its_records(site, tmp_path):
