@@ -2,7 +2,8 @@
 
 import json
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 import orjson
@@ -10,12 +11,17 @@ import orjson
 from meta_crawler.audit.findings import Audit, Findings
 from meta_crawler.audit.rules import Rule
 from meta_crawler.audit.tables import Schema
+from meta_crawler.patterns import pattern
 
 if TYPE_CHECKING:
     from meta_crawler.audit.diff.comparison import Comparison
     from meta_crawler.audit.diff.field_changes import Change
 
 Item = dict[str, Any]
+
+_ITEMS_AT_ONCE = 50
+_BETWEEN_ITEMS = ",\n    "
+_TO_ESCAPE = pattern(r"[^\x00-\x7e]+")
 
 
 def print_audit(audit: Audit) -> None:
@@ -88,11 +94,12 @@ def _rule(rule: Rule) -> Item:
     return {"rule": rule.id, "severity": rule.severity, "message": rule.title, "fix": rule.fix}
 
 
-def _as_ascii(value: object) -> str:
+def _as_ascii(values: Sequence[object]) -> str:
     """So that nothing in the output can steer a terminal. orjson is quicker, but cannot escape."""
-    text = orjson.dumps(value).decode()
-    is_plain = text.isascii() and "\x7f" not in text
-    return text if is_plain else json.dumps(value, separators=(",", ":"))
+    text = _BETWEEN_ITEMS.encode().join(map(orjson.dumps, values)).decode()
+    if text.isascii() and "\x7f" not in text:
+        return text
+    return _TO_ESCAPE.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
 
 def _print(document: Item) -> None:
@@ -101,10 +108,10 @@ def _print(document: Item) -> None:
         write(f'{"," if place else "{"}\n  "{name}": ')
         if isinstance(value, Iterator):
             opening = "["
-            for item in value:
-                write(f"{opening}\n    {_as_ascii(item)}")
+            while items := list(islice(value, _ITEMS_AT_ONCE)):
+                write(f"{opening}\n    {_as_ascii(items)}")
                 opening = ","
             write("[]" if opening == "[" else "\n  ]")
         else:
-            write(_as_ascii(value))
+            write(_as_ascii([value]))
     write("\n}\n")
