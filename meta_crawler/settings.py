@@ -35,8 +35,9 @@ _CRAWLING = "meta_crawler.crawling"
 # components of Scrapy that these replace.
 DOWNLOADER_MIDDLEWARES = {
     f"{_CRAWLING}.middlewares.custom.CustomRequestMiddleware": 0,
-    # These come before your own, so a page is parsed as yours have left it. `render` adds one at 6.
+    # These four come before your own, so a page is parsed as yours have left it.
     f"{_CRAWLING}.middlewares.redirects.RefreshMiddleware": 4,
+    f"{_CRAWLING}.rendering.pages.RenderMiddleware": 6,
     f"{_CRAWLING}.middlewares.parse.ParseMiddleware": 8,
     f"{_CRAWLING}.middlewares.batches.BatchMiddleware": 9,
     f"{_CRAWLING}.middlewares.robots.RobotsMiddleware": 100,

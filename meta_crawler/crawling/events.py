@@ -1,4 +1,4 @@
-"""What this project's components tell one another. Scrapy's signals cost ten times a plain call."""
+"""What this project's components tell one another. Scrapy's signals are slow for every page."""
 
 from collections.abc import Callable
 from typing import Generic, ParamSpec

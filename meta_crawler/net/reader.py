@@ -28,7 +28,7 @@ class AnswerReader:
             return
         limit = self._request.max_bytes
         self._body += self._decoder.decode(data, limit + 1) if self._decoder else data
-        if self.received > limit or len(self._body) > limit:
+        if max(len(self._body), self.received) > limit:
             del self._body[limit:]
             raise responses.too_large(limit, self.status)
         self.has_enough = bool(self._body) and self._may_stop()

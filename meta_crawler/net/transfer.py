@@ -116,7 +116,7 @@ class Transfer:
         return None
 
     def _on_body(self, data: bytes) -> int | None:
-        had_enough = self._reader and self._reader.has_enough
+        had_enough = bool(self._reader and self._reader.has_enough)
         try:
             reader = self._reader or self._begin_body()
             if data:

@@ -37,9 +37,7 @@ def resolve(reference: str, base: str | None = None) -> str | None:
     if plain := resolve_plain(reference, base):
         return plain
     if base and (relative := _PLAIN_RELATIVE.fullmatch(reference)):
-        origin = origin_of(base)
-        path = without_fragment(base[len(origin) :]).partition("?")[0]
-        return f"{origin}{path.rsplit('/', relative[1].count('/') + 1)[0]}/{relative[2]}"
+        return folder_of(base, up=relative[1].count("/")) + relative[2]
     if reference.startswith(_OTHER_SCHEMES):
         return None
     try:
@@ -97,6 +95,13 @@ def authority_of(url: str) -> str:
 
 def origin_of(url: str) -> str:
     return url[: url.index("/", len("https://"))]
+
+
+def folder_of(url: str, *, up: int = 0) -> str:
+    """Where "./" leads from `url`, or "../" so many times."""
+    origin = origin_of(url)
+    path = without_fragment(url[len(origin) :]).partition("?")[0]
+    return f"{origin}{path.rsplit('/', up + 1)[0]}/"
 
 
 def host_of(url: str) -> str:

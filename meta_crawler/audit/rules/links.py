@@ -5,6 +5,7 @@ from meta_crawler.audit.rules.shared_sql import BROKEN_URLS, LAST_ERROR, REDIREC
 from meta_crawler.audit.rules.thresholds import Thresholds
 
 _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' || last.url, ''))"
+_UNCHECKED = "error LIKE 'could not be checked%'"
 
 
 def _links(condition: str, detail: str = "NULL") -> str:
@@ -152,7 +153,7 @@ def image_alt_missing(thresholds: Thresholds) -> str:
     needs="site file",
     of_link=True,
     comes_and_goes=True,
-    only_with="urls WHERE error LIKE 'could not be checked%'",
+    only_with=f"urls WHERE {_UNCHECKED}",
 )
 def link_unchecked(thresholds: Thresholds) -> str:
-    return _links("NOT last.internal AND last.error LIKE 'could not be checked%'", "last.error")
+    return _links(f"NOT last.internal AND last.{_UNCHECKED}", "last.error")

@@ -16,7 +16,13 @@ from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
-from meta_crawler.net.urls import origin_of, page_key, stands_for_an_email, without_fragment
+from meta_crawler.net.urls import (
+    folder_of,
+    origin_of,
+    page_key,
+    stands_for_an_email,
+    without_fragment,
+)
 
 MAX_URL_LENGTH = 4096
 
@@ -100,9 +106,8 @@ class PageLinkExtractor(LinkExtractor):
             self._settled.clear()
             self._remembered = 0
         base = document.base_url or visit.url
-        folder = base.partition("?")[0].rpartition("/")[0]
         on_site = self._settled.setdefault((visit.start_url, origin_of(base)), set())
-        in_folder = self._settled.setdefault((visit.start_url, folder, ""), set())
+        in_folder = self._settled.setdefault((visit.start_url, folder_of(base)), set())
         self._remembered += 2
         unsettled = filterfalse(on_site.__contains__, document.hrefs())
         for href in dict.fromkeys([href.partition("#")[0] for href in unsettled]):

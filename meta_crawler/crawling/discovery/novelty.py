@@ -2,8 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from itertools import chain, compress, islice
-from operator import not_
+from itertools import chain, islice
 from typing import NamedTuple, Self
 from urllib.parse import unquote
 
@@ -89,14 +88,13 @@ class Novelty:
             self._known = set(self._repeated)
         known = self._known
         lines = page.text.split("\n")
-        hashes = list(map(hash, lines))
-        unseen = list(compress(lines, map(not_, map(known.__contains__, hashes))))
+        unseen = [line for line in lines if hash(line) not in known]
         sentences = self._new_sentences(unseen, _echoed_words(url, referrer))
         learnt = [*map(hash, [*page.media, *islice(sentences, _SENTENCES_LEARNT_A_PAGE)])]
         if (number := own_number(url, page)) and _is_a_name(number, url, referrer or ""):
             learnt.append(hash((page.headline,)))
         if known.issuperset(learnt) and not _has_figures(unseen):
-            self._keep([*known.intersection(hashes), *learnt])
+            self._keep([*known.intersection(map(hash, lines)), *learnt])
             return False
         known.update(learnt, map(hash, unseen))
         return True

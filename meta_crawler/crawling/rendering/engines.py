@@ -16,10 +16,7 @@ def components_for(engine: str) -> dict[str, Mapping[str, object]]:
     if engine == "playwright" and not find_spec("scrapy_playwright"):
         raise ServiceError("render=playwright needs: pip install 'meta_crawler[playwright]'")
     return {
-        "DOWNLOADER_MIDDLEWARES": {
-            f"{__package__}.pages.RenderMiddleware": 6,
-            # After those that check a request and add its login and proxy, and before pace.
-            f"{__package__}.{_RENDERERS[engine]}": 980,
-        },
+        # After the middlewares that check a request and add its login and proxy, and before pace.
+        "DOWNLOADER_MIDDLEWARES": {f"{__package__}.{_RENDERERS[engine]}": 980},
         "DOWNLOAD_SLOTS": {RESOURCE_SLOT: {"delay": 0, "concurrency": 256}},
     }

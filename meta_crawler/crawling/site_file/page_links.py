@@ -10,7 +10,7 @@ from meta_crawler.crawling.site_file.written_links import role_of, written_links
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net.start_urls import has_web_scheme
-from meta_crawler.net.urls import origin_of, resolve, stands_for_an_email, without_fragment
+from meta_crawler.net.urls import folder_of, origin_of, resolve, stands_for_an_email
 from meta_crawler.records.site_file.ids import Row, row_id, row_ids
 
 _NEEDS_ESCAPES = re.compile(r"[^!#-;=?-_a-~]")
@@ -29,8 +29,7 @@ class _Places:
     def __init__(self, document: Document, visit: Visit) -> None:
         base = document.base_url or visit.url
         context = visit.home, origin_of(visit.url), document.encoding
-        folder = without_fragment(base).partition("?")[0].rpartition("/")[0]
-        *self._folders, self._root = _upwards(context, folder)
+        *self._folders, self._root = _upwards(context, folder_of(base))
         self._page = row_id((*context, base, visit.url))
         # A base element sends even a bare fragment to another page.
         self._of_fragment = _ITSELF if base == visit.url else self._page
@@ -55,10 +54,8 @@ class _Places:
 @lru_cache(maxsize=16)
 def _upwards(context: Row, folder: str) -> list[int]:
     """The places of a folder, of the first few above it, and of the root."""
-    root = origin_of(f"{folder}/")
-    path = folder.removeprefix(root)
-    above = (path.rsplit("/", up)[0] for up in range(_MOST_LEVELS))
-    return [row_id((*context, root + each)) for each in (*above, "")]
+    above = (folder_of(folder, up=up) for up in range(_MOST_LEVELS))
+    return [row_id((*context, each)) for each in (*above, origin_of(folder))]
 
 
 class LinkReader:

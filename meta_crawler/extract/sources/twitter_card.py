@@ -24,6 +24,7 @@ _FIELDS: Rules = {
     "creator_id": one(Cleaner.text, "twitter:creator:id"),
     "image_alt": one(Cleaner.text, "twitter:image:alt"),
 }
+_CARD = one(Cleaner.text, "twitter:card")
 _PLAYER: Rules = {
     "url": one(Cleaner.url, "twitter:player"),
     "width": one(Cleaner.number, "twitter:player:width"),
@@ -54,9 +55,8 @@ _WRITTEN_BY = pattern(
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     meta = document.meta
     found = read_fields(_FIELDS, meta, cleaner)
-    if cards := meta.get("twitter:card"):
-        # Of this tag alone, X takes the last.
-        found["card"] = next(filter(None, (cleaner.text(it, "card") for it in cards[::-1])), None)
+    # Of this tag alone, X takes the last.
+    found["card"] = _CARD.read(lambda tag: meta.get(tag, [])[::-1], cleaner, "card")
     creator = found.get("creator")
     if creator and (_HANDLE.fullmatch(creator) or names_in(creator)):
         found["author"] = creator
