@@ -7,9 +7,12 @@ from scrapy.extensions.feedexport import FeedExporter, FeedSlot
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.feeds.exporters import Utf8Exporter
 from meta_crawler.crawling.feeds.filters import RecordFilter, asks_for_other_items
+from meta_crawler.crawling.feeds.remote import RemoteStorage
 from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.errors import OptionError, OutputError
 from meta_crawler.terminal.messages import counted
+
+_ONE_DOCUMENT = {"duckdb": "site file", "json": "JSON file", "csv": "CSV file"}
 
 
 class Preflight(Component):
@@ -34,6 +37,7 @@ class Preflight(Component):
                 raise OutputError("an output's name has an unknown %(placeholder)s")
             for slot in slots:
                 _check_encoding(slot)
+                _check_adding(slot)
                 written = None
                 if isinstance(slot.storage, FileStorage):
                     self._storages.append(slot.storage)
@@ -67,4 +71,18 @@ def _check_encoding(slot: FeedSlot) -> None:
         raise OptionError(
             f"a {slot.format} feed is UTF-8, not {encoding} (FEED_EXPORT_ENCODING): "
             "for another encoding, name one of Scrapy's exporters in FEED_EXPORTERS"
+        )
+
+
+def _check_adding(slot: FeedSlot) -> None:
+    """A remote storage would put a second document after the first, and so spoil the file."""
+    is_added = isinstance(slot.storage, RemoteStorage) and slot.feed_options["mode"] == "append"
+    has_new_name = any(mark in slot.uri_template for mark in ("%(time)s", "%(batch_time)s"))
+    if not is_added or has_new_name or slot.format not in _ONE_DOCUMENT:
+        return
+    # A user's own storage may know how to join text.
+    if slot.format == "duckdb" or slot.uri.startswith(("ftp:", "ftps:")):
+        raise OptionError(
+            f"a crawl cannot be added to a remote {_ONE_DOCUMENT[slot.format]}: replace it with -O "
+            "(the feed option mode=overwrite), or add to JSON Lines or to a local file"
         )

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping
 from pathlib import PurePath
-from typing import Any
 
 from scrapy.settings import BaseSettings
 
@@ -34,28 +33,16 @@ def components_for(settings: BaseSettings, options: Options) -> Mapping[str, Map
     older = (
         {settings["FEED_URI"]: {"format": settings["FEED_FORMAT"]}} if settings["FEED_URI"] else {}
     )
-    feeds = {
-        str(uri): feed
+    feeds = [
+        feed
         for uri, feed in (older | settings.getdict("FEEDS")).items()
         if feed.get("format", PurePath(uri).suffix.removeprefix(".")) == FORMAT
-    }
+    ]
     if options.check_external and not (feeds or settings["META_SPOOL"]):
         raise OptionError("check_external needs a site file to hold its answers: -O site.duckdb")
     batch = settings.getint("FEED_EXPORT_BATCH_ITEM_COUNT")
-    if any(feed.get("batch_item_count", batch) for feed in feeds.values()):
+    if any(feed.get("batch_item_count", batch) for feed in feeds):
         raise OptionError("a site file holds a whole crawl, and cannot be written in batches")
-    if any(_is_added_remotely(uri, feed, settings) for uri, feed in feeds.items()):
-        raise OptionError(
-            "a crawl cannot be added to a remote site file: replace it with -O (the feed option "
-            "mode=overwrite), or keep the history in a local file"
-        )
     if settings["META_SPOOL"]:
         return {name: {**paths, **_SPOOLING.get(name, {})} for name, paths in _COMPONENTS.items()}
     return _COMPONENTS if feeds else {}
-
-
-def _is_added_remotely(uri: str, feed: Mapping[str, Any], settings: BaseSettings) -> bool:
-    """The storage would put a second database after the first, where nothing reads it."""
-    is_remote = "://" in uri and not uri.startswith("file:")
-    mode = "overwrite" if feed.get("overwrite") else feed.get("mode", settings["FEED_MODE"])
-    return is_remote and mode == "append" and "%(time)s" not in uri
