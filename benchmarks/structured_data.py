@@ -10,7 +10,7 @@ from meta_crawler import from_string
 _AUDIT = "from meta_crawler.__main__ import run; run()"
 # --disable would still leave the work that finds each page's rich results.
 _UNVALIDATED = (
-    "from meta_crawler.audit.rules import structured_data;"
+    "from meta_crawler.auditing.rules import structured_data;"
     f"structured_data.validation_of = lambda record: None; {_AUDIT}"
 )
 

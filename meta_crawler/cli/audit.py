@@ -7,16 +7,16 @@ from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from meta_crawler.audit.baseline import not_in_baseline, read_baseline
-from meta_crawler.audit.damage import naming_damage
-from meta_crawler.audit.findings import Audit, Findings
-from meta_crawler.audit.nights import Timeline
-from meta_crawler.audit.output import csv_output, json_output
-from meta_crawler.audit.output.text_output import print_rules, print_sections
-from meta_crawler.audit.policy import Policy
-from meta_crawler.audit.redirect_map import Move, outcomes, read_redirect_map
-from meta_crawler.audit.rules import SEVERITIES
-from meta_crawler.audit.sections import audit_sections, audit_summary
+from meta_crawler.auditing.baseline import not_in_baseline, read_baseline
+from meta_crawler.auditing.damage import naming_damage
+from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.nights import Timeline
+from meta_crawler.auditing.output import csv_output, json_output
+from meta_crawler.auditing.output.text_output import print_rules, print_sections
+from meta_crawler.auditing.policy import Policy
+from meta_crawler.auditing.redirect_map import Move, outcomes, read_redirect_map
+from meta_crawler.auditing.rules import SEVERITIES
+from meta_crawler.auditing.sections import audit_sections, audit_summary
 from meta_crawler.cli.arguments import ArgumentParser, file_named
 from meta_crawler.cli.audit_arguments import (
     audit_parser,
@@ -156,7 +156,7 @@ def _put_out(audit: Audit, counting: Findings, arguments: argparse.Namespace) ->
 
 
 def _write_report(audit: Audit, arguments: argparse.Namespace) -> None:
-    from meta_crawler.audit.report import pictures, write
+    from meta_crawler.auditing.report import pictures, write
 
     # An audit of a file makes no requests.
     source: pictures.PictureSource | None = None

@@ -9,9 +9,9 @@ from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 
-from meta_crawler.audit.output.files import check_target
-from meta_crawler.audit.policy import Policy, policy_of
-from meta_crawler.audit.rules import Thresholds
+from meta_crawler.auditing.output.files import check_target
+from meta_crawler.auditing.policy import Policy, policy_of
+from meta_crawler.auditing.rules import Thresholds
 from meta_crawler.cli.arguments import ArgumentParser, file_named
 from meta_crawler.errors import OptionError
 from meta_crawler.terminal.messages import printable

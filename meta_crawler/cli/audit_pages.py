@@ -8,8 +8,8 @@ from tempfile import TemporaryDirectory
 
 import orjson
 
-from meta_crawler.audit.findings import Audit
-from meta_crawler.audit.rules import TRAITS
+from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.rules import TRAITS
 from meta_crawler.cli.arguments import file_named
 from meta_crawler.errors import OptionError, PageError
 from meta_crawler.records.types import Record

@@ -3,13 +3,13 @@
 import argparse
 from pathlib import Path
 
-from meta_crawler.audit.damage import naming_damage
-from meta_crawler.audit.diff.comparison import Comparison
-from meta_crawler.audit.diff.sections import diff_sections, diff_summary
-from meta_crawler.audit.findings import Audit
-from meta_crawler.audit.nights import Night, Timeline
-from meta_crawler.audit.output import json_output
-from meta_crawler.audit.output.text_output import print_sections
+from meta_crawler.auditing.damage import naming_damage
+from meta_crawler.auditing.diff.comparison import Comparison
+from meta_crawler.auditing.diff.sections import diff_sections, diff_summary
+from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.nights import Night, Timeline
+from meta_crawler.auditing.output import json_output
+from meta_crawler.auditing.output.text_output import print_sections
 from meta_crawler.cli.arguments import file_named
 from meta_crawler.cli.audit_arguments import (
     add_list,
@@ -40,7 +40,7 @@ def run(argv: list[str]) -> int:
             whole=bool(arguments.html),
         )
         if arguments.html:
-            from meta_crawler.audit import report
+            from meta_crawler.auditing import report
 
             report.write(arguments.html, comparison.new, comparison)
         if arguments.json:

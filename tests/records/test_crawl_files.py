@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.records import crawl_files
 from meta_crawler.records.crawl_files import read_records
-from tests.audit.crawls import failed, feed, hreflang, page, with_image
+from tests.auditing.crawls import failed, feed, hreflang, page, with_image
 
 RECORDS = [page(title='<title>Tørv ]}, "苔" \\ 🌱</title>'), failed("/a"), page("/b", h1="")]
 FEED = feed(RECORDS)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 import pytest
 
 from meta_crawler.cli.main import main
-from tests.audit.crawls import feed
+from tests.auditing.crawls import feed
 
 
 class Outcome(NamedTuple):

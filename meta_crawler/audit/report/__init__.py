@@ -1,5 +1,0 @@
-"""The HTML report: one file that fetches nothing but the images in its previews."""
-
-from meta_crawler.audit.report.document import write
-
-__all__ = ["write"]

@@ -1,0 +1,202 @@
+"""Run the rules on a night's pages, into the table `findings`."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from functools import cached_property, partial
+from itertools import compress
+from typing import Any, NamedTuple, cast
+
+from meta_crawler.auditing.nights import Night, Timeline, start_key_of
+from meta_crawler.auditing.page_checks import check_pages
+from meta_crawler.auditing.parallel import in_batches
+from meta_crawler.auditing.policy import Policy
+from meta_crawler.auditing.redirect_map import MOVE_COLUMNS
+from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
+from meta_crawler.auditing.rules.shared_sql import READ_PAGES
+from meta_crawler.auditing.tables import AddLines, Schema
+from meta_crawler.records.site_file.history import History
+from meta_crawler.records.site_file.spool import stored_time
+
+_COLUMNS = dict.fromkeys(
+    ("rule", "url", "key", "field", "value", "detail", "subject", "text", "href", "other_key"),
+    "VARCHAR",
+)
+_NIGHTS_IN_A_TREND = 14
+
+
+class Finding(NamedTuple):
+    """`text` and `href` are those of a link."""
+
+    rule: str
+    url: str
+    field: str | None
+    value: str | None
+    detail: str | None
+    subject: str | None
+    text: str | None
+    href: str | None
+
+
+class Findings:
+    """A table with the columns of `Finding`, and `key` for the page key of `url`.
+
+    `pages` is the table of the pages that could have had them.
+    """
+
+    def __init__(self, schema: Schema, table: str, pages: str, rules: list[Rule]) -> None:
+        self.schema = schema
+        self.table = table
+        self.pages = pages
+        self._rules = rules
+
+    @cached_property
+    def counts(self) -> dict[Rule, tuple[int, int]]:
+        """Each rule that found something, with how much and on how many pages.
+
+        They are in order of severity, and then of reach.
+        """
+        query = f"SELECT rule, count(*), count(DISTINCT key) FROM {self.table} GROUP BY rule"
+        counts = {rule: (found, pages) for rule, found, pages in self.schema.rows(query)}
+        rules = [rule for rule in self._rules if rule.id in counts]
+        rules.sort(key=lambda rule: (SEVERITIES.index(rule.severity), -counts[rule.id][1]))
+        return {rule: counts[rule.id] for rule in rules}
+
+    def totals(self) -> dict[Severity, int]:
+        totals = dict.fromkeys(SEVERITIES, 0)
+        for rule, (found, _) in self.counts.items():
+            totals[rule.severity] += found
+        return totals
+
+    def of(self, rule: Rule) -> Iterator[Finding]:
+        return map(
+            Finding._make,
+            self.schema.rows(
+                f"""SELECT {", ".join(Finding._fields)} FROM {self.table} WHERE rule = ?
+                    ORDER BY key, field, subject, value""",
+                [rule.id],
+            ),
+        )
+
+    def without(self, condition: str, name: str) -> "Findings":
+        """As a view called `name`. In `condition`, a row is called `finding`."""
+        self.schema.run(
+            f"CREATE OR REPLACE VIEW {name} AS FROM {self.table} finding WHERE NOT ({condition})"
+        )
+        return Findings(self.schema, name, self.pages, self._rules)
+
+
+class Audit(Schema):
+    """A night's tables (see records/site_file/selection.py) and, once checked, its `findings`."""
+
+    def __init__(
+        self, history: History, name: str, night: Night, policy: Policy, carried: str | None = None
+    ) -> None:
+        super().__init__(history, name)
+        self.night = night
+        self.policy = policy
+        self.facts = history.load(name, night.runs, carried)
+        self.findings = Findings(self, "findings", "read_pages", policy.rules)
+        self._has_moves = False
+        self._list_failures()
+
+    def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
+        """Before the check, for a redirect map."""
+        self.fill("moves", MOVE_COLUMNS, outcomes)
+        self._has_moves = True
+
+    def _list_failures(self) -> None:
+        """`of_start` is false if the start page was read, and the site went down later."""
+        columns = dict.fromkeys(("url", "key", "error"), "VARCHAR") | {"crawled_at": "TIMESTAMP"}
+        rows = (
+            {"url": run.start_url, "key": start_key_of(run), "error": run.failure}
+            | {"crawled_at": stored_time(run.crawled_at)}
+            for run in self.night.failures
+        )
+        self.fill("failed_runs", columns, rows)
+        self.run("""
+            CREATE TABLE failures AS
+            SELECT DISTINCT ON (run.key) run.url, run.key, run.error, page.status,
+                page.id IS NOT NULL AS of_start
+            FROM failed_runs run LEFT JOIN stored.crawl_pages page
+                ON (page.crawled_at, start_url, page.error) = (run.crawled_at, run.url, run.error)
+                AND found_by = 'start'
+        """)
+
+    def has(self, need: Need | None) -> bool:
+        if need == "check_images":
+            return self._has_checked_images
+        if need == "--redirect-map":
+            return self._has_moves
+        return need is None or (
+            self.facts.has_links and (need != "sitemaps" or self.facts.sitemaps_whole)
+        )
+
+    @cached_property
+    def _has_checked_images(self) -> bool:
+        return bool(
+            self.value("""
+            SELECT EXISTS (
+                FROM pages
+                WHERE contains(record, '"checked":') AND json_exists(record, '$.images[0]')
+            )
+        """)
+        )
+
+    @cached_property
+    def page_count(self) -> int:
+        return cast(int, self.value("SELECT count(*) FROM pages"))
+
+    @property
+    def skipped(self) -> list[Rule]:
+        """The rules that a JSON feed holds too little for."""
+        needs = () if self.facts.has_links else ("site file", "sitemaps")
+        return [rule for rule in self.policy.rules if rule.needs in needs]
+
+    def check(self) -> "Audit":
+        """Run all the rules."""
+        pages = self.rows("SELECT url, key, record FROM pages WHERE error IS NULL")
+        with self.checking() as add:
+            for lines in in_batches(partial(check_pages, self.policy), pages):
+                add(lines)
+        return self
+
+    @contextmanager
+    def checking(self) -> Iterator[AddLines]:
+        """The block adds the page rules' findings, and the site rules run when it ends."""
+        with self.collecting("findings", _COLUMNS) as add:
+            yield add
+        self.run(READ_PAGES)
+        rules = [rule for rule in self.policy.rules if rule.query and self.has(rule.needs)]
+        absent = self._empty({rule.only_with for rule in rules if rule.only_with})
+        for rule in rules:
+            if rule.query and rule.only_with not in absent:
+                self.run(
+                    f"""INSERT INTO findings BY NAME
+                        SELECT ? AS rule, * FROM ({rule.query(self.policy.thresholds)})""",
+                    [rule.id],
+                )
+
+    def _empty(self, sources: set[str]) -> set[str]:
+        tests = ", ".join(f"NOT EXISTS (FROM {source})" for source in sources)
+        return set(compress(sources, self.value(f"SELECT [{tests}]")))
+
+
+class NightTotals(NamedTuple):
+    crawled_at: datetime
+    pages: int
+    totals: dict[Severity, int]
+
+
+def trend(audit: Audit) -> list[NightTotals]:
+    """The totals of the last nights of the audited job, oldest first, ending with `audit`'s."""
+    last = audit.night.crawled_at
+    files = {file for run in (*audit.night.runs, *audit.night.failures) for file in run.files}
+    timeline = Timeline([run for run in audit.history.runs if files.intersection(run.files)], "")
+    moments = [crawl[0].crawled_at for crawl in timeline.finished if crawl[0].crawled_at < last]
+    nights = []
+    for moment in moments[1 - _NIGHTS_IN_A_TREND :]:
+        past = Audit(audit.history, "past", timeline.latest_to_audit(moment), audit.policy).check()
+        nights.append(NightTotals(moment, past.page_count, past.findings.totals()))
+        audit.history.drop("past")
+    return [*nights, NightTotals(last, audit.page_count, audit.findings.totals())]

@@ -1,0 +1,56 @@
+"""Run the page rules on records."""
+
+import orjson
+
+from meta_crawler.auditing.parallel import Row
+from meta_crawler.auditing.policy import Policy
+from meta_crawler.records.types import Record
+
+
+class PageChecker:
+    """`lines` are the findings so far, as rows of their table in JSON Lines."""
+
+    def __init__(self, policy: Policy) -> None:
+        self._checks = [(rule.id, rule.check) for rule in policy.rules if rule.check]
+        self._thresholds = policy.thresholds
+        self.lines: list[bytes] = []
+
+    def check(self, url: str, key: str, text: str) -> Record:
+        record: Record = orjson.loads(text)
+        thresholds = self._thresholds
+        faults = {
+            (rule, fault): None
+            for rule, check in self._checks
+            for fault in check(record, thresholds)
+        }
+        unread = _unread_sources(record)
+        rows = [
+            {
+                "rule": rule,
+                "url": url,
+                "key": key,
+                "field": field,
+                "value": value,
+                "detail": detail,
+                "subject": subject,
+            }
+            for rule, (field, value, detail, subject) in faults
+            if not (unread and field and field.startswith(unread))
+        ]
+        if rows:
+            # Joined, since orjson keeps 4 KB for each result.
+            self.lines.append(b"\n".join(map(orjson.dumps, rows)))
+        return record
+
+
+def check_pages(policy: Policy, pages: list[Row]) -> list[bytes]:
+    """Each page is its URL, its key and its record's JSON."""
+    checker = PageChecker(policy)
+    for page in pages:
+        checker.check(*page)
+    return checker.lines
+
+
+def _unread_sources(record: Record) -> tuple[str, ...]:
+    """A source that could not be read looks empty, which says nothing about the page."""
+    return tuple(f"{n['source']}." for n in record["notes"] if n["code"] == "extractor_failed")

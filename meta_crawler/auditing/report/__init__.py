@@ -1,0 +1,5 @@
+"""The HTML report: one file that fetches nothing but the images in its previews."""
+
+from meta_crawler.auditing.report.document import write
+
+__all__ = ["write"]

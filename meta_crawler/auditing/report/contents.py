@@ -1,0 +1,130 @@
+"""Everything that the report says, as the templates and the scripts need it."""
+
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from meta_crawler.auditing.diff.comparison import Comparison
+from meta_crawler.auditing.diff.sections import diff_sections, diff_summary
+from meta_crawler.auditing.findings import Audit, trend
+from meta_crawler.auditing.report import overview
+from meta_crawler.auditing.report.blocks import PAGES_PER_BLOCK, add_while_room, packed
+from meta_crawler.auditing.report.details import Details
+from meta_crawler.auditing.report.filters import Filter, Filters
+from meta_crawler.auditing.report.folds import Fold, entries_of
+from meta_crawler.auditing.report.links import Links
+from meta_crawler.auditing.report.listing import MOST_URLS, choose_listed, listed_rows
+from meta_crawler.auditing.report.pictures import PictureSource, carried
+from meta_crawler.auditing.report.texts import readable
+from meta_crawler.auditing.sections import audit_sections
+from meta_crawler.net.urls import origin_of
+from meta_crawler.terminal.messages import counted
+
+_MOST_SITES_NAMED = 3
+
+
+def contents_of(
+    audit: Audit, comparison: Comparison | None, pictures: PictureSource | None
+) -> dict[str, Any]:
+    findings = [Fold(section, is_change=False) for section in audit_sections(audit.findings)]
+    sections = diff_sections(comparison) if comparison else []
+    changes = [Fold(section, is_change=True) for section in sections]
+    origins = list(
+        dict.fromkeys(origin_of(url) if "://" in url else None for url in audit.night.starts)
+    )
+    origin = origins[0] if len(origins) == 1 else None
+
+    filters = Filters()
+    choose_listed(audit, _mentioned(changes, findings))
+    rows = listed_rows(audit, filters, origin)
+    links = Links(audit, origin)
+    outlinks = links.outlink_counts()
+    for url_id, row in rows.items():
+        row |= {"outlinks": outlinks.get(url_id), "hops": links.hops_from(url_id)}
+    entries = entries_of(changes + findings, rows.values(), filters)
+    details = Details(audit, rows, filters)
+
+    site = {
+        "pages": list(rows.values()),
+        "targets": links.targets(),
+        "filters": list(filters),
+        "sections": {fold.id: _section_facts(fold) for fold in changes + findings},
+        "pagesPerBlock": PAGES_PER_BLOCK,
+    }
+    blocks = {
+        "site": packed(site),
+        "links": links.block(),
+        "pictures": packed(carried(details.picture_uses, pictures) if pictures else {}),
+    }
+    has_room = add_while_room(blocks, [entries, details.metadata, details.structure])
+    return {
+        "site": _site_name(origins),
+        "origin": origin,
+        "crawled_at": audit.night.crawled_at,
+        "compared_with": comparison and comparison.old.night.crawled_at,
+        "caveats": list(_caveats(audit, filters, len(rows), has_room)),
+        "changes": changes,
+        "change_summary": comparison and diff_summary(comparison),
+        "totals": audit.findings.totals(),
+        "fixes": overview.first_fixes(findings, filters["readable"].total),
+        "panels": overview.panels(filters),
+        "trends": overview.trends(trend(audit)),
+        "coverage": overview.coverage(filters),
+        "findings": findings,
+        "link_filters": _link_filters(links.target_counts()) if audit.facts.has_links else [],
+        "filters": filters,
+        "blocks": blocks,
+    }
+
+
+def _mentioned(changes: list[Fold], findings: list[Fold]) -> Iterator[str]:
+    """The URLs that need a row: those in the document, and a share of each kind of change."""
+    for fold in changes + findings:
+        yield from fold.urls
+    for fold in changes:
+        urls = (entry.url for entry in fold.section.entries())
+        yield from islice(urls, MOST_URLS // (2 * len(changes)))
+
+
+def _section_facts(fold: Fold) -> dict[str, Any]:
+    section = fold.section
+    return {
+        "tone": section.tone,
+        "badge": fold.badge,
+        "title": section.title,
+        "fix": section.rule and section.rule.fix,
+        "isChange": fold.is_change,
+    }
+
+
+def _site_name(origins: list[str | None]) -> str:
+    if len(origins) > _MOST_SITES_NAMED:
+        return counted(len(origins), "site")
+    hosts = (origin.partition("://")[2] if origin else "a saved page" for origin in origins)
+    return readable(", ".join(dict.fromkeys(hosts)))
+
+
+def _link_filters(counts: dict[str, int]) -> list[Filter]:
+    totals = {"all": sum(counts.values())} | counts
+    labels = {"all": "Broken or redirecting", "broken": "Broken", "redirect": "Redirecting"}
+    return [Filter(id, "Links", label, 0, totals.get(id, 0)) for id, label in labels.items()]
+
+
+def _caveats(audit: Audit, filters: Filters, listed: int, has_room: bool) -> Iterator[str]:
+    if "limit" in audit.facts.cut_by or "depth" in audit.facts.cut_by:
+        yield "The crawl stopped at its limit of pages or of depth, so this is a part of the site."
+    if audit.skipped:
+        yield (
+            f"This crawl holds pages but not their links, so {counted(len(audit.skipped), 'rule')} "
+            "could not be run. Audit the site's URL, or a .duckdb site file, to have them all."
+        )
+    if listed < filters["urls"].total or not has_room:
+        sample = (
+            f"The lists hold a sample of {listed:,} of the {filters['urls'].total:,} URLs"
+            if listed < filters["urls"].total
+            else "Some pages' details are left out"
+        )
+        yield (
+            f"{sample}, to keep this file small enough to send. Every total is exact. "
+            "meta-crawler audit --csv and --pages-csv write all the findings and all the URLs."
+        )

@@ -1,0 +1,71 @@
+"""What the dialog shows of each listed page, read from the records."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import Any
+
+import orjson
+
+from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.report.blocks import PagedPart
+from meta_crawler.auditing.report.filters import Filter, Filters, count_in
+from meta_crawler.auditing.report.listing import Row
+from meta_crawler.auditing.report.previews import previews_of
+from meta_crawler.auditing.report.structure import tree_of
+from meta_crawler.auditing.report.values import MEASURES, lacked_by, value_rows
+from meta_crawler.auditing.rules import SEVERITIES
+from meta_crawler.auditing.rules.structured_data import validation_of
+from meta_crawler.records.types import Record
+
+
+class Details:
+    """Reading them counts every record in `filters`, listed or not."""
+
+    def __init__(self, audit: Audit, rows: dict[int, Row], filters: Filters) -> None:
+        self.metadata = PagedPart("metadata", len(rows))
+        self.structure = PagedPart("structure", len(rows))
+        self.picture_uses = Counter[str]()
+        self._policy, self._filters = audit.policy, filters
+        self._severities = {rule.id: rule.severity for rule in audit.policy.rules}
+        filters.add("readable", "URLs", "Pages that could be read")
+        for measure in MEASURES:
+            filters.add(measure.filter, "Missing fields", f"Missing: {measure.label}")
+
+        for url_id, text in audit.rows("SELECT id, record FROM pages WHERE error IS NULL"):
+            record = orjson.loads(text)
+            numbers = count_in(self._filters_of(record))
+            if row := rows.get(url_id):
+                row["filters"] += numbers
+                self.metadata[row["number"]] = self._metadata_of(record, row)
+                self.structure[row["number"]] = self._structure_of(record)
+
+    def _metadata_of(self, record: Record, row: Row) -> dict[str, Any]:
+        hidden_by = row["reason"] if row["indexable"] is False else None
+        previews = previews_of(record, hidden_by, self._policy.thresholds)
+        self.picture_uses.update(
+            url for preview in previews if (url := preview.get("image") or preview.get("icon"))
+        )
+        return {"previews": previews, "values": value_rows(record)}
+
+    def _structure_of(self, record: Record) -> dict[str, Any] | None:
+        if not (validation := validation_of(record)):
+            return None
+        faults = [
+            (fault.location, self._severities[fault.rule], fault.message)
+            for fault in validation.faults
+            if fault.rule in self._severities
+        ]
+        faults.sort(key=lambda fault: SEVERITIES.index(fault[1]))
+        return {"items": tree_of(record, faults), "richResults": validation.rich_results}
+
+    def _filters_of(self, record: Record) -> Iterator[Filter]:
+        yield self._filters["readable"]
+        yield from (self._filters[measure.filter] for measure in lacked_by(record))
+        validation = validation_of(record)
+        for feature, is_eligible in validation.rich_results.items() if validation else ():
+            name = feature.lower().replace(" ", "-")
+            if is_eligible:
+                yield self._filters.add(f"eligible:{name}", "Eligible for a rich result", feature)
+            else:
+                label = f"{feature}: not eligible"
+                yield self._filters.add(f"ineligible:{name}", "Not eligible", label)

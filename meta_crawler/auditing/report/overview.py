@@ -1,0 +1,178 @@
+"""The fixes, bars and lines of the opening screen."""
+
+from collections.abc import Sequence
+from datetime import datetime
+from typing import NamedTuple
+
+from meta_crawler.auditing.findings import NightTotals
+from meta_crawler.auditing.report.filters import Filter, Filters
+from meta_crawler.auditing.report.folds import Fold
+from meta_crawler.auditing.report.values import MEASURES
+from meta_crawler.terminal.messages import counted
+
+_FIRST_FIXES = 5
+# These keep a URL out of the index without anybody having meant it.
+_FAILURES = ("HTTP", "No answer")
+
+
+class Fix(NamedTuple):
+    """`folds` are the ids of its findings' sections."""
+
+    title: str
+    advice: str
+    tone: str
+    kind: str
+    page_count: int
+    folds: list[str]
+
+
+class Bar(NamedTuple):
+    """`share` is its length, in percent."""
+
+    label: str
+    figure: str
+    share: int
+    tone: str
+    filter: Filter
+
+
+class Panel(NamedTuple):
+    title: str
+    lead: str
+    bars: list[Bar]
+
+
+class Point(NamedTuple):
+    crawled_at: datetime
+    figure: int
+    x: float
+    y: float
+
+
+class Trend(NamedTuple):
+    title: str
+    tone: str
+    movement: str
+    points: list[Point]
+
+
+def percent(part: int, whole: int) -> int:
+    """Rounded towards the middle, so that 100 means all and 0 means none."""
+    return min(max(100 * part // whole, 1), 100) if part and whole else 0
+
+
+def first_fixes(findings: list[Fold], readable: int) -> list[Fix]:
+    """The gravest and widest. Equally grave faults of one template are one fix.
+
+    What hides most of the `readable` pages from search engines comes before all else.
+    """
+    hiding = [
+        fold
+        for fold in findings
+        if fold.section.rule and fold.section.rule.urgent and fold.section.page_count * 2 > readable
+    ]
+    grave = {
+        fold.section.id: fold
+        for fold in findings
+        if fold.section.tone != "info" and fold not in hiding
+    }
+    if "link-broken" in grave:
+        # A broken page and the links to it are one fix.
+        grave.pop("broken-page", None)
+    together: dict[tuple[str, str], list[Fold]] = {}
+    for fold in grave.values():
+        together.setdefault((fold.badge, fold.template or fold.id), []).append(fold)
+    first = [_fix([fold])._replace(tone="error") for fold in hiding]
+    return [*first, *map(_fix, together.values())][:_FIRST_FIXES]
+
+
+def _fix(folds: list[Fold]) -> Fix:
+    widest, section = folds[0], folds[0].section
+    title, advice = section.title, section.rule.fix if section.rule else ""
+    if len(folds) > 1:
+        title = f"{len(folds)} faults in the template of {widest.template}"
+        advice = " · ".join(fold.section.title for fold in folds)
+    kind = ", ".join(filter(None, (widest.badge, widest.cause)))
+    return Fix(title, advice, section.tone, kind, section.page_count, [fold.id for fold in folds])
+
+
+def panels(filters: Filters) -> list[Panel]:
+    return [_indexing(filters), _depth(filters), _rich_results(filters)]
+
+
+def _bars(rows: Sequence[tuple[str, str, Filter]]) -> list[Bar]:
+    """From each row's label, tone and filter. The longest bar is full."""
+    most = max((each.total for *_, each in rows), default=0)
+    return [
+        Bar(label, f"{each.total:,}", percent(each.total, most), tone, each)
+        for label, tone, each in rows
+    ]
+
+
+def _indexing(filters: Filters) -> Panel:
+    indexable = filters["indexable"]
+    verdicts = sorted(filters.of("Indexing"), key=lambda f: (f is not indexable, -f.total))
+    rows = [(f.label, "good" if f is indexable else _tone_of_reason(f.label), f) for f in verdicts]
+    total = counted(sum(each.total for each in verdicts), "URL")
+    lead = f"{indexable.total:,} of {total} can appear in search results."
+    return Panel("Indexing", lead, _bars(rows))
+
+
+def _tone_of_reason(reason: str) -> str:
+    return "error" if reason.startswith(_FAILURES) else "plain"
+
+
+def _depth(filters: Filters) -> Panel:
+    rows = [
+        (f.label, "warning" if f.id == "depth:none" else "info", f) for f in filters.of("Depth")
+    ]
+    return Panel("Depth", "Pages by the fewest clicks from the start.", _bars(rows))
+
+
+def _rich_results(filters: Filters) -> Panel:
+    rows = [(f.label, "good", f) for f in filters.of("Eligible for a rich result")]
+    rows += [(f.label, "error", f) for f in filters.of("Not eligible")]
+    lead = (
+        "Pages that are eligible for each."
+        if rows
+        else "No page has structured data for a rich result."
+    )
+    return Panel("Rich results", lead, _bars(sorted(rows, key=lambda row: row[0])))
+
+
+def coverage(filters: Filters) -> dict[str, list[Bar]]:
+    """The share of the readable pages that have each field, by group."""
+    readable = filters["readable"].total
+    groups: dict[str, list[Bar]] = {}
+    for measure in MEASURES if readable else ():
+        lacking = filters[measure.filter]
+        share = percent(readable - lacking.total, readable)
+        tone = "plain" if measure.group == "Optional" else "warning" if lacking.total else "good"
+        bar = Bar(measure.label, f"{share}%", share, tone, lacking)
+        groups.setdefault(measure.group, []).append(bar)
+    return groups
+
+
+def trends(nights: Sequence[NightTotals]) -> list[Trend]:
+    if len(nights) < 2:
+        return []
+    times = [night.crawled_at for night in nights]
+    return [
+        _trend("Errors", "error", times, [night.totals["error"] for night in nights]),
+        _trend("Warnings", "warning", times, [night.totals["warning"] for night in nights]),
+        _trend("Pages", "info", times, [night.pages for night in nights]),
+    ]
+
+
+def _trend(title: str, tone: str, times: list[datetime], figures: list[int]) -> Trend:
+    """The scale starts at zero, so that a small change looks small."""
+    highest, last = max(figures) or 1, len(figures) - 1
+    points = [
+        Point(moment, figure, round(100 * place / last, 1), round(100 - 100 * figure / highest, 1))
+        for place, (moment, figure) in enumerate(zip(times, figures, strict=True))
+    ]
+    step = figures[-1] - figures[-2]
+    movement = f"{'up' if step > 0 else 'down'} by {abs(step):,}" if step else "unchanged"
+    return Trend(
+        f"{title} over {len(figures)} crawls", tone, f"{movement} since the one before", points
+    )

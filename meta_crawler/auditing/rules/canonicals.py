@@ -1,0 +1,116 @@
+"""Canonical URLs."""
+
+from meta_crawler.auditing.rules.registry import site_rule
+from meta_crawler.auditing.rules.shared_sql import LAST_ERROR
+from meta_crawler.auditing.rules.thresholds import Thresholds
+
+_FIELD = "html_meta.canonical"
+_ANY_CANONICALS = "stored.crawl_pages WHERE len(canonicals) > 0"
+_NAMING_ANOTHER = "urls WHERE canonical_id <> id"
+
+
+@site_rule(
+    "canonical-several",
+    "error",
+    "Several different canonical URLs",
+    "Keep one: search engines may ignore them all when they disagree.",
+    only_with=_ANY_CANONICALS,
+)
+def canonical_several(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, key, '{_FIELD}' AS field, array_to_string(distinct_urls, ', ') AS value
+        FROM (
+            SELECT url, key, [each.url FOR each IN canonicals IF each.ignored IS NULL] AS trusted,
+                list_filter(trusted, lambda one, place: list_position(trusted, one) = place)
+                    AS distinct_urls
+            FROM pages WHERE len(canonicals) > 1
+        )
+        WHERE len(distinct_urls) > 1
+    """
+
+
+def _naming(condition: str, detail: str = "NULL") -> str:
+    """Pages by their trusted canonical, `named`. `last` is where its redirects end."""
+    return f"""
+        SELECT page.url, page.key, '{_FIELD}' AS field, named.url AS value, {detail} AS detail,
+            last.key AS other_key
+        FROM read_pages page JOIN urls named ON named.id = page.canonical_id
+        LEFT JOIN urls last ON last.id = named.final_id
+        LEFT JOIN urls next ON next.id = last.canonical_id
+        WHERE named.id <> page.id AND {condition}
+    """
+
+
+@site_rule(
+    "canonical-broken",
+    "error",
+    "Canonical URL is broken",
+    "Point it at a page that works.",
+    only_with=_NAMING_ANOTHER,
+)
+def canonical_broken(thresholds: Thresholds) -> str:
+    return _naming("named.broken", LAST_ERROR)
+
+
+@site_rule(
+    "canonical-redirects",
+    "warning",
+    "Canonical URL redirects",
+    "Point it at the URL where the redirect ends.",
+    steady_with="site file",
+    only_with=_NAMING_ANOTHER,
+)
+def canonical_redirects(thresholds: Thresholds) -> str:
+    return _naming("named.kind = 'redirect'", "'redirects to ' || last.url")
+
+
+@site_rule(
+    "canonical-noindex",
+    "error",
+    "Canonical URL is hidden from search engines",
+    "Point it at a page that may be indexed, or remove that page's noindex.",
+    only_with=_NAMING_ANOTHER,
+)
+def canonical_noindex(thresholds: Thresholds) -> str:
+    return _naming("last.noindex AND last.id <> page.id")
+
+
+@site_rule(
+    "canonical-chain",
+    "warning",
+    "Canonical URL names yet another",
+    "Point it straight at the page that is its own canonical.",
+    only_with=_NAMING_ANOTHER,
+)
+def canonical_chain(thresholds: Thresholds) -> str:
+    return _naming("last.id <> page.id AND next.key <> last.key", "'which names ' || next.url")
+
+
+@site_rule(
+    "canonical-blocked",
+    "error",
+    "Canonical URL is forbidden by robots.txt",
+    "Point it at a page that Googlebot may read, or allow that one.",
+    needs="site file",
+    only_with=_NAMING_ANOTHER,
+)
+def canonical_blocked(thresholds: Thresholds) -> str:
+    return _naming(
+        "(named.disallowed OR last.disallowed)", "coalesce(named.robots_rule, last.robots_rule)"
+    )
+
+
+@site_rule(
+    "canonical-ignored",
+    "error",
+    "Canonical URL is written so that Google ignores it",
+    "Put the <link> in the <head>, above any tag of the body, with only rel and href.",
+    needs="site file",
+    only_with=_ANY_CANONICALS,
+)
+def canonical_ignored(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT DISTINCT page.url, key, '{_FIELD}' AS field, named.url AS value, ignored AS detail,
+            ignored AS subject
+        FROM canonicals named JOIN urls page ON page.id = page_id WHERE ignored IS NOT NULL
+    """

@@ -1,0 +1,77 @@
+"""Pages that compete with each other in search results."""
+
+from meta_crawler.auditing.rules.registry import site_rule
+from meta_crawler.auditing.rules.shared_sql import counted
+from meta_crawler.auditing.rules.thresholds import Thresholds
+
+# A page key without its page number, the same for all pages of one list.
+_LIST_KEY = r"""rtrim(regexp_replace(
+    regexp_replace(key, '([?&])(page|paged|pg)=\d+(&|$)', '\1', 'i'), '/page[/-]?\d+/?($|[?])', '/\1'
+), '/?&')"""  # noqa: E501
+
+
+def _sharing(column: str, unit: str = "key") -> str:
+    """A site's indexable pages that share a value.
+
+    Not if all are translations of the first, or if all have the same `unit`.
+    """
+    return f"""(
+        WITH page AS MATERIALIZED (
+            SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
+                min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
+                max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
+            FROM read_pages WHERE indexable AND shared IS NOT NULL
+            WINDOW same AS (PARTITION BY shared, site)
+            QUALIFY min({unit}) OVER same <> max({unit}) OVER same
+        ), version AS (
+            SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
+            FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id
+        )
+        SELECT *, if(key = first_key, last_key, first_key) AS other_key,
+            if(key = first_key, last_url, first_url) AS other_url,
+            'on ' || {counted("sharers", "page")} AS detail
+        FROM page WHERE first_key IN (
+            SELECT first_key FROM page ANTI JOIN version USING (first_key, key)
+            WHERE key <> first_key
+        )
+    )"""
+
+
+def _same_text(column: str, field: str) -> str:
+    # Google lets the pages of a list share their title and description.
+    pages = _sharing(column, _LIST_KEY)
+    return f"SELECT url, key, '{field}' AS field, shared AS value, detail, other_key FROM {pages}"
+
+
+@site_rule(
+    "title-duplicate",
+    "warning",
+    "Same title on several pages",
+    "Give each page a title of its own, or point the copies' canonical at the original.",
+)
+def title_duplicate(thresholds: Thresholds) -> str:
+    return _same_text("title", "html_meta.title")
+
+
+@site_rule(
+    "description-duplicate",
+    "warning",
+    "Same description on several pages",
+    "Describe each page in words of its own.",
+    only_with="read_pages WHERE description IS NOT NULL",
+)
+def description_duplicate(thresholds: Thresholds) -> str:
+    return _same_text("description", "html_meta.summary")
+
+
+@site_rule(
+    "content-duplicate",
+    "warning",
+    "Same text on several pages",
+    "Redirect the copies to the original, or point their canonical at it.",
+    needs="site file",
+)
+def content_duplicate(thresholds: Thresholds) -> str:
+    # A line such as "Loading…" is no content.
+    pages = _sharing("if(words >= 10, content_hash, NULL)")
+    return f"SELECT url, key, other_url AS value, detail, other_key FROM {pages}"

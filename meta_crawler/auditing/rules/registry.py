@@ -1,0 +1,142 @@
+"""What a rule is, and the decorators that declare one."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack, get_args
+
+from meta_crawler.auditing.rules.thresholds import Thresholds
+from meta_crawler.records.types import Record
+
+Severity = Literal["error", "warning", "info"]
+SEVERITIES: tuple[Severity, ...] = get_args(Severity)
+
+T = TypeVar("T")
+
+
+class Fault(NamedTuple):
+    """What a rule found on a page. `field` is a path such as "open_graph.image".
+
+    Between two crawls, the page, the rule, `field` and `subject` say which finding is which. So
+    a rule that can find several things in one field names each in `subject`.
+    """
+
+    field: str | None = None
+    value: str | None = None
+    detail: str | None = None
+    subject: str | None = None
+
+
+PageCheck = Callable[[Record, Thresholds], Iterable[Fault]]
+SiteQuery = Callable[[Thresholds], str]
+TraitReader = Callable[[Record], Iterable[str]]
+# "sitemaps" is a site file whose crawl could read them all.
+Need = Literal["site file", "sitemaps", "check_images", "--redirect-map"]
+
+
+class Options(TypedDict, total=False):
+    """See `Rule`."""
+
+    needs: Need
+    only_with: str
+    steady_with: Need
+    comes_and_goes: bool
+    reads: str
+    urgent: bool
+    of_answer: bool
+    of_link: bool
+
+
+@dataclass(frozen=True)
+class Rule:
+    """`fix` may name a threshold in braces. A rule has either `check` or `query`."""
+
+    id: str
+    severity: Severity
+    title: str
+    fix: str
+    check: PageCheck | None = None
+    query: SiteQuery | None = None
+    # What a crawl must have gathered for the rule to see anything.
+    needs: Need | None = None
+    # Rows without which `query` gives nothing, as in "urls WHERE broken". To look for one is
+    # quicker than to plan the query.
+    only_with: str | None = None
+    # Without this, its findings come and go by chance, so diff leaves them out.
+    steady_with: Need | None = None
+    # They do so in any crawl.
+    comes_and_goes: bool = False
+    # A path in the record that it rests on, besides each finding's field.
+    reads: str | None = None
+    # A new finding hides the page, so diff lists it first whatever its severity.
+    urgent: bool = False
+    # The fault is in how a URL answers, and so shows even if no page can be read there.
+    of_answer: bool = False
+    # The fault is in what a page links to. `value` is that URL, and findings are grouped by it.
+    of_link: bool = False
+
+
+class Trait(NamedTuple):
+    """Something good that pages have. `lost` heads the pages that no longer have it.
+
+    `reads` is the path in the record that it rests on.
+    """
+
+    field: str
+    lost: str
+    reads: str
+    read: TraitReader
+
+
+RULES: dict[str, Rule] = {}
+TRAITS: dict[str, Trait] = {}
+
+
+def page_rule(
+    id: str, severity: Severity, title: str, fix: str, **options: Unpack[Options]
+) -> Callable[[PageCheck], PageCheck]:
+    """Declares a function that yields the faults in the record of a page that was read."""
+
+    def declare(check: PageCheck) -> PageCheck:
+        RULES[id] = Rule(id, severity, title, fix, check=check, **options)
+        return check
+
+    return declare
+
+
+def site_rule(
+    id: str, severity: Severity, title: str, fix: str, **options: Unpack[Options]
+) -> Callable[[SiteQuery], SiteQuery]:
+    """Declares a function that gives a query on a crawl's tables, with a row for each finding.
+
+    Its columns are `url` and `key`, any of those of `Fault`, a link's `text` and `href`, and
+    `other_key` for another URL that the finding rests on. While that one cannot be read, diff
+    takes the finding to be neither fixed nor new.
+    """
+
+    def declare(query: SiteQuery) -> SiteQuery:
+        RULES[id] = Rule(id, severity, title, fix, query=query, **options)
+        return query
+
+    return declare
+
+
+def trait(field: str, *, lost: str, reads: str = "") -> Callable[[TraitReader], TraitReader]:
+    """Declares a function that names what a page has. `diff` reports a loss as a regression."""
+
+    def declare(read: TraitReader) -> TraitReader:
+        TRAITS[field] = Trait(field, lost, reads, read)
+        return read
+
+    return declare
+
+
+def once_a_page(work: Callable[[Record], T]) -> Callable[[Record], T]:
+    """For work that several rules share: it is done again only for another record."""
+    latest: list[tuple[Record, T]] = []
+
+    def remembered(record: Record) -> T:
+        if not latest or latest[0][0] is not record:
+            latest[:] = [(record, work(record))]
+        return latest[0][1]
+
+    return remembered

@@ -1,0 +1,76 @@
+"""Whether the sitemaps and the site agree."""
+
+from meta_crawler.auditing.rules.registry import site_rule
+from meta_crawler.auditing.rules.shared_sql import LED_FROM, TURNED_AWAY
+from meta_crawler.auditing.rules.thresholds import Thresholds
+from meta_crawler.records.completeness import FORBIDDEN
+
+# The protocol's limit for one file, which Google enforces.
+_MOST_URLS = 50_000
+
+
+@site_rule(
+    "sitemap-broken",
+    "error",
+    "Broken sitemap",
+    "Restore, repair or split the sitemap, or correct its URL where it is named.",
+    needs="site file",
+)
+def sitemap_broken(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, url AS key, error AS value, 'named in ' || named_by AS detail FROM sitemaps
+        WHERE named_by IS NOT NULL AND error IS NOT NULL AND NOT starts_with(error, '{FORBIDDEN}')
+            AND NOT {TURNED_AWAY}
+        UNION ALL
+        SELECT url, url, format('{{:,}} URLs', entries), 'a sitemap may list {_MOST_URLS:,}'
+        FROM sitemaps WHERE error IS NULL AND entries > {_MOST_URLS}
+    """
+
+
+@site_rule(
+    "sitemap-not-indexable",
+    "error",
+    "Sitemap lists a URL that cannot be indexed",
+    "List only the final, canonical URLs of pages that may be indexed.",
+    needs="site file",
+    steady_with="sitemaps",
+    of_answer=True,
+    only_with="stored.crawl_sitemaps WHERE len(url_ids) > 0",
+)
+def sitemap_not_indexable(thresholds: Thresholds) -> str:
+    return """
+        SELECT listed.url, listed.key, judged.reason AS value, 'listed in ' || min(sitemap) AS detail
+        FROM sitemap_entries JOIN urls listed ON listed.id = url_id
+        JOIN urls judged ON judged.id = if(listed.kind = 'unchecked' AND NOT listed.disallowed, listed.final_id, listed.id)
+        WHERE NOT judged.indexable AND judged.status IS DISTINCT FROM 429
+        GROUP BY listed.url, listed.key, judged.reason
+    """  # noqa: E501
+
+
+@site_rule(
+    "sitemap-omits",
+    "warning",
+    "Page is not in the sitemap",
+    "Add it to the sitemap, or make it noindex if it is not meant to be found.",
+    needs="sitemaps",
+)
+def sitemap_omits(thresholds: Thresholds) -> str:
+    return """
+        SELECT url, key FROM read_pages
+        WHERE indexable AND NOT in_sitemap AND split_part(key, '/', 1) IN (
+            SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
+        )
+    """
+
+
+@site_rule(
+    "sitemap-only",
+    "info",
+    "Only the sitemap knows the page",
+    "Link to the page from the site, or take it out of the sitemap.",
+)
+def sitemap_only(thresholds: Thresholds) -> str:
+    return f"""
+        SELECT url, key, {LED_FROM} AS detail FROM read_pages
+        WHERE found_by = 'sitemap' AND coalesce(inlinks, 0) = 0
+    """

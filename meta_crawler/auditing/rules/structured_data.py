@@ -1,0 +1,62 @@
+"""schema.org data, against the vocabulary and Google's requirements for rich results."""
+
+from collections.abc import Iterable
+from functools import partial
+from typing import TYPE_CHECKING
+
+from meta_crawler.auditing.rules.registry import Fault, Severity, once_a_page, page_rule, trait
+from meta_crawler.auditing.rules.thresholds import Thresholds
+from meta_crawler.records.types import Record
+
+if TYPE_CHECKING:
+    from meta_crawler.auditing.structured_data import Validation
+
+# fmt: off
+_RULES: tuple[tuple[str, Severity, str, str], ...] = (
+    ("schema-unknown-type", "error", "Structured data of an unknown type",
+     "Use a type that schema.org defines, spelt as it spells it. Search engines ignore others."),
+    ("schema-unknown-property", "warning", "Structured data has an unknown property",
+     "Use a property that schema.org defines for the type, spelt as it spells it."),
+    ("schema-bad-value", "warning", "Structured data has a bad value",
+     "Write the value in the form that schema.org gives for the property."),
+    ("rich-result-required", "error", "A rich result lacks what Google requires",
+     "Add or correct the property. Until then Google shows no rich result for the item."),
+    ("rich-result-recommended", "info", "A rich result lacks what Google recommends",
+     "Add the properties that apply, for a fuller result."),
+)
+# fmt: on
+
+
+@once_a_page
+def validation_of(record: Record) -> "Validation | None":
+    """None for a page with no structured data, so that a site with none loads no tables."""
+    found = record["source"]["schema_org"]
+    if not (found["json_ld"] or found["microdata"] or found["rdfa"]):
+        return None
+    from meta_crawler.auditing.structured_data import validate
+
+    return validate(record)
+
+
+def _faults(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]:
+    if not (validation := validation_of(record)):
+        return ()
+    return [
+        Fault(
+            f"schema_org.{each.location[0]}", each.value, f"{each.path}: {each.message}", each.path
+        )
+        for each in validation.faults
+        if each.rule == rule
+    ]
+
+
+for _rule in _RULES:
+    page_rule(*_rule)(partial(_faults, _rule[0]))
+
+
+@trait("rich_results", lost="No longer eligible for a rich result", reads="schema_org")
+def eligible_rich_results(record: Record) -> Iterable[str]:
+    validation = validation_of(record)
+    return (
+        [name for name, is_met in validation.rich_results.items() if is_met] if validation else ()
+    )
