@@ -1,4 +1,4 @@
-"""The tables in docs/audit.md come from the code: `python -m tests.auditing.test_docs` writes them."""
+"""The tables in docs/audit.md come from the code: run this module to write them again."""
 
 import re
 from dataclasses import asdict, fields
