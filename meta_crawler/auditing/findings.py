@@ -10,8 +10,8 @@ from typing import Any, NamedTuple, cast
 from meta_crawler.auditing.nights import Night, Timeline, start_key_of
 from meta_crawler.auditing.page_checks import check_pages
 from meta_crawler.auditing.parallel import in_batches
-from meta_crawler.auditing.policy import Policy
 from meta_crawler.auditing.redirect_map import MOVE_COLUMNS
+from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.auditing.rules.shared_sql import READ_PAGES
 from meta_crawler.auditing.tables import AddLines, Schema
@@ -90,13 +90,18 @@ class Audit(Schema):
     """A night's tables (see records/site_file/selection.py) and, once checked, its `findings`."""
 
     def __init__(
-        self, history: History, name: str, night: Night, policy: Policy, carried: str | None = None
+        self,
+        history: History,
+        name: str,
+        night: Night,
+        rule_set: RuleSet,
+        carried: str | None = None,
     ) -> None:
         super().__init__(history, name)
         self.night = night
-        self.policy = policy
+        self.rule_set = rule_set
         self.facts = history.load(name, night.runs, carried)
-        self.findings = Findings(self, "findings", "read_pages", policy.rules)
+        self.findings = Findings(self, "findings", "read_pages", rule_set.rules)
         self._has_moves = False
         self._list_failures()
 
@@ -151,13 +156,13 @@ class Audit(Schema):
     def skipped(self) -> list[Rule]:
         """The rules that a JSON feed holds too little for."""
         needs = () if self.facts.has_links else ("site file", "sitemaps")
-        return [rule for rule in self.policy.rules if rule.needs in needs]
+        return [rule for rule in self.rule_set.rules if rule.needs in needs]
 
     def check(self) -> "Audit":
         """Run all the rules."""
         pages = self.rows("SELECT url, key, record FROM pages WHERE error IS NULL")
         with self.checking() as add:
-            for lines in in_batches(partial(check_pages, self.policy), pages):
+            for lines in in_batches(partial(check_pages, self.rule_set), pages):
                 add(lines)
         return self
 
@@ -167,13 +172,13 @@ class Audit(Schema):
         with self.collecting("findings", _COLUMNS) as add:
             yield add
         self.run(READ_PAGES)
-        rules = [rule for rule in self.policy.rules if rule.query and self.has(rule.needs)]
+        rules = [rule for rule in self.rule_set.rules if rule.query and self.has(rule.needs)]
         absent = self._empty({rule.only_with for rule in rules if rule.only_with})
         for rule in rules:
             if rule.query and rule.only_with not in absent:
                 self.run(
                     f"""INSERT INTO findings BY NAME
-                        SELECT ? AS rule, * FROM ({rule.query(self.policy.thresholds)})""",
+                        SELECT ? AS rule, * FROM ({rule.query(self.rule_set.thresholds)})""",
                     [rule.id],
                 )
 
@@ -196,7 +201,9 @@ def trend(audit: Audit) -> list[NightTotals]:
     moments = [crawl[0].crawled_at for crawl in timeline.finished if crawl[0].crawled_at < last]
     nights = []
     for moment in moments[1 - _NIGHTS_IN_A_TREND :]:
-        past = Audit(audit.history, "past", timeline.latest_to_audit(moment), audit.policy).check()
+        past = Audit(
+            audit.history, "past", timeline.latest_to_audit(moment), audit.rule_set
+        ).check()
         nights.append(NightTotals(moment, past.page_count, past.findings.totals()))
         audit.history.drop("past")
     return [*nights, NightTotals(last, audit.page_count, audit.findings.totals())]

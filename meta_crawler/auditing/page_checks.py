@@ -3,16 +3,16 @@
 import orjson
 
 from meta_crawler.auditing.parallel import Row
-from meta_crawler.auditing.policy import Policy
+from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.records.types import Record
 
 
 class PageChecker:
     """`lines` are the findings so far, as rows of their table in JSON Lines."""
 
-    def __init__(self, policy: Policy) -> None:
-        self._checks = [(rule.id, rule.check) for rule in policy.rules if rule.check]
-        self._thresholds = policy.thresholds
+    def __init__(self, rule_set: RuleSet) -> None:
+        self._checks = [(rule.id, rule.check) for rule in rule_set.rules if rule.check]
+        self._thresholds = rule_set.thresholds
         self.lines: list[bytes] = []
 
     def check(self, url: str, key: str, text: str) -> Record:
@@ -43,9 +43,9 @@ class PageChecker:
         return record
 
 
-def check_pages(policy: Policy, pages: list[Row]) -> list[bytes]:
+def check_pages(rule_set: RuleSet, pages: list[Row]) -> list[bytes]:
     """Each page is its URL, its key and its record's JSON."""
-    checker = PageChecker(policy)
+    checker = PageChecker(rule_set)
     for page in pages:
         checker.check(*page)
     return checker.lines

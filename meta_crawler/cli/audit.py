@@ -13,15 +13,15 @@ from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.nights import Timeline
 from meta_crawler.auditing.output import csv_output, json_output
 from meta_crawler.auditing.output.text_output import print_rules, print_sections
-from meta_crawler.auditing.policy import Policy
 from meta_crawler.auditing.redirect_map import Move, outcomes, read_redirect_map
+from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import SEVERITIES
 from meta_crawler.auditing.sections import audit_sections, audit_summary
 from meta_crawler.cli.arguments import ArgumentParser, file_named
 from meta_crawler.cli.audit_arguments import (
     audit_parser,
     check_outputs,
-    chosen_policy,
+    chosen_rules,
     mention,
     without_cycle_collection,
 )
@@ -42,9 +42,9 @@ def run(argv: list[str]) -> int:
     """1 if a finding is as grave as --fail-on, else 0."""
     parser = _parser()
     arguments = parser.parse_intermixed_args(argv)
-    policy = chosen_policy(arguments)
+    rule_set = chosen_rules(arguments)
     if arguments.rules:
-        (json_output.print_rules if arguments.json else print_rules)(policy.rules)
+        (json_output.print_rules if arguments.json else print_rules)(rule_set.rules)
         return 0
     is_crawl = asks_for_a_crawl(arguments)
     if not (arguments.files or is_crawl or arguments.redirect_map):
@@ -53,7 +53,7 @@ def run(argv: list[str]) -> int:
     known = read_baseline(file_named(arguments.baseline)) if arguments.baseline else None
     moves = _moves(arguments, is_crawl=is_crawl)
 
-    with _audited(arguments, policy, moves, is_crawl=is_crawl) as audit:
+    with _audited(arguments, rule_set, moves, is_crawl=is_crawl) as audit:
         counting = audit.findings if known is None else not_in_baseline(audit.findings, known)
         _put_out(audit, counting, arguments)
         failing = SEVERITIES[: SEVERITIES.index(arguments.fail_on) + 1] if arguments.fail_on else ()
@@ -62,7 +62,7 @@ def run(argv: list[str]) -> int:
 
 @contextmanager
 def _audited(
-    arguments: argparse.Namespace, policy: Policy, moves: list[Move], *, is_crawl: bool
+    arguments: argparse.Namespace, rule_set: RuleSet, moves: list[Move], *, is_crawl: bool
 ) -> Iterator[Audit]:
     with ExitStack() as stack:
         if is_crawl:
@@ -72,15 +72,15 @@ def _audited(
         if moves:
             moved = stack.enter_context(followed([move.typed for move in moves], arguments))
             if not paths:
-                of_map = [rule for rule in policy.rules if rule.needs == "--redirect-map"]
-                paths, policy = [moved], replace(policy, rules=of_map)
+                of_map = [rule for rule in rule_set.rules if rule.needs == "--redirect-map"]
+                paths, rule_set = [moved], replace(rule_set, rules=of_map)
         stack.enter_context(without_cycle_collection())
         history = stack.enter_context(open_history(paths))
         stack.enter_context(naming_damage(history))
         timeline = Timeline(history.runs, " and ".join(map(str, paths)))
         night = timeline.latest_to_audit()
         mention(timeline.note_on_unfinished(night))
-        audit = Audit(history, "new", night, policy)
+        audit = Audit(history, "new", night, rule_set)
         if moves:
             audit.add_moves(outcomes(moves, moved))
         yield audit.check()

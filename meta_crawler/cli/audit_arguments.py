@@ -10,7 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 
 from meta_crawler.auditing.output.files import check_target
-from meta_crawler.auditing.policy import Policy, policy_of
+from meta_crawler.auditing.rule_set import RuleSet, rule_set_of
 from meta_crawler.auditing.rules import Thresholds
 from meta_crawler.cli.arguments import ArgumentParser, file_named
 from meta_crawler.errors import OptionError
@@ -73,14 +73,14 @@ def _number(kind: type[float]) -> Callable[[str], float]:
     return parse
 
 
-def chosen_policy(arguments: argparse.Namespace) -> Policy:
+def chosen_rules(arguments: argparse.Namespace) -> RuleSet:
     values = {
         threshold.name: getattr(arguments, threshold.name) for threshold in fields(Thresholds)
     }
     for name in ("title", "description"):
         if (least := values[f"{name}_min"]) > (most := values[f"{name}_max"]):
             raise OptionError(f"--{name}-min ({least}) is above --{name}-max ({most})")
-    return policy_of(Thresholds(**values), arguments.disable)
+    return rule_set_of(Thresholds(**values), arguments.disable)
 
 
 def check_outputs(arguments: argparse.Namespace, inputs: list[Path]) -> None:

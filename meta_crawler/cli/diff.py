@@ -15,7 +15,7 @@ from meta_crawler.cli.audit_arguments import (
     add_list,
     audit_parser,
     check_outputs,
-    chosen_policy,
+    chosen_rules,
     mention,
     without_cycle_collection,
 )
@@ -26,15 +26,15 @@ from meta_crawler.records.site_file.history import History, open_history
 def run(argv: list[str]) -> int:
     """1 if anything changed, else 0."""
     arguments = _parser().parse_intermixed_args(argv)
-    policy = chosen_policy(arguments)
+    rule_set = chosen_rules(arguments)
     files = [file_named(name) for name in (arguments.old, arguments.new) if name]
     check_outputs(arguments, files)
 
     with open_history(files, apart=True) as history, naming_damage(history):
         timeline, old, new = _nights(history, files, every_job=arguments.every_job)
         comparison = Comparison(
-            Audit(history, "old", old, policy),
-            Audit(history, "new", new, policy),
+            Audit(history, "old", old, rule_set),
+            Audit(history, "new", new, rule_set),
             timeline.read_until(old.crawled_at),
             arguments.ignore,
             whole=bool(arguments.html),

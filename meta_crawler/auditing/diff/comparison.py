@@ -40,7 +40,7 @@ class Comparison(Schema):
         pair_pages(self, old, new, believed)
         before = self._as_last_read()
         upgrade = Upgrade(self, before.name)
-        self._find_changes(before, PageComparer(new.policy, tuple(ignored), upgrade), whole=whole)
+        self._find_changes(before, PageComparer(new.rule_set, tuple(ignored), upgrade), whole=whole)
         self.new_findings, self.fixed_findings = compare_findings(
             self, old, new, upgrade, with_earlier=before is not old
         )
@@ -75,7 +75,7 @@ class Comparison(Schema):
         with old.checking():
             pass
         carried = "SELECT crawled_at, old_key AS key FROM diff.returned"
-        return Audit(self.history, "earlier", old.night, old.policy, carried)
+        return Audit(self.history, "earlier", old.night, old.rule_set, carried)
 
     def _find_changes(self, before: Audit, comparer: PageComparer, *, whole: bool) -> None:
         """Also checks `before` and the new night."""

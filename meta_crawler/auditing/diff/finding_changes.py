@@ -78,7 +78,7 @@ def compare_findings(
     diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
 ) -> tuple[Findings, Findings]:
     flags = dict.fromkeys(("of_page", "of_answer", "of_link", "is_grave", "is_reread"), "BOOLEAN")
-    rules = new.policy.rules
+    rules = new.rule_set.rules
     rows = (
         {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
         | {"of_link": rule.of_link, "is_grave": rule.urgent or rule.severity == "error"}

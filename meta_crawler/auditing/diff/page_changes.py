@@ -12,7 +12,7 @@ from meta_crawler.auditing.diff.field_changes import Change, changed_fields
 from meta_crawler.auditing.diff.upgrade import Upgrade
 from meta_crawler.auditing.page_checks import PageChecker
 from meta_crawler.auditing.parallel import Row
-from meta_crawler.auditing.policy import Policy
+from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import TRAITS
 from meta_crawler.auditing.wording import tag_of
 from meta_crawler.records.types import Record
@@ -43,13 +43,13 @@ def matcher(patterns: tuple[str, ...]) -> Callable[[str], bool]:
 
 
 class PageComparer(NamedTuple):
-    policy: Policy
+    rule_set: RuleSet
     ignored: tuple[str, ...]
     upgrade: Upgrade
 
     def compare(self, pairs: list[Row]) -> tuple[list[bytes], list[bytes], list[bytes]]:
         """Gives the lines of the old findings, the new findings and the changes."""
-        before, after = PageChecker(self.policy), PageChecker(self.policy)
+        before, after = PageChecker(self.rule_set), PageChecker(self.rule_set)
         lines = []
         for url, key, text, old_url, old_key, old_text in pairs:
             if old_text is None:

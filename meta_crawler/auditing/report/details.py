@@ -25,8 +25,8 @@ class Details:
         self.metadata = PagedPart("metadata", len(rows))
         self.structure = PagedPart("structure", len(rows))
         self.picture_uses = Counter[str]()
-        self._policy, self._filters = audit.policy, filters
-        self._severities = {rule.id: rule.severity for rule in audit.policy.rules}
+        self._policy, self._filters = audit.rule_set, filters
+        self._severities = {rule.id: rule.severity for rule in audit.rule_set.rules}
         filters.add("readable", "URLs", "Pages that could be read")
         for measure in MEASURES:
             filters.add(measure.filter, "Missing fields", f"Missing: {measure.label}")

@@ -43,7 +43,7 @@ def choose_listed(audit: Audit, mentioned: Iterable[str]) -> None:
     urls = chain(mentioned, (url for (url,) in unmet))
     rows = ({"id": url_id(url), "url": url} for url in urls)
     audit.fill("mentioned", {"id": "BIGINT", "url": "VARCHAR"}, rows)
-    severities = ({"rule": rule.id, "severity": rule.severity} for rule in audit.policy.rules)
+    severities = ({"rule": rule.id, "severity": rule.severity} for rule in audit.rule_set.rules)
     audit.fill("severities", {"rule": "VARCHAR", "severity": "VARCHAR"}, severities)
     audit.run(_SITE_URLS)
     audit.run(_LISTED, [MOST_URLS])

@@ -33,7 +33,7 @@ TraitReader = Callable[[Record], Iterable[str]]
 Need = Literal["site file", "sitemaps", "check_images", "--redirect-map"]
 
 
-class Options(TypedDict, total=False):
+class RuleDetails(TypedDict, total=False):
     """See `Rule`."""
 
     needs: Need
@@ -92,19 +92,19 @@ TRAITS: dict[str, Trait] = {}
 
 
 def page_rule(
-    id: str, severity: Severity, title: str, fix: str, **options: Unpack[Options]
+    id: str, severity: Severity, title: str, fix: str, **details: Unpack[RuleDetails]
 ) -> Callable[[PageCheck], PageCheck]:
     """Declares a function that yields the faults in the record of a page that was read."""
 
     def declare(check: PageCheck) -> PageCheck:
-        RULES[id] = Rule(id, severity, title, fix, check=check, **options)
+        RULES[id] = Rule(id, severity, title, fix, check=check, **details)
         return check
 
     return declare
 
 
 def site_rule(
-    id: str, severity: Severity, title: str, fix: str, **options: Unpack[Options]
+    id: str, severity: Severity, title: str, fix: str, **details: Unpack[RuleDetails]
 ) -> Callable[[SiteQuery], SiteQuery]:
     """Declares a function that gives a query on a crawl's tables, with a row for each finding.
 
@@ -114,7 +114,7 @@ def site_rule(
     """
 
     def declare(query: SiteQuery) -> SiteQuery:
-        RULES[id] = Rule(id, severity, title, fix, query=query, **options)
+        RULES[id] = Rule(id, severity, title, fix, query=query, **details)
         return query
 
     return declare

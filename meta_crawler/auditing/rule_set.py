@@ -9,14 +9,14 @@ from meta_crawler.errors import OptionError
 
 
 @dataclass(frozen=True)
-class Policy:
+class RuleSet:
     """`rules` are gravest first, with the thresholds filled into their fixes."""
 
     rules: list[Rule]
     thresholds: Thresholds
 
 
-def policy_of(thresholds: Thresholds, disabled: list[str]) -> Policy:
+def rule_set_of(thresholds: Thresholds, disabled: list[str]) -> RuleSet:
     off: set[str] = set()
     for pattern in disabled:
         if not (ids := matching(RULES, pattern)):
@@ -29,4 +29,4 @@ def policy_of(thresholds: Thresholds, disabled: list[str]) -> Policy:
         for rule in RULES.values()
         if rule.id not in off
     ]
-    return Policy(sorted(rules, key=lambda rule: SEVERITIES.index(rule.severity)), thresholds)
+    return RuleSet(sorted(rules, key=lambda rule: SEVERITIES.index(rule.severity)), thresholds)
