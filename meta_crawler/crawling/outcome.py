@@ -51,6 +51,14 @@ class Outcome:
         return bool(self._warnings)
 
     @property
+    def warnings(self) -> tuple[str, ...]:
+        return _first_few(list(self._warnings.values()))
+
+    @property
+    def remarks(self) -> tuple[str, ...]:
+        return _first_few(list(self._remarks))
+
+    @property
     def start_error(self) -> PageError | None:
         return self._start_error
 
@@ -93,7 +101,7 @@ class Outcome:
     def report(self) -> Report:
         if self._error and not self.records:
             return Report(self._error)
-        return Report(self._error, self._summary(), _first_few(list(self._warnings.values())))
+        return Report(self._error, self._summary(), self.warnings)
 
     def _summary(self) -> tuple[str, ...]:
         seconds = time.monotonic() - self._began
@@ -110,7 +118,7 @@ class Outcome:
             for name, sentence in _SENTENCES.items()
             if (count := self.total(name))
         ]
-        return (*lines, *_first_few(list(self._remarks)), *self._outputs)
+        return (*lines, *self.remarks, *self._outputs)
 
 
 def _first_few(lines: list[str]) -> tuple[str, ...]:

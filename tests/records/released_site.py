@@ -1,4 +1,4 @@
-"""The site that the files in release-0.1/ are crawls of. It must never change."""
+"""The site that the files in release-*/ are crawls of. It must never change."""
 
 import hashlib
 

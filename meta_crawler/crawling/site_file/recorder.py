@@ -22,6 +22,7 @@ from meta_crawler.items import MetaItem
 from meta_crawler.net.urls import without_fragment
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import Spool, is_spool
+from meta_crawler.records.site_file.tables import FORMAT_VERSION
 from meta_crawler.records.site_file.writer import write_site_file
 from meta_crawler.records.types import Record
 
@@ -158,6 +159,9 @@ class SiteRecorder(Component):
             "cut_by": sorted(log.cut_by),
             "check_external": crawl.options.check_external,
             "sitemaps_read": has_sitemaps and crawl.outcome.is_whole and "limit" not in log.cut_by,
+            "format": FORMAT_VERSION,
+            "warnings": crawl.outcome.warnings,
+            "remarks": crawl.outcome.remarks,
         }
         log.spool.add("crawls", row)
         log.spool.close()

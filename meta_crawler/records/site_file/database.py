@@ -8,7 +8,8 @@ from pathlib import Path
 import duckdb
 
 from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.site_file.tables import FORMAT_TABLE, FORMAT_VERSION, TABLES, VIEWS
+from meta_crawler.records.site_file import migration
+from meta_crawler.records.site_file.tables import FORMAT_TABLE, FORMAT_VERSION, Columns
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -26,8 +27,6 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
 # DuckDB 1.4 can open the file. Small blocks keep a small site's file small, and small row groups
 # bound the records that are held in memory while it is written.
 _NEW_FILE = "STORAGE_VERSION 'v1.4.0', BLOCK_SIZE 16384, ROW_GROUP_SIZE 8192"
-# The compression that DuckDB would choose for these is no smaller, and four times as slow.
-_LONG_TEXTS = ("record", "url", "key", "fragment", "href", "text", "title", "description", "h1")
 
 
 def quoted(text: object) -> str:
@@ -73,17 +72,8 @@ def _with_logs(files: Sequence[Path]) -> list[str]:
 def create(db: Connection, path: Path | None, alias: str) -> None:
     """Attach a new, empty site file. Without a path, it is only the tables, in memory."""
     options = f"(TYPE duckdb, {_NEW_FILE})" if path else ""
-    db.execute(f"ATTACH {quoted(path or ':memory:')} AS {alias} {options}; USE {alias}")
-    db.execute(f"BEGIN; CREATE TABLE {FORMAT_TABLE} AS SELECT {FORMAT_VERSION} AS version")
-    for table, columns in TABLES.items():
-        declared = (
-            f"{name} {kind}" + (" USING COMPRESSION zstd" if name in _LONG_TEXTS else "")
-            for name, kind in columns.items()
-        )
-        db.execute(f"CREATE TABLE {table} ({', '.join(declared)})")
-    for view, query in VIEWS.items() if path else ():
-        db.execute(f"CREATE VIEW {view} AS {query}")
-    db.execute("COMMIT; USE memory")
+    db.execute(f"ATTACH {quoted(path or ':memory:')} AS {alias} {options}")
+    migration.upgrade(db, alias, {}, views=bool(path))
 
 
 def attach(db: Connection, path: Path, alias: str, *, writable: bool = False) -> None:
@@ -94,7 +84,10 @@ def attach(db: Connection, path: Path, alias: str, *, writable: bool = False) ->
     mode = "ROW_GROUP_SIZE 8192" if writable else "READ_ONLY"
     try:
         db.execute(f"ATTACH {quoted(path.resolve())} AS {alias} (TYPE duckdb, {mode})")
-        _check_tables(db, path, alias)
+        stored = migration.stored_columns(db, alias)
+        _check_tables(db, path, alias, stored)
+        if writable:
+            migration.upgrade(db, alias, stored)
     except duckdb.Error as error:
         raise unreadable(str(path), error) from None
 
@@ -118,17 +111,7 @@ def unreadable(name: str, error: duckdb.Error) -> CrawlFileError:
     return CrawlFileError(f"{name} is damaged or was only partly copied ({cause})")
 
 
-def _check_tables(db: Connection, path: Path, alias: str) -> None:
-    """Only plain tables are ever read, so no view, macro or expression in the file is run."""
-    found: dict[str, dict[str, str]] = {}
-    for table, column, kind in db.execute(
-        """SELECT table_name, column_name, data_type
-           FROM duckdb_columns() SEMI JOIN duckdb_tables() USING (database_oid, table_oid)
-           WHERE database_name = ? AND schema_name = 'main'
-             AND NOT is_generated AND column_default IS NULL""",
-        [alias],
-    ).fetchall():
-        found.setdefault(table, {})[column] = kind
+def _check_tables(db: Connection, path: Path, alias: str, found: dict[str, Columns]) -> None:
     if found.get(FORMAT_TABLE) != {"version": "INTEGER"}:
         raise CrawlFileError(f"{path} is not a site file: meta_crawler did not write this database")
     [(version,)] = db.execute(f"SELECT max(version) FROM {alias}.{FORMAT_TABLE}").fetchall()
@@ -137,6 +120,5 @@ def _check_tables(db: Connection, path: Path, alias: str) -> None:
             f"{path} is a site file of format {version}, and this version reads format "
             f"{FORMAT_VERSION}: upgrade meta_crawler"
         )
-    for table, columns in TABLES.items():
-        if found.get(table) != columns:
-            raise CrawlFileError(f"{path} is damaged: its table {table} is missing or altered")
+    if table := migration.altered_table(found):
+        raise CrawlFileError(f"{path} is damaged: its table {table} is missing or altered")

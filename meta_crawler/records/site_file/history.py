@@ -42,13 +42,18 @@ class Run(NamedTuple):
 
 
 class CrawlFacts(NamedTuple):
-    """`cut_by` names what left pages unread: limit, depth, phrases or trap."""
+    """`cut_by` names what left pages unread: limit, depth, phrases or trap.
+
+    `warnings` are the crawl's `warning:` lines, and `remarks` its notes, as on what it sampled.
+    """
 
     has_links: bool
     finished: bool
     cut_by: frozenset[str]
     check_external: bool
     sitemaps_whole: bool
+    warnings: tuple[str, ...] = ()
+    remarks: tuple[str, ...] = ()
 
 
 class History:
@@ -99,7 +104,13 @@ class History:
             frozenset(cut_by or ()),
             bool(check_external),
             bool(sitemaps_whole),
+            self._lines(name, "warnings"),
+            self._lines(name, "remarks"),
         )
+
+    def _lines(self, name: str, column: str) -> tuple[str, ...]:
+        rows = self.db.execute(f"SELECT {column} FROM {name}.crawls ORDER BY file, position")
+        return tuple(dict.fromkeys(line for (lines,) in rows.fetchall() for line in lines or ()))
 
     def drop(self, name: str) -> None:
         self.db.execute(f"DROP SCHEMA {name} CASCADE")

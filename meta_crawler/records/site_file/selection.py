@@ -4,17 +4,18 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from meta_crawler.records.site_file import verdicts
+from meta_crawler.records.site_file import migration, verdicts
 from meta_crawler.records.site_file.database import Connection
-from meta_crawler.records.site_file.tables import TABLES
+from meta_crawler.records.site_file.tables import FORMAT_VERSION, TABLES
 
 
 def unite(db: Connection, aliases: Sequence[str]) -> None:
     """Make `stored.TABLE` of each table in all the attached files, and `runs` and `readings`."""
     db.execute("CREATE SCHEMA stored")
-    for table, columns in TABLES.items():
+    stored = {alias: migration.stored_columns(db, alias) for alias in aliases}
+    for table in TABLES:
         parts = (
-            f"SELECT {number} AS file, rowid AS position, {', '.join(columns)} FROM {alias}.{table}"
+            f"SELECT {number} AS file, * FROM ({migration.as_current(alias, table, stored[alias])})"
             for number, alias in enumerate(aliases)
         )
         db.execute(f"CREATE VIEW stored.{table} AS {' UNION ALL '.join(parts)}")
@@ -161,8 +162,9 @@ _LINKS = """
 """
 
 # If so, the verdicts that were stored with the crawl hold, and need not be derived again.
-_IS_ONE_WHOLE_CRAWL = """
-    SELECT count(*) = 1 AND bool_and(has_links) AND NOT EXISTS (FROM carried) AND NOT EXISTS (
+_IS_ONE_WHOLE_CRAWL = f"""
+    SELECT count(*) = 1 AND bool_and(has_links AND format = {FORMAT_VERSION})
+    AND NOT EXISTS (FROM carried) AND NOT EXISTS (
         FROM main.runs SEMI JOIN crawls USING (file, crawled_at)
         ANTI JOIN chosen_runs USING (file, crawled_at, start_url)
     ) FROM crawls

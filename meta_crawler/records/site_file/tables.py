@@ -1,6 +1,6 @@
 """What a site file stores, and the views that are its interface."""
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 FORMAT_TABLE = "meta_crawler_format"
 
 Columns = dict[str, str]
@@ -12,6 +12,7 @@ def _columns(declarations: str) -> Columns:
     return dict(line.split(" ", 1) for line in lines if line)
 
 
+# A table or column may be added with no more ado: older files have it as null (migration.py).
 # Times are in UTC. A row's `start_url` is the one that led the crawl to it.
 TABLES = {
     # A row for each time that a crawl, or a worker's part of one, was written.
@@ -23,6 +24,9 @@ TABLES = {
         cut_by VARCHAR[]        -- limit, depth, phrases, trap
         check_external BOOLEAN
         sitemaps_read BOOLEAN   -- whether the crawl got to the end of them
+        format INTEGER          -- that in which the crawl was written, and null for the first
+        warnings VARCHAR[]      -- what the crawl said that it is missing
+        remarks VARCHAR[]       -- its summary's other lines, such as what it left on purpose
     """),
     "crawl_urls": _columns("""
         crawled_at TIMESTAMP

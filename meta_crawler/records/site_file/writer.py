@@ -8,7 +8,7 @@ from pathlib import Path
 import duckdb
 
 from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.site_file import database, selection
+from meta_crawler.records.site_file import database, migration, selection
 from meta_crawler.records.site_file.database import Connection, quoted
 from meta_crawler.records.site_file.spool import Spool, is_small_spool, longest_row, rows_of
 from meta_crawler.records.site_file.tables import SHARED_TABLES, TABLES
@@ -48,8 +48,10 @@ def count_records(path: Path, scratch: Path) -> int:
         database.attach(db, path, "site")
         try:
             if path.stat().st_size <= _MOST_BYTES_VERIFIED:
+                stored = migration.stored_columns(db, "site")
                 for table in TABLES:
-                    db.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM site.{table}")
+                    rows = migration.as_current("site", table, stored)
+                    db.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM ({rows})")
             [(count,)] = db.execute("SELECT count(*) FROM site.crawl_pages").fetchall()
         except duckdb.Error as error:
             raise database.unreadable(str(path), error) from None

@@ -12,6 +12,7 @@ from meta_crawler.records.site_file.history import open_history
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.record_rows import add_page
 from meta_crawler.records.site_file.spool import RunRows, Spool
+from meta_crawler.records.site_file.tables import FORMAT_VERSION
 from meta_crawler.records.site_file.writer import add_crawls, count_records, write_site_file
 
 SITE = "https://example.com"
@@ -33,7 +34,7 @@ def write(path, day, pages, redirects=(), robots=""):
     for old, new in redirects:
         rows.add_url(SITE + old, "redirect", internal=True, target_id=url_id(SITE + new))
     rows.add("crawl_robots", origin=SITE, status=200, text=robots)
-    spool.add("crawls", {"crawled_at": crawled_at, "finished": True, "has_links": True})
+    rows.add("crawls", finished=True, has_links=True, format=FORMAT_VERSION)
     write_site_file(spool, crawled_at, folder / "new.duckdb")
     if path.exists():
         add_crawls(folder / "new.duckdb", path, folder)
