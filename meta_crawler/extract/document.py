@@ -1,5 +1,6 @@
 """A page, parsed once, with the parts that several sources share."""
 
+import weakref
 from collections.abc import Callable, Mapping
 from functools import cached_property
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from turbohtml import Element, Namespace
 from meta_crawler.extract import shells, xhtml
 from meta_crawler.extract.content.prose import Prose
 from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limits
+from meta_crawler.extract.links import PageLinks
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.queries import with_query_in
@@ -21,7 +23,6 @@ _HEADER_LINK = pattern(r"""<([^<>]*)>((?:[^,"<]|"[^"]*")*)""")
 _HEADER_PARAMETER = pattern(r""";\s*([\w-]+)\s*=\s*(?:"([^"]*)"|([^;\s]*))""")
 _HOME_PAGE = pattern(r"[^/]+/(?:[a-z]{2}(?:[-_][A-Za-z]{2})?/?)?(?:(?:index|default)\.\w+)?")
 _TELLING_LINKS = "link[rel]:not([rel=stylesheet], [rel^=pre]:not([rel^=prev]), [rel=dns-prefetch])"
-_RELATED_PAGES = frozenset({"next", "prev", "previous", "canonical", "alternate"})
 _UNSEEN = ("script", "style", "template", "title", "desc")
 _LONGEST_REL = 200
 
@@ -127,18 +128,10 @@ class Document:
             ]
         return found
 
-    def hrefs(self) -> list[str]:
-        """Where the page leads, as written: anchors, frames, and its link elements' pages."""
-        select = self.tree.select
-        found = [tag.attr("href") for tag in select("a")]
-        found += [tag.attr("href") for tag in select("area")]
-        found += [tag.attr("src") for tag in select("frame")]
-        found += [tag.attr("src") for tag in select("iframe")]
-        related = self.links(_RELATED_PAGES)
-        found += [
-            link.href for link in related if link.rel != "alternate" or link.attribute("hreflang")
-        ]
-        return list(filter(None, found))
+    @cached_property
+    def page_links(self) -> PageLinks:
+        # A proxy, so that the tree is freed with the document and not by the cycle collector.
+        return PageLinks(weakref.proxy(self))
 
     def resolve(self, reference: str) -> str | None:
         """The http(s) URL that a browser requests for a link on this page; else None."""

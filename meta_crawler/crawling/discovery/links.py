@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from itertools import filterfalse
 from typing import Any
 
 from scrapy import Request
@@ -16,9 +15,8 @@ from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
+from meta_crawler.extract.new_links import NewLinks
 from meta_crawler.net.urls import (
-    folder_of,
-    origin_of,
     page_key,
     stands_for_an_email,
     without_fragment,
@@ -33,8 +31,6 @@ _FILE = re.compile(
     r"|msi|apk|deb|rpm|woff2?|ttf)$",
     re.IGNORECASE,
 )
-_FROM_THE_ROOT = ("/", "http://", "https://")
-_MOST_REMEMBERED = 100_000
 
 
 def names_a_file(url: str) -> bool:
@@ -67,9 +63,7 @@ class PageLinkExtractor(LinkExtractor):
         super().__init__()
         self._crawl = crawl
         self._filter = PageFilter(crawl)
-        # Hrefs that need no second look, as written, by what they were relative to.
-        self._settled: dict[tuple[str, ...], set[str]] = {}
-        self._remembered = 0
+        self._links = NewLinks()
 
     async def find(self, response: Response, session_ids: SessionIdFinder) -> None:
         """Do the part of `extract_links` that may have to ask the site something."""
@@ -101,24 +95,9 @@ class PageLinkExtractor(LinkExtractor):
         return request
 
     def _new_pages(self, document: Document, visit: Visit) -> Iterator[str]:
-        """Most hrefs repeat on every page, and are dropped here before any URL work."""
-        if self._remembered > _MOST_REMEMBERED:
-            self._settled.clear()
-            self._remembered = 0
-        base = document.base_url or visit.url
-        on_site = self._settled.setdefault((visit.start_url, origin_of(base)), set())
-        in_folder = self._settled.setdefault((visit.start_url, folder_of(base)), set())
-        self._remembered += 2
-        unsettled = filterfalse(on_site.__contains__, document.hrefs())
-        for href in dict.fromkeys([href.partition("#")[0] for href in unsettled]):
-            if href in on_site or href in in_folder or (not href and base == visit.url):
-                continue
-            if url := self._filter.new_page(document.resolve(href), visit):
-                # It is not settled until it is queued: a trap guard may hold it back.
+        for link in self._links.of(document, visit.start_url):
+            if url := self._filter.new_page(link.url, visit):
+                # It is not dismissed until it is queued: a trap guard may hold it back.
                 yield url
-            elif href.isascii() or "?" not in href:
-                self._remembered += 1
-                if href.startswith(_FROM_THE_ROOT):
-                    on_site.add(href)
-                elif href[:1].isalnum() or href[:1] == ".":
-                    in_folder.add(href)
+            else:
+                self._links.dismiss(link)

@@ -66,7 +66,7 @@ class SessionIdFinder(Component):
         # Without cookies, as a new visitor, who is given a new session.
         again = await self._read(page, (*page.redirects, page.url)[0], dont_merge_cookies=True)
         later: dict[str, set[str]] = defaultdict(set)
-        for url in filter(None, map(again.resolve, again.hrefs())) if again else ():
+        for url in filter(None, map(again.resolve, again.page_links.followed())) if again else ():
             for name, value in _parameters(url):
                 later[name].add(value)
         void = self.crawl.parameters.learnt[page.home]

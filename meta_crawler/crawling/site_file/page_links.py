@@ -1,61 +1,22 @@
 """Every link of a page. Most repeat from page to page, and then cost one hash and one look-up."""
 
 import re
-from functools import lru_cache
 from itertools import filterfalse
 
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.url_log import UrlLog
-from meta_crawler.crawling.site_file.written_links import role_of, written_links
 from meta_crawler.extract.document import Document
+from meta_crawler.extract.links import role_of
+from meta_crawler.extract.new_links import SAME_PAGE, HrefBases
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net.start_urls import has_web_scheme
-from meta_crawler.net.urls import folder_of, origin_of, resolve, stands_for_an_email
-from meta_crawler.records.site_file.ids import Row, row_id, row_ids
+from meta_crawler.net.urls import resolve, stands_for_an_email
+from meta_crawler.records.site_file.ids import row_id, row_ids
 
 _NEEDS_ESCAPES = re.compile(r"[^!#-;=?-_a-~]")
-_FROM_THE_ROOT = ("/", "http://", "https://", "mailto:", "tel:")
 _LONGEST_TEXT = 200
 _MOST_REMEMBERED = 300_000
-_MOST_LEVELS = 6
 _NO_LINK = 0
-# The place of a link into the page that has it, whichever that is.
-_ITSELF = 0
-
-
-class _Places:
-    """Numbers for what a page's hrefs are relative to. One href in one place is one link."""
-
-    def __init__(self, document: Document, visit: Visit) -> None:
-        base = document.base_url or visit.url
-        context = visit.home, origin_of(visit.url), document.encoding
-        *self._folders, self._root = _upwards(context, folder_of(base))
-        self._page = row_id((*context, base, visit.url))
-        # A base element sends even a bare fragment to another page.
-        self._of_fragment = _ITSELF if base == visit.url else self._page
-
-    def of(self, hrefs: list[str]) -> list[int]:
-        root = self._root
-        return [root if href.startswith(_FROM_THE_ROOT) else self._relative(href) for href in hrefs]
-
-    def _relative(self, href: str) -> int:
-        if (first := href[:1]) == "#":
-            return self._of_fragment
-        if first == ".":
-            folders, up = self._folders, 0
-            while up + 1 < len(folders) and href.startswith("../", 3 * up):
-                up += 1
-            return folders[up]
-        # Without its slashes, even "https:" may mean this page.
-        is_of_page = first <= " " or first == "?" or (first in "hH" and ":" in href)
-        return self._page if is_of_page else self._folders[0]
-
-
-@lru_cache(maxsize=16)
-def _upwards(context: Row, folder: str) -> list[int]:
-    """The places of a folder, of the first few above it, and of the root."""
-    above = (folder_of(folder, up=up) for up in range(_MOST_LEVELS))
-    return [row_id((*context, each)) for each in (*above, origin_of(folder))]
 
 
 class LinkReader:
@@ -85,8 +46,9 @@ class LinkReader:
         if len(met) > _MOST_REMEMBERED:
             for each in (met, target_ids, self._not_links):
                 each.clear()
-        links = written_links(document)
-        places = _Places(document, visit).of([link[0] for link in links])
+        links = document.page_links.written()
+        bases = HrefBases(visit.home, visit.url, document.base_url or visit.url, document.encoding)
+        places = bases.of([link[0] for link in links])
         ids = row_ids(links, places)
         forms = []
         for number, place, link in zip(ids, places, links, strict=True):
@@ -95,9 +57,9 @@ class LinkReader:
             met.add(number)
             href, text, rel, element = link
             reference, mark, fragment = href.partition("#")
-            role = "anchor" if element == "a" else role_of(element, rel)
+            role = role_of(element, rel)
             target_id = None
-            if place != _ITSELF:
+            if place != SAME_PAGE:
                 is_followed = role != "asset" or element == "iframe"
                 key = hash((place, reference, mark, is_followed))
                 if (target_id := target_ids.get(key)) is None:

@@ -20,7 +20,9 @@ ORIGIN = "http://site.test"
 @cache
 def read(site, url):
     document = Document(site(url.removeprefix(ORIGIN)), url, {})
-    links = [(link, page_key(link)) for link in map(document.resolve, document.hrefs())]
+    links = [
+        (link, page_key(link)) for link in map(document.resolve, document.page_links.followed())
+    ]
     return PageContent.of(document), [each for each in links if each[0].startswith(ORIGIN)]
 
 
