@@ -1,5 +1,6 @@
 """Components as a user would write them."""
 
+import time
 from dataclasses import dataclass
 
 from scrapy import Request, Spider
@@ -22,6 +23,12 @@ class Copying:
 
 class EarlyCopying(Copying):
     pass
+
+
+class Slow:
+    def process_item(self, item):
+        time.sleep(2)
+        return item
 
 
 class Uncommitted:

@@ -57,6 +57,12 @@ def test_components_that_copy_drop_add_and_download(site, out, tmp_path):
     assert ended.err.startswith("Read 5 pages, 0 failed")
 
 
+def test_a_busy_machine_breaks_no_silence(site):
+    flags = settings(ITEM_PIPELINES={f"{MINE}.Slow": 500})
+    ended = run(*META_CRAWLER, "crawl", site.url, "-q", "--depth=0", *flags)
+    assert (ended.status, ended.err) == (0, "")
+
+
 def test_scrapy_s_stats_are_kept(site, scrapy_crawl):
     flags = settings(ITEM_PIPELINES={f"{MINE}.ReadingStats": 500})
     assert scrapy_crawl(site.url, *flags, depth=0).records[0]["counts"] == [2, 2]
