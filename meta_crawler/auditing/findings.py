@@ -4,7 +4,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property, partial
-from itertools import compress
 from typing import Any, NamedTuple, cast
 
 from meta_crawler.auditing.nights import Night, Timeline, start_key_of
@@ -172,19 +171,13 @@ class Audit(Schema):
         with self.collecting("findings", _COLUMNS) as add:
             yield add
         self.run(READ_PAGES)
-        rules = [rule for rule in self.rule_set.rules if rule.query and self.has(rule.needs)]
-        absent = self._empty({rule.only_with for rule in rules if rule.only_with})
-        for rule in rules:
-            if rule.query and rule.only_with not in absent:
+        for rule in self.rule_set.rules:
+            if rule.query and self.has(rule.needs):
                 self.run(
                     f"""INSERT INTO findings BY NAME
                         SELECT ? AS rule, * FROM ({rule.query(self.rule_set.thresholds)})""",
                     [rule.id],
                 )
-
-    def _empty(self, sources: set[str]) -> set[str]:
-        tests = ", ".join(f"NOT EXISTS (FROM {source})" for source in sources)
-        return set(compress(sources, self.value(f"SELECT [{tests}]")))
 
 
 class NightTotals(NamedTuple):

@@ -5,8 +5,6 @@ from meta_crawler.auditing.rules.shared_sql import LAST_ERROR
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 _FIELD = "html_meta.canonical"
-_ANY_CANONICALS = "stored.crawl_pages WHERE len(canonicals) > 0"
-_NAMING_ANOTHER = "urls WHERE canonical_id <> id"
 
 
 @site_rule(
@@ -14,7 +12,6 @@ _NAMING_ANOTHER = "urls WHERE canonical_id <> id"
     "error",
     "Several different canonical URLs",
     "Keep one: search engines may ignore them all when they disagree.",
-    only_with=_ANY_CANONICALS,
 )
 def canonical_several(thresholds: Thresholds) -> str:
     return f"""
@@ -46,7 +43,6 @@ def _naming(condition: str, detail: str = "NULL") -> str:
     "error",
     "Canonical URL is broken",
     "Point it at a page that works.",
-    only_with=_NAMING_ANOTHER,
 )
 def canonical_broken(thresholds: Thresholds) -> str:
     return _naming("named.broken", LAST_ERROR)
@@ -58,7 +54,6 @@ def canonical_broken(thresholds: Thresholds) -> str:
     "Canonical URL redirects",
     "Point it at the URL where the redirect ends.",
     steady_with="site file",
-    only_with=_NAMING_ANOTHER,
 )
 def canonical_redirects(thresholds: Thresholds) -> str:
     return _naming("named.kind = 'redirect'", "'redirects to ' || last.url")
@@ -69,7 +64,6 @@ def canonical_redirects(thresholds: Thresholds) -> str:
     "error",
     "Canonical URL is hidden from search engines",
     "Point it at a page that may be indexed, or remove that page's noindex.",
-    only_with=_NAMING_ANOTHER,
 )
 def canonical_noindex(thresholds: Thresholds) -> str:
     return _naming("last.noindex AND last.id <> page.id")
@@ -80,7 +74,6 @@ def canonical_noindex(thresholds: Thresholds) -> str:
     "warning",
     "Canonical URL names yet another",
     "Point it straight at the page that is its own canonical.",
-    only_with=_NAMING_ANOTHER,
 )
 def canonical_chain(thresholds: Thresholds) -> str:
     return _naming("last.id <> page.id AND next.key <> last.key", "'which names ' || next.url")
@@ -92,7 +85,6 @@ def canonical_chain(thresholds: Thresholds) -> str:
     "Canonical URL is forbidden by robots.txt",
     "Point it at a page that Googlebot may read, or allow that one.",
     needs="site file",
-    only_with=_NAMING_ANOTHER,
 )
 def canonical_blocked(thresholds: Thresholds) -> str:
     return _naming(
@@ -106,7 +98,6 @@ def canonical_blocked(thresholds: Thresholds) -> str:
     "Canonical URL is written so that Google ignores it",
     "Put the <link> in the <head>, above any tag of the body, with only rel and href.",
     needs="site file",
-    only_with=_ANY_CANONICALS,
 )
 def canonical_ignored(thresholds: Thresholds) -> str:
     return f"""

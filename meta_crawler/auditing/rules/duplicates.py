@@ -58,7 +58,6 @@ def title_duplicate(thresholds: Thresholds) -> str:
     "warning",
     "Same description on several pages",
     "Describe each page in words of its own.",
-    only_with="read_pages WHERE description IS NOT NULL",
 )
 def description_duplicate(thresholds: Thresholds) -> str:
     return _same_text("description", "html_meta.summary")

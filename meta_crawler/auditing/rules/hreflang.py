@@ -9,7 +9,6 @@ from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
 _FIELD = "html_meta.hreflang"
-_ANY_VERSIONS = "stored.crawl_pages WHERE len(alternates) > 0"
 
 
 @page_rule(
@@ -60,7 +59,6 @@ def _of_links(links: str, detail: str) -> str:
     "warning",
     "hreflang links leave out the page itself",
     "List the page itself among its language versions.",
-    only_with=_ANY_VERSIONS,
 )
 def hreflang_no_self(thresholds: Thresholds) -> str:
     return f"""{_VERSIONS}
@@ -76,7 +74,6 @@ def hreflang_no_self(thresholds: Thresholds) -> str:
     "warning",
     "hreflang link is not returned",
     "Make each language version list all the others.",
-    only_with=_ANY_VERSIONS,
 )
 def hreflang_no_return(thresholds: Thresholds) -> str:
     # Not through redirects: x-default often sends each visitor to some language's page.
@@ -93,7 +90,6 @@ def hreflang_no_return(thresholds: Thresholds) -> str:
     "error",
     "hreflang link is broken",
     "Point it at a page that works, or remove it.",
-    only_with=_ANY_VERSIONS,
 )
 def hreflang_broken(thresholds: Thresholds) -> str:
     return _of_links("link WHERE broken", LAST_ERROR)

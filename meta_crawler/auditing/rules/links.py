@@ -1,7 +1,7 @@
 """Links, images, scripts and style sheets that lead to trouble."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import BROKEN_URLS, LAST_ERROR, REDIRECTS
+from meta_crawler.auditing.rules.shared_sql import LAST_ERROR
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' || last.url, ''))"
@@ -43,7 +43,6 @@ def _a_finding_a_page(links: str) -> str:
     "Correct or remove the link, or restore or redirect what it leads to.",
     needs="site file",
     of_link=True,
-    only_with=BROKEN_URLS,
 )
 def link_broken(thresholds: Thresholds) -> str:
     return _links("role = 'anchor' AND target.broken", _FAILURE)
@@ -124,7 +123,6 @@ def fragment_missing(thresholds: Thresholds) -> str:
     "Link to the URL where the redirect ends.",
     needs="site file",
     of_link=True,
-    only_with=REDIRECTS,
 )
 def link_redirects(thresholds: Thresholds) -> str:
     return _links(
@@ -153,7 +151,6 @@ def image_alt_missing(thresholds: Thresholds) -> str:
     needs="site file",
     of_link=True,
     comes_and_goes=True,
-    only_with=f"urls WHERE {_UNCHECKED}",
 )
 def link_unchecked(thresholds: Thresholds) -> str:
     return _links(f"NOT last.internal AND last.{_UNCHECKED}", "last.error")

@@ -1,7 +1,7 @@
 """Redirects that are long, temporary, or not what a migration's plan says."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import ENDLESS, LED_FROM, REDIRECTS
+from meta_crawler.auditing.rules.shared_sql import ENDLESS, LED_FROM
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 
@@ -13,7 +13,6 @@ from meta_crawler.auditing.rules.thresholds import Thresholds
     "Link to the final URL, and redirect the first one straight to it.",
     steady_with="site file",
     of_answer=True,
-    only_with=REDIRECTS,
 )
 def redirect_chain(thresholds: Thresholds) -> str:
     return f"""
@@ -43,7 +42,6 @@ def redirect_chain(thresholds: Thresholds) -> str:
     "If the move is for good, answer 301 or 308, so that search engines list the new URL.",
     needs="site file",
     of_answer=True,
-    only_with=REDIRECTS,
 )
 def redirect_temporary(thresholds: Thresholds) -> str:
     return """

@@ -37,7 +37,6 @@ class RuleDetails(TypedDict, total=False):
     """See `Rule`."""
 
     needs: Need
-    only_with: str
     steady_with: Need
     comes_and_goes: bool
     reads: str
@@ -58,9 +57,6 @@ class Rule:
     query: SiteQuery | None = None
     # What a crawl must have gathered for the rule to see anything.
     needs: Need | None = None
-    # Rows without which `query` gives nothing, as in "urls WHERE broken". To look for one is
-    # quicker than to plan the query.
-    only_with: str | None = None
     # Without this, its findings come and go by chance, so diff leaves them out.
     steady_with: Need | None = None
     # They do so in any crawl.

@@ -10,10 +10,6 @@ READ_PAGES = """
     FROM pages JOIN urls USING (id) WHERE pages.error IS NULL
 """
 
-# For `only_with`.
-BROKEN_URLS = "urls WHERE broken"
-REDIRECTS = "urls WHERE kind = 'redirect'"
-
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
 

@@ -35,7 +35,6 @@ def sitemap_broken(thresholds: Thresholds) -> str:
     needs="site file",
     steady_with="sitemaps",
     of_answer=True,
-    only_with="stored.crawl_sitemaps WHERE len(url_ids) > 0",
 )
 def sitemap_not_indexable(thresholds: Thresholds) -> str:
     return """
