@@ -86,6 +86,5 @@ REMOTE_CONTROL_ENABLED = False
 LOG_LEVEL = "WARNING"
 # Scrapy would warn whenever the machine is busy, and cron would mail that.
 EVENT_LOOP_LAG_THRESHOLD = 0
-LOG_FORMATTER = f"{_CRAWLING}.log_formatter.SparingLogFormatter"
 # Whether to show the progress bar and the closing summary.
 META_SUMMARY = True
