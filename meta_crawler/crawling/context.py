@@ -126,8 +126,7 @@ def request_for(visit: Visit, meta: Mapping[str, Any] | None = None, **details: 
 
 
 def headers_of(response: Response) -> Headers:
-    # Scrapy's own `items` would normalise each name again.
-    return Headers.from_lists(dict.items(response.headers))
+    return Headers((name, value) for name, values in response.headers.items() for value in values)
 
 
 class Component:

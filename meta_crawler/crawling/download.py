@@ -89,16 +89,14 @@ def _response(request: Request, answer: HttpResponse) -> Response:
         named = {b"Content-Type": answer.headers.media_type.encode()}
         given = named if answer.headers.media_type else None
         kind = responsetypes.from_args(given, url=request.url, body=answer.body)
-    response = kind(
+    return kind(
         request.url,
         status=answer.status,
+        headers=answer.headers.pairs(),
         body=answer.body,
         protocol=answer.protocol,
         ip_address=_parsed_address(answer.address) if answer.address else None,
     )
-    # They are already in the form that Scrapy's own `update` would bring them to.
-    dict.update(response.headers, answer.headers.to_lists())
-    return response
 
 
 def _set_cookie_lines(request: Request) -> Iterator[bytes]:

@@ -25,16 +25,6 @@ class Headers(Mapping[str, str]):
             return cls((name.encode(), value.encode()) for name, value in plain.items())
         return cls((name.encode("latin-1"), value.encode("latin-1")) for name, value in plain)
 
-    @classmethod
-    def from_lists(cls, lists: Iterable[tuple[bytes, list[bytes]]]) -> Self:
-        """From each name, once and in any case, with its values."""
-        headers = cls()
-        headers._values = {name.lower().decode("latin-1"): some for name, some in lists if some}
-        return headers
-
-    def to_lists(self) -> dict[bytes, list[bytes]]:
-        return {name.encode("latin-1"): values for name, values in self._values.items()}
-
     def to_plain(self) -> list[tuple[str, str]]:
         """Names and values for JSON, one character a byte."""
         return [(name, value.decode("latin-1")) for name, value in self.pairs()]
