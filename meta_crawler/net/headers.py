@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Mapping
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Self
 
 _MEDIA_TYPE = re.compile(r"(?:^|,)\s*([\w.+-]+/[\w.+-]+)", re.ASCII)
@@ -46,11 +46,13 @@ class Headers(Mapping[str, str]):
     @cached_property
     def media_type(self) -> str:
         """Such as "text/html", or "". Of several the last counts, as in a browser."""
-        return _content_type(*self.raw("content-type"))[0]
+        types = _MEDIA_TYPE.findall(_QUOTED.sub("", ",".join(self.all("content-type"))))
+        return types[-1].lower() if types else ""
 
     @property
     def charset(self) -> str | None:
-        return _content_type(*self.raw("content-type"))[1]
+        charsets = _CHARSET.findall(",".join(self.all("content-type")))
+        return charsets[-1] if charsets else None
 
     @property
     def content_length(self) -> int | None:
@@ -69,11 +71,3 @@ class Headers(Mapping[str, str]):
 
     def __len__(self) -> int:
         return len(self._values)
-
-
-@lru_cache(maxsize=16)
-def _content_type(*values: bytes) -> tuple[str, str | None]:
-    """The media type and the charset. A site sends the same few again and again."""
-    written = b",".join(values).decode(errors="replace")
-    types, charsets = _MEDIA_TYPE.findall(_QUOTED.sub("", written)), _CHARSET.findall(written)
-    return types[-1].lower() if types else "", charsets[-1] if charsets else None
