@@ -32,15 +32,6 @@ _FOR_WHOLE_RECORDS: _Unused = {
     ]
 }
 _FOR_FEEDS: _Unused = {"EXTENSIONS": ["meta_crawler.crawling.feeds.preflight.Preflight"]}
-# Scrapy's own figures, which it logs at the level INFO.
-_FOR_STATS: _Unused = {
-    "EXTENSIONS": [
-        "scrapy.extensions.corestats.CoreStats",
-        "scrapy.extensions.logcount.LogCount",
-        "scrapy.extensions.logstats.LogStats",
-    ],
-    "DOWNLOADER_MIDDLEWARES": ["scrapy.downloadermiddlewares.stats.DownloaderStats"],
-}
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
 _NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state")
 
@@ -98,8 +89,6 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
         raise OptionError("the findings go to standard output: give the records a file")
     if not (feeds or arguments.write_file or settings["META_WRITE_FILE"] or settings["FEED_URI"]):
         _leave_out(settings, _FOR_FEEDS if whole_records else _FOR_FEEDS | _FOR_WHOLE_RECORDS)
-    if not given_settings(arguments) and settings["LOG_LEVEL"] == "WARNING":
-        _leave_out(settings, _FOR_STATS)
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         kept = (Path(name).expanduser() for name in feeds if _is_local_site_file(name))
         if not (site_file := next(kept, None)):
