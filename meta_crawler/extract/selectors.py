@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from meta_crawler.errors import OptionError
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.simple_selectors import simple_matches
 from meta_crawler.patterns import pattern
 
 if TYPE_CHECKING:
@@ -31,22 +30,13 @@ def check_selector(expression: str) -> None:
 
 def select_fields(document: Document, select: Mapping[str, str]) -> dict[str, list[str]]:
     """What each expression matches in the page as it was sent, scripts included."""
-    page = None
-    found = {}
-    for name, expression in select.items():
-        matches = simple_matches(document, _as_xpath(expression))
-        if matches is None:
-            page = _parsed_again(document) if page is None else page
-            matches = _matches(page, expression)
-        found[name] = list(filter(None, map(str.strip, matches)))
-    return found
-
-
-@lru_cache(maxsize=256)
-def _as_xpath(expression: str) -> str:
-    from parsel import css2xpath
-
-    return expression if _XPATH.match(expression) else css2xpath(expression)
+    if not select:
+        return {}
+    page = _parsed_again(document)
+    return {
+        name: list(filter(None, map(str.strip, _matches(page, expression))))
+        for name, expression in select.items()
+    }
 
 
 def _parsed_again(document: Document) -> "Selector":

@@ -1,10 +1,9 @@
-"""`select` gives what parsel gives, whichever tree answers."""
+"""`select` gives what parsel gives."""
 
 import pytest
 from parsel import Selector
 
 from meta_crawler import from_string
-from meta_crawler.extract import selectors
 
 EXPRESSIONS = [
     *("h1::text", "title::text", "p::text", ".price::text", ".Price::text", "script::text"),
@@ -36,9 +35,3 @@ def test_each_expression_matches_what_parsel_matches(more):
         matches = page.xpath(expression) if expression[0] == "/" else page.css(expression)
         listed = [found] if isinstance(found, str) else found or []
         assert listed == [text.strip() for text in matches.getall() if text.strip()], expression
-
-
-def test_simple_expressions_need_no_second_parse(monkeypatch):
-    monkeypatch.delattr(selectors, "_parsed_again")
-    record = from_string(PLAIN, select="price=.price::text,images=//img/@src")
-    assert record["selected"] == {"price": "4.50", "images": "/a.jpg"}
