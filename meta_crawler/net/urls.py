@@ -12,14 +12,6 @@ import ada_url
 from meta_crawler.patterns import pattern
 
 _USERINFO = pattern(r"(?<=://)[^/?#\s]*@")
-_PLAIN_URL = pattern(
-    r"(?P<origin>https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?"
-    r"(?=/)(?:/\w[\w.,~+=:@%-]*+)*+/?(?:\?[\w.,=&%:/+-]++)?(?:#[\w.:-]*+)?",
-    re.ASCII,
-)
-# The steps up, and a path that begins with no scheme.
-_PLAIN_RELATIVE = pattern(r"((?:\.\./)*+)((?:\w[\w.-]*+/?)++(?:#[\w.:-]*+)?)", re.ASCII)
-_OTHER_SCHEMES = ("mailto:", "tel:", "javascript:", "data:")
 _PATH_SESSION = pattern(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
 _ESCAPE = pattern(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = pattern(r"[A-Za-z0-9._~-]")
@@ -34,12 +26,6 @@ _TRACKING = pattern(
 
 def resolve(reference: str, base: str | None = None) -> str | None:
     """The absolute http(s) URL that a browser would reach, without credentials; else None."""
-    if plain := resolve_plain(reference, base):
-        return plain
-    if base and (relative := _PLAIN_RELATIVE.fullmatch(reference)):
-        return folder_of(base, up=relative[1].count("/")) + relative[2]
-    if reference.startswith(_OTHER_SCHEMES):
-        return None
     try:
         url = ada_url.join_url(base, reference) if base else ada_url.normalize_url(reference)
     except ValueError:
@@ -49,17 +35,6 @@ def resolve(reference: str, base: str | None = None) -> str | None:
     if "@" in url and "@" in authority_of(url):
         return _USERINFO.sub("", url, count=1)
     return url
-
-
-def resolve_plain(reference: str, base: str | None) -> str | None:
-    """Most URLs are already in their one spelling, and seeing that is quicker than parsing."""
-    if base and reference.startswith("//"):
-        reference = base[: base.index("/")] + reference
-    if not (plain := _PLAIN_URL.fullmatch(reference)):
-        return None
-    if plain["origin"]:
-        return reference
-    return origin_of(base) + reference if base else None
 
 
 def stands_for_an_email(url: str) -> bool:

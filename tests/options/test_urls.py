@@ -122,18 +122,6 @@ def test_a_plain_url_is_spelt_as_the_url_standard_has_it(start, rest):
 
 
 @seeded
-@given(
-    st.sampled_from(["/", "/a", "/a/b/", "/a//b/c.html", "/a/b?c=/d/", "/a/b#/c/"]),
-    st.sampled_from(["", "../", "../../", "../../../../", "./"]),
-    st.lists(st.sampled_from(["a", "B.html", "/", ".", "#", ":", "-", "é"]), max_size=4),
-)
-def test_a_relative_url_leads_where_the_url_standard_has_it(path, steps, rest):
-    base, reference = f"https://a.test{path}", f"{steps}x{''.join(rest)}"
-    expected = ada_url.join_url(base, reference)
-    assert resolve(reference, base) == (expected if expected.startswith("https:") else None)
-
-
-@seeded
 @given(jumbles("/", "..", "?", "&", "=", "%41", "%", ";", "#", "@", "//", "\\"))
 def test_a_page_s_identity_ignores_tracking_and_spelling(reference):
     if (url := resolve(reference, A)) and url.startswith("https://a.test/"):

@@ -11,7 +11,7 @@ from meta_crawler.extract.values.dates import read_date
 from meta_crawler.extract.values.languages import language_tag
 from meta_crawler.extract.values.names import names_in
 from meta_crawler.extract.values.text import distinct, tidy
-from meta_crawler.net.urls import resolve, resolve_plain, without_credentials
+from meta_crawler.net.urls import resolve, without_credentials
 from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Note
 
@@ -80,8 +80,6 @@ class Cleaner:
 
     def url(self, written: str, field: str) -> str | None:
         reference = written.strip()
-        if sound := self._sound_url(reference):
-            return sound
         if not _is_filled(reference) or _URL_PLACEHOLDER.search(reference):
             self._note_unfilled(reference, field)
             return None
@@ -145,11 +143,6 @@ class Cleaner:
         return distinct(
             part for part in parts if len(part) <= _LONGEST_KEYWORD and _is_filled(part)
         )
-
-    def _sound_url(self, reference: str) -> str | None:
-        if len(reference) > _LONGEST_URL or reference.endswith(("/undefined", "/null")):
-            return None
-        return None if "%7B" in reference else resolve_plain(reference, self._document.base_url)
 
     def _note_unfilled(self, text: str, field: str) -> None:
         self.note("placeholder" if text else "blank", field, text)
