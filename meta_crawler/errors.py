@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from typing import Self
 
+from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.types import Record
 
 
@@ -37,11 +38,19 @@ class CrawlInterruptedError(MetaCrawlerError):
 
 
 class PageError(MetaCrawlerError):
-    """One page could not be read. `status` is None when no response came."""
+    """One page could not be read. `status` is None when no response came.
 
-    def __init__(self, message: str, status: int | None = None) -> None:
+    `code` is what the page's record has as its `error_code`.
+    """
+
+    code: ErrorCode = "other"
+
+    def __init__(
+        self, message: str, status: int | None = None, *, code: ErrorCode | None = None
+    ) -> None:
         super().__init__(message)
         self.status = status
+        self.code = code or self.code
 
     def at(self, url: str) -> Self:
         """The same error, for a reader who does not know which page it is about."""
@@ -53,9 +62,13 @@ class PageError(MetaCrawlerError):
 class NetworkError(PageError):
     """No complete response came."""
 
+    code: ErrorCode = "connection"
+
 
 class DnsError(NetworkError):
     """The host name does not resolve."""
+
+    code = "dns"
 
 
 class ConnectionFailedError(NetworkError):
@@ -65,13 +78,19 @@ class ConnectionFailedError(NetworkError):
 class CertificateError(NetworkError):
     """The site's TLS certificate cannot be trusted."""
 
+    code = "certificate"
+
 
 class TimedOutError(NetworkError):
     """The whole response did not arrive in time."""
 
+    code = "timeout"
+
 
 class HttpStatusError(PageError):
     """The server answered with an error status. `retry_after` is the wait it asks, in seconds."""
+
+    code = "http_status"
 
     def __init__(
         self, message: str, status: int | None = None, retry_after: float | None = None
@@ -83,18 +102,28 @@ class HttpStatusError(PageError):
 class RedirectError(PageError):
     """A redirect loops, is malformed, or takes a start URL to an unrelated host."""
 
+    code = "redirect"
+
 
 class RobotsError(PageError):
     """robots.txt forbids the page, or answers with a server error."""
+
+    code = "robots_unusable"
 
 
 class NotHtmlError(PageError):
     """The URL holds something other than an HTML page."""
 
+    code = "not_html"
+
 
 class PageTooLargeError(PageError):
     """The page is past the limit of size or complexity."""
 
+    code = "too_large"
+
 
 class PrivateAddressError(PageError):
     """The URL leads to a private, loopback or link-local address that may not be reached."""
+
+    code = "private_address"

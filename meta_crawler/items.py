@@ -5,6 +5,7 @@ from contextvars import ContextVar
 from typing import Any
 
 from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.errors import PageError
 from meta_crawler.extract.document import Document
 from meta_crawler.records.types import new_record
 
@@ -20,11 +21,12 @@ class MetaItem(dict[str, Any]):
         crawled_at: str,
         status: int | None,
         document: Document | None = None,
-        error: str | None = None,
+        error: PageError | None = None,
     ) -> None:
         super().__init__(
             new_record(visit.url, status),
-            error=error,
+            error=error and str(error),
+            error_code=error and error.code,
             start_url=visit.start_url,
             crawled_at=crawled_at,
             depth=visit.depth,

@@ -13,7 +13,6 @@ from operator import attrgetter
 from meta_crawler.auditing.wording import as_time
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.net.urls import page_key
-from meta_crawler.records.completeness import SITE_DOWN
 from meta_crawler.records.site_file.history import Run
 
 
@@ -52,7 +51,7 @@ def _starts(runs: Iterable[Run]) -> set[str]:
 
 def _sound(crawl: list[Run]) -> list[Run]:
     """The runs that saw all that their start URLs lead to."""
-    down = {site_key_of(run) for run in crawl if (run.failure or "").startswith(SITE_DOWN)}
+    down = {site_key_of(run) for run in crawl if run.failure_code == "site_down"}
     return [run for run in crawl if not (run.failure or (down and site_key_of(run) in down))]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Generic, ParamSpec
 
 from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.errors import PageError
 from meta_crawler.items import MetaItem
 
 P = ParamSpec("P")
@@ -29,8 +30,8 @@ class Events:
         # An answer leads on, whether or not the crawl will follow: with the target, and the status,
         # which is 200 for a refresh or a script.
         self.redirect_met: Event[[Visit, str, int]] = Event()
-        # With every page that it lists, on any host, its status and its error. The visit has no
-        # `referrer` if the sitemap's URL was a guess.
-        self.sitemap_read: Event[[Visit, list[str], int | None, str | None]] = Event()
+        # With every page that it lists, on any host, and its error. The visit has no `referrer`
+        # if the sitemap's URL was a guess.
+        self.sitemap_read: Event[[Visit, list[str], PageError | None]] = Event()
         # One more file, asset or link, for a site file.
         self.url_checked: Event[[]] = Event()

@@ -34,15 +34,15 @@ def item_for_failure(
     if not isinstance(cause, PageError):
         logger.error("Unexpected fault at %s", visit.url, exc_info=cause)
         cause = PageError(f"unexpected {type(cause).__name__}")
-    item = MetaItem(visit, crawl.crawled_at, cause.status, error=str(cause))
+    item = MetaItem(visit, crawl.crawled_at, cause.status, error=cause)
     if visit.found_by == "start":
         return _failed_start(crawl, item, cause)
     if completeness.is_file(item):
-        return _skip(crawl, visit, completeness.NOT_HTML)
+        return _skip(crawl, visit, "not HTML")
     if completeness.is_forbidden(item):
-        return _skip(crawl, visit, completeness.FORBIDDEN)
+        return _skip(crawl, visit, str(cause))
     if origin_of(visit.url) in crawl.origins_down and completeness.is_unanswered(item):
-        item["error"] = f"{completeness.SITE_DOWN}: {cause}"
+        item.update(error=f"the site went down: {cause}", error_code="site_down")
     return item
 
 

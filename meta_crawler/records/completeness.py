@@ -6,22 +6,16 @@ from typing import Any
 # A record that is streamed to a JSON Lines file has this key until its crawl succeeds.
 UNFINISHED = "unfinished"
 
-# How `error` begins for each reason that a page was not read.
-NOT_HTML = "not HTML"
-FORBIDDEN = "forbidden by robots.txt"
-SITE_DOWN = "the site went down"
-_UNREADABLE_ROBOTS = "robots.txt"
-
 # These turn the crawler away or ask it to come back, and say nothing of the page.
 _NO_ANSWER = frozenset({401, 403, 407, 408, 429})
 
 
 def is_file(record: Mapping[str, Any]) -> bool:
-    return (record["error"] or "").startswith(NOT_HTML)
+    return bool(record["error_code"] == "not_html")
 
 
 def is_forbidden(record: Mapping[str, Any]) -> bool:
-    return (record["error"] or "").startswith(FORBIDDEN)
+    return bool(record["error_code"] == "robots_forbidden")
 
 
 def is_unanswered(record: Mapping[str, Any]) -> bool:
@@ -33,12 +27,12 @@ def is_unanswered(record: Mapping[str, Any]) -> bool:
         status is None
         or status >= 500
         or status in _NO_ANSWER
-        or record["error"].startswith((SITE_DOWN, _UNREADABLE_ROBOTS))
+        or record["error_code"] in ("site_down", "robots_unusable")
     )
 
 
 def is_site_failure(record: Mapping[str, Any]) -> bool:
     """Whether the crawl could not see all that this record's start URL leads to."""
     return is_unanswered(record) and (
-        record["found_by"] == "start" or record["error"].startswith(SITE_DOWN)
+        record["found_by"] == "start" or record["error_code"] == "site_down"
     )

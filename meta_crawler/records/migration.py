@@ -1,7 +1,9 @@
 """Read a record that an earlier release wrote. Keys are only ever added, so it lacks some."""
 
+import re
 from typing import Any, cast
 
+from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.types import SCHEMA_VERSION, Record, blank_record
 
 # For each schema, what it reads from the same page otherwise than the one before did, as paths in
@@ -18,14 +20,53 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("open_graph.published", "open_graph.modified"),
         *("twitter_card.card", "schema_org"),
     ),
+    3: ("error_code",),
 }
+
+# How each message began before errors had codes. The first that matches counts, and Python and
+# DuckDB read these patterns alike.
+_OLD_WORDING: dict[ErrorCode, str] = {
+    "site_down": "the site went down",
+    "check_failed": "could not be checked",
+    "wall": ".* is in the way$",
+    "http_status": r"HTTP \d",
+    "not_html": "not HTML",
+    "robots_forbidden": r"forbidden by robots\.txt",
+    "robots_unusable": r"robots\.txt",
+    "dns": "DNS lookup",
+    "certificate": "certificate not trusted",
+    "timeout": "timed out",
+    "redirect": r"redirect|it redirects|more than \d+ redirects|a script leads",
+    "too_large": "the (response|page) is (larger|too)|the answer.s headers are too large",
+    "private_address": r"\S+ is a private address",
+    "connection": r"(proxy )?connection|the (connection|server|proxy|answer|(\S+ )?body)",
+    "rendering": "rendering failed",
+    "invalid_url": "not a valid URL",
+    "other_site": "on another site",
+    "excluded": r"excluded by|longer than \d+ characters",
+    "not_reached": "past the (limit|depth)|cut by the trap guard|not reached",
+    "other": "",
+}
+# For the column `error` of a site file of format 1.
+ERROR_CODE_SQL = "CASE {} END".format(
+    " ".join(
+        f"WHEN regexp_matches(error, '^({wording})') THEN '{code}'"
+        for code, wording in _OLD_WORDING.items()
+    )
+)
 
 
 def migrated(stored: dict[str, Any]) -> Record:
     """With every key of today, the new ones unknown. `schema` still says what was written."""
     if stored["schema"] < SCHEMA_VERSION:
         _add_missing(stored, cast(dict[str, Any], blank_record()), levels=2)
+        if isinstance(error := stored["error"], str):
+            stored["error_code"] = stored["error_code"] or code_of_old_message(error)
     return cast(Record, stored)
+
+
+def code_of_old_message(error: str) -> ErrorCode:
+    return next(code for code, wording in _OLD_WORDING.items() if re.match(wording, error))
 
 
 def _add_missing(stored: dict[str, Any], blank: dict[str, Any], levels: int) -> None:

@@ -6,8 +6,9 @@ from functools import lru_cache
 from typing import Any, Literal, TypedDict, get_origin, is_typeddict
 
 from meta_crawler.net.urls import origin_of
+from meta_crawler.records.error_codes import ErrorCode
 
-SCHEMA_VERSION = 2
+SCHEMA_VERSION = 3
 
 FoundBy = Literal["start", "link", "sitemap", "folder"]
 SourceName = Literal["open_graph", "twitter_card", "html_meta", "schema_org", "content"]
@@ -195,6 +196,7 @@ class Record(TypedDict):
     url: str | None
     status: int | None
     error: str | None
+    error_code: ErrorCode | None
     start_url: str | None
     crawled_at: str
     depth: int

@@ -3,6 +3,7 @@
 import orjson
 
 from meta_crawler import from_string
+from meta_crawler.records.migration import code_of_old_message
 from meta_crawler.records.types import new_record
 from tests.support.commands import ROOT
 
@@ -55,7 +56,8 @@ def page(path="/", *, at=MONDAY, start="/", record=(), **changes):
 
 def failed(path, status=404, error=None, *, at=MONDAY, **record):
     made = _crawled(new_record(SITE + path, status), at, "/")
-    return made | {"error": error or f"HTTP {status}"} | record
+    error = error or f"HTTP {status}"
+    return made | {"error": error, "error_code": code_of_old_message(error)} | record
 
 
 def _crawled(record, at, start):

@@ -44,7 +44,7 @@ NOT_CRAWLS = [
     (FEED.decode().encode("utf-16"), "save it as UTF-8"),
     (b"[1, 2]", "line 1 holds '1, 2]'"),
     (b'{"name": "package"}', 'record 1 has no "schema"'),
-    (feed([page() | {"schema": 3}]), "upgrade meta_crawler"),
+    (feed([page() | {"schema": 99}]), "upgrade meta_crawler"),
     (feed([page(), page() | {"status": "200"}]), 'in record 2, "status" cannot hold "200"'),
     (feed([page() | {"source": {}}]), '"source.open_graph" is missing'),
     (feed([page() | {"crawled_at": "03/01/2027"}]), "not an ISO 8601 time"),

@@ -34,7 +34,7 @@ def test_the_first_night_after_the_upgrade(serve, folder, run):
         f"{START}moss",
     }
     for name in ("crawl.json", "crawl.jsonl"):
-        assert [r["schema"] for r in commands.records_in(folder / name)] == [1] * 4 + [2] * 4
+        assert [r["schema"] for r in commands.records_in(folder / name)] == [1] * 4 + [3] * 4
         assert run("diff", folder / name) == (0, "", "")
     with (folder / "crawl.csv").open(encoding="utf-8-sig", newline="") as file:
         rows = [row for row in csv.DictReader(file) if row["url"] == f"{START}moss"]

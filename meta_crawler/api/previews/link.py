@@ -40,7 +40,7 @@ async def read_link(session: Session, icons: Icons, options: Options) -> Record:
 
 def failed_record(url: str | None, error: PageError) -> Record:
     record = new_record(url, error.status)
-    record["error"] = str(error)
+    record["error"], record["error_code"] = str(error), error.code
     return record
 
 
@@ -79,13 +79,13 @@ def _record(
         document = _parse(response)
     wall = walls.named_by(headers) or (document and walls.shown_by(document, navigation.redirects))
     has_content = 200 <= status < 300 and status not in _NO_CONTENT
-    causes = [] if has_content else [str(responses.status_error(status, headers))]
+    causes: list[PageError] = [] if has_content else [responses.status_error(status, headers)]
     if wall:
-        causes.append(f"{wall} is in the way")
+        causes.append(PageError(f"{wall} is in the way", code="wall"))
     if document and not wall and (not causes or _has_open_graph(document)):
         record = page_record(document, status, options)
         if response.fault and not (record["result"]["title"] or record["result"]["summary"]):
-            causes.append(str(response.fault))
+            causes.append(response.fault)
         elif response.fault:
             _note(record, "partial_page", None, response.fault)
     elif causes:
@@ -93,7 +93,8 @@ def _record(
         record["content_type"] = headers.media_type or None
     else:
         record = files.file_record(response)
-    record["error"] = ": ".join(causes) or None
+    if causes:
+        record["error"], record["error_code"] = ": ".join(map(str, causes)), causes[-1].code
     return record, bool(document)
 
 

@@ -71,7 +71,7 @@ class Previewer:
         try:
             start = typed_url(url)
         except OptionError as error:
-            record = failed_record(None, PageError(str(error)))
+            record = failed_record(None, PageError(str(error), code="invalid_url"))
             # Even a malformed link may hold a password.
             record["start_url"] = None if "@" in str(url) else printable(str(url))
             return record

@@ -5,7 +5,7 @@ from meta_crawler.auditing.rules.shared_sql import LAST_ERROR
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' || last.url, ''))"
-_UNCHECKED = "error LIKE 'could not be checked%'"
+_UNCHECKED = "error_code = 'check_failed'"
 
 
 def _links(condition: str, detail: str = "NULL") -> str:

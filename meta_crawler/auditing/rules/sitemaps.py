@@ -3,7 +3,6 @@
 from meta_crawler.auditing.rules.registry import site_rule
 from meta_crawler.auditing.rules.shared_sql import LED_FROM, TURNED_AWAY
 from meta_crawler.auditing.rules.thresholds import Thresholds
-from meta_crawler.records.completeness import FORBIDDEN
 
 # The protocol's limit for one file, which Google enforces.
 _MOST_URLS = 50_000
@@ -19,8 +18,7 @@ _MOST_URLS = 50_000
 def sitemap_broken(thresholds: Thresholds) -> str:
     return f"""
         SELECT url, url AS key, error AS value, 'named in ' || named_by AS detail FROM sitemaps
-        WHERE named_by IS NOT NULL AND error IS NOT NULL AND NOT starts_with(error, '{FORBIDDEN}')
-            AND NOT {TURNED_AWAY}
+        WHERE named_by IS NOT NULL AND error_code <> 'robots_forbidden' AND NOT {TURNED_AWAY}
         UNION ALL
         SELECT url, url, format('{{:,}} URLs', entries), 'a sitemap may list {_MOST_URLS:,}'
         FROM sitemaps WHERE error IS NULL AND entries > {_MOST_URLS}

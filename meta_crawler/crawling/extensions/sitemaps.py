@@ -124,12 +124,13 @@ class Sitemaps(Component):
             return False
         except PageError as error:
             await self.pause(0)
-            self.crawl.events.sitemap_read(sitemap, [], error.status, str(error))
+            self.crawl.events.sitemap_read(sitemap, [], error)
             earlier = None if error.status in _GONE else self._memory.recall(sitemap.url)
             if earlier or sitemap.referrer or not await self._is_just_missing(sitemap, error):
                 self._warn(sitemap, error, earlier)
             return bool(earlier and self._follow(earlier, sitemap))
-        self.crawl.events.sitemap_read(sitemap, listed.pages, 200, listed.fault)
+        damage = PageError(listed.fault, 200) if listed.fault else None
+        self.crawl.events.sitemap_read(sitemap, listed.pages, damage)
         earlier = None
         if fault := listed.fault or self._fault_in_entries(sitemap, listed):
             earlier = self._memory.recall(sitemap.url)

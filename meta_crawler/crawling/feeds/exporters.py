@@ -37,6 +37,7 @@ CSV_COLUMNS = (
     "audio",
     "content_type",
     "text",
+    "error_code",
 )
 # For the sets and decimals that a user's own pipeline may add.
 _AS_JSON = ScrapyJSONEncoder().default

@@ -19,7 +19,6 @@ from meta_crawler.errors import (
 )
 from meta_crawler.net.robots import MAX_ROBOTS_BYTES, RobotsFile, Rules, is_server_failure
 from meta_crawler.net.urls import origin_of
-from meta_crawler.records.completeness import FORBIDDEN
 
 MAX_CRAWL_DELAY = 600
 
@@ -60,7 +59,7 @@ class RobotsMiddleware(Component):
         """The delay to keep. Raises PageError if the URL may not be requested."""
         rules = (await self.robots_for(visit)).rules
         if not rules.allows(visit.url):
-            raise RobotsError(FORBIDDEN)
+            raise RobotsError("forbidden by robots.txt", code="robots_forbidden")
         if rules.crawl_delay > MAX_CRAWL_DELAY:
             raise RobotsError(f"robots.txt has a Crawl-delay of more than {MAX_CRAWL_DELAY} s")
         return rules.crawl_delay
@@ -73,7 +72,9 @@ class RobotsMiddleware(Component):
             self._files[origin] = asyncio.create_task(self._read(visit))
         robots = await self._files[origin]
         if isinstance(robots, PageError):
-            raise type(robots)(str(robots))
+            error = type(robots)(str(robots))
+            error.code = robots.code
+            raise error
         return robots
 
     async def _read(self, visit: Visit) -> SiteRobots | PageError:
@@ -98,4 +99,6 @@ class RobotsMiddleware(Component):
         # Where other workers read pages it is an outage, and no reason to fail their queue.
         is_outage = self.crawl.frontier.read_elsewhere(origin_of(visit.url))
         kind = HttpStatusError if is_outage else RobotsError
-        return kind(f"robots.txt {fault}, so no page of the site may be requested")
+        error = kind(f"robots.txt {fault}, so no page of the site may be requested")
+        error.code = "robots_unusable"
+        return error

@@ -78,7 +78,7 @@ class ChromiumRenderer(Renderer):
             await self._require_browser()
             if not isinstance(error, PlaywrightError):
                 raise
-            raise PageError(f"rendering failed ({_first_line(error)})") from None
+            raise PageError(f"rendering failed ({_first_line(error)})", code="rendering") from None
         finally:
             if tab and is_clean:
                 self._idle.append(tab)

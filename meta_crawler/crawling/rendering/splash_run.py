@@ -111,7 +111,9 @@ def result_of(answer: dict[str, Any]) -> Result:
         return _with_report(answer, entries)
     except (LookupError, TypeError, ValueError, AttributeError):
         # A page's scripts can replace the functions that the report is made with.
-        raise PageError("rendering failed (the page's scripts broke Splash's report)") from None
+        raise PageError(
+            "rendering failed (the page's scripts broke Splash's report)", code="rendering"
+        ) from None
 
 
 def _with_report(answer: dict[str, Any], entries: list[dict[str, Any]]) -> Result:

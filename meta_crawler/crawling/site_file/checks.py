@@ -19,7 +19,6 @@ from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import headers_suffice
 from meta_crawler.net.urls import authority_of, page_key
-from meta_crawler.records.completeness import FORBIDDEN
 
 # From another site these turn a robot away, and say nothing of what a visitor would get.
 _WALL_STATUSES = frozenset({401, 403, 405, 406, 407, 408, 418, 429, 451, 503, 999})
@@ -136,7 +135,9 @@ class Checker(Component):
             else:
                 self._log.hop(visit, target, status)
         elif not 200 <= status < 300:
-            self._log.answer(visit, "failed", status=status, error=f"HTTP {status}")
+            self._log.answer(
+                visit, "failed", status=status, error=f"HTTP {status}", error_code="http_status"
+            )
         elif not responses.is_html(headers, response.body):
             self._log.file(visit, status, headers)
         elif is_external:
@@ -156,16 +157,19 @@ class Checker(Component):
             if isinstance(error, errors.TimedOutError):
                 self._hosts_left_alone[authority_of(visit.url)] = cause
             self._give_up(visit, cause, error.status)
-        elif cause.startswith(FORBIDDEN):
-            self._log.answer(visit, "blocked", error=cause)
+        elif error.code == "robots_forbidden":
+            self._log.answer(visit, "blocked", error=cause, error_code=error.code)
         elif isinstance(error, errors.RobotsError):
             self._give_up(visit, cause)
         else:
-            self._log.answer(visit, "failed", status=error.status, error=cause)
+            self._log.answer(
+                visit, "failed", status=error.status, error=cause, error_code=error.code
+            )
 
     def _give_up(self, visit: Visit, cause: str, status: int | None = None) -> None:
         self.crawl.outcome.skip("could not be checked")
-        self._log.answer(visit, "unchecked", status=status, error=f"could not be checked: {cause}")
+        error = f"could not be checked: {cause}"
+        self._log.answer(visit, "unchecked", status=status, error=error, error_code="check_failed")
 
 
 def _is_wall(status: int, headers: Headers) -> bool:

@@ -12,11 +12,10 @@ from scrapy.http import Response
 from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.recorder import SiteRecorder, recorder_of
-from meta_crawler.errors import PageError, RobotsError
+from meta_crawler.errors import PageError
 from meta_crawler.items import is_record, page_in_pipelines
 from meta_crawler.net import responses
 from meta_crawler.net.urls import origin_of
-from meta_crawler.records.completeness import FORBIDDEN
 
 _FIT_FOR_OTHER_SITES = {b"Accept", b"Accept-Language", b"User-Agent", b"Proxy-Authorization"}
 
@@ -44,11 +43,14 @@ class AnswerMiddleware(_Hook):
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         visit = request.meta["visit"]
-        is_forbidden = isinstance(exception, RobotsError) and str(exception).startswith(FORBIDDEN)
-        if visit.kind == "robots" and isinstance(exception, PageError):
+        if not isinstance(exception, PageError):
+            return
+        if visit.kind == "robots":
             self._note_robots(visit, error=str(exception))
-        elif visit.policy.is_page and is_forbidden:
-            self.recorder.log.answer(visit, "blocked", error=str(exception))
+        elif visit.policy.is_page and exception.code == "robots_forbidden":
+            self.recorder.log.answer(
+                visit, "blocked", error=str(exception), error_code=exception.code
+            )
 
     def _note_robots(self, visit: Visit, **answer: object) -> None:
         asked = visit.redirects[0] if visit.redirects else visit.url

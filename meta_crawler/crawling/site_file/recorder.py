@@ -17,7 +17,7 @@ from meta_crawler.crawling.site_file import page_facts
 from meta_crawler.crawling.site_file.checks import Checker
 from meta_crawler.crawling.site_file.page_links import LinkReader
 from meta_crawler.crawling.site_file.url_log import UrlLog
-from meta_crawler.errors import OutputError
+from meta_crawler.errors import OutputError, PageError
 from meta_crawler.items import MetaItem
 from meta_crawler.net.urls import without_fragment
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
@@ -86,7 +86,11 @@ class SiteRecorder(Component):
         else:
             columns = {"canonicals": []}
             log.answer(
-                visit, kind_of(cast(Record, page)), status=page["status"], error=page["error"]
+                visit,
+                kind_of(cast(Record, page)),
+                status=page["status"],
+                error=page["error"],
+                error_code=page["error_code"],
             )
         self._columns[visit.identity] = columns
         if log.spool.error:
@@ -103,15 +107,14 @@ class SiteRecorder(Component):
         if visit.policy.is_page:
             self.log.hop(visit, target, status)
 
-    def _note_sitemap(
-        self, sitemap: Visit, urls: list[str], status: int | None, error: str | None
-    ) -> None:
+    def _note_sitemap(self, sitemap: Visit, urls: list[str], error: PageError | None) -> None:
         self.log.rows(sitemap).add(
             "crawl_sitemaps",
             url=sitemap.url,
             named_by=sitemap.referrer,
-            status=status,
-            error=error,
+            status=error.status if error else 200,
+            error=error and str(error),
+            error_code=error and error.code,
             url_ids=[self.log.meet(url, sitemap) for url in urls],
         )
 

@@ -17,6 +17,7 @@ from meta_crawler.net.urls import (
     without_credentials,
     without_fragment,
 )
+from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.record_rows import Canonical, trusted_canonical_id
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
@@ -66,9 +67,11 @@ class UrlLog:
     def _add_unchecked(self, number: int, url: str, source: Visit, is_followed: bool) -> None:
         internal = self._crawl.scope.holds(url, source)
         is_page = internal and is_followed and not names_a_file(url)
-        reason = self._reason_not_to_ask(url, internal, is_page)
+        code, reason = self._reason_not_to_ask(url, internal, is_page)
         key = page_key(self._crawl.parameters.strip(url, source) if is_page else url)
-        self.rows(source).add_url(url, "unchecked", internal=internal, key=key, error=reason)
+        self.rows(source).add_url(
+            url, "unchecked", internal=internal, key=key, error=reason, error_code=code
+        )
         if reason:
             return
         if is_page:
@@ -82,21 +85,25 @@ class UrlLog:
         if not (is_page and number in self.candidates):
             self.candidates[number] = Candidate(visit, source.identity, is_spelling=is_page)
 
-    def _reason_not_to_ask(self, url: str, internal: bool, is_page: bool) -> str | None:
+    def _reason_not_to_ask(
+        self, url: str, internal: bool, is_page: bool
+    ) -> tuple[ErrorCode, str] | tuple[None, None]:
         if not (internal or self._crawl.options.check_external):
-            return "on another site"
+            return "other_site", "on another site"
         if len(url) > MAX_URL_LENGTH:
-            return f"longer than {MAX_URL_LENGTH} characters"
+            return "excluded", f"longer than {MAX_URL_LENGTH} characters"
         if not (self._phrases if is_page else self._blacklist).allow(url):
             if is_page:
                 self.cut_by.add("phrases")
-            return "excluded by blacklist or required"
-        return None
+            return "excluded", "excluded by blacklist or required"
+        return None, None
 
     def malformed(self, written: str, source: Visit) -> int:
         """Gives the id of what was meant as a URL, and leads nowhere in any browser."""
         url = without_credentials(written)[:MAX_URL_LENGTH]
-        return self.rows(source).add_url(url, "failed", internal=False, error="not a valid URL")
+        return self.rows(source).add_url(
+            url, "failed", internal=False, error="not a valid URL", error_code="invalid_url"
+        )
 
     def answer(self, visit: Visit, kind: UrlKind, **facts: Any) -> None:
         internal = self._crawl.scope.holds(visit.url, visit)

@@ -12,6 +12,7 @@ from typing import NamedTuple
 import duckdb
 
 from meta_crawler.errors import CrawlFileError, OutputError
+from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.site_file import SUFFIX, database, reach, selection
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.record_rows import spool_feed
@@ -38,6 +39,7 @@ class Run(NamedTuple):
     records: int
     readable: int
     failure: str | None
+    failure_code: ErrorCode | None
     files: tuple[int, ...]
 
 
@@ -68,7 +70,7 @@ class History:
         self._derive = derive
         rows = db.execute(f"""
             SELECT list(file ORDER BY file), crawled_at, start_url, bool_or(finished),
-                sum(records), sum(readable), min(failure)
+                sum(records), sum(readable), min(failure), arg_min(failure_code, failure)
             FROM runs GROUP BY crawled_at, start_url {", file" if apart else ""}
             ORDER BY crawled_at, start_url, min(file)
         """).fetchall()

@@ -1,10 +1,12 @@
 """Open a site file of any format up to this one. A new format only adds tables and columns.
 
-What a file lacks is read as null, and is added to it when it gains a crawl.
+What a file lacks is read as null, or derived from its other columns, and is
+added to it when it gains a crawl.
 """
 
 from duckdb import DuckDBPyConnection as Connection
 
+from meta_crawler.records.migration import ERROR_CODE_SQL
 from meta_crawler.records.site_file.tables import (
     FORMAT_TABLE,
     FORMAT_VERSION,
@@ -27,6 +29,8 @@ _FIRST_FORMAT = {
     "outlines": "id form_ids element_ids",
     "link_forms": "id target_id fragment href text rel element role",
 }
+# What stands for a missing column, where that is not null.
+_DERIVED = {"error_code": ERROR_CODE_SQL}
 # The compression that DuckDB would choose for these is no smaller, and four times as slow.
 _LONG_TEXTS = ("record", "url", "key", "fragment", "href", "text", "title", "description", "h1")
 
@@ -59,7 +63,8 @@ def as_current(alias: str, table: str, stored: dict[str, Columns]) -> str:
     """A query for the rows of an attached file's table: `position`, and all of today's columns."""
     found = stored.get(table, {})
     columns = ", ".join(
-        name if name in found else f"NULL::{kind} AS {name}" for name, kind in TABLES[table].items()
+        name if name in found else f"({_DERIVED.get(name, 'NULL')})::{kind} AS {name}"
+        for name, kind in TABLES[table].items()
     )
     if not found:
         return f"SELECT NULL::BIGINT AS position, {columns} WHERE false"
@@ -75,6 +80,11 @@ def upgrade(db: Connection, alias: str, stored: dict[str, Columns], *, views: bo
         }
         if table in stored:
             steps += [f"ALTER TABLE {table} ADD {name} {kind}" for name, kind in missing.items()]
+            steps += [
+                f"UPDATE {table} SET {name} = {value} WHERE {value} IS NOT NULL"
+                for name, value in _DERIVED.items()
+                if name in missing
+            ]
         else:
             declared = (
                 f"{name} {kind}" + (" USING COMPRESSION zstd" if name in _LONG_TEXTS else "")

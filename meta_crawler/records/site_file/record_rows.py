@@ -58,6 +58,7 @@ def add_page(
         "schema": record["schema"],
         "status": record["status"],
         "error": record["error"],
+        "error_code": record["error_code"],
         "site_failure": completeness.is_site_failure(record),
         "found_by": record["found_by"],
         "referrer": record["referrer"],
@@ -112,6 +113,7 @@ def _add_record(rows: RunRows, url: str, record: Record) -> None:
         internal=True,
         status=record["status"],
         error=record["error"],
+        error_code=record["error_code"],
         content_type=record["content_type"],
         noindex="noindex" in html["robots"] or "none" in html["robots"],
         # A saved page may well be the one that its canonical names.

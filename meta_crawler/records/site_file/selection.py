@@ -60,9 +60,10 @@ _RUNS = """
     CREATE TABLE runs AS
     SELECT file, crawled_at, start_url, finished, count(key) AS records,
         count(key) FILTER (error IS NULL) AS readable,
-        arg_min(error, position) FILTER (site_failure) AS failure
+        arg_min(error, position) FILTER (site_failure) AS failure,
+        arg_min(error_code, position) FILTER (site_failure) AS failure_code
     FROM (
-        SELECT file, position, crawled_at, start_url, key, error, site_failure
+        SELECT file, position, crawled_at, start_url, key, error, error_code, site_failure
         FROM stored.crawl_pages
         UNION ALL BY NAME
         SELECT file, crawled_at, unnest(start_urls) AS start_url FROM stored.crawls
@@ -155,7 +156,7 @@ _LINKS = """
     ORDER BY url, crawled_at DESC, error IS NOT NULL;
 
     CREATE VIEW sitemaps AS
-    SELECT url, named_by, status, error, len(url_ids) AS entries FROM chosen_sitemaps;
+    SELECT url, named_by, status, error, error_code, len(url_ids) AS entries FROM chosen_sitemaps;
 
     CREATE VIEW sitemap_entries AS
     SELECT DISTINCT url AS sitemap, unnest(url_ids) AS url_id FROM chosen_sitemaps;

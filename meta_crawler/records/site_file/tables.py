@@ -38,6 +38,7 @@ TABLES = {
         kind VARCHAR
         status INTEGER
         error VARCHAR           -- or why it is blocked or unchecked
+        error_code VARCHAR
         content_type VARCHAR
         bytes BIGINT
         target_id BIGINT        -- a redirect's next hop
@@ -64,6 +65,7 @@ TABLES = {
         schema INTEGER
         status INTEGER
         error VARCHAR
+        error_code VARCHAR
         site_failure BOOLEAN    -- whether the error stands for the start URL's whole site
         found_by VARCHAR
         referrer VARCHAR
@@ -93,6 +95,7 @@ TABLES = {
         named_by VARCHAR        -- null for the guess, /sitemap.xml
         status INTEGER
         error VARCHAR
+        error_code VARCHAR
         url_ids BIGINT[]
     """),
     # A page's links and the ids of its elements. Crawls share these rows and the next table's,
@@ -121,7 +124,7 @@ _LATEST = "crawled_at = (SELECT max(crawled_at) FROM crawls)"
 VIEWS = {
     "urls": f"""
         SELECT url, kind, status, indexable, reason, inlinks, depth, in_sitemap,
-               internal, broken, error, content_type, bytes
+               internal, broken, error, content_type, bytes, error_code
         FROM crawl_urls WHERE {_LATEST}
     """,
     "links": f"""

@@ -56,7 +56,7 @@ _ANSWERS = """
         LEFT JOIN chosen_runs run
             ON (run.file, run.crawled_at, run.start_url) = (met.file, met.crawled_at, met.start_url)
     )
-    SELECT crawled_at, start_url, id, url, key, internal, kind, status, error,
+    SELECT crawled_at, start_url, id, url, key, internal, kind, status, error, error_code,
         content_type, bytes, target_id, refresh, noindex, canonical_id
     FROM met
     WHERE in_run OR is_carried OR id IN (
@@ -125,11 +125,14 @@ _URLS = """
         LEFT JOIN reach ON reach.id = this.id
         LEFT JOIN listed ON listed.id = this.id
     ), judged AS (
-        SELECT * EXCLUDE (is_copy, error), CASE
+        SELECT * EXCLUDE (is_copy, error, error_code), CASE
             WHEN kind <> 'unchecked' THEN error
             WHEN final_id IS DISTINCT FROM id THEN NULL
             ELSE coalesce(error, (FROM why_unread))
         END AS error, CASE
+            WHEN kind <> 'unchecked' THEN error_code
+            WHEN final_id = id THEN coalesce(error_code, 'not_reached')
+        END AS error_code, CASE
             WHEN NOT internal THEN (NULL::BOOLEAN, 'another site')
             WHEN disallowed THEN (false, 'blocked by robots.txt')
             WHEN kind = 'redirect' THEN (false, 'redirect')

@@ -13,6 +13,7 @@ from tests.support import commands
 from tests.support.site import Reply
 
 RELEASED = Path(__file__).parents[1] / "release-0.2/site.duckdb.gz"
+CODES = [[(f"{START}gone", "http_status")]] * 2
 
 
 @pytest.fixture
@@ -28,6 +29,17 @@ def test_it_is_audited_and_left_as_it_was(site_file, run):
     assert audit["pages"] == 4
     assert [f["url"] for f in audit["findings"] if f["rule"] == "broken-page"] == [f"{START}gone"]
     assert site_file.read_bytes() == before
+
+
+def codes_in(history, night):
+    query = "SELECT url, error_code FROM {}.{} WHERE error IS NOT NULL AND url LIKE '%gone'"
+    return [history.db.sql(query.format(night, table)).fetchall() for table in ("pages", "urls")]
+
+
+def test_its_errors_have_codes(site_file):
+    with open_history([site_file]) as history:
+        history.load("old", history.runs)
+        assert codes_in(history, "old") == CODES
 
 
 def test_it_gains_a_night_with_that_crawls_warnings(site_file, serve):
@@ -50,6 +62,7 @@ def test_it_gains_a_night_with_that_crawls_warnings(site_file, serve):
     with open_history([site_file]) as history:
         old, new = history.runs
         assert history.load("old", [old]).warnings == ()
+        assert codes_in(history, "old") == CODES
         assert history.db.sql("SELECT url, record FROM old.pages ORDER BY 1").fetchall() == earlier
         [warning] = history.load("new", [new]).warnings
         assert "lost.xml" in warning
