@@ -55,6 +55,7 @@ TABLES = {
         inlinks INTEGER
         depth INTEGER
         in_sitemap BOOLEAN
+        family VARCHAR
     """),
     "crawl_pages": _columns("""
         crawled_at TIMESTAMP
@@ -124,7 +125,7 @@ _LATEST = "crawled_at = (SELECT max(crawled_at) FROM crawls)"
 VIEWS = {
     "urls": f"""
         SELECT url, kind, status, indexable, reason, inlinks, depth, in_sitemap,
-               internal, broken, error, content_type, bytes, error_code
+               internal, broken, error, content_type, bytes, error_code, family
         FROM crawl_urls WHERE {_LATEST}
     """,
     "links": f"""

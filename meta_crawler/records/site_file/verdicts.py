@@ -4,6 +4,7 @@ from pathlib import Path
 
 import orjson
 
+from meta_crawler.net.families import Families
 from meta_crawler.net.responses import MAX_REDIRECTS
 from meta_crawler.net.robots import RobotsFile
 from meta_crawler.records.site_file.database import Connection, quoted
@@ -16,10 +17,11 @@ def derive_urls(db: Connection, scratch: Path) -> None:
     """Make the table `urls` in the current schema, from its pages and links."""
     db.execute(_ANSWERS)
     _judge_as_googlebot(db, scratch / "disallowed.jsonl")
+    _name_families(db, scratch / "families.jsonl")
     db.execute(_ROUTES)
     derive_reach(db)
     db.execute(_URLS)
-    for step in ("answers", "disallowed", "routes", "reach"):
+    for step in ("answers", "disallowed", "families", "routes", "reach"):
         db.execute(f"DROP TABLE {step}")
 
 
@@ -38,6 +40,23 @@ def _judge_as_googlebot(db: Connection, spool: Path) -> None:
     db.execute(f"""
         CREATE TABLE disallowed AS FROM read_json({quoted(spool)}, format = 'newline_delimited',
             columns = {{id: 'BIGINT', robots_rule: 'VARCHAR'}}, maximum_object_size = 4000000)
+    """)
+
+
+def _name_families(db: Connection, spool: Path) -> None:
+    families = Families()
+    keys = db.execute("SELECT DISTINCT key FROM answers WHERE internal")
+    while rows := keys.fetchmany(_ROWS_AT_ONCE):
+        for (key,) in rows:
+            families.add(key)
+    urls = db.execute("SELECT id, key FROM answers WHERE internal")
+    with spool.open("wb") as file:
+        while rows := urls.fetchmany(_ROWS_AT_ONCE):
+            for number, key in rows:
+                file.write(orjson.dumps({"id": number, "family": families.pattern(key)}) + b"\n")
+    db.execute(f"""
+        CREATE TABLE families AS FROM read_json({quoted(spool)}, format = 'newline_delimited',
+            columns = {{id: 'BIGINT', family: 'VARCHAR'}}, maximum_object_size = 4000000)
     """)
 
 
@@ -107,7 +126,7 @@ _URLS = """
         SELECT DISTINCT passed_id AS id FROM sitemap_entries JOIN routes ON id = url_id
         WHERE hops = 0
     ), facts AS (
-        SELECT this.*, ends.final_id, ends.hops::INTEGER AS hops, robots_rule,
+        SELECT this.*, ends.final_id, ends.hops::INTEGER AS hops, robots_rule, family,
             robots_rule IS NOT NULL AS disallowed,
             inlinks::INTEGER AS inlinks, depth::INTEGER AS depth,
             listed.id IS NOT NULL AS in_sitemap,
@@ -122,6 +141,7 @@ _URLS = """
         LEFT JOIN answers last ON last.id = ends.final_id
         LEFT JOIN ends named ON named.id = this.canonical_id
         LEFT JOIN disallowed ON disallowed.id = this.id
+        LEFT JOIN families ON families.id = this.id
         LEFT JOIN reach ON reach.id = this.id
         LEFT JOIN listed ON listed.id = this.id
     ), judged AS (

@@ -1,0 +1,96 @@
+"""Families of URLs: those with one path pattern and the same parameter names.
+
+A family is named by its pattern, such as `/*/*/*/?replytocom=*` or `/catalogue/*/reviews/add/`.
+"""
+
+import re
+from collections import Counter
+from typing import NamedTuple
+
+# A segment is part of the pattern once this many paths have it in the same place.
+_PATHS_FOR_A_NAME = 5
+# More such names in one place are a list of things, such as products with a few pages each.
+_MOST_NAMES, _SHARE_FOR_ONE_MORE = 30, 0.1
+_LONGEST_PARAMETER = 40
+
+_ID = re.compile(r"[\d._-]*\d[\d._-]*|(?=.*\d)[0-9a-f-]{8,}")
+_ENDING = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
+_NUMBER = re.compile(r"\d+")
+
+
+class _Layout(NamedTuple):
+    """What all of a family's URLs share, whatever their segments are."""
+
+    site: str
+    depth: int
+    # A closing slash or a file's extension, and the query.
+    tail: str
+
+
+class Families:
+    """Learns from page keys which segments of a site's paths are fixed, and which vary.
+
+    The order in which they are added makes no difference.
+    """
+
+    def __init__(self) -> None:
+        self._paths: Counter[_Layout] = Counter()
+        # These hold hashes, since there is an entry for nearly every URL.
+        self._paths_with_query: set[int] = set()
+        self._uses: Counter[int] = Counter()
+        self._names: Counter[tuple[_Layout, int]] = Counter()
+
+    def add(self, key: str) -> None:
+        """Add each key once."""
+        layout, segments = _split(key)
+        if "?" in key:
+            if (path := hash((layout, *segments))) in self._paths_with_query:
+                return
+            self._paths_with_query.add(path)
+        self._paths[layout] += 1
+        for place, segment in enumerate(segments):
+            if not _ID.fullmatch(segment):
+                self._uses[use := hash((layout, place, segment))] += 1
+                if self._uses[use] == _PATHS_FOR_A_NAME:
+                    self._names[layout, place] += 1
+
+    def pattern(self, key: str) -> str:
+        """The family of a key, by the keys added so far."""
+        layout, segments = _split(key)
+        kept = (
+            segment if self._is_fixed(layout, place, segment) else "*"
+            for place, segment in enumerate(segments)
+        )
+        return "".join(f"/{segment}" for segment in kept) + layout.tail
+
+    def _is_fixed(self, layout: _Layout, place: int, segment: str) -> bool:
+        uses, paths = self._uses[hash((layout, place, segment))], self._paths[layout]
+        if uses < _PATHS_FOR_A_NAME:
+            return uses * 2 > paths
+        return self._names[layout, place] <= _MOST_NAMES or uses >= paths * _SHARE_FOR_ONE_MORE
+
+
+def parameters_of(key: str) -> list[tuple[str, str]]:
+    """Each parameter's name, with any number in it as `*`, and its value."""
+    pairs = (pair.partition("=") for pair in key.partition("?")[2].split("&") if pair)
+    return [(_name(name) if mark else "*", value if mark else name) for name, mark, value in pairs]
+
+
+def _name(written: str) -> str:
+    return _NUMBER.sub("*", written[:_LONGEST_PARAMETER].replace("%5B", "[").replace("%5D", "]"))
+
+
+def _split(key: str) -> tuple[_Layout, list[str]]:
+    path, mark, _ = key.partition("?")
+    site, *segments = path.split("/")
+    tail = ""
+    if segments and not segments[-1]:
+        segments.pop()
+        tail = "/"
+    elif segments and (ending := _ENDING.search(segments[-1])):
+        tail = ending[0]
+        segments[-1] = segments[-1].removesuffix(tail)
+    if mark:
+        names = dict.fromkeys(name for name, _ in parameters_of(key))
+        tail += "?" + "&".join(name if name == "*" else f"{name}=*" for name in names)
+    return _Layout(site, len(segments), tail), segments
