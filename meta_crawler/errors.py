@@ -81,6 +81,10 @@ class CertificateError(NetworkError):
     code = "certificate"
 
 
+class IncompleteChainError(CertificateError):
+    """The site does not send its certificate's issuer, which a browser may fetch by itself."""
+
+
 class TimedOutError(NetworkError):
     """The whole response did not arrive in time."""
 

@@ -77,6 +77,7 @@ class DownloadHandler(BaseDownloadHandler):
             max_bytes=meta.get("download_maxsize", self._max_bytes) or _UNLIMITED_BYTES,
             public_only=meta["public_only"],
             proxy=meta.get("proxy"),
+            trusts_name=meta.get("trusts_name", False),
             verify=self._verify,
             stop_when=meta.get("stop_when", responses.is_no_page),
         )

@@ -56,6 +56,12 @@ def are_private(addresses: list[str]) -> bool:
     return bool(addresses) and not any(map(is_public, addresses))
 
 
+def unknown_address(host: str) -> PrivateAddressError:
+    return PrivateAddressError(
+        f"{host} does not resolve on this machine, so the proxy may take it to a private address"
+    )
+
+
 def require_public(host: str, addresses: Iterable[str]) -> None:
     if not all(map(is_public, addresses)):
         raise PrivateAddressError(f"{host} is a private address, which may not be reached")

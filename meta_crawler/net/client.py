@@ -12,8 +12,8 @@ import pycurl
 
 from meta_crawler.net import addresses, responses
 from meta_crawler.net.messages import HttpRequest, HttpResponse
-from meta_crawler.net.transfer import DISCARD_SECONDS, MalformedAnswerError, Transfer
-from meta_crawler.net.urls import host_of
+from meta_crawler.net.transfer import DISCARD_SECONDS, Http2Error, MalformedAnswerError, Transfer
+from meta_crawler.net.urls import host_of, origin_of
 
 T = TypeVar("T")
 
@@ -35,6 +35,7 @@ class Client(ABC):
 
     def __init__(self) -> None:
         self._known: dict[str, tuple[float, list[str]]] = {}
+        self._without_http2: set[str] = set()
 
     async def send(self, request: HttpRequest) -> HttpResponse:
         """Raises PageError."""
@@ -44,18 +45,34 @@ class Client(ABC):
             found = await self.look_up(host, request.timeout)
             if request.public_only:
                 addresses.require_public(host, found)
-            # A proxy may know names that this machine does not.
             if not found and not request.proxy:
                 raise responses.not_found(host)
-        transfer = Transfer(request, found, deadline - time.monotonic())
+            if not found and not request.trusts_name:
+                raise addresses.unknown_address(host)
         try:
-            return transfer.response(await self._perform(transfer))
+            return await self._exchange(request, found, deadline)
         except MalformedAnswerError:
             if request.method != "GET" or request.body or request.proxy:
                 raise
+        return await self._send_again(request, found, deadline - time.monotonic())
+
+    async def _exchange(
+        self, request: HttpRequest, found: list[str], deadline: float
+    ) -> HttpResponse:
+        """Over HTTP/2 where the host offers it, until that has failed there."""
+        origin = origin_of(request.url)
+        tries_http2 = origin not in self._without_http2
+        transfer = Transfer(request, found, deadline - time.monotonic(), tries_http2)
+        try:
+            return transfer.response(await self._perform(transfer))
+        except Http2Error:
+            self._without_http2.add(origin)
+            # The server may have acted on the request.
+            if not tries_http2 or request.method not in ("GET", "HEAD"):
+                raise
         finally:
             transfer.close()
-        return await self._send_again(request, found, deadline - time.monotonic())
+        return await self._exchange(request, found, deadline)
 
     async def look_up(self, host: str, timeout: float) -> list[str]:
         """The host's addresses, or none. Raises TimedOutError."""

@@ -1,4 +1,4 @@
-"""Cookies as RFC 6265 has them. Each goes back byte for byte, so text here is Latin-1.
+"""Cookies as RFC 6265bis has them. Each goes back byte for byte, so text here is Latin-1.
 
 The standard library's jar rewrites values, and libcurl's takes no cookie from outside a transfer.
 """
@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from meta_crawler.net.addresses import is_address, is_loopback
 from meta_crawler.net.dates import parse_http_date
+from meta_crawler.net.public_suffixes import is_public_suffix
 from meta_crawler.net.urls import host_of, origin_of
 from meta_crawler.patterns import pattern
 
@@ -41,7 +42,8 @@ class CookieJar:
     def store(self, url: str, lines: Iterable[bytes]) -> None:
         """Take the values of the Set-Cookie headers that `url` answered with."""
         for line in lines:
-            if cookie := _parse(line.decode("latin-1"), url):
+            cookie = _parse(line.decode("latin-1"), url)
+            if cookie and (_is_secure(url) or not (cookie.secure or self._shadows_secure(cookie))):
                 self._keep(cookie)
 
     def cookies_for(self, url: str) -> list[Cookie]:
@@ -49,7 +51,7 @@ class CookieJar:
         if not self._by_domain:
             return []
         host, path, now = host_of(url), _path_of(url), time.time()
-        is_secure = url.startswith("https:") or is_loopback(host)
+        is_secure = _is_secure(url)
         found = [
             cookie
             for domain in _domains_of(host)
@@ -57,7 +59,7 @@ class CookieJar:
             if (domain == host or not cookie.host_only)
             and (is_secure or not cookie.secure)
             and (cookie.expires is None or cookie.expires > now)
-            and (path == cookie.path or path.startswith(cookie.path.removesuffix("/") + "/"))
+            and _is_within(path, cookie.path)
         ]
         return sorted(found, key=lambda cookie: -len(cookie.path))
 
@@ -79,6 +81,16 @@ class CookieJar:
         """Add the cookies of a `dump`."""
         for fields in dumped:
             self._keep(Cookie(*fields))
+
+    def _shadows_secure(self, new: Cookie) -> bool:
+        """Whether it would replace a Secure cookie, or be sent before one of its name."""
+        return any(
+            old.secure and old.name == new.name and _is_within(new.path, old.path)
+            for domain, kept in self._by_domain.items()
+            if f".{domain}".endswith(f".{new.domain}") or new.domain.endswith(f".{domain}")
+            for old in kept.values()
+            if old.expires is None or old.expires > time.time()
+        )
 
     def _keep(self, cookie: Cookie) -> None:
         kept = self._by_domain.setdefault(cookie.domain, {})
@@ -105,6 +117,12 @@ def _parse(line: str, url: str) -> Cookie | None:
     domain = given.get("domain", "").removeprefix(".").lower()
     if domain and domain not in _domains_of(host):
         return None
+    if not _suits_its_prefix(name, value, given):
+        return None
+    if domain and not is_address(host) and is_public_suffix(domain):
+        if domain != host:
+            return None
+        domain = ""
     path = given.get("path", "")
     if not path.startswith("/"):
         path = _path_of(url).rpartition("/")[0] or "/"
@@ -115,6 +133,23 @@ def _parse(line: str, url: str) -> Cookie | None:
         expires = parse_http_date(given["expires"])
     flags = not domain or is_address(host), "secure" in given, "httponly" in given
     return Cookie(name, value, domain or host, path, *flags, expires)
+
+
+def _suits_its_prefix(name: str, value: str, given: dict[str, str]) -> bool:
+    # A cookie without a name is sent as its value alone, which the site would take for a name.
+    start = (name or value).lower()
+    if not start.startswith(("__secure-", "__host-")):
+        return True
+    is_for_the_host = not given.get("domain") and given.get("path") == "/"
+    return bool(name) and "secure" in given and (is_for_the_host or start.startswith("__secure-"))
+
+
+def _is_secure(url: str) -> bool:
+    return url.startswith("https:") or is_loopback(host_of(url))
+
+
+def _is_within(path: str, folder: str) -> bool:
+    return path == folder or path.startswith(folder.removesuffix("/") + "/")
 
 
 def _domains_of(host: str) -> Iterator[str]:

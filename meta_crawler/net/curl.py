@@ -35,6 +35,8 @@ _CAUSES = {
 }
 # CURLE_TOO_LARGE, which pycurl does not name.
 TOO_LARGE = 100
+# OpenSSL's X509_V_ERR_UNABLE_TO_GET_ISSUER_CERT_LOCALLY and _UNABLE_TO_VERIFY_LEAF_SIGNATURE.
+_UNKNOWN_ISSUER = (20, 21)
 
 
 def new_handle(request: HttpRequest, found: Sequence[str], seconds: float) -> pycurl.Curl:
@@ -98,7 +100,9 @@ def error_for(failure: pycurl.error, curl: pycurl.Curl, request: HttpRequest) ->
         return responses.not_found(host_of(request.url))
     if code == pycurl.E_PEER_FAILED_VERIFICATION:
         reason = re.sub(r"^SSL[^:]*: | \(\d+\)$", "", text)
-        return errors.CertificateError(f"certificate not trusted: {reason}")
+        is_incomplete = curl.getinfo(pycurl.SSL_VERIFYRESULT) in _UNKNOWN_ISSUER
+        kind = errors.IncompleteChainError if is_incomplete else errors.CertificateError
+        return kind(f"certificate not trusted: {reason}")
     if code == TOO_LARGE:
         return errors.PageTooLargeError(responses.HEAD_TOO_LARGE)
     if code == pycurl.E_COULDNT_CONNECT and (number := curl.getinfo(pycurl.OS_ERRNO)):

@@ -30,6 +30,8 @@ class HttpRequest:
     max_bytes: int
     public_only: bool
     proxy: str | None = field(default=None, repr=False)
+    # Whether, despite `public_only`, the proxy may be sent a name that does not resolve here.
+    trusts_name: bool = False
     verify: bool = True
     stop_when: StopWhen | None = None
     # Whether a body that fails midway is given as far as it came, rather than raised.

@@ -12,7 +12,7 @@ from meta_crawler.net.cookies import CookieJar
 from meta_crawler.net.messages import HttpRequest, HttpResponse, StopWhen
 from meta_crawler.net.proxies import Proxies
 from meta_crawler.net.start_urls import StartUrl
-from meta_crawler.net.urls import host_of, may_share_login
+from meta_crawler.net.urls import host_of, may_share_login, site_key
 from meta_crawler.patterns import pattern
 
 if TYPE_CHECKING:
@@ -58,7 +58,7 @@ class Session:
         self._client, self._policy, self.start = client, policy, start
         self._deadline = time.monotonic() + policy.timeout
         self._cookies = CookieJar()
-        self._public_only = True if policy.public_only else None
+        self._start_addresses: list[str] | None = None
 
     async def get(self, url: str, stop_when: StopWhen, keeps_partial: bool = False) -> HttpResponse:
         """One exchange. Raises PageError."""
@@ -67,6 +67,7 @@ class Session:
                 url=url,
                 headers=self._headers_for(url),
                 public_only=await self._is_public_only(),
+                trusts_name=self._trusts_name(url),
                 timeout=self.seconds_left(),
                 max_bytes=self._policy.max_bytes,
                 proxy=self._policy.proxy_for(url),
@@ -96,10 +97,17 @@ class Session:
             url = target
 
     async def _is_public_only(self) -> bool:
-        if self._public_only is None:
-            found = await self._client.look_up(host_of(self.start.url), self.seconds_left())
-            self._public_only = not addresses.are_private(found)
-        return self._public_only
+        if self._policy.public_only:
+            return True
+        if self._start_addresses is None:
+            host = host_of(self.start.url)
+            self._start_addresses = await self._client.look_up(host, self.seconds_left())
+        return not addresses.are_private(self._start_addresses)
+
+    def _trusts_name(self, url: str) -> bool:
+        """A URL that is known to be public is not led to another site that may be private."""
+        is_given_site = site_key(url) == site_key(self.start.url)
+        return not self._policy.public_only and (is_given_site or not self._start_addresses)
 
     def seconds_left(self) -> float:
         if (left := self._deadline - time.monotonic()) <= 0:

@@ -33,16 +33,24 @@ _STRICTNESS = (
     pycurl.E_BAD_CONTENT_ENCODING,
     TOO_LARGE,
 )
+# CURLE_HTTP2 and CURLE_HTTP2_STREAM.
+_HTTP2_FAULTS = (16, 92)
 
 
 class MalformedAnswerError(ConnectionFailedError):
     """libcurl cannot read an answer's head, although a browser might."""
 
 
+class Http2Error(ConnectionFailedError):
+    """An answer broke HTTP/2's rules, as one with a Connection header does, before its body."""
+
+
 class Transfer:
     """`on_enough` is called if the answer is known, and only an unwanted body is still coming."""
 
-    def __init__(self, request: HttpRequest, found: Sequence[str], seconds: float) -> None:
+    def __init__(
+        self, request: HttpRequest, found: Sequence[str], seconds: float, tries_http2: bool
+    ) -> None:
         self.on_enough: Callable[[], object] = lambda: None
         self._request = request
         self._status_line = b""
@@ -54,6 +62,8 @@ class Transfer:
         self._is_tunnelled = bool(request.proxy) and request.url.startswith("https:")
         self.curl = curl = new_handle(request, found, seconds)
         describe_request(curl, request)
+        if not tries_http2:
+            curl.setopt(pycurl.HTTP_VERSION, pycurl.CURL_HTTP_VERSION_1_1)
         curl.setopt(pycurl.HEADERFUNCTION, self._on_header)
         curl.setopt(pycurl.WRITEFUNCTION, self._on_body)
         if request.public_only and not request.proxy:
@@ -70,6 +80,8 @@ class Transfer:
             failure = None
         fault = self._fault or (failure and error_for(failure, self.curl, self._request))
         if not self._reader:
+            if failure and failure.args[0] in _HTTP2_FAULTS and not self._fault:
+                raise Http2Error(str(fault))
             if failure and failure.args[0] in _STRICTNESS and not self._fault:
                 raise MalformedAnswerError(str(fault))
             if fault or not self._has_head:

@@ -191,6 +191,18 @@ def test_proxies(serve, monkeypatch):
     assert named.log[0].headers["Proxy-Authorization"] == "Basic bWU6c0BjcmV0"
 
 
+def test_a_name_that_only_the_proxy_resolves_is_not_taken_for_public(serve, monkeypatch):
+    monkeypatch.setattr(addresses, "is_public", "127.0.0.2".__eq__)
+    monkeypatch.setattr(addresses, "look_up", lambda host: [])
+    proxy = serve({"http://127.0.0.2/": redirect("http://wiki.test/"), "*": page()})
+    with pytest.raises(errors.PrivateAddressError, match=r"does not resolve.*public_only=False"):
+        from_url("http://wiki.test/", proxy=proxy.origin, public_only=True)
+    with pytest.raises(errors.PrivateAddressError, match="does not resolve"):
+        from_url("http://127.0.0.2/", proxy=proxy.origin, public_only=False)
+    assert proxy.asked == ["http://127.0.0.2/"]
+    assert from_url("http://wiki.test/", proxy=proxy.origin, public_only=False)["status"] == 200
+
+
 def test_an_error_says_how_long_to_wait(serve):
     site = serve({"/": Reply(status=429, headers={"Retry-After": "120"})})
     with pytest.raises(errors.HttpStatusError) as raised:

@@ -27,6 +27,9 @@ http {{
     listen 127.0.0.1:{secure} ssl http2; listen 127.0.0.1:{plain};
     ssl_certificate site.pem; ssl_certificate_key site.pem;
     location /gone {{ return 404; }}
+    location /upgrade {{ add_header Upgrade h2,h2c; return 200 whole; }}
+    location /connection {{ add_header Connection Upgrade; return 200 whole; }}
+    location /keep-alive {{ add_header Keep-Alive timeout=5; return 200 whole; }}
     location / {{ return 200 "$connection $http_proxy_authorization"; }}
   }}
 }}"""
@@ -69,6 +72,19 @@ def test_requests_at_once_share_one_http2_connection(nginx):
 
     ((protocol, _),) = {(each.protocol, each.body) for each in asyncio.run(at_once())}
     assert protocol == "h2"
+
+
+@pytest.mark.parametrize("header", ["upgrade", "connection", "keep-alive"])
+def test_a_host_that_breaks_http2_is_asked_over_http1(nginx, header):
+    url = nginx[0]
+    before, odd, after = send_each(request(url), request(url + header), request(url))
+    assert (before.protocol, odd.body, after.protocol) == ("h2", b"whole", "HTTP/1.1")
+
+    async def at_once():
+        async with AsyncClient() as client:
+            return await asyncio.gather(*(client.send(request(url + header)) for _ in range(8)))
+
+    assert {each.body for each in asyncio.run(at_once())} == {b"whole"}
 
 
 def test_a_connection_outlasts_a_small_body_that_is_not_wanted(nginx):

@@ -44,6 +44,37 @@ def test_where_a_cookie_goes(attributes, url, is_sent):
     assert bool(jar_with(f"a=1; {attributes}".encode()).header_for(url)) == is_sent
 
 
+@pytest.mark.parametrize(
+    ("setter", "line", "reader", "is_sent"),
+    [
+        ("https://a.co.uk/", "a=1; Domain=co.uk", "https://b.co.uk/", False),
+        ("https://a.github.io/", "a=1; Domain=.github.io", "https://a.github.io/", False),
+        ("https://www.a.co.uk/", "a=1; Domain=a.co.uk", "https://shop.a.co.uk/", True),
+        ("https://github.io/", "a=1; Domain=github.io", "https://github.io/", True),
+        ("https://github.io/", "a=1; Domain=github.io", "https://a.github.io/", False),
+        ("http://www.site.test/", "a=1; Secure; Path=/", URL, False),
+        ("http://localhost/", "a=1; Secure", "http://localhost/", True),
+        (URL, "__Secure-a=1", URL, False),
+        (URL, "__SECURE-a=1; Secure; Domain=site.test", URL, True),
+        (URL, "__Host-a=1; Secure; Path=/", URL, True),
+        (URL, "__host-a=1; Secure", URL, False),
+        (URL, "__Host-a=1; Secure; Path=/; Domain=www.site.test", URL, False),
+        (URL, "=__Host-a=1; Secure; Path=/", URL, False),
+    ],
+)
+def test_who_may_set_a_cookie(setter, line, reader, is_sent):
+    jar = CookieJar()
+    jar.store(setter, [line.encode()])
+    assert bool(jar.header_for(reader)) == is_sent
+
+
+def test_plain_http_cannot_replace_shadow_or_delete_a_secure_cookie():
+    jar = jar_with(b"a=1; Secure; Path=/")
+    lines = [b"a=2", b"a=3; Path=/shop", b"a=4; Domain=site.test", b"a=; Max-Age=0", b"b=1"]
+    jar.store("http://www.site.test/", lines)
+    assert jar.header_for(URL) == b"a=1; b=1"
+
+
 def test_cookies_are_ordered_replaced_and_deleted():
     jar = jar_with(b"a=1; Path=/", b"b=1", b"c=1", b"d=1", b"b=2", b"c=; Max-Age=0")
     assert jar.header_for(URL, given=b"own=1; a=0") == b"own=1; b=2; d=1; a=1"

@@ -55,11 +55,32 @@ def test_which_group_holds(text, is_allowed):
         ("Disallow: /a%2fb", "/a%2Fb", "/a/b"),
         ("Disallow: /a%2A", "/a*", "/ab"),
         ("Disallow: /a$b", "/a$b", "/a"),
+        ("Disallow: /검색\nAllow: /*?page=", "/%EA%B2%80%EC%83%89?page=2", "/a?page=2"),
+        ("Disallow: /%EA%B2%80\nAllow: /*?page=", "/%EA%B2%80?page=2", "/a?page=2"),
     ],
 )
 def test_the_longest_match_decides(lines, forbidden, allowed):
     assert not allows(f"User-agent: *\n{lines}", forbidden)
     assert allows(f"User-agent: *\n{lines}", allowed)
+
+
+@pytest.mark.parametrize(
+    ("lines", "forbidden", "allowed"),
+    [
+        ("Disallow: /\nAllow: /index.html", "/a", "/"),
+        ("Disallow: /\nAllow: /a/index.htm", "/a/?q", "/a/"),
+        ("Disallow: /index.html", "/index.html", "/"),
+        ("Disallow: /*%2c", "/a%2Cb", "/a,b"),
+        ("Disallow: /*,", "/a,b", "/a%2Cb"),
+        ("Disallow: /%7Ea", "/%7Ea", "/~a"),
+        ("Disallow: /a$b", "/a$b", "/a%24b"),
+        ("Disallow: /검색\nAllow: /*?page=", "/%EA%B2%80%EC%83%89?page=2", "/a?page=2"),
+    ],
+)
+def test_googlebot_is_judged_as_google_s_parser_does(lines, forbidden, allowed):
+    found = RobotsFile(f"User-agent: *\n{lines}".encode()).rules_for_googlebot()
+    assert not found.allows(f"http://site.test{forbidden}")
+    assert found.allows(f"http://site.test{allowed}")
 
 
 def test_any_robot_is_judged_by_name_or_by_its_header():

@@ -5,6 +5,7 @@ from scrapy.crawler import Crawler
 from w3lib.http import basic_auth_header
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.discovery.scope import is_related
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.net import addresses
 from meta_crawler.net.urls import authority_of, host_of, may_share_login, site_key
@@ -21,6 +22,9 @@ class AddressMiddleware(Component):
     async def process_request(self, request: Request) -> None:
         visit: Visit = request.meta["visit"]
         public_only = request.meta["public_only"] = await self.is_public_only(visit)
+        if public_only and request.meta.get("proxy"):
+            is_in_site = self.crawl.scope.holds(visit.url, visit)
+            request.meta["trusts_name"] = is_in_site and is_related(visit.start_url, visit.url)
         # Also for a renderer, and a handler of the user's own.
         if public_only and addresses.is_address(host := host_of(visit.url)):
             addresses.require_public(host, [host])

@@ -82,6 +82,8 @@ async def complete_request(request: Request, crawler: Crawler) -> Response | Non
             host, client = host_of(visit.url), cast(CrawlingSpider, crawler.spider).crawl.client
             found = await client.look_up(host, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
             addresses.require_public(host, found)
+            if not found and request.meta.get("proxy") and not request.meta.get("trusts_name"):
+                raise addresses.unknown_address(host)
         return Response(request.url)
     if not may_share_login(visit.start_url, visit.url):
         for name in crawler.settings.getdict("DEFAULT_REQUEST_HEADERS"):

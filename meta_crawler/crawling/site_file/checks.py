@@ -153,7 +153,7 @@ class Checker(Component):
 
     def _note_failure(self, visit: Visit, error: errors.PageError) -> None:
         cause = str(error)
-        if visit.kind == "external" and not isinstance(error, _DEAD_SITE):
+        if visit.kind == "external" and not _is_dead_site(error):
             if isinstance(error, errors.TimedOutError):
                 self._hosts_left_alone[authority_of(visit.url)] = cause
             self._give_up(visit, cause, error.status)
@@ -170,6 +170,10 @@ class Checker(Component):
         self.crawl.outcome.skip("could not be checked")
         error = f"could not be checked: {cause}"
         self._log.answer(visit, "unchecked", status=status, error=error, error_code="check_failed")
+
+
+def _is_dead_site(error: errors.PageError) -> bool:
+    return isinstance(error, _DEAD_SITE) and not isinstance(error, errors.IncompleteChainError)
 
 
 def _is_wall(status: int, headers: Headers) -> bool:

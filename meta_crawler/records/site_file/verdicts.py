@@ -27,7 +27,7 @@ def derive_urls(db: Connection, scratch: Path) -> None:
 
 def _judge_as_googlebot(db: Connection, spool: Path) -> None:
     files = db.execute("SELECT origin, text FROM robots WHERE text <> ''").fetchall()
-    rules = {origin: RobotsFile(text.encode()).rules_for("Googlebot") for origin, text in files}
+    rules = {origin: RobotsFile(text.encode()).rules_for_googlebot() for origin, text in files}
     urls = db.execute("""
         SELECT origin, id, url FROM answers
         JOIN robots ON origin = regexp_extract(url, '^(https?://[^/]+)/', 1) AND text <> ''
