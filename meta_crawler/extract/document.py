@@ -10,8 +10,9 @@ from turbohtml import Element, Namespace
 
 from meta_crawler.extract import shells, xhtml
 from meta_crawler.extract.content.prose import Prose
-from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, enforce_limits
+from meta_crawler.extract.limits import MAX_PAGE_BYTES, MAX_VALUES, within_limits
 from meta_crawler.extract.links import PageLinks
+from meta_crawler.extract.templates import fill_templates
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.queries import with_query_in
@@ -47,10 +48,11 @@ class Document:
             html, charset = html.encode(errors="replace"), "utf-8"
         if self.headers.media_type in XML_TYPES and len(html) <= MAX_PAGE_BYTES:
             html, charset = xhtml.as_html(html), charset or xhtml.encoding_of(html)
-        enforce_limits(html)
+        html = within_limits(html)
         self.markup = html
         self.tree = _parse(html, charset)
         self.encoding = self.tree.encoding or "UTF-8"
+        fill_templates(self.tree)
         # What a reader never sees leaves the tree, so that any element's text is visible text.
         self.unseen = _take_out_unseen(self.tree)
         self.scripts = [element for element in self.unseen if element.tag == "script"]
@@ -75,8 +77,13 @@ class Document:
 
     @cached_property
     def h1(self) -> list[tuple[Element, str]]:
-        """Each h1 with its text."""
-        return [(tag, text_of(tag)) for tag in self.tree.select("h1")[:MAX_VALUES]]
+        """Each h1 with its text. Unclosed ones repeat each other, so the page's size is a bound."""
+        found, allowance = [], len(self.markup)
+        for tag in self.tree.select("h1")[:MAX_VALUES]:
+            found.append((tag, text := text_of(tag)))
+            if (allowance := allowance - len(text)) < 0:
+                break
+        return found
 
     @cached_property
     def items(self) -> list[Element]:
@@ -196,9 +203,10 @@ def _take_out_unseen(tree: turbohtml.Document) -> list[Element]:
         if element in in_templates or (tag == "title" and not element.closest("svg")):
             continue
         if tag == "template":
-            if element.attr("shadowrootmode") is not None:
-                continue
             in_templates.update(element.iter_elements(_UNSEEN))
+        elif tag == "script" and (kind := element.attr("type") or "").startswith("math/tex"):
+            display = "block" if "display" in kind else "inline"
+            element.insert_before(Element("math", {"alttext": element.text, "display": display}))
         unseen.append(element.extract())
     return unseen
 

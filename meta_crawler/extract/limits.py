@@ -6,6 +6,7 @@ from typing import cast
 from turbohtml import Document, IncrementalParser
 
 from meta_crawler.errors import PageTooLargeError
+from meta_crawler.patterns import pattern
 
 MAX_PAGE_BYTES = 10 * 1024 * 1024
 MAX_TAGS = 250_000
@@ -25,6 +26,25 @@ _BURIED_DEPTH = 500
 _TRIAL_CHUNK = 256
 # In CPU seconds: when to look at a slow parse, and when to give up one that nothing explains.
 _TRIAL_SECONDS = (0.3, 10)
+# Where one of these is left open, the parser makes a copy of it in each block that follows.
+_FORMATTING = pattern(r"(?i)<(/?)(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])")
+_FEW_TAGS = 8000
+_MOST_ELEMENTS_A_TAG = 2
+
+
+def within_limits(markup: bytes) -> bytes:
+    """The markup to parse, which lacks its bold and italics if they would multiply the page.
+
+    Raises PageTooLargeError for a page that would still take too much time or memory.
+    """
+    # Replacing so many leaves none in most pages, and is twice as quick as counting.
+    if len(markup) <= MAX_PAGE_BYTES and b"<" not in markup.replace(b"<", b" ", _FEW_TAGS):
+        return markup
+    if len(markup) <= MAX_PAGE_BYTES and _is_multiplied(text := markup.decode("latin-1")):
+        # An empty element keeps the attributes, and every line in its place.
+        markup = _FORMATTING.sub(r"<\1wbr", text).encode("latin-1")
+    enforce_limits(markup)
+    return markup
 
 
 def enforce_limits(markup: bytes) -> None:
@@ -33,14 +53,30 @@ def enforce_limits(markup: bytes) -> None:
         raise PageTooLargeError(f"the page is larger than {MAX_PAGE_BYTES // 2**20} MiB")
     if len(markup) <= ALWAYS_READABLE_BYTES:
         return
-    # Replacing so many leaves none in most pages, and is twice as quick as counting.
-    if b"<" not in markup.replace(b"<", b" ", _ALWAYS_READABLE_TAGS):
-        return
     tags = markup.count(b"<")
+    if tags < _ALWAYS_READABLE_TAGS:
+        return
     if tags > MAX_TAGS:
         raise PageTooLargeError(f"the page is too complex: it has more than {MAX_TAGS:,} tags")
     if _is_tangled(markup, tags):
         raise PageTooLargeError("the page is too complex: too many of its tags are never closed")
+
+
+def _is_multiplied(markup: str) -> bool:
+    slashes = _FORMATTING.findall(markup)
+    unclosed = len(slashes) - 2 * slashes.count("/")
+    if unclosed <= _MOST_ELEMENTS_A_TAG or markup.count("<") > MAX_TAGS:
+        return False
+    if unclosed > _BURIED_DEPTH:
+        return True
+    # Ever longer openings of the page show it before much has been copied.
+    for share in (16, 4, 1):
+        opening = markup[: len(markup) // share]
+        tree, _ = _parse_for(_TRIAL_SECONDS[0], opening.encode("latin-1"))
+        elements = cast(float, tree.xpath("count(//*)"))
+        if elements > _MOST_ELEMENTS_A_TAG * opening.count("<") + _FEW_TAGS:
+            return True
+    return False
 
 
 def _is_tangled(markup: bytes, tags: int) -> bool:

@@ -20,7 +20,9 @@ _SMALLEST_BLOCKS = "p, td, th, h1, h2, h3, h4, h5, h6"
 # Each link repeats the base URL, so a long one would multiply the page.
 _MOST_LINK_CHARACTERS = 10_000_000
 _ENDS_A_LINK = str.maketrans({"(": "%28", ")": "%29", "\\": "%5C", "<": "%3C"})
-_CONTROL = pattern("[\x00-\x08\x0b\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\ufeff]")
+_CONTROL = pattern("[\x00-\x08\x0b-\x0d\x0e-\x1f\x7f-\x9f\u00ad\u200b\u202a-\u202e\u2060\ufeff]")
+# A renderer ends a line there too, and so would leave a block of code.
+_LINE_END = pattern("\r\n?|\f")
 _LANGUAGE = pattern(r"(?:^| )(?:language|lang|highlight(?:-source)?)-([\w+#]{1,30})(?: |$)")
 _NAMES_LANGUAGE = "[class*=language-], [class*=lang-], [class*=highlight-]"
 
@@ -72,7 +74,7 @@ def _simplify(text: Element) -> None:
     if _CONTROL.search(text.text):
         for node in text.descendants:
             if type(node) is Text:
-                node.data = _CONTROL.sub("", node.data)
+                node.data = _CONTROL.sub("", _LINE_END.sub("\n", node.data))
     for element in text.select(_BLOCKS):
         if not element.text.strip():
             element.extract()

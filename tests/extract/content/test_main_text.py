@@ -141,3 +141,17 @@ def test_the_command_takes_it(run, tmp_path):
     page = tmp_path / "page.html"
     page.write_text(html(body=article(text=PARAGRAPHS)))
     assert json.loads(run(page, "--text", "markdown").out)["text"] == f"# {WHOLE}"
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<div><template shadowrootmode=open><style>p {{}}</style>{more}</template></div>",
+        "<div><template shadowrootmode=open><p><template shadowrootmode=closed>{more}</template>",
+        "<!--$?--><template id=B:1></template><p>Loading the story<!--$--><!--/$--></p><!--/$-->"
+        "</article><div hidden id=S:1><template id=P:2></template></div>"
+        "<div hidden id=S:2><p>{more}</p></div>",
+    ],
+)
+def test_shadow_roots_and_streamed_parts_are_read_in_their_place(layout):
+    assert text_of(article(text=f"<p>{PROSE}</p>{layout.format(more=MORE)}")) == WHOLE

@@ -109,7 +109,9 @@ HREFS = [
 
 def made_markup(chance, depth=0):
     if depth > 3 or chance.random() < 0.15 * depth:
-        return escape("".join(chance.choices(WORDS, k=chance.randint(1, 4))))
+        text = escape("".join(chance.choices(WORDS, k=chance.randint(1, 4))))
+        # The parser turns a carriage return into a line feed, unless it is a reference.
+        return text.replace("\r", "&#13;")
 
     def inner():
         return "".join(made_markup(chance, depth + 1) for _ in range(chance.randint(1, 3)))
@@ -122,6 +124,16 @@ def made_markup(chance, depth=0):
     if tag == "table":
         return f"<table><tr><th {attributes}>{inner()}<th>a<tr><td>{inner()}<td>b</table>"
     return f"<{tag} {attributes}>{inner()}</{tag}>"
+
+
+def made_nest(chance):
+    """Text in a chain of blocks, each of which changes how a line must begin."""
+    blocks = chance.choices(["ul><li", "ol><li", "blockquote", "dl><dd", "table><td"], k=2)
+    leaf = chance.choice(["pre", "pre><code", "code", "h2", "p", "a href=/a"])
+    text = chance.choices(
+        ["a", "&#13;", "\n", "&#12;", "&#x2028;", "&#x85;", escape("<img a>")], k=5
+    )
+    return "".join(f"<{tag}>" for tag in [*blocks[chance.randint(0, 1) :], leaf]) + "".join(text)
 
 
 def check_safe(markup):
@@ -144,3 +156,9 @@ def test_what_was_text_stays_text_and_no_link_runs_a_script(seed):
     chance = random.Random(seed)
     for _ in range(100):
         check_safe(made_markup(chance))
+        check_safe(made_nest(chance))
+
+
+def test_a_carriage_return_does_not_end_a_block_of_code():
+    markdown = written("<ul><li><pre>a&#13;&lt;img src=x onerror=y&gt;</pre></ul>")
+    assert "<code>a\n&lt;img src=x onerror=y&gt;\n</code>" in RENDERER.render(markdown)

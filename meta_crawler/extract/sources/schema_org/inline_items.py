@@ -5,7 +5,7 @@ from copy import copy
 from dataclasses import dataclass, field
 from typing import Any
 
-from turbohtml import Element, PlainText
+from turbohtml import Element, PlainText, Text
 
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_DEPTH, MAX_VALUES
@@ -19,8 +19,10 @@ _BREAKS = "br, div, p, li, tr, dd, h1, h2, h3, h4, h5, h6, blockquote, figcaptio
 _TABLE_PARTS = "table, caption, thead, tbody, tfoot, tr, th, td"
 _LAYOUT = PlainText(layout="strict", bullet="")
 # Each property holds a copy of the text and items within it, so nesting multiplies the page.
-_MOST_COPIED_CHARACTERS = 50_000_000
-_CHARACTERS_A_VALUE = 200
+_MOST_COPIES_OF_PAGE = 3
+_LEAST_ALLOWANCE = 20_000
+_CHARACTERS_A_VALUE = 20
+_PROPERTIES = "[itemprop], [property]"
 
 
 @dataclass(slots=True)
@@ -63,7 +65,8 @@ class _Writer:
     def __init__(self, syntax: Syntax, document: Document) -> None:
         self._reference = syntax.reference
         self._resolve = document.resolve
-        self._allowance = _MOST_COPIED_CHARACTERS
+        self._allowance = _MOST_COPIES_OF_PAGE * len(document.markup) + _LEAST_ALLOWANCE
+        self._reserve = self._allowance / 2
 
     def node(self, item: Item, depth: int) -> dict[str, Any]:
         if depth > MAX_DEPTH:
@@ -91,6 +94,9 @@ class _Writer:
             if (reference := self._reference(element)) is not None:
                 return self._absolute(reference)
             text = _value_of_control(element)
+        if not text and self._allowance < self._reserve and element.select_one(_PROPERTIES):
+            # Properties that are never closed each hold the rest of the page.
+            text = " ".join(part.text for part in element if type(part) is Text) or " "
         text = text or _as_laid_out(element)
         return tidy(text) if len(text) < _SHORT_TEXT else text.strip()
 
