@@ -34,7 +34,6 @@ def site_file(bodies: list[bytes], folder: Path) -> None:
     with Site(bodies, PAGES).served() as url:
         table.crawl("JSON", url, PAGES)
         for label, flags in {
-            "a site file, no files checked": ("-O", file, "-s", "META_CHECK_FILES=false"),
             "a site file": ("-O", file),
             "a second night in it": ("-o", file),
         }.items():

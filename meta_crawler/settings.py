@@ -31,8 +31,8 @@ RETRY_EXCEPTIONS = ["meta_crawler.errors.ConnectionFailedError", "meta_crawler.e
 RETRY_GIVE_UP_LOG_LEVEL = "DEBUG"
 
 _CRAWLING = "meta_crawler.crawling"
-# A request passes down this list, and its response back up it. `crawling/stock.py` lists the
-# components of Scrapy that these replace.
+# A request passes down this list, and its response back up it. `crawling/replaced.py` lists
+# the components of Scrapy that these replace.
 DOWNLOADER_MIDDLEWARES = {
     f"{_CRAWLING}.middlewares.custom.CustomRequestMiddleware": 0,
     # These four come before your own, so a page is parsed as yours have left it.

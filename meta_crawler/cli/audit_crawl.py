@@ -2,16 +2,16 @@
 
 import argparse
 import re
-import signal
-from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import TYPE_CHECKING, Any
 
+from meta_crawler.api.child import run_job
 from meta_crawler.cli.arguments import ArgumentParser, add_settings, given_options, given_settings
 from meta_crawler.cli.crawl import add_crawl_arguments
+from meta_crawler.crawling.job import Job
 from meta_crawler.errors import OptionError, PageError
 from meta_crawler.net.start_urls import looks_like_url
 from meta_crawler.net.static_host import StaticHost
@@ -19,19 +19,6 @@ from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file import SUFFIX
 from meta_crawler.records.site_file.spool import is_spool
 
-if TYPE_CHECKING:
-    from scrapy.settings import Settings
-
-# Components that an audit can do without, by the setting that lists them.
-_Unused = dict[str, list[str]]
-# Rules judge only what a page declares, so they need neither its content nor the merge.
-_FOR_WHOLE_RECORDS: _Unused = {
-    "ITEM_PIPELINES": [
-        "meta_crawler.pipelines.ContentPipeline",
-        "meta_crawler.pipelines.MergePipeline",
-    ]
-}
-_FOR_FEEDS: _Unused = {"EXTENSIONS": ["meta_crawler.crawling.feeds.preflight.Preflight"]}
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
 _NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state")
 
@@ -80,50 +67,52 @@ def crawled(arguments: argparse.Namespace, *, whole_records: bool) -> Iterator[P
         raise OptionError("--url is for a folder or a saved page: a URL to crawl needs no flag")
     options = given_options(arguments) | {"url": host.url if host else arguments.files or None}
 
+    job = Job(
+        options,
+        given_settings(arguments),
+        arguments.output,
+        arguments.overwrite_output,
+        quiet=arguments.quiet,
+        folder=host,
+        whole_records=whole_records,
+    )
+    if any(name.startswith(("-:", "stdout:")) for name in _outputs(arguments)):
+        raise OptionError("the findings go to standard output: give the records a file")
+
     from meta_crawler.crawling import runner
 
-    overrides = _settings(arguments, host) | ({"META_SUMMARY": False} if arguments.quiet else {})
-    settings = runner.settings_with_outputs(overrides, arguments.output, arguments.overwrite_output)
-    feeds = settings.getdict("FEEDS")
-    if "stdout:" in feeds:
-        raise OptionError("the findings go to standard output: give the records a file")
-    if not (feeds or arguments.write_file or settings["META_WRITE_FILE"] or settings["FEED_URI"]):
-        _leave_out(settings, _FOR_FEEDS if whole_records else _FOR_FEEDS | _FOR_WHOLE_RECORDS)
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
-        kept = (Path(name).expanduser() for name in feeds if _is_local_site_file(name))
+        kept = (
+            Path(name).expanduser() for name in _outputs(arguments) if _is_local_site_file(name)
+        )
         if not (site_file := next(kept, None)):
             site_file = Path(temporary)
-            settings.set("META_SPOOL", temporary, priority="cmdline")
-        _crawl(settings, options)
+            job = replace(job, spool=site_file)
+        if error := runner.run_job(job).error:
+            raise error
         yield site_file
 
 
 @contextmanager
 def followed(urls: Sequence[str], arguments: argparse.Namespace) -> Iterator[Path]:
     """The spool of these URLs alone, each followed to its end on whatever host that is."""
-    from meta_crawler.api.crawls import MetaCrawler
-
+    host = static_host(arguments)
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         listed, spool = Path(temporary, "urls.txt"), Path(temporary, "spool")
         listed.write_text("\n".join(urls), encoding="utf-8")
-        settings = _settings(arguments, static_host(arguments)) | {
-            "META_SPOOL": str(spool),
-            "ROBOTSTXT_OBEY": False,
-            "META_CHECK_FILES": False,
-        }
-        try:
-            # In a process of its own, since Scrapy runs only once in each.
-            deque(MetaCrawler(url_file=listed, settings=settings), maxlen=0)
-        except PageError:
-            # That no URL could be read is a finding here.
-            if not is_spool(spool):
-                raise
+        job = Job(
+            {"url_file": listed},
+            given_settings(arguments) | {"ROBOTSTXT_OBEY": False},
+            quiet=True,
+            folder=host,
+            spool=spool,
+            check_files=False,
+        )
+        # That no URL could be read is a finding here.
+        error = run_job(job).error
+        if error and not (isinstance(error, PageError) and is_spool(spool)):
+            raise error
         yield spool
-
-
-def _leave_out(settings: "Settings", unused: _Unused) -> None:
-    for name, paths in unused.items():
-        settings.set(name, settings.getdict(name) | dict.fromkeys(paths), priority="cmdline")
 
 
 def _outputs(arguments: argparse.Namespace) -> list[str]:
@@ -138,27 +127,5 @@ def _is_url(target: str) -> bool:
     return is_like_a_host and not Path(target.partition("/")[0]).exists()
 
 
-def _settings(arguments: argparse.Namespace, host: StaticHost | None) -> dict[str, Any]:
-    from meta_crawler.crawling import folder
-
-    given = given_settings(arguments)
-    return folder.settings_for(host, given) if host else given
-
-
 def _is_local_site_file(name: str) -> bool:
     return name.endswith(SUFFIX) and "://" not in name and "%" not in name
-
-
-def _crawl(settings: "Settings", options: dict[str, Any]) -> None:
-    from scrapy.crawler import AsyncCrawlerProcess
-
-    from meta_crawler.crawling import runner
-
-    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    report = runner.run(AsyncCrawlerProcess(settings), options)
-    # Scrapy has taken Ctrl-C for itself, and the audit is still to come.
-    for number, handler in handlers.items():
-        signal.signal(number, handler)
-    runner.tell(report, settings, raises=True)
-    if report.error:
-        raise report.error

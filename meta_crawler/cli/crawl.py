@@ -1,6 +1,7 @@
 """`meta-crawler crawl`."""
 
 from meta_crawler.cli.arguments import Flags, add_options, given_options, given_settings, new_parser
+from meta_crawler.crawling.job import Job
 from meta_crawler.options.table import OPTIONS, read_values
 
 
@@ -23,10 +24,11 @@ def run(argv: list[str]) -> int:
     add_crawl_arguments(parser)
     arguments = parser.parse_intermixed_args(argv)
     options = given_options(arguments)
-    settings = given_settings(arguments) | ({"META_SUMMARY": False} if arguments.quiet else {})
+    settings = given_settings(arguments)
     saves = read_values(options, OPTIONS).get("write_file") or "FEEDS" in settings
     outputs = arguments.output or ([] if saves or arguments.overwrite_output else ["-:json"])
 
     from meta_crawler.crawling import runner
 
-    return runner.run_from_command_line(options, settings, outputs, arguments.overwrite_output)
+    job = Job(options, settings, outputs, arguments.overwrite_output, quiet=arguments.quiet)
+    return runner.exit_status(runner.run_job(job))

@@ -9,6 +9,7 @@ from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.exceptions import UsageError
 
 from meta_crawler.crawling import runner
+from meta_crawler.crawling.job import Job
 from meta_crawler.errors import OptionError
 from meta_crawler.spiders.meta import MetaSpider
 from meta_crawler.terminal.messages import print_error
@@ -37,4 +38,5 @@ class Command(crawl.Command):
         if stray := [word for word in args if word != name]:
             print_error(f"unexpected {stray[0]!r}: give each option as -a NAME=VALUE")
             sys.exit(2)
-        self.exitcode = runner.tell(runner.run(process, opts.spargs, spider), process.settings)
+        report = runner.run(process, Job(opts.spargs), spider)
+        self.exitcode = runner.exit_status(report)

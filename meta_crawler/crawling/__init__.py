@@ -1,1 +1,1 @@
-"""The Scrapy components of a crawl, one concern a module. `wiring` lists them."""
+"""The Scrapy components of a crawl, one concern a module. `settings.py` lists them."""

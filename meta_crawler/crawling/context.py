@@ -1,6 +1,7 @@
 """What the components of one crawl share, and the base that gives it to them."""
 
 import asyncio
+import hashlib
 import time
 from collections.abc import Mapping
 from functools import cached_property
@@ -15,8 +16,9 @@ from meta_crawler.crawling.discovery.found_links import FoundLinks
 from meta_crawler.crawling.discovery.parameters import IgnoredParameters
 from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.events import Events
-from meta_crawler.crawling.frontier.local import Frontier
+from meta_crawler.crawling.frontier.local import Frontier, LocalFrontier
 from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.job import Job
 from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.errors import MetaCrawlerError
@@ -25,6 +27,7 @@ from meta_crawler.net.cookies import CookieJar
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import page_key, site_key
 from meta_crawler.options.table import Options
+from meta_crawler.records.types import timestamp
 
 _POLL_SECONDS = 0.1
 _FEWEST_CONNECTIONS = 128
@@ -39,25 +42,28 @@ class Abandoned(IgnoreRequest):
 
 
 class CrawlContext:
-    def __init__(
-        self,
-        crawler: Crawler,
-        options: Options,
-        frontier: Frontier,
-        store: PageStore | None,
-        crawled_at: str,
-    ) -> None:
+    def __init__(self, crawler: Crawler, job: Job, options: Options) -> None:
+        self.job = job
         self.options = options
-        self.frontier = frontier
-        self.store = store
-        self.crawled_at = crawled_at
+        # Crawls with the same start URLs continue one another, whatever their other options.
+        starts = "\n".join(start.url for start in options.url)
+        key = hashlib.sha256(starts.encode()).hexdigest()[:16]
+        self.store = PageStore(options.state, key) if options.state else None
+        self.crawled_at = self.store.crawled_at if self.store else timestamp()
+        self.frontier: Frontier = LocalFrontier(options.limit, options.depth)
+        if options.redis:
+            from meta_crawler.crawling.frontier.redis_link import RedisLink
+            from meta_crawler.crawling.frontier.shared import RedisFrontier
+
+            link = RedisLink(crawler.settings, options, key)
+            self.frontier, self.crawled_at = RedisFrontier(link, self), link.crawled_at
         self.scope = Scope(options.subdomains)
         self.parameters = IgnoredParameters(options.ignore_parameters)
         self.outcome = Outcome(crawler)
         self.events = Events()
         self.cookies = CookieJar()
         self.seen: set[str] = set()
-        self.found = FoundLinks(frontier, self.seen)
+        self.found = FoundLinks(self.frontier, self.seen)
         self.origins_down: set[str] = set()
         self.under_way: dict[str, Visit] = {}
         self._crawler = crawler

@@ -2,14 +2,13 @@
 
 import re
 from pathlib import Path
-from typing import Any, cast
+from typing import cast
 
 from scrapy import Request, signals
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, NotConfigured
 from scrapy.http import HtmlResponse, Response
-from scrapy.settings import BaseSettings
 
 from meta_crawler.crawling.context import Component, CrawlingSpider, Skipped
 from meta_crawler.crawling.discovery.links import PageFilter
@@ -22,31 +21,7 @@ from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.static_host import Served, StaticHost, media_type_of
 
-# A folder has no address to look up, no pace to keep and no outages.
-_NOT_NEEDED = (
-    "meta_crawler.crawling.middlewares.safety.AddressMiddleware",
-    "meta_crawler.crawling.middlewares.pace.PaceMiddleware",
-    "meta_crawler.crawling.middlewares.outages.OutageMiddleware",
-    "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware",
-)
 _ERROR_PAGE = re.compile(r"/(?:40[0134]|410|50[023x]|_?not-found)(?:/index)?\.html?$")
-
-
-def settings_for(host: StaticHost, given: dict[str, Any]) -> dict[str, Any]:
-    """The `given` settings, with those that put the folder in the network's place."""
-    settings = BaseSettings(given)
-    middlewares = settings.getdict("DOWNLOADER_MIDDLEWARES")
-    return given | {
-        "META_FOLDER": str(host.folder),
-        "META_FOLDER_URL": host.url,
-        "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), f"{__name__}.FolderHandler"),
-        "DOWNLOADER_MIDDLEWARES": middlewares | dict.fromkeys(_NOT_NEEDED),
-        "EXTENSIONS": settings.getdict("EXTENSIONS") | {f"{__name__}.OrphanFinder": 0},
-    }
-
-
-def _host_in(settings: BaseSettings) -> StaticHost:
-    return StaticHost(Path(settings["META_FOLDER"]), settings["META_FOLDER_URL"])
 
 
 class OrphanFinder(Component):
@@ -56,7 +31,7 @@ class OrphanFinder(Component):
         super().__init__(crawler)
         if self.crawl.options.depth is not None:
             raise NotConfigured
-        self._host = _host_in(crawler.settings)
+        self._host = cast(StaticHost, self.crawl.job.folder)
         # By file, since each has several URLs.
         self._reached: set[Path] = set()
         self.crawl.events.page_recorded.listen(self._note_page)
@@ -96,8 +71,8 @@ def _is_a_page_of_its_own(file: Path) -> bool:
 class FolderHandler(BaseDownloadHandler):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._outcome = cast(CrawlingSpider, crawler.spider).crawl.outcome
-        self._host = _host_in(crawler.settings)
+        crawl = cast(CrawlingSpider, crawler.spider).crawl
+        self._outcome, self._host = crawl.outcome, cast(StaticHost, crawl.job.folder)
 
     async def download_request(self, request: Request) -> Response:
         visit = request.meta["visit"]

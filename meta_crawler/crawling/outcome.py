@@ -1,10 +1,10 @@
 """How a crawl went. Its figures are in Scrapy's stats, under `meta/`."""
 
 import time
-from typing import NamedTuple
 
 from scrapy.crawler import Crawler
 
+from meta_crawler.crawling.job import Report
 from meta_crawler.errors import MetaCrawlerError, PageError
 from meta_crawler.terminal.messages import counted
 
@@ -16,14 +16,6 @@ _SENTENCES = {
     "try render=playwright or render=splash.",
     "unchanged": "Unchanged since the last crawl, and not downloaded: {count:,}.",
 }
-
-
-class Report(NamedTuple):
-    """What is told of a crawl. `warnings` and `error` are told even to one who asked for quiet."""
-
-    error: MetaCrawlerError | None
-    summary: tuple[str, ...] = ()
-    warnings: tuple[str, ...] = ()
 
 
 class Outcome:

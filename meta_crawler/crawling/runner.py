@@ -4,17 +4,16 @@ import gc
 import logging
 import os
 import re
+import signal
 import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
 from scrapy.crawler import AsyncCrawlerProcess
-from scrapy.exceptions import UsageError
 from scrapy.settings import BaseSettings, Settings
-from scrapy.utils.conf import feed_process_params_from_cli
 
-from meta_crawler.crawling.outcome import Report
+from meta_crawler.crawling.job import Job, Report
 from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.net.urls import without_credentials
 from meta_crawler.spiders.meta import MetaSpider
@@ -23,7 +22,25 @@ from meta_crawler.terminal.messages import print_error, printable
 _SECRET_SETTING = re.compile(r"PASS|SECRET|TOKEN|_KEY$")
 
 
-def project_settings(overrides: Mapping[str, Any]) -> Settings:
+def run_job(job: Job) -> Report:
+    """The report of a crawl in this process, which can run only one.
+
+    The summary and the warnings are printed. The error is left to the caller.
+    """
+    overrides = dict(job.settings) | ({"META_SUMMARY": False} if job.quiet else {})
+    try:
+        settings = _project_settings(overrides)
+    except OptionError as error:
+        return Report(error)
+    handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
+    report = run(AsyncCrawlerProcess(settings), job)
+    # Scrapy has taken Ctrl-C for itself, and the caller may have more to do.
+    for number, handler in handlers.items():
+        signal.signal(number, handler)
+    return report
+
+
+def _project_settings(overrides: Mapping[str, Any]) -> Settings:
     """This project's settings, whatever other Scrapy project the current folder may hold.
 
     Raises OptionError.
@@ -51,37 +68,17 @@ def check_logging(settings: BaseSettings) -> None:
             raise OptionError(f"cannot write the log {name}: name a file in a writable folder")
 
 
-def settings_with_outputs(
-    overrides: Mapping[str, Any], add_to: list[str], replace: list[str]
-) -> Settings:
-    settings = project_settings(overrides)
-    if add_to or replace:
-        try:
-            feeds = feed_process_params_from_cli(settings, add_to, overwrite_output=replace)
-        except UsageError as error:
-            raise OptionError(str(error)) from None
-        settings.set("FEEDS", feeds, priority="cmdline")
-    return settings
+def run(process: AsyncCrawlerProcess, job: Job, spider: type[MetaSpider] = MetaSpider) -> Report:
+    """As `run_job`, in a process that has its settings already."""
+    report = _crawl(process, job, spider)
+    _tell(report, job, process.settings)
+    return report
 
 
-def run_from_command_line(
-    arguments: Mapping[str, Any],
-    overrides: Mapping[str, Any],
-    add_to: list[str],
-    replace: list[str],
-) -> int:
-    settings = settings_with_outputs(overrides, add_to, replace)
-    return tell(run(AsyncCrawlerProcess(settings), arguments), settings)
-
-
-def run(
-    process: AsyncCrawlerProcess,
-    arguments: Mapping[str, Any],
-    spider: type[MetaSpider] = MetaSpider,
-) -> Report:
+def _crawl(process: AsyncCrawlerProcess, job: Job, spider: type[MetaSpider]) -> Report:
     _keep_secrets_from_logs(process.settings)
     crawler = process.create_crawler(spider)
-    task = process.crawl(crawler, **arguments)
+    task = process.crawl(crawler, job)
     # What is loaded by now lives to the end, and need not be searched for cycles again and again.
     gc.freeze()
     gc.set_threshold(20_000)
@@ -99,22 +96,28 @@ def run(
     return crawler.spider.crawl.outcome.report()
 
 
-def tell(report: Report, settings: Settings, *, raises: bool = False) -> int:
-    """Print how it went, but not an error that the caller `raises`; give the exit status."""
-    error = None if raises else report.error
+def exit_status(report: Report) -> int:
+    """The status for a command to exit with. The error, if any, is printed."""
+    if not report.error:
+        return 0
+    print_error(report.error)
+    return 2 if isinstance(report.error, OptionError) else 1
+
+
+def _tell(report: Report, job: Job, settings: Settings) -> None:
+    error = report.error
     summary = [printable(without_credentials(line)) for line in report.summary]
     warnings = [f"warning: {printable(without_credentials(line))}" for line in report.warnings]
-    for line in (summary if settings.getbool("META_SUMMARY") or error else []) + warnings:
+    # The summary of a failed crawl says where its records were kept. A program has them anyway.
+    is_wanted = settings.getbool("META_SUMMARY") or (error and not (job.stream or job.spool))
+    for line in (summary if is_wanted else []) + warnings:
         print(line, file=sys.stderr)
-    if error:
-        print_error(error)
     if settings["LOG_FILE"]:
         logger = logging.getLogger("meta_crawler")
         for line in summary + warnings:
             logger.warning("%s", line)
         if error:
             logger.error("%s", printable(str(error)))
-    return 2 if isinstance(report.error, OptionError) else 1 if report.error else 0
 
 
 def _keep_secrets_from_logs(settings: Settings) -> None:

@@ -5,7 +5,7 @@ import os
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, Self
 from urllib.parse import quote, unquote
 
 from meta_crawler.net.urls import origin_of, site_key
@@ -36,6 +36,9 @@ class StaticHost:
         self.url = f"{self._origin}{self._prefix}/"
         # Names are matched against listings, so that case counts on every file system.
         self._names_in: Callable[[Path], frozenset[str]] = cache(_names_in)
+
+    def __reduce__(self) -> tuple[type[Self], tuple[Path, str]]:
+        return type(self), (self.folder, self.url)
 
     def serve(self, url: str) -> Served | None:
         """None for a URL that is not the folder's to answer."""

@@ -109,6 +109,12 @@ class CrawlKeywords(PageKeywords, total=False):
 
 
 OPTIONS = {option.name: option for option in fields(Options)}
+# Each Redis worker may have its own of these. Any other option decides which pages a crawl has.
+_OF_ONE_WORKER = {"url", "url_file", "write_file", "filepath", "state", "redis", "config"} | {
+    *PageKeywords.__annotations__,
+    *("check_images", "check_external", "render", "render_when"),
+}
+SHARED_BY_WORKERS = [name for name in OPTIONS if name not in _OF_ONE_WORKER]
 _DEFAULTS = Options()
 
 

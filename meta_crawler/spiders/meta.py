@@ -12,12 +12,14 @@ from scrapy.http import Response
 from scrapy.spiders import CrawlSpider, Rule
 from twisted.python.failure import Failure
 
-from meta_crawler.crawling import scrapyd, wiring
+from meta_crawler.crawling import scrapyd
+from meta_crawler.crawling.configuration import configure
 from meta_crawler.crawling.context import CrawlContext, request_for
 from meta_crawler.crawling.discovery.links import PageLinkExtractor
 from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.failures import item_for_failure
 from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.job import Job
 from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.items import MetaItem, page_from_spider
 from meta_crawler.net.urls import host_of
@@ -34,10 +36,13 @@ class MetaSpider(CrawlSpider):
         super().__init__(**from_scrapyd)
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, *_: Any, **arguments: Any) -> Self:
-        from_scrapyd = scrapyd.take_job_arguments(arguments)
-        options = crawl_options(arguments, crawler.settings)
-        crawl = wiring.prepare(crawler, options)
+    def from_crawler(cls, crawler: Crawler, *jobs: Job, **arguments: Any) -> Self:
+        """It takes the job that `runner` gives it, or else the options as spider arguments."""
+        given = dict(jobs[0].options if jobs else arguments)
+        from_scrapyd = scrapyd.take_job_arguments(given)
+        job, options = jobs[0] if jobs else Job(given), crawl_options(given, crawler.settings)
+        configure(crawler.settings, job, options)
+        crawl = CrawlContext(crawler, job, options)
         return super().from_crawler(crawler, crawl, **from_scrapyd)
 
     async def start(self) -> AsyncIterator[Request]:

@@ -26,9 +26,9 @@ class Preflight(Component):
         crawler.signals.connect(self._release, signals.feed_exporter_closed)
 
     def _check_exporter(self) -> None:
-        if not self._feeds:
+        if not (self._feeds or self.crawl.job.spool):
             self.crawl.outcome.note_output("Nothing was saved: name a file with -o out.json")
-        elif not self.crawler.get_extension(FeedExporter):
+        elif self._feeds and not self.crawler.get_extension(FeedExporter):
             self.crawl.fail(OutputError("the output's format or URI scheme is not supported"))
 
     def _prepare(self, slots: list[FeedSlot]) -> None:

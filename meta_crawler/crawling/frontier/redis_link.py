@@ -10,15 +10,13 @@ from scrapy.settings import Settings
 from scrapy.utils.misc import load_object
 
 from meta_crawler.errors import OptionError, ServiceError
-from meta_crawler.options.table import Options
+from meta_crawler.options.table import SHARED_BY_WORKERS, Options
 from meta_crawler.records.types import timestamp
 
 ANSWER_SECONDS = 10
 
 _KEYS = ("state", "workers", "queue", "leases", "unsaved", "holders", "detours", "read_pages")
 _COOKIE_KEYS = ("cookies", "cookie_order")
-# The options that decide which pages a crawl has.
-_SCOPE = ("limit", "depth", "blacklist", "required", "subdomains", "sitemap", "trap_guard")
 _CONNECTION = {
     "socket_timeout": ANSWER_SECONDS,
     "socket_connect_timeout": ANSWER_SECONDS,
@@ -56,10 +54,10 @@ class RedisLink:
             "timeout": _seconds(settings, "META_WORKER_TIMEOUT"),
             "keep": _seconds(settings, "META_REDIS_KEEP"),
         }
-        self.crawled_at = self._join({name: getattr(options, name) for name in _SCOPE})
+        self.crawled_at = self._join({name: getattr(options, name) for name in SHARED_BY_WORKERS})
 
     def _join(self, scope: dict[str, Any]) -> str:
-        ours = orjson.dumps(scope).decode()
+        ours = orjson.dumps(scope, default=str).decode()
         self._crawl_id, crawled_at, theirs = self.call(
             "join", scope=ours, crawled_at=timestamp()
         ).answer

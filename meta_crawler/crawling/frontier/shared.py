@@ -31,12 +31,12 @@ class RedisFrontier(Frontier):
     If Redis fails, the crawl is failed, and from then on this frontier is empty.
     """
 
-    crawl: CrawlContext
     is_shared = True
     # Until a record is in its file, its visit goes back to the queue like one that is leased.
     saves_at_once = True
 
-    def __init__(self, link: RedisLink) -> None:
+    def __init__(self, link: RedisLink, crawl: CrawlContext) -> None:
+        self.crawl = crawl
         self._redis = link
         self._latest = RedisAnswer()
         self._cookies = SharedCookies()

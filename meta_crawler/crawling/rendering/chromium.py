@@ -16,7 +16,7 @@ from scrapy_playwright.handler import ScrapyPlaywrightDownloadHandler
 
 from meta_crawler.crawling.rendering.page_load import PageLoad
 from meta_crawler.crawling.rendering.pages import Rendering
-from meta_crawler.crawling.rendering.renderer import Job, Renderer
+from meta_crawler.crawling.rendering.renderer import FetchedPage, Renderer
 from meta_crawler.crawling.rendering.script_cache import ScriptCache
 from meta_crawler.crawling.rendering.tab import Tab
 from meta_crawler.errors import PageError, ServiceError
@@ -65,15 +65,15 @@ class ChromiumRenderer(Renderer):
             logger.debug("Chromium did not start", exc_info=error)
             raise ServiceError(_why_not_started(error)) from None
 
-    async def render(self, job: Job) -> Rendering:
+    async def render(self, fetched: FetchedPage) -> Rendering:
         tab, is_clean = None, False
         try:
             # One at a time, since a tab often comes free while another is being opened.
             async with self._taking:
                 tab = self._idle.pop() if self._idle else await self._new_tab()
-            await tab.prepare(job)
-            rendering = await PageLoad(tab, job, self._scripts, self.patience).render()
-            is_clean = await tab.wipe(job)
+            await tab.prepare(fetched)
+            rendering = await PageLoad(tab, fetched, self._scripts, self.patience).render()
+            is_clean = await tab.wipe(fetched)
         except Exception as error:
             await self._require_browser()
             if not isinstance(error, PlaywrightError):

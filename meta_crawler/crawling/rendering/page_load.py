@@ -12,7 +12,7 @@ from typing import Any
 from playwright.async_api import Error as PlaywrightError
 
 from meta_crawler.crawling.rendering.pages import Rendering
-from meta_crawler.crawling.rendering.renderer import Job
+from meta_crawler.crawling.rendering.renderer import FetchedPage
 from meta_crawler.crawling.rendering.resources import Asked
 from meta_crawler.crawling.rendering.script_cache import Loaded, ScriptCache
 from meta_crawler.crawling.rendering.tab import Tab
@@ -27,9 +27,11 @@ _STATE = "[document.readyState === 'loading', window.__awaitsTimer()]"
 
 
 class PageLoad:
-    def __init__(self, tab: Tab, job: Job, scripts: ScriptCache, patience: float) -> None:
+    def __init__(
+        self, tab: Tab, fetched: FetchedPage, scripts: ScriptCache, patience: float
+    ) -> None:
         self._page, self._session, self._main_frame = tab.page, tab.session, tab.main_frame
-        self._job, self._scripts, self._patience = job, scripts, patience
+        self._fetched, self._scripts, self._patience = fetched, scripts, patience
         self._is_served = False
         self._departure: Rendering | None = None
         self._answering: set[asyncio.Task[None]] = set()
@@ -39,7 +41,7 @@ class PageLoad:
     async def render(self) -> Rendering:
         self._session.on("Fetch.requestPaused", self._on_request)
         try:
-            await self._page.goto(self._job.visit.url, wait_until="commit", timeout=0)
+            await self._page.goto(self._fetched.visit.url, wait_until="commit", timeout=0)
             has_rested = await self._come_to_rest()
             html = await self._page.content()
         except PlaywrightError:
@@ -105,17 +107,17 @@ class PageLoad:
         asked = Asked(request["method"], headers, b"".join(parts))
         async with self._connections:
             is_shared = kind in _SHARED_TYPES
-            loaded = await self._scripts.load(self._job.visit, request["url"], asked, is_shared)
+            loaded = await self._scripts.load(self._fetched.visit, request["url"], asked, is_shared)
         self._last_active = time.monotonic()
         return loaded
 
     async def _navigate(self, method: str, url: str) -> Loaded | None:
         """The page itself the first time. Where it goes after that is for the crawl to follow."""
-        job = self._job
+        fetched = self._fetched
         if not self._is_served:
             self._is_served = True
-            return Loaded(200, [("content-type", job.content_type)], job.markup)
+            return Loaded(200, [("content-type", fetched.content_type)], fetched.markup)
         if method == "GET" and not self._departure:
-            cookies = await self._page.context.cookies(job.visit.url)
-            self._departure = job.departure(url, {c["name"]: c["value"] for c in cookies})
+            cookies = await self._page.context.cookies(fetched.visit.url)
+            self._departure = fetched.departure(url, {c["name"]: c["value"] for c in cookies})
         return None

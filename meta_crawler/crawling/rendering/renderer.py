@@ -27,7 +27,7 @@ _SECONDS_TO_START = 60
 
 
 @dataclass
-class Job:
+class FetchedPage:
     """A page for a browser, which is given the markup and so does not ask the site again."""
 
     visit: Visit
@@ -74,7 +74,7 @@ class Renderer(Component, ABC):
         """Raise a MetaCrawlerError that says what to do, unless the renderer works."""
 
     @abstractmethod
-    async def render(self, job: Job) -> Rendering:
+    async def render(self, fetched: FetchedPage) -> Rendering:
         """Raises PageError if the page is at fault, and ServiceError if the renderer is."""
 
     async def close(self) -> None:
@@ -90,7 +90,7 @@ class Renderer(Component, ABC):
             if kind == "render":
                 async with self._turns:
                     seconds = self.timeout + self.grace_seconds
-                    rendering = await self._within(seconds, self.render(self._job(request)))
+                    rendering = await self._within(seconds, self.render(self._fetched(request)))
                 # Not orjson, which refuses the half of a surrogate pair that scripts may leave.
                 return Response(request.url, body=json.dumps(vars(rendering)).encode())
         except PageError:
@@ -121,7 +121,7 @@ class Renderer(Component, ABC):
         clock.result()
         raise responses.timed_out(self.timeout)
 
-    def _job(self, request: Request) -> Job:
+    def _fetched(self, request: Request) -> FetchedPage:
         plain: Document = request.meta.pop("plain")
         markup, encoding = plain.markup, plain.encoding
         # Without a byte order mark and in an encoding that holds ASCII, markup can be prefixed.
@@ -135,7 +135,7 @@ class Renderer(Component, ABC):
         }
         http_only = {each.name for each in held if each.http_only}
         content_type = f"text/html;charset={encoding}"
-        return Job(request.meta["visit"], markup, content_type, request, cookies, http_only)
+        return FetchedPage(request.meta["visit"], markup, content_type, request, cookies, http_only)
 
 
 def script_call(name: str, *arguments: object) -> str:

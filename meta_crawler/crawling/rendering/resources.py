@@ -11,7 +11,7 @@ from scrapy.http import Response
 from meta_crawler.crawling.context import Component, CrawlingSpider, request_for
 from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.rendering.engines import RESOURCE_SLOT
+from meta_crawler.crawling.rendering import RESOURCE_SLOT
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.net import addresses
 from meta_crawler.net.urls import host_of, may_share_login, origin_of, resolve, without_fragment

@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.pages import Rendering
-from meta_crawler.crawling.rendering.renderer import Job, Renderer
+from meta_crawler.crawling.rendering.renderer import FetchedPage, Renderer
 from meta_crawler.crawling.rendering.resources import Asked
 from meta_crawler.crawling.rendering.splash_client import SplashClient
 from meta_crawler.crawling.rendering.splash_run import Leaving, Plan, Result, arguments, result_of
@@ -42,56 +42,60 @@ class SplashRenderer(Renderer):
     async def start(self) -> None:
         await self._client.check()
 
-    async def render(self, job: Job) -> Rendering:
+    async def render(self, fetched: FetchedPage) -> Rendering:
         deadline = time.monotonic() + self.timeout
-        known = self._origins[job.visit.start_url]
+        known = self._origins[fetched.visit.start_url]
         origins = {origin for origin, check in known.items() if check.done() and check.result()}
-        origins.add(origin_of(job.visit.url))
+        origins.add(origin_of(fetched.visit.url))
         plan = Plan(set(origins), {host_of(f"{origin}/") for origin in origins})
         while True:
-            result = await self._run(job, plan, "held", deadline)
+            result = await self._run(fetched, plan, "held", deadline)
             is_leaving = result.html is None or result.left
-            if is_leaving and (departure := await self._departure(job, plan, result, deadline)):
+            if is_leaving and (departure := await self._departure(fetched, plan, result, deadline)):
                 return departure
-            if not await self._improve(job, plan, result, origins):
+            if not await self._improve(fetched, plan, result, origins):
                 gave_up_after = self.patience if result.is_busy else None
                 return Rendering(result.url, result.html, gave_up_after=gave_up_after)
 
-    async def _run(self, job: Job, plan: Plan, leaving: Leaving, deadline: float) -> Result:
+    async def _run(
+        self, fetched: FetchedPage, plan: Plan, leaving: Leaving, deadline: float
+    ) -> Result:
         seconds = min(deadline - time.monotonic(), _LONGEST_TIMEOUT)
         if seconds <= plan.wait:
             raise responses.timed_out(self.timeout)
-        given = arguments(job, plan, leaving, self.patience) | {"timeout": seconds}
+        given = arguments(fetched, plan, leaving, self.patience) | {"timeout": seconds}
         try:
             return result_of(await self._client.render(given))
         except TimedOutError:
             raise responses.timed_out(self.timeout) from None
 
     async def _departure(
-        self, job: Job, plan: Plan, held: Result, deadline: float
+        self, fetched: FetchedPage, plan: Plan, held: Result, deadline: float
     ) -> Rendering | None:
         """Find where the page wanted to go, if possible without a request. None if it stays."""
         target = held.target
         if target is None:
-            target = (await self._run(job, plan, "offline", deadline)).target
+            target = (await self._run(fetched, plan, "offline", deadline)).target
             if target == "":
                 return None
         if target is None:
             # The redirect needs a script or an answer from the network.
-            target = (await self._run(job, plan, "let go", deadline)).target
+            target = (await self._run(fetched, plan, "let go", deadline)).target
         if target is None:
             return None
         if target and held.html is not None:
-            return job.departure(target, held.cookies)
+            return fetched.departure(target, held.cookies)
         return Rendering(target or None)
 
-    async def _improve(self, job: Job, plan: Plan, result: Result, origins: set[str]) -> bool:
+    async def _improve(
+        self, fetched: FetchedPage, plan: Plan, result: Result, origins: set[str]
+    ) -> bool:
         """Change the plan by what the run showed. False if there is nothing to change."""
-        visit = job.visit
+        visit = fetched.visit
         changes = [
             await self._admit_origins(visit, plan, result.blocked_origins - origins, origins),
             await self._leave_out_forbidden(visit, plan, list(result.statuses)),
-            _offer_login(job, plan, result),
+            _offer_login(fetched, plan, result),
             result.is_busy and self._wait_longer(plan),
         ]
         return any(changes)
@@ -133,10 +137,10 @@ class SplashRenderer(Renderer):
         return plan.wait > before
 
 
-def _offer_login(job: Job, plan: Plan, result: Result) -> bool:
-    if plan.login_url or not job.header("Authorization"):
+def _offer_login(fetched: FetchedPage, plan: Plan, result: Result) -> bool:
+    if plan.login_url or not fetched.header("Authorization"):
         return False
-    home = origin_of(job.visit.url)
+    home = origin_of(fetched.visit.url)
     locked = (url for url, status in result.statuses.items() if status == 401)
     plan.login_url = next((url for url in locked if origin_of(url) == home), None)
     return bool(plan.login_url)

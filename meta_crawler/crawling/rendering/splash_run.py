@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any, Literal
 
-from meta_crawler.crawling.rendering.renderer import Job, script_call
+from meta_crawler.crawling.rendering.renderer import FetchedPage, script_call
 from meta_crawler.errors import PageError
 from meta_crawler.net.urls import origin_of, resolve
 
@@ -39,15 +39,17 @@ class Plan:
     wait: float = 0.5
 
 
-def arguments(job: Job, plan: Plan, leaving: Leaving, patience: float) -> dict[str, Any]:
-    page = b64encode(_prefix(job, plan, leaving, patience).encode() + job.markup).decode()
+def arguments(
+    fetched: FetchedPage, plan: Plan, leaving: Leaving, patience: float
+) -> dict[str, Any]:
+    page = b64encode(_prefix(fetched, plan, leaving, patience).encode() + fetched.markup).decode()
     given = {
-        "url": f"data:{job.content_type};base64,{page}",
-        "baseurl": job.visit.url,
-        "headers": {"User-Agent": job.header("User-Agent")},
+        "url": f"data:{fetched.content_type};base64,{page}",
+        "baseurl": fetched.visit.url,
+        "headers": {"User-Agent": fetched.header("User-Agent")},
         "wait": plan.wait,
         "js_source": "window.__report ? __report() : ''",
-        "proxy": job.request.meta.get("proxy"),
+        "proxy": fetched.request.meta.get("proxy"),
         "images": 0,
         **dict.fromkeys(("html", "har", "script"), 1),
     }
@@ -58,13 +60,13 @@ def arguments(job: Job, plan: Plan, leaving: Leaving, patience: float) -> dict[s
     return given | {"allowed_domains": ",".join(f"^{host}" for host in hosts)}
 
 
-def _prefix(job: Job, plan: Plan, leaving: Leaving, patience: float) -> str:
+def _prefix(fetched: FetchedPage, plan: Plan, leaving: Leaving, patience: float) -> str:
     policy = _POLICY.format(" ".join(["data:", "blob:", *sorted(plan.sources)]))
-    configured = _cookies(job.header("Cookie"))
+    configured = _cookies(fetched.header("Cookie"))
     given = {
-        "cookies": configured | job.cookies,
-        "hidden": [*configured, *job.http_only],
-        "login": _login(job, plan.login_url),
+        "cookies": configured | fetched.cookies,
+        "hidden": [*configured, *fetched.http_only],
+        "login": _login(fetched, plan.login_url),
         "stays": leaving == "held",
     }
     return (
@@ -74,8 +76,8 @@ def _prefix(job: Job, plan: Plan, leaving: Leaving, patience: float) -> str:
     )
 
 
-def _login(job: Job, url: str | None) -> dict[str, str] | None:
-    scheme, _, encoded = job.header("Authorization").partition(" ")
+def _login(fetched: FetchedPage, url: str | None) -> dict[str, str] | None:
+    scheme, _, encoded = fetched.header("Authorization").partition(" ")
     if not url or scheme != "Basic":
         return None
     try:

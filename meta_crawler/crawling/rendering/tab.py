@@ -7,7 +7,7 @@ from typing import Self
 from playwright.async_api import CDPSession, Page
 from playwright.async_api import Error as PlaywrightError
 
-from meta_crawler.crawling.rendering.renderer import Job, script_call
+from meta_crawler.crawling.rendering.renderer import FetchedPage, script_call
 from meta_crawler.net.urls import origin_of
 
 # A tab's memory grows with the pages it has shown.
@@ -32,23 +32,30 @@ class Tab:
         await session.send("Fetch.enable")
         return cls(page, session, frames["frameTree"]["frame"]["id"])
 
-    async def prepare(self, job: Job) -> None:
+    async def prepare(self, fetched: FetchedPage) -> None:
         self.uses += 1
-        agent = {"userAgent": job.header("User-Agent")}
+        agent = {"userAgent": fetched.header("User-Agent")}
         await self.session.send("Emulation.setUserAgentOverride", agent)
-        site = f"{origin_of(job.visit.url)}/"
-        for name, value in job.cookies.items():
+        site = f"{origin_of(fetched.visit.url)}/"
+        for name, value in fetched.cookies.items():
             # Servers set cookies that Chromium rejects.
             with suppress(PlaywrightError):
                 await self.page.context.add_cookies(
-                    [{"name": name, "value": value, "url": site, "httpOnly": name in job.http_only}]
+                    [
+                        {
+                            "name": name,
+                            "value": value,
+                            "url": site,
+                            "httpOnly": name in fetched.http_only,
+                        }
+                    ]
                 )
 
-    async def wipe(self, job: Job) -> bool:
+    async def wipe(self, fetched: FetchedPage) -> bool:
         """Remove what the page left, so that it cannot change the next. False if not possible."""
         if self.uses >= _MOST_USES or len(self.page.context.pages) > 1:
             return False
-        stored = {"origin": origin_of(job.visit.url), "storageTypes": "all"}
+        stored = {"origin": origin_of(fetched.visit.url), "storageTypes": "all"}
         try:
             await self.page.goto("about:blank", timeout=0)
             await self.session.send("Page.resetNavigationHistory")

@@ -19,7 +19,7 @@ from meta_crawler.crawling.site_file.page_links import LinkReader
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.items import MetaItem
-from meta_crawler.net.urls import without_fragment
+from meta_crawler.net.urls import page_key, without_fragment
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import Spool, is_spool
 from meta_crawler.records.site_file.tables import FORMAT_VERSION
@@ -35,13 +35,13 @@ class SiteRecorder(Component):
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._spool_wanted_in: str | None = crawler.settings["META_SPOOL"]
+        self._spool_wanted_in = self.crawl.job.spool
         self._beside: SiteFileStorage | None = None
         self._temporary: TemporaryDirectory[str] | None = None
         # What was read from each page that is still on its way through the pipelines.
         self._columns: dict[str, dict[str, Any]] = {}
         self._is_cut_short = False
-        self._checks_files = crawler.settings.getbool("META_CHECK_FILES", True)
+        self._known_urls = self.crawl.job.known_urls
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
         self.crawl.events.redirect_met.listen(self._note_hop)
         self.crawl.events.sitemap_read.listen(self._note_sitemap)
@@ -60,8 +60,8 @@ class SiteRecorder(Component):
         folder = self._spool_wanted_in or (self._beside and self._beside.scratch_folder())
         if not folder:
             self._temporary = TemporaryDirectory(prefix="meta-crawler-")
-            folder = self._temporary.name
-        return UrlLog(self.crawl, Spool(Path(folder).resolve()))
+            folder = Path(self._temporary.name)
+        return UrlLog(self.crawl, Spool(folder.resolve()))
 
     @cached_property
     def _links(self) -> LinkReader:
@@ -119,8 +119,19 @@ class SiteRecorder(Component):
         )
 
     def _check_the_rest(self) -> None:
-        if self._checks_files and self._checker.keeps_busy():
+        self._meet_known_urls()
+        if self.crawl.job.check_files and self._checker.keeps_busy():
             raise DontCloseSpider
+
+    def _meet_known_urls(self) -> None:
+        """Those that the crawl has not come to, once it has run out of links and sitemaps."""
+        crawl, sitemaps = self.crawl, self.crawler.get_extension(Sitemaps)
+        if crawl.frontier.is_full() or (sitemaps and not sitemaps.is_done):
+            return
+        urls, self._known_urls = self._known_urls, ()
+        for url in urls:
+            if page_key(url) not in crawl.seen:
+                self.log.meet(url, crawl.start_for(url), is_followed=False)
 
     def _note_end(self, reason: str) -> None:
         self._is_cut_short = reason.startswith("closespider_")

@@ -4,8 +4,10 @@ import json
 import sys
 
 import pytest
+from scrapy.settings import default_settings
+from scrapy.utils.misc import load_object
 
-from meta_crawler.crawling.stock import SWITCHED_OFF
+from meta_crawler.crawling.replaced import OPTIONAL, SWITCHED_OFF
 from tests.support.commands import META_CRAWLER, ROOT, SCRAPY_CRAWL, records_in, run
 from tests.support.ports import free_port
 from tests.support.site import Reply, page, redirect
@@ -205,6 +207,14 @@ def test_json_lines_on_standard_output(site):
     ended = run(*META_CRAWLER, "crawl", site.url, "--limit=2", "-o", "-:jsonl")
     assert [json.loads(line)["depth"] for line in ended.out.splitlines()] == [0, 1]
     assert "unfinished" not in ended.out
+
+
+def test_scrapy_still_lists_each_component_that_is_switched_off_under_that_name():
+    """One that Scrapy renamed would run beside its replacement."""
+    switched_off = [(name, path) for name, paths in SWITCHED_OFF.items() for path in paths]
+    for name, path in (*switched_off, *(("EXTENSIONS", path) for path in OPTIONAL.values())):
+        assert path in getattr(default_settings, f"{name}_BASE")
+        assert isinstance(load_object(path), type)
 
 
 def test_the_docs_give_a_reason_for_each_replaced_component():

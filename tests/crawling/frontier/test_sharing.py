@@ -46,6 +46,7 @@ def test_a_late_worker_joins_in_and_the_limit_is_shared(serve, gate, worker, red
     wait_until(lambda: len(site.asked) > 1)
     late = worker(site.url, limit=50)
     refused = worker(site.url, limit=70).finish()
+    other_urls = worker(site.url, limit=50, ignore_parameters="sort").finish()
     wait_until(lambda: site.most_at_once > 8)
     gate.set()
     runs = [first.finish(), late.finish()]
@@ -53,6 +54,7 @@ def test_a_late_worker_joins_in_and_the_limit_is_shared(serve, gate, worker, red
     assert [(each.status, bool(each.records)) for each in runs] == [(0, True), (0, True)]
     assert len(set(paths_in(runs))) == len(paths_in(runs)) == len(site.asked) == 50
     assert 'other options: {"limit":50,' in refused.error
+    assert '"ignore_parameters":[]' in other_urls.error
 
 
 def test_a_run_after_the_finish_is_a_new_crawl(serve, worker):

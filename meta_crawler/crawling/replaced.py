@@ -41,7 +41,7 @@ SWITCHED_OFF = {
     ],
     "EXTENSIONS": ["scrapy.extensions.spiderstate.SpiderState"],
 }
-REPLACED: dict[str, Mapping[str, object]] = {
+REPLACEMENTS: dict[str, Mapping[str, object]] = {
     "DOWNLOAD_HANDLERS": {
         **dict.fromkeys(("http", "https"), f"{_OURS}.download.DownloadHandler"),
         **dict.fromkeys(("data", "file", "ftp", "s3")),
@@ -53,7 +53,8 @@ REPLACED: dict[str, Mapping[str, object]] = {
         **dict.fromkeys(("jsonlines", "jsonl", "jl"), f"{_OURS}.feeds.exporters.JsonLinesExporter"),
     },
 }
-_OPTIONAL_EXTENSIONS = {
+# Extensions that are left out unless this setting asks for them.
+OPTIONAL = {
     "REMOTE_CONTROL_ENABLED": "scrapy.extensions.remote_control.RemoteControl",
     "TELNETCONSOLE_ENABLED": "scrapy.extensions.telnet.TelnetConsole",
 }
@@ -92,14 +93,6 @@ _AS_IT_IS: dict[str, Any] = {
     "METAREFRESH_MAXDELAY": 2,
     "URLLENGTH_LIMIT": 4096,
 }
-
-
-def switch_off(settings: BaseSettings) -> None:
-    """Scrapy imports even a component that is set to None, and these take a quarter of a second."""
-    unused = [path for name, path in _OPTIONAL_EXTENSIONS.items() if not settings.getbool(name)]
-    for name, paths in SWITCHED_OFF.items():
-        for path in (*paths, *unused):
-            settings[f"{name}_BASE"].pop(path, None)
 
 
 def refuse_settings_without_effect(settings: BaseSettings) -> None:
