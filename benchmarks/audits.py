@@ -9,8 +9,9 @@ import orjson
 
 from benchmarks.measure import show
 from benchmarks.reports import SITE, article, measure
+from meta_crawler.records.page import Canonical
 from meta_crawler.records.site_file.ids import row_id
-from meta_crawler.records.site_file.record_rows import Canonical, add_page, kind_of
+from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import RunRows, Spool
 from meta_crawler.records.site_file.writer import write_site_file
 

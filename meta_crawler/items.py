@@ -7,13 +7,14 @@ from typing import Any
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError
 from meta_crawler.extract.document import Document
+from meta_crawler.records.page import Page
 from meta_crawler.records.types import new_record
 
 
 class MetaItem(dict[str, Any]):
     """A record. Beside its keys, where no feed looks, it carries its visit and its parsed page."""
 
-    __slots__ = ("document", "is_read", "visit")
+    __slots__ = ("document", "is_read", "value", "visit")
 
     def __init__(
         self,
@@ -36,6 +37,8 @@ class MetaItem(dict[str, Any]):
         )
         self.visit = visit
         self.document = document
+        # For a site file: what is kept of the document.
+        self.value: Page | None = None
         self.is_read = error is None
 
 

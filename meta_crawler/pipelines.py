@@ -48,9 +48,7 @@ class SchemaOrgPipeline(StepPipeline):
 
 class ContentPipeline(StepPipeline):
     def fill(self, document: Document, record: Record) -> None:
-        from meta_crawler.extract.whole_page import read_content
-
-        read_content(document, record, self.crawl.options)
+        steps.read_content(document, record, self.crawl.options)
 
 
 class MergePipeline(StepPipeline):
@@ -58,8 +56,14 @@ class MergePipeline(StepPipeline):
 
 
 class RequestedFieldsPipeline(StepPipeline):
-    """The last to need the parsed page, so it lets go of it."""
-
     def fill(self, document: Document, record: Record) -> None:
         steps.copy_requested(document, record, self.crawl.options)
-        cast(MetaItem, page_in_pipelines.get()).document = None
+
+
+class ReleaseTreePipeline(Component):
+    """Lets go of the parsed page, since the pipelines after it may keep the item waiting."""
+
+    def process_item(self, item: Any) -> Any:
+        if page := page_in_pipelines.get():
+            page.document = None
+        return item

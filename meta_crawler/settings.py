@@ -61,6 +61,7 @@ ITEM_PIPELINES = {
     "meta_crawler.pipelines.ContentPipeline": 50,
     "meta_crawler.pipelines.MergePipeline": 60,
     "meta_crawler.pipelines.RequestedFieldsPipeline": 70,
+    "meta_crawler.pipelines.ReleaseTreePipeline": 79,
     f"{_CRAWLING}.images.ImagePipeline": 80,
 }
 EXTENSIONS = {

@@ -7,7 +7,7 @@ from meta_crawler.api.navigation import Navigation
 from meta_crawler.errors import OptionError, PageError
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
-from meta_crawler.extract.whole_page import read_page
+from meta_crawler.extract.steps import fill_record
 from meta_crawler.net import responses
 from meta_crawler.net.responses import TIMEOUT_SECONDS
 from meta_crawler.net.session import Policy, Session
@@ -94,7 +94,7 @@ def page_record(document: Document, status: int | None, options: Options) -> Rec
     record["content_type"] = document.headers.media_type or (
         None if status is None else "text/html"
     )
-    read_page(document, record, options)
+    fill_record(document, record, options)
     return record
 
 

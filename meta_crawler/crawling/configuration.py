@@ -29,10 +29,9 @@ _SITE_FILE: Components = {
         # After all that adds headers.
         f"{_OURS}.site_file.hooks.OtherSitesMiddleware": 980,
     },
-    "ITEM_PIPELINES": {f"{_OURS}.site_file.hooks.OutlinePipeline": 65},
+    "ITEM_PIPELINES": {f"{_OURS}.site_file.hooks.PagePipeline": 75},
     "FEED_STORAGES": dict.fromkeys(("", "file"), f"{_OURS}.site_file.storage.SiteFileStorage"),
 }
-_SPOOL: Components = {"ITEM_PIPELINES": {f"{_OURS}.site_file.hooks.SpoolPipeline": 10_000}}
 # A folder has no address to look up, no pace to keep and no outages.
 _FOLDER: Components = {
     "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), f"{_OURS}.folder.FolderHandler"),
@@ -87,8 +86,6 @@ def configure(settings: Settings, job: Job, options: Options) -> None:
         _add(settings, _SITE_FILE)
     elif options.check_external:
         raise OptionError("check_external needs a site file to hold its answers: -O site.duckdb")
-    if job.spool:
-        _add(settings, _SPOOL)
     if job.folder:
         _impose(settings, _FOLDER)
     if not (job.whole_records or settings.getdict("FEEDS") or settings["FEED_URI"]):

@@ -15,7 +15,7 @@ from meta_crawler.extract.links import PageLinks
 from meta_crawler.extract.templates import fill_templates
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.queries import with_query_in
+from meta_crawler.net.queries import resolve_in
 from meta_crawler.net.responses import XML_TYPES, parse_refresh
 from meta_crawler.net.urls import page_key, resolve
 from meta_crawler.patterns import pattern
@@ -142,9 +142,7 @@ class Document:
 
     def resolve(self, reference: str) -> str | None:
         """The http(s) URL that a browser requests for a link on this page; else None."""
-        if not reference.isascii():
-            reference = with_query_in(self.encoding, reference)
-        return resolve(reference, self.base_url)
+        return resolve_in(self.encoding, reference, self.base_url)
 
     def refresh(self) -> tuple[float, str] | None:
         """The delay and target of a meta refresh. One that names no URL reloads the page."""

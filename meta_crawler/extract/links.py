@@ -7,12 +7,10 @@ from typing import TYPE_CHECKING
 
 from turbohtml import Element
 
+from meta_crawler.records.page import ASSET_RELATIONS, WrittenLink
+
 if TYPE_CHECKING:
     from meta_crawler.extract.document import Document
-
-# The href, text and rel as they stand in the page, and the kind of element. A plain tuple, as a
-# site has millions.
-WrittenLink = tuple[str, str | None, str | None, str]
 
 _RELATED_PAGES = frozenset({"next", "prev", "previous", "canonical", "alternate"})
 _SOURCE_ATTRIBUTES = {
@@ -22,10 +20,7 @@ _SOURCE_ATTRIBUTES = {
     "input": ("src",),
     "image": ("href", "xlink:href"),
 }
-_ASSET_RELATIONS = frozenset(
-    {"stylesheet", "icon", "apple-touch-icon", "mask-icon", "manifest", "preload", "modulepreload"}
-)
-_LINKED_RELATIONS = _ASSET_RELATIONS | {"next", "prev", "previous"}
+_LINKED_RELATIONS = ASSET_RELATIONS | {"next", "prev", "previous"}
 _MOST_TEXT_READ = 1000
 _DECORATION = ("presentation", "none")
 
@@ -47,6 +42,10 @@ class PageLinks:
             link.href for link in related if link.rel != "alternate" or link.attribute("hreflang")
         ]
         return list(filter(None, found))
+
+    def anchors(self) -> list[Element]:
+        """The `a` elements with which `written` begins."""
+        return [a for href, a in zip(self._hrefs, self._anchors, strict=True) if href is not None]
 
     def elements_with(self, href: str) -> list[Element]:
         """The anchors, areas and frames that have this href, with any fragment or none."""
@@ -105,14 +104,6 @@ class PageLinks:
 def link_text(element: Element) -> str:
     """The text of an anchor or area, or else the alt text or label that stands for it."""
     return element.text.strip()[:_MOST_TEXT_READ] or element.attr("alt") or _label(element)
-
-
-def role_of(element: str, rel: str | None) -> str:
-    """One of anchor, asset and hint."""
-    if element in ("a", "area", "frame"):
-        return "anchor"
-    is_hint = element == "link" and _ASSET_RELATIONS.isdisjoint((rel or "").lower().split())
-    return "hint" if is_hint else "asset"
 
 
 def _label(anchor: Element) -> str:

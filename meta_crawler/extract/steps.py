@@ -1,4 +1,4 @@
-"""The steps that fill a record with what a page declares. The crawl's pipelines run these."""
+"""The steps that fill a record. The crawl's pipelines run these."""
 
 from collections.abc import Callable, Mapping, Sequence
 from fnmatch import fnmatchcase
@@ -27,6 +27,20 @@ class Requested(Protocol):
     def text(self) -> str | None: ...
 
 
+def fill_record(
+    document: Document, record: Record, requested: Requested, *, whole: bool = True
+) -> None:
+    """Run every step; or, unless `whole`, those that read what the page declares."""
+    read_open_graph(document, record)
+    read_twitter_card(document, record)
+    read_html_meta(document, record)
+    read_schema_org(document, record)
+    if whole:
+        read_content(document, record, requested)
+        merge_sources(document, record)
+    copy_requested(document, record, requested)
+
+
 def read_open_graph(document: Document, record: Record) -> None:
     store_source(document, record, "open_graph", open_graph.read)
 
@@ -41,6 +55,19 @@ def read_html_meta(document: Document, record: Record) -> None:
 
 def read_schema_org(document: Document, record: Record) -> None:
     store_source(document, record, "schema_org", schema_org.read)
+
+
+def read_content(document: Document, record: Record, requested: Requested) -> None:
+    """Run it after the other sources: it derives only what they leave out."""
+    # Slow to load, and an audit does without it.
+    from meta_crawler.extract.content import reader as content
+
+    def read(page: Document, _: Cleaner) -> dict[str, Any]:
+        found = content.read(page, record["source"], requested.text)
+        record["text"] = found.pop("text", None)
+        return found
+
+    store_source(document, record, "content", read)
 
 
 def merge_sources(document: Document, record: Record) -> None:

@@ -3,6 +3,7 @@
 import re
 from urllib.parse import quote
 
+from meta_crawler.net.urls import resolve
 from meta_crawler.patterns import pattern
 
 _REFERENCE = pattern(rb"(&#\d+;)")
@@ -11,7 +12,12 @@ _KEPT_IN_QUERY = "!$%&()*+,/:;=?@[\\]^`{|}"
 _NOT_ASCII = pattern(r"[^\x00-\x7f]+")
 
 
-def with_query_in(encoding: str, reference: str) -> str:
+def resolve_in(encoding: str, reference: str, base: str | None) -> str | None:
+    """The http(s) URL that a browser requests for a link on a page in `encoding`; else None."""
+    return resolve(reference if reference.isascii() else _with_query_in(encoding, reference), base)
+
+
+def _with_query_in(encoding: str, reference: str) -> str:
     """A path is always escaped as UTF-8, but a query in its page's encoding."""
     path, mark, query = reference.partition("?")
     if not mark or "#" in path or encoding.startswith(("UTF-", "x-user", "replacement")):

@@ -11,6 +11,8 @@ import ada_url
 
 from meta_crawler.patterns import pattern
 
+MAX_URL_LENGTH = 4096
+
 _USERINFO = pattern(r"(?<=://)[^/?#\s]*@")
 _PATH_SESSION = pattern(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
 _ESCAPE = pattern(r"%[0-9a-fA-F]{2}")

@@ -1,5 +1,10 @@
+import pickle
+
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.new_links import NewLinks
+from meta_crawler.extract.page import read_page
+from meta_crawler.options.table import Options
+from meta_crawler.records.page import NO_BLOCK
 
 
 def page(html, path="/a/b"):
@@ -30,3 +35,16 @@ def test_a_dismissed_href_returns_only_where_it_may_mean_another_url():
     assert left("/a/c") == ["?x", "http:?x"]
     assert left("/d/c") == ["x", "?x", "http:?x"]
     assert len(left("/a/b", "another site")) == 5
+
+
+def test_a_page_is_a_plain_value_that_knows_each_link_s_block():
+    html = (
+        b"<title>Moss</title><nav><a href=/>Home</a></nav><div id=top>Before<br>it"
+        b"<p>See <a href=x>this</a>.<img src=i.png></p><script>hidden()</script></div>"
+    )
+    value = read_page(html, "https://example.com/", {}, Options())
+    assert pickle.loads(pickle.dumps(value)) == value
+    assert (value.record["result"]["title"], value.ids) == ("Moss", ["top"])
+    assert value.blocks == ["", "Home", "Before it", "See this."]
+    assert [link[0] for link in value.links] == ["/", "x", "i.png"]
+    assert value.link_blocks == [1, 3, NO_BLOCK]

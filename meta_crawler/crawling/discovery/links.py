@@ -17,12 +17,11 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.new_links import NewLinks
 from meta_crawler.net.urls import (
+    MAX_URL_LENGTH,
     page_key,
     stands_for_an_email,
     without_fragment,
 )
-
-MAX_URL_LENGTH = 4096
 
 # Endings that no page has. `.js` is not among them (/node.js), nor is a wiki's /File:Photo.jpg.
 _FILE = re.compile(

@@ -15,10 +15,12 @@ from meta_crawler.crawling.context import Abandoned, Component, headers_of, requ
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.crawling.site_file.url_log import Candidate, UrlLog
+from meta_crawler.extract.page import page_of
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import headers_suffice
 from meta_crawler.net.urls import authority_of, page_key
+from meta_crawler.records.types import new_record
 
 # From another site these turn a robot away, and say nothing of what a visitor would get.
 _WALL_STATUSES = frozenset({401, 403, 405, 406, 407, 408, 418, 429, 451, 503, 999})
@@ -147,7 +149,7 @@ class Checker(Component):
             if target := responses.refresh_target(visit.url, document.refresh()):
                 self._log.hop(visit, target, status)
             elif responses.is_whole_page(response.body):
-                self._log.page(visit, status, document)
+                self._log.page(visit, page_of(document, new_record(visit.url, status)))
             else:
                 self._log.file(visit, status, headers)
 

@@ -1,38 +1,30 @@
 """The site file as a feed format, so that any storage can take one."""
 
 import shutil
-from typing import IO, TYPE_CHECKING, Any, Self
+from typing import IO, Any, Self
 
 from scrapy.crawler import Crawler
-
-from meta_crawler.crawling.feeds.exporters import JsonLinesExporter
-from meta_crawler.items import page_in_pipelines
-
-if TYPE_CHECKING:
-    from meta_crawler.crawling.site_file.recorder import SiteRecorder
+from scrapy.exporters import BaseItemExporter
 
 
-class SiteFileExporter(JsonLinesExporter):
-    """Scrapy imports every exporter, so this one leaves DuckDB unloaded until it is used."""
+class SiteFileExporter(BaseItemExporter):
+    """Hands the storage the recorder's file, which holds much more than the items."""
 
-    _recorder: "SiteRecorder"
+    def __init__(self, crawler: Crawler, file: IO[bytes]) -> None:
+        super().__init__()
+        self._crawler, self._file = crawler, file
 
     @classmethod
-    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
-        from meta_crawler.crawling.site_file.recorder import recorder_of
+    def from_crawler(cls, crawler: Crawler, file: IO[bytes], **_: Any) -> Self:
+        return cls(crawler, file)
 
-        # A site file's records are whole, whatever fields the other feeds are to have.
-        whole = options | {"fields_to_export": None, "indent": None}
-        exporter = super().from_crawler(crawler, file, **whole)
-        exporter._recorder = recorder_of(crawler)
-        return exporter
-
-    def line(self, item: Any) -> bytes:
-        if (page := page_in_pipelines.get()) is not None:
-            self._recorder.add_record(page, super().line(item).rstrip())
-        return b""
+    def export_item(self, item: Any) -> None:
+        """The recorder has it."""
 
     def finish_exporting(self) -> None:
-        if path := self._recorder.site_file:
+        # Scrapy imports every exporter, and this loads DuckDB.
+        from meta_crawler.crawling.site_file.recorder import recorder_of
+
+        if path := recorder_of(self._crawler).write_site_file():
             with path.open("rb") as made:
-                shutil.copyfileobj(made, self.file)
+                shutil.copyfileobj(made, self._file)

@@ -1,9 +1,8 @@
 """What a site file adds to the downloader and the pipelines."""
 
 from functools import cached_property
-from typing import Any
+from typing import cast
 
-import orjson
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
@@ -13,9 +12,11 @@ from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.recorder import SiteRecorder, recorder_of
 from meta_crawler.errors import PageError
-from meta_crawler.items import is_record, page_in_pipelines
+from meta_crawler.extract.page import page_of
+from meta_crawler.items import page_in_pipelines
 from meta_crawler.net import responses
 from meta_crawler.net.urls import origin_of
+from meta_crawler.records.types import Record
 
 _FIT_FOR_OTHER_SITES = {b"Accept", b"Accept-Language", b"User-Agent", b"Proxy-Authorization"}
 
@@ -75,17 +76,10 @@ class OtherSitesMiddleware(Component):
                 del request.headers[name]
 
 
-class OutlinePipeline(_Hook):
+class PagePipeline(Component):
+    """Keeps what the site file needs of the parsed page, which it takes apart."""
+
     def process_item(self, item: object) -> object:
-        if page := page_in_pipelines.get():
-            self.recorder.read(page)
-        return item
-
-
-class SpoolPipeline(_Hook):
-    """The last pipeline, where no feed hands the records to the recorder."""
-
-    def process_item(self, item: Any) -> Any:
-        if (page := page_in_pipelines.get()) and is_record(item):
-            self.recorder.add_record(page, orjson.dumps(dict(item), default=str))
+        if (page := page_in_pipelines.get()) and page.document:
+            page.value = page_of(page.document, cast(Record, page))
         return item

@@ -5,21 +5,23 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, cast
 
+import orjson
 from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
-from scrapy.extensions.feedexport import FeedSlot
+from scrapy.extensions.feedexport import FeedSlot, ItemFilter
+from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.site_file import page_facts
+from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.crawling.site_file.checks import Checker
-from meta_crawler.crawling.site_file.page_links import LinkReader
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError, PageError
-from meta_crawler.items import MetaItem
+from meta_crawler.items import is_record, page_in_pipelines
 from meta_crawler.net.urls import page_key, without_fragment
+from meta_crawler.records.site_file.page_rows import PageRows
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import Spool, is_spool
 from meta_crawler.records.site_file.tables import FORMAT_VERSION
@@ -28,6 +30,9 @@ from meta_crawler.records.types import Record
 
 if TYPE_CHECKING:
     from meta_crawler.crawling.site_file.storage import SiteFileStorage
+
+# For the sets and decimals that a user's own pipeline may add.
+_AS_JSON = ScrapyJSONEncoder().default
 
 
 class SiteRecorder(Component):
@@ -38,11 +43,14 @@ class SiteRecorder(Component):
         self._spool_wanted_in = self.crawl.job.spool
         self._beside: SiteFileStorage | None = None
         self._temporary: TemporaryDirectory[str] | None = None
-        # What was read from each page that is still on its way through the pipelines.
-        self._columns: dict[str, dict[str, Any]] = {}
+        self._rows = PageRows()
+        self._filters: list[ItemFilter] = []
+        self._site_file: Path | None = None
         self._is_cut_short = False
         self._known_urls = self.crawl.job.known_urls
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
+        crawler.signals.connect(self._note_page, signals.item_scraped)
+        crawler.signals.connect(self._note_page, signals.item_dropped)
         self.crawl.events.redirect_met.listen(self._note_hop)
         self.crawl.events.sitemap_read.listen(self._note_sitemap)
         crawler.signals.connect(self._check_the_rest, signals.spider_idle)
@@ -52,6 +60,7 @@ class SiteRecorder(Component):
     def _note_feeds(self, slots: list[FeedSlot]) -> None:
         from meta_crawler.crawling.site_file.storage import SiteFileStorage
 
+        self._filters = [slot.filter for slot in slots if slot.format == FORMAT]
         storages = (slot.storage for slot in slots)
         self._beside = next((each for each in storages if isinstance(each, SiteFileStorage)), None)
 
@@ -64,44 +73,40 @@ class SiteRecorder(Component):
         return UrlLog(self.crawl, Spool(folder.resolve()))
 
     @cached_property
-    def _links(self) -> LinkReader:
-        return LinkReader(self.log)
-
-    @cached_property
     def _checker(self) -> Checker:
         return Checker(self.crawler, self.log)
 
-    def read(self, page: MetaItem) -> None:
-        """Take what is needed from the parsed page, before the pipelines let go of it."""
-        visit, document, log = page.visit, page.document, self.log
+    def _note_page(self, item: Any, signal: object) -> None:
+        """Spool a page that has been through the pipelines. `item` is what they made of it."""
+        if not (page := page_in_pipelines.get()):
+            return
+        visit, record, log = page.visit, cast(Record, page), self.log
+        is_kept = signal is signals.item_scraped and is_record(item)
+        is_kept = is_kept and all(wanted.accepts(item) for wanted in self._filters)
+        try:
+            as_json = orjson.dumps(dict(item), default=_AS_JSON) if is_kept else None
+        except TypeError as error:
+            self.crawl.fail(OutputError(f"cannot write the record of {visit.url}: {error!r}"))
+            return
         self._checker.take_over(visit)
-        if document:
-            columns = {
-                "canonicals": log.page(visit, page["status"], document),
-                "outline_id": self._links.outline_id(document, visit),
-                **page_facts.text_columns(document),
-            }
-            for alternate in page["source"]["html_meta"]["hreflang"]:
-                log.meet(alternate["url"], visit)
+        if page.value:
+            log.page(visit, page.value)
+            for target in self._rows.add(
+                log.rows(visit), visit.url, visit.home, page.value, as_json
+            ):
+                log.meet(target.url, visit, is_followed=target.is_followed)
         else:
-            columns = {"canonicals": []}
             log.answer(
                 visit,
-                kind_of(cast(Record, page)),
+                kind_of(record),
                 status=page["status"],
                 error=page["error"],
                 error_code=page["error_code"],
             )
-        self._columns[visit.identity] = columns
+            if as_json:
+                add_page(log.rows(visit), without_fragment(visit.url), record, as_json.decode(), [])
         if log.spool.error:
             self.crawl.fail(_unwritable(log.spool.error))
-
-    def add_record(self, page: MetaItem, record: bytes) -> None:
-        """`record` is the JSON of what the pipelines made of the page."""
-        if (columns := self._columns.pop(page.visit.identity, None)) is not None:
-            rows = self.log.rows(page.visit)
-            url = without_fragment(page.visit.url)
-            add_page(rows, url, cast(Record, page), record.decode(), **columns)
 
     def _note_hop(self, visit: Visit, target: str, status: int) -> None:
         if visit.policy.is_page:
@@ -141,9 +146,10 @@ class SiteRecorder(Component):
             except OSError as error:
                 self.crawl.fail(_unwritable(error))
 
-    @cached_property
-    def site_file(self) -> Path | None:
-        """Made when it is first asked for, as the feeds close. None if that fails the crawl."""
+    def write_site_file(self) -> Path | None:
+        """The site file, which is made once, as the feeds close. None if the crawl has failed."""
+        if self._site_file:
+            return self._site_file
         outcome = self.crawl.outcome
         if not (outcome.is_whole or outcome.records):
             return None
@@ -154,6 +160,7 @@ class SiteRecorder(Component):
         except OSError as error:
             self.crawl.fail(_unwritable(error))
             return None
+        self._site_file = path
         return path
 
     def _close_spool(self) -> None:

@@ -4,22 +4,22 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from meta_crawler.crawling.context import CrawlContext
-from meta_crawler.crawling.discovery.links import MAX_URL_LENGTH, names_a_file
+from meta_crawler.crawling.discovery.links import names_a_file
 from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.site_file import page_facts
-from meta_crawler.extract.document import Document
+from meta_crawler.extract.indexing import is_noindex
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import (
+    MAX_URL_LENGTH,
     origin_of,
     page_key,
     site_key,
-    without_credentials,
     without_fragment,
 )
 from meta_crawler.records.error_codes import ErrorCode
+from meta_crawler.records.page import Page
 from meta_crawler.records.site_file.ids import url_id
-from meta_crawler.records.site_file.record_rows import Canonical, trusted_canonical_id
+from meta_crawler.records.site_file.record_rows import trusted_canonical_id
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
 
 _MOST_REMEMBERED = 200_000
@@ -98,13 +98,6 @@ class UrlLog:
             return "excluded", "excluded by blacklist or required"
         return None, None
 
-    def malformed(self, written: str, source: Visit) -> int:
-        """Gives the id of what was meant as a URL, and leads nowhere in any browser."""
-        url = without_credentials(written)[:MAX_URL_LENGTH]
-        return self.rows(source).add_url(
-            url, "failed", internal=False, error="not a valid URL", error_code="invalid_url"
-        )
-
     def answer(self, visit: Visit, kind: UrlKind, **facts: Any) -> None:
         internal = self._crawl.scope.holds(visit.url, visit)
         number = self.rows(visit).add_url(visit.url, kind, internal=internal, **facts)
@@ -124,21 +117,19 @@ class UrlLog:
             status=status,
             content_type=headers.media_type or None,
             bytes=size and min(size, _LARGEST_SIZE),
-            noindex=page_facts.is_noindex(headers),
+            noindex=is_noindex(headers),
         )
 
-    def page(self, visit: Visit, status: int, document: Document) -> list[Canonical]:
+    def page(self, visit: Visit, page: Page) -> None:
         self._origins.setdefault(site_key(visit.url), origin_of(visit.url))
-        canonicals = page_facts.canonicals(document)
         self.answer(
             visit,
             "page",
-            status=status,
-            content_type=document.headers.media_type or None,
-            bytes=len(document.markup),
-            noindex=page_facts.is_noindex(document.headers, document),
-            canonical_id=trusted_canonical_id(canonicals),
+            status=page.record["status"],
+            content_type=page.content_type,
+            bytes=page.size,
+            noindex=page.noindex,
+            canonical_id=trusted_canonical_id(page.canonicals),
         )
-        for canonical in canonicals:
+        for canonical in page.canonicals:
             self.meet(canonical.url, visit)
-        return canonicals

@@ -7,19 +7,11 @@ from turbohtml import Element
 
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.patterns import pattern
+from meta_crawler.records.text import tidy as tidy
 
-_INVISIBLE = pattern("[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u2060\ufeff]")
 _NOT_ALPHANUMERIC = pattern(r"[\W_]+")
 _ASCII_MARKS = bytes(code for code in range(128) if not chr(code).isalnum())
 _LONGEST_ELEMENT_TEXT = 5000
-
-
-def tidy(text: str) -> str:
-    """On one line, with single spaces and no invisible characters."""
-    if text.isprintable() and "  " not in text:
-        return text.strip()
-    line = " ".join(text.split())
-    return line if line.isprintable() else " ".join(_INVISIBLE.sub("", line).split())
 
 
 def text_of(element: Element) -> str:

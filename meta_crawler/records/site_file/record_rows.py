@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 import orjson
 
@@ -13,18 +13,10 @@ from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import page_key, without_fragment
 from meta_crawler.records import completeness
 from meta_crawler.records.crawl_files import check_shape, read_records
+from meta_crawler.records.page import Canonical
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
 from meta_crawler.records.types import Record
-
-
-class Canonical(NamedTuple):
-    """`place` is head, body or header. `ignored` says why Google ignores it, if it does."""
-
-    url: str
-    href: str | None = None
-    place: str | None = None
-    ignored: str | None = None
 
 
 def trusted_canonical_id(canonicals: Sequence[Canonical]) -> int | None:

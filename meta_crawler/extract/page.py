@@ -1,0 +1,59 @@
+"""From the bytes of a page to its one plain value."""
+
+from collections.abc import Mapping
+
+from meta_crawler.extract import blocks, indexing, steps
+from meta_crawler.extract.document import Document
+from meta_crawler.records.page import NO_BLOCK, Page
+from meta_crawler.records.types import Record, new_record
+
+
+def read_page(
+    body: bytes,
+    url: str,
+    headers: Mapping[str, str],
+    requested: steps.Requested,
+    *,
+    whole_record: bool = True,
+) -> Page:
+    """The page that these bytes are. Raises PageTooLargeError.
+
+    Unless a `whole_record` is wanted, it holds only what the page declares, unmerged.
+    """
+    document = Document(body, url, headers)
+    record = new_record(url, 200)
+    record["content_type"] = document.headers.media_type or "text/html"
+    steps.fill_record(document, record, requested, whole=whole_record)
+    return page_of(document, record)
+
+
+def page_of(document: Document, record: Record) -> Page:
+    """The value of a parsed page that has a URL. Its tree is taken apart, so call this last."""
+    assert document.base_url
+    links, ids = document.page_links.written(), _ids(document)
+    noindex = indexing.is_noindex(document.headers, document)
+    canonicals = indexing.canonicals(document)
+    words, content_hash = blocks.words_and_hash(document)
+    texts, anchor_blocks = blocks.take_blocks(document, document.page_links.anchors())
+    return Page(
+        record=record,
+        base_url=document.base_url,
+        encoding=document.encoding,
+        content_type=document.headers.media_type or None,
+        size=len(document.markup),
+        noindex=noindex,
+        canonicals=canonicals,
+        links=links,
+        ids=ids,
+        blocks=texts,
+        link_blocks=anchor_blocks + [NO_BLOCK] * (len(links) - len(anchor_blocks)),
+        words=words,
+        content_hash=content_hash,
+    )
+
+
+def _ids(document: Document) -> list[str]:
+    select = document.tree.select
+    names = [element.attr("id", "") for element in select("[id]")]
+    names += [a.attr("name", "") for a in select("a[name]")]
+    return list(dict.fromkeys(names))
