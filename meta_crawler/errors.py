@@ -21,6 +21,10 @@ class CrawlFileError(MetaCrawlerError):
     """A file is not a crawl, or is cut off."""
 
 
+class QueryError(MetaCrawlerError):
+    """A query is no single SELECT, or the database cannot run it."""
+
+
 class OutputError(MetaCrawlerError):
     """An output file or state folder is unwritable, in use or not ours."""
 

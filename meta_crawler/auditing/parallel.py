@@ -25,11 +25,11 @@ def in_batches(work: Callable[[list[Row]], T], rows: Iterator[Row]) -> Iterator[
     if not (batch := next(batches, None)):
         return
 
-    from concurrent.futures import ProcessPoolExecutor
-    from multiprocessing import get_context
+    from loky import ProcessPoolExecutor
 
-    # A fork would copy the locks that DuckDB's threads hold.
-    with ProcessPoolExecutor(processes, get_context("spawn"), _prepare_process) as pool:
+    # A fork would copy the locks that DuckDB's threads hold, and multiprocessing's other ways to
+    # start a process run the caller's script again.
+    with ProcessPoolExecutor(processes, initializer=_prepare_process) as pool:
         waiting = deque([pool.submit(work, batch)])
         for batch in batches:
             waiting.append(pool.submit(work, batch))

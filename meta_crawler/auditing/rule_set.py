@@ -1,5 +1,6 @@
 """Which rules are on, and with what thresholds."""
 
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass, replace
 from difflib import get_close_matches
 from fnmatch import filter as matching
@@ -16,17 +17,27 @@ class RuleSet:
     thresholds: Thresholds
 
 
-def rule_set_of(thresholds: Thresholds, disabled: list[str]) -> RuleSet:
-    off: set[str] = set()
-    for pattern in disabled:
-        if not (ids := matching(RULES, pattern)):
-            close = get_close_matches(pattern, RULES, n=1)
-            hint = f"did you mean {close[0]}?" if close else "audit --rules lists them"
-            raise OptionError(f"--disable: there is no rule {pattern!r} ({hint})")
-        off.update(ids)
+def rule_set_of(
+    thresholds: Thresholds, disabled: Sequence[str] = (), only: Sequence[str] = ()
+) -> RuleSet:
+    """Raises OptionError."""
+    on = (_named(only, "--only") if only else RULES.keys()) - _named(disabled, "--disable")
+    if only and not on:
+        raise OptionError("--disable switches off every rule that --only names")
     rules = [
         replace(rule, fix=rule.fix.format(**asdict(thresholds)))
         for rule in RULES.values()
-        if rule.id not in off
+        if rule.id in on
     ]
     return RuleSet(sorted(rules, key=lambda rule: SEVERITIES.index(rule.severity)), thresholds)
+
+
+def _named(patterns: Sequence[str], flag: str) -> set[str]:
+    named: set[str] = set()
+    for pattern in patterns:
+        if not (ids := matching(RULES, pattern)):
+            close = get_close_matches(pattern, RULES, n=1)
+            hint = f"did you mean {close[0]}?" if close else "audit --rules lists them"
+            raise OptionError(f"{flag}: there is no rule {pattern!r} ({hint})")
+        named.update(ids)
+    return named

@@ -4,14 +4,12 @@ import argparse
 import re
 from collections.abc import Iterable
 from difflib import get_close_matches
-from pathlib import Path
 from typing import Any, NoReturn
 
 from meta_crawler.errors import OptionError
 from meta_crawler.options import parsers
-from meta_crawler.options.table import OPTIONS, WORD_LISTS, read_values
+from meta_crawler.options.table import OPTIONS, WORD_LISTS, Table, read_values
 
-_LOGIN = re.compile(r"[^/\\:]{2,}:.*@")
 # A parser, or a group of its flags.
 Flags = argparse._ActionsContainer
 
@@ -29,17 +27,6 @@ class ArgumentParser(argparse.ArgumentParser):
             if meant := get_close_matches(unknown[1], flags, n=1):
                 raise OptionError(f"unknown option {unknown[1]}: did you mean {meant[0]}?")
         raise OptionError(f"{message} (see {self.prog} --help)")
-
-
-class _BadValueError(OptionError, argparse.ArgumentTypeError):
-    """argparse prints an ArgumentTypeError as it is; for a ValueError it repeats the value."""
-
-
-def file_named(name: str) -> Path:
-    # The name is not shown, as it may hold a password.
-    if "://" in name or (_LOGIN.match(name) and not Path(name).exists()):
-        raise _BadValueError("a URL stands where a file is wanted: crawl or download it first")
-    return Path(name)
 
 
 def new_parser(prog: str, description: str, epilog: str | None = None) -> ArgumentParser:
@@ -66,11 +53,13 @@ def add_settings(parser: Flags) -> None:
     )
 
 
-def add_options(parser: Flags, names: Iterable[str]) -> None:
+def add_options(parser: Flags, names: Iterable[str], table: Table = OPTIONS) -> None:
     for name in names:
-        option = OPTIONS[name].metadata
+        option = table[name].metadata
         flags = [f"--{name.replace('_', '-')}"]
-        how: dict[str, Any] = {"help": option["meaning"].replace("`", "")}
+        how: dict[str, Any] = {"help": option["meaning"].replace("`", ""), **option.get("flag", {})}
+        if how.get("metavar") == "N":
+            how["help"] += f" (default {table[name].default})"
         if option["read"] is parsers.flag:
             how["action"] = argparse.BooleanOptionalAction
         elif option["read"] in (*WORD_LISTS, parsers.selectors):
@@ -78,14 +67,14 @@ def add_options(parser: Flags, names: Iterable[str]) -> None:
         parser.add_argument(*flags, **how)
 
 
-def given_options(arguments: argparse.Namespace) -> dict[str, Any]:
-    given = {name: getattr(arguments, name, None) for name in OPTIONS}
+def given_options(arguments: argparse.Namespace, table: Table = OPTIONS) -> dict[str, Any]:
+    given = {name: getattr(arguments, name, None) for name in table}
     for name, repeats in given.items():
         if isinstance(repeats, list) and len(repeats) == 1:
             given[name] = repeats[0]
-        elif repeats and OPTIONS[name].metadata["read"] in WORD_LISTS:
+        elif repeats and table[name].metadata["read"] in WORD_LISTS:
             given[name] = [
-                word for each in repeats for word in read_values({name: each}, OPTIONS)[name]
+                word for each in repeats for word in read_values({name: each}, table, table)[name]
             ]
     return {name: value for name, value in given.items() if value not in (None, [])}
 

@@ -6,10 +6,10 @@ import sys
 from typing import Any
 
 from meta_crawler.api.one_page import from_url
+from meta_crawler.api.saved_page import read_saved_page
 from meta_crawler.cli.arguments import add_options, given_options, given_settings, new_parser
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import WITHOUT_SCRAPY, as_keywords
-from meta_crawler.cli.saved_page import read_saved_page
 from meta_crawler.errors import OptionError
 from meta_crawler.net.start_urls import has_web_scheme, looks_like_url
 from meta_crawler.options.table import PageKeywords

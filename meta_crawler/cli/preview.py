@@ -8,13 +8,13 @@ from contextlib import contextmanager
 from meta_crawler.api.previews.previewer import TIMEOUT_SECONDS, Previewer
 from meta_crawler.cli.arguments import (
     add_options,
-    file_named,
     given_options,
     given_settings,
     new_parser,
 )
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import as_keywords
+from meta_crawler.options.parsers import file_named
 from meta_crawler.options.table import PageKeywords
 from meta_crawler.options.url_file import read_pasted_links
 

@@ -6,6 +6,7 @@ import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 
+from meta_crawler.errors import OptionError
 from meta_crawler.extract.selectors import check_selector
 from meta_crawler.net.start_urls import StartUrl, has_web_scheme, split_urls, start_url
 
@@ -18,6 +19,7 @@ _TRUTH = dict.fromkeys(("true", "yes", "on", "1"), True) | dict.fromkeys(
 _JSON = re.compile(r"""\s*(?:\[\s*["'\]]|\{)""")
 # In a pattern, a comma within brackets or after a backslash belongs to it.
 _PHRASE = rf"\s*{PATTERN_PREFIX}(?:\\.|\[[^\]]*]|\{{[^}}]*}}|\([^)]*\)|[^,])*|[^,]+"
+_LOGIN = re.compile(r"[^/\\:]{2,}:.*@")
 _NEXT_SELECTOR = re.compile(r",\s*(?=[\w-]+=)")
 
 
@@ -52,6 +54,16 @@ def path(value: object) -> Path:
         # The value is not shown, as it may hold a password.
         raise ValueError("must be a path, not a URL: download the file first")
     return Path(value).expanduser().absolute()
+
+
+def file_named(name: object) -> Path:
+    """The path as it was typed. Raises OptionError."""
+    if not isinstance(name, str | os.PathLike) or "\0" in str(name):
+        raise OptionError(f"{name!r} stands where a file is wanted")
+    # The name is not shown, as it may hold a password.
+    if "://" in str(name) or (_LOGIN.match(str(name)) and not Path(name).exists()):
+        raise OptionError("a URL stands where a file is wanted: crawl or download it first")
+    return Path(name).expanduser()
 
 
 def words(value: object) -> tuple[str, ...]:

@@ -1,7 +1,7 @@
 """What a crawl takes. Spider arguments, keywords, flags and settings all come from this table."""
 
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
 from os import PathLike
 from pathlib import Path
@@ -108,6 +108,7 @@ class CrawlKeywords(PageKeywords, total=False):
     redis: str | None
 
 
+Table = Mapping[str, Field[Any]]
 OPTIONS = {option.name: option for option in fields(Options)}
 # Each Redis worker may have its own of these. Any other option decides which pages a crawl has.
 _OF_ONE_WORKER = {"url", "url_file", "write_file", "filepath", "state", "redis", "config"} | {
@@ -147,14 +148,16 @@ def crawl_options(given: Mapping[str, object], settings: Mapping[str, Any]) -> O
     return options
 
 
-def read_values(given: Mapping[str, object], known: Iterable[str]) -> dict[str, Any]:
+def read_values(
+    given: Mapping[str, object], known: Iterable[str], table: Table = OPTIONS
+) -> dict[str, Any]:
     """Each value in its real type, under its proper name. Raises OptionError."""
     chosen = {}
     for spelling, value in given.items():
         name = _SPELLINGS.get(spelling, spelling)
         if name not in known:
             raise OptionError(_unknown(name, list(known)))
-        read = OPTIONS[name].metadata["read"]
+        read = table[name].metadata["read"]
         if value is None or (value == "" and read not in WORD_LISTS):
             continue
         try:

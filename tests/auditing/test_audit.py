@@ -78,6 +78,14 @@ def test_page_text_is_no_formula_in_a_spreadsheet(run, tmp_path):
     assert all('"\'=1+1"' in path.read_text("utf-8") for path in paths)
 
 
+def test_page_text_leaves_no_control_character_in_a_spreadsheet(run, tmp_path):
+    paths = tmp_path / "findings.csv", tmp_path / "pages.csv"
+    record = page()
+    record["source"]["html_meta"]["titles"] = ["\x1b[2J\x9b\x00\u202eMoss"]
+    run("audit", [record], "--csv", paths[0], "--pages-csv", paths[1])
+    assert all(r"\x1b[2J\x9b\x00\u202eMoss" in path.read_text("utf-8") for path in paths)
+
+
 def test_a_saved_page(run, tmp_path):
     (path := tmp_path / "page.html").write_text(html("/a", h1=""))
     assert found(run("audit", path, "--url", f"{SITE}/a", "--json")) == [("h1-missing", "/a")]

@@ -1,14 +1,14 @@
 """Findings and URLs as spreadsheets."""
 
-import codecs
-from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
+from collections.abc import Iterable, Sequence
+from typing import TextIO
 
-from meta_crawler.auditing.findings import Audit, Finding, Findings
-from meta_crawler.auditing.output.files import write_whole
+from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.findings import Finding
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.wording import tag_of
 from meta_crawler.spreadsheets.writing import csv_line, safe_cell
+from meta_crawler.terminal.messages import printable
 
 _FINDING_COLUMNS = "url rule severity message field value detail text href fix".split()  # noqa: SIM905
 
@@ -40,9 +40,10 @@ _PAGES = f"""
 """
 
 
-def write_findings(path: Path, findings: Findings) -> None:
+def write_findings(assessment: Assessment, stream: TextIO) -> None:
+    findings = assessment.audit.findings
     rows = (_row(rule, finding) for rule in findings.counts for finding in findings.of(rule))
-    write_whole(path, _lines(_FINDING_COLUMNS, rows))
+    _write(stream, _FINDING_COLUMNS, rows)
 
 
 def _row(rule: Rule, found: Finding) -> tuple[str | None, ...]:
@@ -50,13 +51,15 @@ def _row(rule: Rule, found: Finding) -> tuple[str | None, ...]:
     return found.url, rule.id, rule.severity, rule.title, *fault, rule.fix
 
 
-def write_pages(path: Path, audit: Audit) -> None:
+def write_pages(assessment: Assessment, stream: TextIO) -> None:
     """A row for each URL of the site."""
-    write_whole(path, _lines(list(_PAGE_COLUMNS), audit.rows(_PAGES, [audit.facts.has_links])))
+    audit = assessment.audit
+    _write(stream, list(_PAGE_COLUMNS), audit.rows(_PAGES, [audit.facts.has_links]))
 
 
-def _lines(columns: list[str], rows: Iterable[Sequence[object]]) -> Iterator[bytes]:
+def _write(stream: TextIO, columns: list[str], rows: Iterable[Sequence[object]]) -> None:
     # Without a byte order mark, Excel takes UTF-8 for a legacy encoding.
-    yield codecs.BOM_UTF8 + csv_line(columns)
+    stream.write(f"\ufeff{csv_line(columns).decode()}")
     for row in rows:
-        yield csv_line([safe_cell(value) for value in row])
+        cells = [printable(value) if isinstance(value, str) else value for value in row]
+        stream.write(csv_line(list(map(safe_cell, cells))).decode())

@@ -1,8 +1,10 @@
 """Write an output file whole or not at all, and never over something else."""
 
-import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import TextIO
+from uuid import uuid4
 
 from meta_crawler.errors import OutputError
 
@@ -27,13 +29,15 @@ def check_target(path: Path, flag: str, suffixes: Sequence[str], inputs: Sequenc
         raise OutputError(f"cannot write {path}: {error.strerror}") from None
 
 
-def write_whole(path: Path, pieces: Iterable[bytes]) -> None:
+@contextmanager
+def whole_file(path: Path) -> Iterator[TextIO]:
+    """A stream whose text replaces the file at `path`, if the block ends well."""
     target = path.resolve()
-    draft = target.with_name(f".meta-crawler-{os.getpid()}.tmp")
+    draft = target.with_name(f".meta-crawler-{uuid4().hex}.tmp")
     try:
-        with draft.open("wb") as file:
+        with draft.open("w", encoding="utf-8", newline="") as file:
             try:
-                file.writelines(pieces)
+                yield file
                 file.close()
                 draft.replace(target)
             finally:

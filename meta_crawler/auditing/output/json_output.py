@@ -1,13 +1,13 @@
 """Audits and comparisons for programs: one JSON object, streamed, with an item a line."""
 
 import json
-import sys
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
 import orjson
 
+from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.tables import Schema
@@ -24,23 +24,26 @@ _BETWEEN_ITEMS = ",\n    "
 _TO_ESCAPE = pattern(r"[^\x00-\x7e]+")
 
 
-def print_audit(audit: Audit) -> None:
-    _print(
+def write_audit(assessment: Assessment, stream: TextIO) -> None:
+    audit = assessment.audit
+    write_object(
+        stream,
         _about(audit)
         | {
             "totals": audit.findings.totals(),
             "skipped_rules": [rule.id for rule in audit.skipped],
             "findings": finding_items(audit.findings),
-        }
+        },
     )
 
 
-def print_rules(rules: list[Rule]) -> None:
-    _print({"rules": map(_rule, rules)})
+def write_rules(rules: list[Rule], stream: TextIO) -> None:
+    write_object(stream, {"rules": map(_rule, rules)})
 
 
-def print_comparison(comparison: "Comparison") -> None:
-    _print(
+def write_comparison(comparison: "Comparison", stream: TextIO) -> None:
+    write_object(
+        stream,
         {
             "old": _about(comparison.old),
             "new": _about(comparison.new),
@@ -53,7 +56,7 @@ def print_comparison(comparison: "Comparison") -> None:
             "not_reached": _pages(comparison, "not_reached", "redirects_to"),
             "not_compared": _pages(comparison, "not_compared"),
             "fixed_findings": finding_items(comparison.fixed_findings),
-        }
+        },
     )
 
 
@@ -102,8 +105,9 @@ def _as_ascii(values: Sequence[object]) -> str:
     return _TO_ESCAPE.sub(lambda found: json.dumps(found[0])[1:-1], text)
 
 
-def _print(document: Item) -> None:
-    write = sys.stdout.write
+def write_object(stream: TextIO, document: Item) -> None:
+    """A value that is an iterator is streamed as a list."""
+    write = stream.write
     for place, (name, value) in enumerate(document.items()):
         write(f'{"," if place else "{"}\n  "{name}": ')
         if isinstance(value, Iterator):

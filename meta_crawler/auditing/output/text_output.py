@@ -1,12 +1,12 @@
 """Sections as text. A pipe gets every page; a terminal gets colour and the first few of each."""
 
-import sys
 from collections.abc import Iterable, Iterator
-from io import TextIOWrapper
 from itertools import groupby, islice
+from typing import TextIO
 
+from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.rules import Rule
-from meta_crawler.auditing.sections import Entry, Group, Section
+from meta_crawler.auditing.sections import Entry, Group, Section, audit_sections, audit_summary
 from meta_crawler.auditing.wording import shortened
 from meta_crawler.terminal.messages import counted, printable
 
@@ -16,34 +16,50 @@ _MOST_SOURCES_OF_A_TEMPLATE = 100
 _TONES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "good": "bold green"}
 
 
-def print_sections(
-    sections: Iterable[Section], summary: str, remarks: Iterable[str] = (), *, everything: bool
+def write_audit(assessment: Assessment, stream: TextIO) -> None:
+    findings = assessment.counting
+    summary = audit_summary(findings, assessment.audit.page_count)
+    sections, remarks = audit_sections(findings), assessment.remarks()
+    write_sections(stream, sections, summary, remarks, everything=assessment.lists_everything)
+
+
+def write_sections(
+    stream: TextIO,
+    sections: Iterable[Section],
+    summary: str,
+    remarks: Iterable[str] = (),
+    *,
+    everything: bool,
 ) -> None:
-    if isinstance(sys.stdout, TextIOWrapper):
-        sys.stdout.reconfigure(errors="backslashreplace")
-    text = _Text(everything=everything)
+    text = _Text(stream, everything=everything)
     for section in sections:
-        sys.stdout.writelines(f"{line}\n" for line in text.lines(section))
-    for remark in remarks:
-        print(text.paint(remark, "dim"))
-    print(text.paint(summary, "bold"))
+        text.write(text.lines(section))
+    text.write(text.paint(remark, "dim") for remark in remarks)
+    text.write([text.paint(summary, "bold")])
 
 
-def print_rules(rules: Iterable[Rule]) -> None:
+def write_rules(rules: Iterable[Rule], stream: TextIO) -> None:
     for rule in rules:
-        print(f"{rule.id:<26}{rule.severity:<9}{rule.title}")
+        stream.write(f"{rule.id:<26}{rule.severity:<9}{rule.title}\n")
 
 
 class _Text:
-    def __init__(self, *, everything: bool) -> None:
+    def __init__(self, stream: TextIO, *, everything: bool) -> None:
         from rich.console import Console
         from rich.style import Style
 
-        console = Console()
+        console = Console(file=stream)
+        self._stream, self._encoding = stream, console.encoding
         self._style = Style.parse
         self._coloured = console.color_system is not None and not console.no_color
         self._everything = everything
-        self._is_cut = sys.stdout.isatty() and not everything
+        self._is_cut = stream.isatty() and not everything
+
+    def write(self, lines: Iterable[str]) -> None:
+        """What the stream's encoding lacks is spelt out."""
+        for line in lines:
+            encoded = f"{line}\n".encode(self._encoding, "backslashreplace")
+            self._stream.write(encoded.decode(self._encoding))
 
     def paint(self, text: str, style: str) -> str:
         return self._style(style).render(printable(text)) if self._coloured else printable(text)

@@ -1,5 +1,5 @@
 """The HTML report: one file that fetches nothing but the images in its previews."""
 
-from meta_crawler.auditing.report.document import write
+from meta_crawler.auditing.report.document import write_audit, write_comparison
 
-__all__ = ["write"]
+__all__ = ["write_audit", "write_comparison"]

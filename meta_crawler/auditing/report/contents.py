@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
+from meta_crawler.auditing.assessment import PictureSource
 from meta_crawler.auditing.diff.comparison import Comparison
 from meta_crawler.auditing.diff.sections import diff_sections, diff_summary
 from meta_crawler.auditing.findings import Audit, trend
@@ -14,7 +15,7 @@ from meta_crawler.auditing.report.filters import Filter, Filters
 from meta_crawler.auditing.report.folds import Fold, entries_of
 from meta_crawler.auditing.report.links import Links
 from meta_crawler.auditing.report.listing import MOST_URLS, choose_listed, listed_rows
-from meta_crawler.auditing.report.pictures import PictureSource, carried
+from meta_crawler.auditing.report.pictures import carried
 from meta_crawler.auditing.report.texts import readable
 from meta_crawler.auditing.sections import audit_sections
 from meta_crawler.net.urls import origin_of

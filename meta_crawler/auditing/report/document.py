@@ -4,17 +4,14 @@ from base64 import b64encode
 from collections.abc import Iterator
 from hashlib import sha256
 from importlib.resources import files
-from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from jinja2 import Environment, FunctionLoader, StrictUndefined
 
+from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.diff.comparison import Comparison
-from meta_crawler.auditing.findings import Audit
-from meta_crawler.auditing.output.files import write_whole
 from meta_crawler.auditing.report.contents import contents_of
 from meta_crawler.auditing.report.overview import percent
-from meta_crawler.auditing.report.pictures import PictureSource
 from meta_crawler.auditing.report.texts import short_name
 from meta_crawler.auditing.wording import as_time
 from meta_crawler.terminal.messages import counted
@@ -27,15 +24,12 @@ _SCRIPTS = (
 )
 
 
-def write(
-    path: Path,
-    audit: Audit,
-    comparison: Comparison | None = None,
-    pictures: PictureSource | None = None,
-) -> None:
-    """With `pictures`, the report carries its previews' pictures instead of naming them."""
-    html = _render(contents_of(audit, comparison, pictures))
-    write_whole(path, (piece.encode() for piece in html))
+def write_audit(assessment: Assessment, stream: TextIO) -> None:
+    stream.writelines(_render(contents_of(assessment.audit, None, assessment.pictures)))
+
+
+def write_comparison(comparison: Comparison, stream: TextIO) -> None:
+    stream.writelines(_render(contents_of(comparison.new, comparison, None)))
 
 
 def _render(contents: dict[str, Any]) -> Iterator[str]:

@@ -3,18 +3,16 @@
 import mimetypes
 from base64 import b64encode
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from pathlib import Path
 
+from meta_crawler.auditing.assessment import PictureSource
 from meta_crawler.errors import PageError
 from meta_crawler.net import addresses
 from meta_crawler.net.session import Policy, Session
 from meta_crawler.net.start_urls import StartUrl
 from meta_crawler.net.urls import host_of, origin_of
-
-# Gives the content of each of these URLs that it can, in their order.
-PictureSource = Callable[[list[str]], Iterable[tuple[str, bytes]]]
 
 _MOST_PICTURES = 100
 _MOST_BYTES = 3_000_000

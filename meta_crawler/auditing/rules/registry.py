@@ -131,8 +131,10 @@ def once_a_page(work: Callable[[Record], T]) -> Callable[[Record], T]:
     latest: list[tuple[Record, T]] = []
 
     def remembered(record: Record) -> T:
-        if not latest or latest[0][0] is not record:
-            latest[:] = [(record, work(record))]
-        return latest[0][1]
+        # Read once, since audits may run in several threads.
+        known = latest[:]
+        if not known or known[0][0] is not record:
+            latest[:] = known = [(record, work(record))]
+        return known[0][1]
 
     return remembered

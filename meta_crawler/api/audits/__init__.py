@@ -1,0 +1,1 @@
+"""`audit` as a function, and what `diff` shares with it."""

@@ -1,0 +1,128 @@
+"""Audit a site, a build folder, saved pages or a crawl's files."""
+
+import gc
+import os
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack, contextmanager
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, Unpack
+
+from meta_crawler.api.audits.options import AUDIT_OPTIONS, AuditKeywords, AuditOptions, FileName
+from meta_crawler.api.audits.result import AuditResult
+from meta_crawler.api.audits.saved_pages import crawl_files, is_html_file
+from meta_crawler.api.audits.site_crawl import SiteCrawl
+from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.baseline import read_baseline
+from meta_crawler.auditing.damage import naming_damage
+from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.nights import Timeline
+from meta_crawler.auditing.redirect_map import outcomes, read_redirect_map
+from meta_crawler.errors import OptionError
+from meta_crawler.options.table import OPTIONS, read_values
+from meta_crawler.records.site_file.history import open_history
+
+_OF_THE_CRAWL = ("output", "overwrite_output", "settings", "quiet")
+
+
+def audit(
+    target: FileName | Iterable[FileName] = (), **options: Unpack[AuditKeywords]
+) -> AuditResult:
+    """What is wrong with a site. Use the result in a `with` block, or `close()` it.
+
+    `target` is a URL, a build folder (with `url`), a saved page, a crawl's file, or a list. The
+    keywords are the flags of `meta-crawler audit`. A crawl runs in a child process. Raises
+    OptionError, CrawlFileError, or the error of a crawl that failed.
+    """
+    targets = [target] if isinstance(target, str | os.PathLike) else target
+    return run_audit([os.fspath(each) for each in targets], {"quiet": True, **options})
+
+
+def run_audit(
+    targets: list[str], given: Mapping[str, Any], *, owns_process: bool = False
+) -> AuditResult:
+    """`audit`. A command that `owns_process` may crawl in it, once, and tune its collector."""
+    of_crawl = {name: given[name] for name in _OF_THE_CRAWL if name in given}
+    rest = {name: _listed(value) for name, value in given.items() if name not in of_crawl}
+    values = read_values(rest, AUDIT_OPTIONS | OPTIONS, AUDIT_OPTIONS | OPTIONS)
+    options = AuditOptions(**{name: values[name] for name in values if name in AUDIT_OPTIONS})
+    rule_set, printed = options.rule_set(), options.printed_format
+    crawl_options = {
+        name: value
+        for name, value in rest.items()
+        if name not in AUDIT_OPTIONS and value is not None
+    }
+    if not targets and crawl_options.get("url") and not options.redirect_map:
+        targets = _as_targets(crawl_options.pop("url"))
+    crawl = SiteCrawl(targets, crawl_options, **of_crawl)
+    if not (targets or crawl.is_wanted or options.redirect_map):
+        raise OptionError("name the site, the folder or the crawl to audit")
+    named = [*targets, options.baseline, options.redirect_map, values.get("url_file")]
+    inputs = [Path(name) for name in named if name and "://" not in str(name)]
+    files = options.files_to_write(inputs)
+    baseline = read_baseline(options.baseline) if options.baseline else None
+    moves = read_redirect_map(options.redirect_map, crawl.site) if options.redirect_map else []
+
+    with ExitStack() as stack:
+        if crawl.is_wanted:
+            # A caller may yet ask for the report, which shows whole records.
+            whole_records = "html" in files or not owns_process
+            paths = [stack.enter_context(crawl.run(whole_records, here=owns_process))]
+        else:
+            paths = stack.enter_context(crawl_files(targets, crawl.url))
+        if moves:
+            moved = stack.enter_context(crawl.follow([move.typed for move in moves]))
+            if not paths:
+                of_map = [rule for rule in rule_set.rules if rule.needs == "--redirect-map"]
+                paths, rule_set = [moved], replace(rule_set, rules=of_map)
+        if owns_process:
+            stack.enter_context(without_cycle_collection())
+        history = stack.enter_context(open_history(paths))
+        stack.enter_context(naming_damage(history))
+        timeline = Timeline(history.runs, " and ".join(map(str, paths)))
+        night = timeline.latest_to_audit()
+        audited = Audit(history, "new", night, rule_set)
+        if moves:
+            audited.add_moves(outcomes(moves, moved))
+        assessment = Assessment(
+            audited.check(),
+            baseline,
+            lists_everything=options.all,
+            of_saved_pages=bool(targets) and all(map(is_html_file, targets)),
+            crawled_now=crawl.is_wanted,
+            checked_images=bool(values.get("check_images")),
+            note_on_unfinished=timeline.note_on_unfinished(night),
+            pictures=crawl.pictures(next(iter(night.starts))),
+        )
+        result = AuditResult(stack.pop_all(), assessment, options.fail_on, inputs)
+
+    with ExitStack() as on_failure:
+        on_failure.enter_context(result)
+        for name, path in files.items():
+            result.write(name, path)
+        if printed:
+            result.write(printed, sys.stdout)
+        on_failure.pop_all()
+    return result
+
+
+def _listed(value: object) -> object:
+    """A generator can be read only once."""
+    return list(value) if isinstance(value, Iterator) else value
+
+
+def _as_targets(url: str | Iterable[str]) -> list[str]:
+    return [url] if isinstance(url, str) else list(url)
+
+
+@contextmanager
+def without_cycle_collection() -> Iterator[None]:
+    """Records hold no cycles, and looking for some among millions of objects is slow."""
+    was_enabled = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_enabled:
+            gc.enable()

@@ -1,0 +1,65 @@
+"""A checked audit, with all that its outputs need to tell of it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import orjson
+
+from meta_crawler.auditing.baseline import not_in_baseline
+from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.rules import TRAITS
+from meta_crawler.terminal.messages import counted
+
+# Gives the content of each of these URLs that it can, in their order.
+PictureSource = Callable[[list[str]], Iterable[tuple[str, bytes]]]
+
+
+@dataclass
+class Assessment:
+    audit: Audit
+    baseline: list[dict[str, Any]] | None = None
+    lists_everything: bool = False
+    of_saved_pages: bool = False
+    crawled_now: bool = False
+    checked_images: bool = False
+    note_on_unfinished: str | None = None
+    pictures: PictureSource | None = None
+
+    @cached_property
+    def counting(self) -> Findings:
+        """The findings that are not in the baseline."""
+        findings = self.audit.findings
+        return findings if self.baseline is None else not_in_baseline(findings, self.baseline)
+
+    @property
+    def warnings(self) -> list[str]:
+        """What the crawl is known to have missed."""
+        return [self.note_on_unfinished] if self.note_on_unfinished else []
+
+    @property
+    def not_run(self) -> list[str]:
+        """A sentence for each group of rules that the crawl holds too little for."""
+        lines = []
+        if not self.of_saved_pages and (rules := ", ".join(r.id for r in self.audit.skipped)):
+            lines.append(f"Not run, as they need a site file (-O site.duckdb): {rules}")
+        wants_images = any(rule.needs == "check_images" for rule in self.audit.rule_set.rules)
+        if self.crawled_now and wants_images and not self.checked_images:
+            lines.append("Not run, as they need --check-images: the rules on social images' files")
+        return lines
+
+    def remarks(self) -> Iterator[str]:
+        """What is worth knowing, and is no fault."""
+        if self.of_saved_pages:
+            yield from self._traits()
+        totals = self.audit.findings.totals(), self.counting.totals()
+        if known := sum(totals[0].values()) - sum(totals[1].values()):
+            yield f"Left out: {counted(known, 'finding')} in the baseline"
+
+    def _traits(self) -> Iterator[str]:
+        for url, text in self.audit.rows("SELECT url, record FROM pages ORDER BY key"):
+            record = orjson.loads(text)
+            for trait in TRAITS.values():
+                if names := ", ".join(trait.read(record)):
+                    yield f"{url} has {trait.field.replace('_', ' ')}: {names}"
