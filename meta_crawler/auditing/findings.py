@@ -6,7 +6,6 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
-from meta_crawler.auditing.nights import Night, Timeline, start_key_of
 from meta_crawler.auditing.page_checks import check_pages
 from meta_crawler.auditing.parallel import in_batches
 from meta_crawler.auditing.redirect_map import MOVE_COLUMNS
@@ -14,6 +13,7 @@ from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.auditing.rules.shared_sql import READ_PAGES
 from meta_crawler.auditing.tables import AddLines, Schema
+from meta_crawler.auditing.timeline import Snapshot, Timeline, start_key_of
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
 
@@ -92,14 +92,14 @@ class Audit(Schema):
         self,
         history: History,
         name: str,
-        night: Night,
+        snapshot: Snapshot,
         rule_set: RuleSet,
         carried: str | None = None,
     ) -> None:
         super().__init__(history, name)
-        self.night = night
+        self.snapshot = snapshot
         self.rule_set = rule_set
-        self.facts = history.load(name, night.runs, carried)
+        self.facts = history.load(name, snapshot.runs, carried)
         self.findings = Findings(self, "findings", "read_pages", rule_set.rules)
         self._has_moves = False
         self._list_failures()
@@ -115,7 +115,7 @@ class Audit(Schema):
         rows = (
             {"url": run.start_url, "key": start_key_of(run), "error": run.failure}
             | {"crawled_at": stored_time(run.crawled_at)}
-            for run in self.night.failures
+            for run in self.snapshot.failures
         )
         self.fill("failed_runs", columns, rows)
         self.run("""
@@ -180,16 +180,16 @@ class Audit(Schema):
                 )
 
 
-class NightTotals(NamedTuple):
+class CrawlTotals(NamedTuple):
     crawled_at: datetime
     pages: int
     totals: dict[Severity, int]
 
 
-def trend(audit: Audit) -> list[NightTotals]:
+def trend(audit: Audit) -> list[CrawlTotals]:
     """The totals of the last nights of the audited job, oldest first, ending with `audit`'s."""
-    last = audit.night.crawled_at
-    files = {file for run in (*audit.night.runs, *audit.night.failures) for file in run.files}
+    last = audit.snapshot.crawled_at
+    files = {file for run in (*audit.snapshot.runs, *audit.snapshot.failures) for file in run.files}
     timeline = Timeline([run for run in audit.history.runs if files.intersection(run.files)], "")
     moments = [crawl[0].crawled_at for crawl in timeline.finished if crawl[0].crawled_at < last]
     nights = []
@@ -197,6 +197,6 @@ def trend(audit: Audit) -> list[NightTotals]:
         past = Audit(
             audit.history, "past", timeline.latest_to_audit(moment), audit.rule_set
         ).check()
-        nights.append(NightTotals(moment, past.page_count, past.findings.totals()))
+        nights.append(CrawlTotals(moment, past.page_count, past.findings.totals()))
         audit.history.drop("past")
-    return [*nights, NightTotals(last, audit.page_count, audit.findings.totals())]
+    return [*nights, CrawlTotals(last, audit.page_count, audit.findings.totals())]

@@ -11,10 +11,10 @@ from meta_crawler.auditing.damage import naming_damage
 from meta_crawler.auditing.diff.comparison import Comparison
 from meta_crawler.auditing.diff.sections import diff_sections, diff_summary
 from meta_crawler.auditing.findings import Audit
-from meta_crawler.auditing.nights import Night, Timeline
 from meta_crawler.auditing.output import json_output
 from meta_crawler.auditing.output.files import whole_file
 from meta_crawler.auditing.output.text_output import write_sections
+from meta_crawler.auditing.timeline import Snapshot, Timeline
 from meta_crawler.cli.arguments import ArgumentParser, given_options
 from meta_crawler.cli.audit_arguments import add_table, mention
 from meta_crawler.options import parsers
@@ -90,7 +90,7 @@ def _parser() -> argparse.ArgumentParser:
 
 def _nights(
     history: History, files: list[Path], *, every_job: bool
-) -> tuple[Timeline, Night, Night]:
+) -> tuple[Timeline, Snapshot, Snapshot]:
     """The timeline that the old night is in, the old night and the new."""
     timelines = [
         Timeline([run for run in history.runs if place in run.files], str(path))

@@ -17,8 +17,8 @@ from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.baseline import read_baseline
 from meta_crawler.auditing.damage import naming_damage
 from meta_crawler.auditing.findings import Audit
-from meta_crawler.auditing.nights import Timeline
 from meta_crawler.auditing.redirect_map import outcomes, read_redirect_map
+from meta_crawler.auditing.timeline import Timeline
 from meta_crawler.errors import OptionError
 from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file.history import open_history
@@ -81,8 +81,8 @@ def run_audit(
         history = stack.enter_context(open_history(paths))
         stack.enter_context(naming_damage(history))
         timeline = Timeline(history.runs, " and ".join(map(str, paths)))
-        night = timeline.latest_to_audit()
-        audited = Audit(history, "new", night, rule_set)
+        snapshot = timeline.latest_to_audit()
+        audited = Audit(history, "new", snapshot, rule_set)
         if moves:
             audited.add_moves(outcomes(moves, moved))
         assessment = Assessment(
@@ -92,8 +92,8 @@ def run_audit(
             of_saved_pages=bool(targets) and all(map(is_html_file, targets)),
             crawled_now=crawl.is_wanted,
             checked_images=bool(values.get("check_images")),
-            note_on_unfinished=timeline.note_on_unfinished(night),
-            pictures=crawl.pictures(next(iter(night.starts))),
+            note_on_unfinished=timeline.note_on_unfinished(snapshot),
+            pictures=crawl.pictures(next(iter(snapshot.starts))),
         )
         result = AuditResult(stack.pop_all(), assessment, options.fail_on, inputs)
 

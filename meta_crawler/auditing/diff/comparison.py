@@ -75,7 +75,7 @@ class Comparison(Schema):
         with old.checking():
             pass
         carried = "SELECT crawled_at, old_key AS key FROM diff.returned"
-        return Audit(self.history, "earlier", old.night, old.rule_set, carried)
+        return Audit(self.history, "earlier", old.snapshot, old.rule_set, carried)
 
     def _find_changes(self, before: Audit, comparer: PageComparer, *, whole: bool) -> None:
         """Also checks `before` and the new night."""

@@ -3,8 +3,8 @@
 import re
 
 from meta_crawler.auditing.findings import Audit
-from meta_crawler.auditing.nights import Night, site_key_of, start_key_of
 from meta_crawler.auditing.tables import Schema
+from meta_crawler.auditing.timeline import Snapshot, site_key_of, start_key_of
 from meta_crawler.net.urls import origin_of, site_key
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.records.site_file.history import Run
@@ -75,7 +75,7 @@ _PAGES = f"""
 
 def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> None:
     """Make the tables above. `believed` are the runs in which to look for a page's last reading."""
-    old_site, new_site = _only_site(old.night), _only_site(new.night)
+    old_site, new_site = _only_site(old.snapshot), _only_site(new.snapshot)
     if old_site and new_site and old_site != new_site:
         _pair_by_path(diff, _origin(old), _origin(new))
     else:
@@ -85,8 +85,8 @@ def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Non
         return start.partition("/")[2] if old_site and new_site else start
 
     for table, night, other in (
-        ("old_starts_unknown_now", old.night, new.night),
-        ("new_starts_unknown_before", new.night, old.night),
+        ("old_starts_unknown_now", old.snapshot, new.snapshot),
+        ("new_starts_unknown_before", new.snapshot, old.snapshot),
     ):
         unknown = set(map(path_or_key, other.never_read))
         starts = (run.start_url for run in night.runs if path_or_key(start_key_of(run)) in unknown)
@@ -101,7 +101,7 @@ def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Non
     diff.run(_PAGES)
 
 
-def _only_site(night: Night) -> str | None:
+def _only_site(night: Snapshot) -> str | None:
     runs = [*night.runs, *night.failures]
     sites = {site_key_of(run) if "://" in run.start_url else None for run in runs}
     return sites.pop() if len(sites) == 1 else None
@@ -109,7 +109,7 @@ def _only_site(night: Night) -> str | None:
 
 def _origin(audit: Audit) -> str:
     """Where the site's pages are, which may not be where the start URL was."""
-    typed = next(iter(audit.night.starts))
+    typed = next(iter(audit.snapshot.starts))
     url = audit.value("SELECT arg_min(url, (found_by <> 'start', url)) FROM pages")
     return origin_of(f"{url or typed}/")
 

@@ -76,7 +76,7 @@ def _about(audit: Audit) -> Item:
             "start_url": url,
             "crawled_at": moment.isoformat(timespec="milliseconds").replace("+00:00", "Z"),
         }
-        for url, moment in audit.night.starts.items()
+        for url, moment in audit.snapshot.starts.items()
     ]
     return {"pages": audit.page_count, "crawls": starts}
 

@@ -31,7 +31,7 @@ def contents_of(
     sections = diff_sections(comparison) if comparison else []
     changes = [Fold(section, is_change=True) for section in sections]
     origins = list(
-        dict.fromkeys(origin_of(url) if "://" in url else None for url in audit.night.starts)
+        dict.fromkeys(origin_of(url) if "://" in url else None for url in audit.snapshot.starts)
     )
     origin = origins[0] if len(origins) == 1 else None
 
@@ -61,8 +61,8 @@ def contents_of(
     return {
         "site": _site_name(origins),
         "origin": origin,
-        "crawled_at": audit.night.crawled_at,
-        "compared_with": comparison and comparison.old.night.crawled_at,
+        "crawled_at": audit.snapshot.crawled_at,
+        "compared_with": comparison and comparison.old.snapshot.crawled_at,
         "caveats": list(_caveats(audit, filters, len(rows), has_room)),
         "changes": changes,
         "change_summary": comparison and diff_summary(comparison),

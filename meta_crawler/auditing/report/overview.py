@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
-from meta_crawler.auditing.findings import NightTotals
+from meta_crawler.auditing.findings import CrawlTotals
 from meta_crawler.auditing.report.filters import Filter, Filters
 from meta_crawler.auditing.report.folds import Fold
 from meta_crawler.auditing.report.values import MEASURES
@@ -153,7 +153,7 @@ def coverage(filters: Filters) -> dict[str, list[Bar]]:
     return groups
 
 
-def trends(nights: Sequence[NightTotals]) -> list[Trend]:
+def trends(nights: Sequence[CrawlTotals]) -> list[Trend]:
     if len(nights) < 2:
         return []
     times = [night.crawled_at for night in nights]

@@ -17,7 +17,7 @@ from meta_crawler.records.site_file.history import Run
 
 
 @dataclass(frozen=True)
-class Night:
+class Snapshot:
     """A side of a diff, or what is audited.
 
     A start URL that could not be crawled is in `failures`. `runs` then has it as it was on the
@@ -72,11 +72,11 @@ class Timeline:
                 "failed, was stopped or is still running"
             )
 
-    def latest(self) -> Night:
+    def latest(self) -> Snapshot:
         """The last crawl of each job."""
         return self._night(self._last_of_each_job(None))
 
-    def latest_to_audit(self, until: datetime | None = None) -> Night:
+    def latest_to_audit(self, until: datetime | None = None) -> Snapshot:
         """Like `latest`, but a failure shows as it is unless a whole site is known from before."""
         crawls = self._last_of_each_job(until)
         night = self._night(crawls)
@@ -85,9 +85,9 @@ class Timeline:
         replaced = _starts(earlier)
         runs = [run for crawl in crawls for run in crawl if start_key_of(run) not in replaced]
         failures = [run for run in night.failures if start_key_of(run) in replaced]
-        return Night(earlier + runs, failures, set())
+        return Snapshot(earlier + runs, failures, set())
 
-    def last_two(self, *, every_job: bool) -> tuple[Night, Night]:
+    def last_two(self, *, every_job: bool) -> tuple[Snapshot, Snapshot]:
         """The last crawl, or that of every job, and what its job found the time before."""
         last = self._last_of_each_job(None) if every_job else self.finished[-1:]
         pairs = [(before, crawl) for crawl in last if (before := self._baseline(crawl))]
@@ -105,7 +105,7 @@ class Timeline:
             run for crawl in self.finished if crawl[0].crawled_at <= moment for run in _sound(crawl)
         ]
 
-    def note_on_unfinished(self, night: Night, *, every_job: bool = True) -> str | None:
+    def note_on_unfinished(self, night: Snapshot, *, every_job: bool = True) -> str | None:
         """Says so if a later crawl was passed over."""
         finished_at = {
             start_key_of(run): run.crawled_at for crawl in self.finished for run in crawl
@@ -152,8 +152,8 @@ class Timeline:
             last_place |= dict.fromkeys(starts, place)
         return found
 
-    def _night(self, crawls: list[list[Run]]) -> Night:
-        night = Night([], [run for crawl in crawls for run in crawl if run.failure], set())
+    def _night(self, crawls: list[list[Run]]) -> Snapshot:
+        night = Snapshot([], [run for crawl in crawls for run in crawl if run.failure], set())
         for crawl in crawls:
             wanted = _starts(crawl)
             earlier: list[Run] | None = crawl
