@@ -7,28 +7,9 @@ from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.recordings import Recording, first_recordings
 from meta_crawler.extract.values.titles import Site, site_called
 from meta_crawler.net.urls import host_of
-from meta_crawler.records.types import Record, SourceName, Sources
+from meta_crawler.records.types import FIELDS, Record, SourceName, Sources
 
-# The order that users are promised.
-_DECLARED_FIRST: tuple[SourceName, ...] = (
-    *("open_graph", "twitter_card", "html_meta", "schema_org", "content"),
-)
-PRIORITY: dict[str, tuple[SourceName, ...]] = {
-    **dict.fromkeys(
-        ("title", "summary", "image", "author", "language", "feed", "favicon", "keywords"),
-        _DECLARED_FIRST,
-    ),
-    "headline": ("content", "schema_org", "open_graph", "twitter_card", "html_meta"),
-    "authors": ("schema_org", "open_graph", "html_meta", "twitter_card", "content"),
-    "published": ("open_graph", "schema_org", "html_meta", "content"),
-    "modified": ("open_graph", "schema_org", "html_meta", "content"),
-    "site_name": ("open_graph", "schema_org", "html_meta", "content"),
-    "canonical": ("html_meta", "open_graph", "twitter_card", "schema_org"),
-    "type": ("open_graph", "schema_org"),
-    "icon": ("html_meta",),
-    # Open Graph comes before these, but keeps something else under the two names.
-    **dict.fromkeys(("video", "audio"), _DECLARED_FIRST[1:]),
-}
+_DECLARED = ("open_graph", "twitter_card", "html_meta", "schema_org")
 UTC_SUFFIX = "+00:00"
 _ZONE_STEP = timedelta(minutes=30)
 _WESTMOST, _EASTMOST = timedelta(hours=-10), timedelta(hours=13)
@@ -37,7 +18,7 @@ _WESTMOST, _EASTMOST = timedelta(hours=-10), timedelta(hours=13)
 def values_of(sources: Sources, field: str) -> dict[SourceName, Any]:
     """What each source that gives a field says, in order of priority."""
     by_name: Any = sources
-    return {name: value for name in PRIORITY[field] if (value := by_name[name][field])}
+    return {name: value for name in FIELDS[field].sources if (value := by_name[name][field])}
 
 
 def site_named_by(url: str | None, sources: Sources) -> Site:
@@ -56,11 +37,11 @@ def merge(record: Record) -> None:
     result: Any = record["result"]
     origin = record["origin"]
     site = site_named_by(record["url"], sources)
-    for name in _DECLARED_FIRST[:-1]:
+    for name in _DECLARED:
         if title := sources[name]["title"]:
             sources[name]["headline"] = site.without_name(title)
-    for field, order in PRIORITY.items():
-        for name in order:
+    for field, merged in FIELDS.items():
+        for name in merged.sources:
             if value := sources[name][field]:
                 result[field], origin[field] = value, name
                 break

@@ -13,7 +13,7 @@ import orjson
 
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.migration import REREAD_IN, migrated
-from meta_crawler.records.types import SCHEMA_VERSION, Record
+from meta_crawler.records.types import SCHEMA_VERSION, Record, keys_of
 
 _CHUNK = 1 << 20
 _BETWEEN_RECORDS = " \t\r\n,[]"
@@ -90,7 +90,7 @@ def _misfits(value: Any, shape: Any, name: str) -> Iterator[str]:
         if all(attempts):
             yield str(attempts[0])
     elif is_typeddict(shape) and isinstance(value, dict):
-        for key, part in shape.__annotations__.items():
+        for key, part in keys_of(shape).items():
             path = f"{name}.{key}".lstrip(".")
             yield from (
                 _misfits(value[key], part, path) if key in value else [f'"{path}" is missing']

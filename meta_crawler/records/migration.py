@@ -4,15 +4,13 @@ import re
 from typing import Any, cast
 
 from meta_crawler.records.error_codes import ErrorCode
-from meta_crawler.records.types import SCHEMA_VERSION, Record, blank_record
+from meta_crawler.records.types import FIELDS, SCHEMA_VERSION, Record, blank_record
 
 # For each schema, what it reads from the same page otherwise than the one before did, as paths in
 # the record. Across that upgrade, a difference there is no change in the site.
 REREAD_IN: dict[int, tuple[str, ...]] = {
     2: (
-        *("content_type", "text", "embed", "result.icon", "result.video", "result.audio"),
-        *("html_meta.icon", "html_meta.video", "html_meta.audio", "twitter_card.video"),
-        *("twitter_card.audio", "schema_org.video", "schema_org.audio"),
+        *("content_type", "text", "embed"),
         *("open_graph.image", "twitter_card.image", "html_meta.image", "schema_org.image"),
         *("html_meta.robots", "html_meta.site_name", "html_meta.published"),
         *("open_graph.author", "open_graph.authors", "twitter_card.authors"),
@@ -22,6 +20,10 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
     ),
     3: ("error_code",),
 }
+for _name, (_sources, _since) in FIELDS.items():
+    if _since > 1:
+        _paths = (f"{part}.{_name}" for part in ("result", *_sources))
+        REREAD_IN[_since] = (*REREAD_IN.get(_since, ()), *_paths)
 
 # How each message began before errors had codes. The first that matches counts, and Python and
 # DuckDB read these patterns alike.

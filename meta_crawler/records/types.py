@@ -2,8 +2,18 @@
 
 import time
 from collections.abc import Callable
-from functools import lru_cache
-from typing import Any, Literal, TypedDict, get_origin, is_typeddict
+from functools import cache, lru_cache
+from typing import (
+    Annotated,
+    Any,
+    Literal,
+    NamedTuple,
+    TypedDict,
+    get_args,
+    get_origin,
+    get_type_hints,
+    is_typeddict,
+)
 
 from meta_crawler.net.urls import origin_of
 from meta_crawler.records.error_codes import ErrorCode
@@ -16,30 +26,55 @@ SourceName = Literal["open_graph", "twitter_card", "html_meta", "schema_org", "c
 Origin = SourceName | Literal["oembed", "manifest"]
 
 
+class Merged(NamedTuple):
+    """The sources of a field of `result`, by priority, and the record schema that brought it."""
+
+    sources: tuple[SourceName, ...]
+    since: int = 1
+
+
+# The order that users are promised.
+_DECLARED_FIRST = Merged(("open_graph", "twitter_card", "html_meta", "schema_org", "content"))
+_NOT_TWITTER = Merged(("open_graph", "schema_org", "html_meta", "content"))
+# Open Graph comes before these, but keeps something else under the same names.
+_RECORDING = Merged(("twitter_card", "html_meta", "schema_org", "content"), since=2)
+
+
 class Fields(TypedDict):
     """What the merged result and each source alone have in common."""
 
-    title: str | None
-    summary: str | None
-    image: str | None
-    author: str | None
-    language: str | None
-    feed: str | None
-    favicon: str | None
-    keywords: list[str]
-    headline: str | None
-    authors: list[str]
-    published: str | None
-    modified: str | None
-    site_name: str | None
-    canonical: str | None
-    type: str | None
+    title: Annotated[str | None, _DECLARED_FIRST]
+    summary: Annotated[str | None, _DECLARED_FIRST]
+    image: Annotated[str | None, _DECLARED_FIRST]
+    author: Annotated[str | None, _DECLARED_FIRST]
+    language: Annotated[str | None, _DECLARED_FIRST]
+    feed: Annotated[str | None, _DECLARED_FIRST]
+    favicon: Annotated[str | None, _DECLARED_FIRST]
+    keywords: Annotated[list[str], _DECLARED_FIRST]
+    headline: Annotated[
+        str | None, Merged(("content", "schema_org", "open_graph", "twitter_card", "html_meta"))
+    ]
+    authors: Annotated[
+        list[str], Merged(("schema_org", "open_graph", "html_meta", "twitter_card", "content"))
+    ]
+    published: Annotated[str | None, _NOT_TWITTER]
+    modified: Annotated[str | None, _NOT_TWITTER]
+    site_name: Annotated[str | None, _NOT_TWITTER]
+    canonical: Annotated[
+        str | None, Merged(("html_meta", "open_graph", "twitter_card", "schema_org"))
+    ]
+    type: Annotated[str | None, Merged(("open_graph", "schema_org"))]
 
 
 class Result(Fields):
-    icon: str | None
-    video: str | None
-    audio: str | None
+    """A new field is one row here. Its key in each source, its merge and its CSV column follow."""
+
+    icon: Annotated[str | None, Merged(("html_meta",), since=2)]
+    video: Annotated[str | None, _RECORDING]
+    audio: Annotated[str | None, _RECORDING]
+
+
+FIELDS: dict[str, Merged] = {name: get_args(row)[1] for name, row in Result.__annotations__.items()}
 
 
 class Media(TypedDict):
@@ -228,11 +263,22 @@ def _minute(since_1970: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M", time.gmtime(60 * since_1970))
 
 
+@cache
+def keys_of(shape: type) -> dict[str, Any]:
+    """The type of each key of a part of the record. A source has each field that it may give."""
+    keys = get_type_hints(shape)
+    for source, its_shape in Sources.__annotations__.items():
+        if shape is its_shape:
+            of_result = keys_of(Result)
+            keys |= {name: of_result[name] for name in FIELDS if source in FIELDS[name].sources}
+    return keys
+
+
 def _maker_of_blanks(shape: type) -> Callable[[], Any]:
     """Makes values of a TypedDict with every key present and nothing known."""
-    nothing = dict.fromkeys(shape.__annotations__)
+    nothing = dict.fromkeys(keys_of(shape))
     containers: dict[str, Callable[[], Any]] = {}
-    for name, kind in shape.__annotations__.items():
+    for name, kind in keys_of(shape).items():
         origin: Any = get_origin(kind)
         if is_typeddict(kind):
             containers[name] = _maker_of_blanks(kind)
@@ -249,7 +295,7 @@ def _maker_of_blanks(shape: type) -> Callable[[], Any]:
 
 
 _blank_keys = _maker_of_blanks(Record)
-_NO_ORIGINS = dict.fromkeys(Result.__annotations__)
+_NO_ORIGINS = dict.fromkeys(FIELDS)
 
 
 def blank_record() -> Record:

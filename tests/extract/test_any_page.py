@@ -2,7 +2,6 @@
 
 import json
 from importlib.resources import files
-from typing import get_type_hints
 
 import orjson
 import pytest
@@ -133,7 +132,7 @@ def test_the_schema_has_every_key_of_the_typed_record():
     objects = {"Record": SCHEMA} | {k: v for k, v in SCHEMA["$defs"].items() if "required" in v}
     for name, described in objects.items():
         inherited = objects["Fields"]["required"] if "$ref" in described else []
-        assert inherited + described["required"] == list(get_type_hints(getattr(shapes, name)))
+        assert inherited + described["required"] == list(shapes.keys_of(getattr(shapes, name)))
 
 
 def test_the_docs_list_every_note_code():

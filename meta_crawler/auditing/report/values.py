@@ -4,7 +4,7 @@ from typing import Any, NamedTuple, get_args
 
 from meta_crawler.auditing.report.texts import clipped, readable
 from meta_crawler.auditing.wording import shortened
-from meta_crawler.records.types import Record, Result, SourceName
+from meta_crawler.records.types import FIELDS, Record, SourceName
 
 # A field's name, and what is said about it by whom. The value that counts comes first.
 ValueRow = tuple[str, list[tuple[str, str]]]
@@ -78,7 +78,7 @@ def lacked_by(record: Record) -> list[Measure]:
 
 def value_rows(record: Record) -> list[ValueRow]:
     sources: Any = record["source"]
-    rows = [_merged_row(record, field) for field in Result.__annotations__]
+    rows = [_merged_row(record, field) for field in FIELDS]
     for name, (source, field) in _UNMERGED.items():
         value = sources[source][field]
         rows.append((name, [(_SOURCE_NAMES[source], _as_text(value))] if value else []))

@@ -13,10 +13,10 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
 from meta_crawler.errors import OutputError
 from meta_crawler.items import is_record, page_in_pipelines
-from meta_crawler.records.types import Fields
+from meta_crawler.records.types import FIELDS, Fields
 from meta_crawler.spreadsheets.writing import csv_line, safe_cell
 
-CSV_COLUMNS = (
+_FIRST_COLUMNS = (
     "url",
     "status",
     "error",
@@ -39,6 +39,7 @@ CSV_COLUMNS = (
     "text",
     "error_code",
 )
+CSV_COLUMNS = tuple(dict.fromkeys((*_FIRST_COLUMNS, *FIELDS)))
 # For the sets and decimals that a user's own pipeline may add.
 _AS_JSON = ScrapyJSONEncoder().default
 

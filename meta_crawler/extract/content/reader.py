@@ -17,13 +17,13 @@ from meta_crawler.extract.content.site_name import find_site_name
 from meta_crawler.extract.content.summary import summarise
 from meta_crawler.extract.content.unseen_dates import date_in_scripts, date_locale
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.merge import PRIORITY, UTC_SUFFIX, named_people, site_named_by, values_of
+from meta_crawler.extract.merge import UTC_SUFFIX, named_people, site_named_by, values_of
 from meta_crawler.extract.sources.tag_fields import joined
 from meta_crawler.extract.values.languages import language_of
 from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.titles import Site
 from meta_crawler.patterns import pattern
-from meta_crawler.records.types import Sources
+from meta_crawler.records.types import FIELDS, Sources
 
 # Kinds of page whose visible dates and names belong to something on them, such as a review.
 _UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage", "profilepage")
@@ -125,7 +125,7 @@ def _left_out(
 
 def _first(sources: Sources, field: str) -> Any:
     by_name: Any = sources
-    for name in PRIORITY[field]:
+    for name in FIELDS[field].sources:
         if value := by_name[name][field]:
             return value
     return None
