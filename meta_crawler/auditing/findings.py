@@ -138,14 +138,7 @@ class Audit(Schema):
 
     @cached_property
     def _has_checked_images(self) -> bool:
-        return bool(
-            self.value("""
-            SELECT EXISTS (
-                FROM pages
-                WHERE contains(record, '"checked":') AND json_exists(record, '$.images[0]')
-            )
-        """)
-        )
+        return bool(self.value("SELECT EXISTS (FROM pages WHERE images_checked)"))
 
     @cached_property
     def page_count(self) -> int:
@@ -159,7 +152,7 @@ class Audit(Schema):
 
     def check(self) -> "Audit":
         """Run all the rules."""
-        pages = self.rows("SELECT url, key, record FROM pages WHERE error IS NULL")
+        pages = self.records("url, key", "pages WHERE error IS NULL")
         with self.checking() as add:
             for lines in in_batches(partial(check_pages, self.rule_set), pages):
                 add(lines)

@@ -6,6 +6,9 @@ from meta_crawler.auditing.parallel import Row
 from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.records.types import Record
 
+# DuckDB holds thousands of findings at once.
+_LONGEST_VALUE = 10_000
+
 
 class PageChecker:
     """`lines` are the findings so far, as rows of their table in JSON Lines."""
@@ -30,7 +33,7 @@ class PageChecker:
                 "url": url,
                 "key": key,
                 "field": field,
-                "value": value,
+                "value": value and value[:_LONGEST_VALUE],
                 "detail": detail,
                 "subject": subject,
             }

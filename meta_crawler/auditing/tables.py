@@ -7,8 +7,9 @@ from typing import Any
 import orjson
 
 from meta_crawler.errors import OutputError
+from meta_crawler.records.site_file import long_records
+from meta_crawler.records.site_file.database import read_rows
 from meta_crawler.records.site_file.history import History
-from meta_crawler.records.site_file.writer import read_rows
 
 _ROWS_AT_ONCE = 512
 
@@ -32,6 +33,11 @@ class Schema:
             cursor.execute(sql, values)
             while some := cursor.fetchmany(_ROWS_AT_ONCE):
                 yield from some
+
+    def records(self, columns: str, pages: str = "pages") -> Iterator[tuple[Any, ...]]:
+        """`columns` and then the record's JSON, in no order, and in bounded memory."""
+        with self._cursor() as cursor:
+            yield from long_records.rows_with_records(cursor, columns, pages)
 
     def value(self, sql: str, values: Sequence[Any] = ()) -> Any:
         [(value,)] = self.rows(sql, values)

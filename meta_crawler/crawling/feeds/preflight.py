@@ -83,6 +83,6 @@ def _check_adding(slot: FeedSlot) -> None:
     # A user's own storage may know how to join text.
     if slot.format == "duckdb" or slot.uri.startswith(("ftp:", "ftps:")):
         raise OptionError(
-            f"a crawl cannot be added to a remote {_ONE_DOCUMENT[slot.format]}: replace it with -O "
-            "(the feed option mode=overwrite), or add to JSON Lines or to a local file"
+            f"a crawl cannot be added to a remote {_ONE_DOCUMENT[slot.format]}: "
+            "put %(time)s in its name, or add to JSON Lines or to a local file"
         )

@@ -95,7 +95,7 @@ class FileStorage:
             else:
                 self._note(read_objects(self._path))
         except CrawlFileError as error:
-            raise OutputError(f"{error}; name another file, or replace it with -O") from None
+            raise OutputError(f"{error}; move it away, or name another file") from None
 
     def _copy_earlier(self, copy: IO[bytes]) -> Iterator[earlier.Entry]:
         if self._format == "json":
@@ -172,10 +172,13 @@ class FileStorage:
             if not self._crawl.outcome.is_whole:
                 self._keep_aside()
                 return
-            _put_in_place(self._joined() if self._earlier else self._hidden("new"), self._path)
+            self._replace_file()
         elif self._is_history and self._crawl.outcome.is_whole:
             unfinished.clear_marks(self._path, self._crawl.crawled_at, self._own_start)
         self._is_delivered = True
+
+    def _replace_file(self) -> None:
+        put_in_place(self._joined() if self._earlier else self._hidden("new"), self._path)
 
     def _joined(self) -> Path:
         with self._hidden("new").open("rb") as new, self._hidden("all").open("ab") as joined:
@@ -189,7 +192,7 @@ class FileStorage:
     def _keep_aside(self) -> None:
         if self._crawl.outcome.records and self._hidden("new").exists():
             aside = partial_path(self._path)
-            _put_in_place(self._hidden("new"), aside)
+            put_in_place(self._hidden("new"), aside)
             self._aside = aside
 
     def _hidden(self, suffix: str) -> Path:
@@ -246,7 +249,7 @@ def _is_special(path: Path) -> bool:
         return False
 
 
-def _put_in_place(source: Path, target: Path) -> None:
+def put_in_place(source: Path, target: Path) -> None:
     with source.open("ab") as file:
         os.fsync(file.fileno())
     if target.exists():

@@ -7,14 +7,16 @@ from typing import Any
 
 from scrapy.crawler import Crawler
 
-from meta_crawler.crawling.feeds.storage import FileStorage
+from meta_crawler.crawling.feeds.storage import FileStorage, put_in_place
 from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.errors import CrawlFileError, OutputError
-from meta_crawler.records.site_file import database, writer
+from meta_crawler.records.site_file import database, opening, writer
 
 
 class SiteFileStorage(FileStorage):
     """Its scratch folder is beside it, where the next crawl clears what a killed one has left."""
+
+    _is_added_to = False
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: Mapping[str, Any]) -> Any:
@@ -36,18 +38,35 @@ class SiteFileStorage(FileStorage):
             with self._writing():
                 shutil.rmtree(folder, ignore_errors=True)
                 folder.mkdir()
+            opening.require_unlocked(self._path, folder)
 
     def _read_earlier(self) -> None:
-        try:
-            self._earlier = writer.count_records(self._path, self._hidden("scratch"))
-        except CrawlFileError as error:
-            raise OutputError(f"{error}; name another file, or replace it with -O") from None
-
-    def _joined(self) -> Path:
         scratch = self._hidden("scratch")
-        joined = shutil.copyfile(self._path, scratch / "joined.duckdb")
-        writer.add_crawls(self._hidden("new"), joined, scratch)
-        return joined
+        scratch.mkdir(exist_ok=True)
+        try:
+            self._earlier = opening.count_records(self._path, scratch)
+        except CrawlFileError as error:
+            raise OutputError(f"{error}; move it away, or name another file") from None
+        self._is_added_to = True
+
+    def _replace_file(self) -> None:
+        scratch, made = self._hidden("scratch"), self._hidden("new")
+        # A program that has it open would go on writing the old file's log beside the new one.
+        opening.require_unlocked(self._path, scratch)
+        is_log_kept = False
+        if self._is_added_to:
+            made = scratch / "joined.duckdb"
+            try:
+                is_log_kept = not opening.copy_as_current(self._path, made)
+            except CrawlFileError as error:
+                raise OutputError(str(error)) from None
+            writer.add_crawls(self._hidden("new"), made, scratch)
+        put_in_place(made, self._path)
+        for log in filter(Path.exists, database.logs_of(self._path)):
+            if is_log_kept:
+                log.replace(f"{log}.old")
+            else:
+                log.unlink()
 
     def _keep_aside(self) -> None:
         new = self._hidden("new")

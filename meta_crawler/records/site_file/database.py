@@ -1,15 +1,16 @@
 """A DuckDB connection that reaches only the files it was given and one scratch folder."""
 
 import os
+import shutil
 from collections.abc import Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 import duckdb
 
 from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.site_file import migration
-from meta_crawler.records.site_file.tables import FORMAT_TABLE, FORMAT_VERSION, Columns
+from meta_crawler.records.site_file import integrity, migration, problems
+from meta_crawler.records.site_file.tables import FORMAT_TABLE, FORMAT_VERSION
 
 Connection = duckdb.DuckDBPyConnection
 
@@ -20,13 +21,16 @@ _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "allow_persistent_secrets": False,
     "python_enable_replacements": False,
     "preserve_insertion_order": False,
-    # What does not fit goes to the scratch folder.
-    "memory_limit": "600MB",
     "threads": min(os.cpu_count() or 1, 4),
 }
 # DuckDB 1.4 can open the file. Small blocks keep a small site's file small, and small row groups
 # bound the records that are held in memory while it is written.
 _NEW_FILE = "STORAGE_VERSION 'v1.4.0', BLOCK_SIZE 16384, ROW_GROUP_SIZE 8192"
+_LOG_ENDINGS = (".wal", ".wal.checkpoint", ".wal.recovery")
+
+
+class ForeignLogError(CrawlFileError):
+    """Release 0.2 left a replaced file's `.wal` beside the new one."""
 
 
 def quoted(text: object) -> str:
@@ -34,12 +38,22 @@ def quoted(text: object) -> str:
     return "'" + str(text).replace("'", "''") + "'"
 
 
+def read_rows(path: Path, columns: dict[str, str], longest: int) -> str:
+    """SQL for the rows in a JSON Lines file. A folder named `key=value` is no column."""
+    types = ", ".join(f"{name}: {quoted(kind)}" for name, kind in columns.items())
+    return f"""read_json({quoted(path)}, format = 'newline_delimited', columns = {{{types}}},
+        hive_partitioning = false, maximum_object_size = {max(longest + 1, 1 << 20)})"""
+
+
 @contextmanager
 def sandbox(
-    scratch: Path, files: Sequence[Path], *, is_small: bool = False
+    scratch: Path, files: Sequence[Path], *, is_small: bool = False, memory: str = "600MB"
 ) -> Iterator[Connection]:
-    """On a job that `is_small`, more threads than one would only wait for each other."""
-    settings = _SETTINGS | {"threads": 1} if is_small else _SETTINGS
+    """On a job that `is_small`, more threads than one would only wait for each other.
+
+    What does not fit in `memory` goes to the scratch folder.
+    """
+    settings = _SETTINGS | {"memory_limit": memory} | ({"threads": 1} if is_small else {})
     with closing(duckdb.connect(config=settings)) as db:
         db.execute(f"""
             SET enable_progress_bar = false;
@@ -65,8 +79,19 @@ def check_name(path: Path) -> None:
 
 
 def _with_logs(files: Sequence[Path]) -> list[str]:
-    endings = ("", ".wal", ".wal.checkpoint", ".wal.recovery")
-    return [f"{file.resolve()}{ending}" for file in files for ending in endings]
+    return [str(path) for file in files for path in (file.resolve(), *logs_of(file))]
+
+
+def logs_of(path: Path) -> list[Path]:
+    """Where DuckDB keeps the changes that it has not yet written into the file."""
+    return [Path(f"{path.resolve()}{ending}") for ending in _LOG_ENDINGS]
+
+
+def copy_with_logs(source: Path, target: Path) -> None:
+    shutil.copyfile(source, target)
+    for log, copy in zip(logs_of(source), logs_of(target), strict=True):
+        with suppress(FileNotFoundError):
+            shutil.copyfile(log, copy)
 
 
 def create(db: Connection, path: Path | None, alias: str) -> None:
@@ -76,20 +101,25 @@ def create(db: Connection, path: Path | None, alias: str) -> None:
     migration.upgrade(db, alias, {}, views=bool(path))
 
 
-def attach(db: Connection, path: Path, alias: str, *, writable: bool = False) -> None:
-    """Attach a site file that anyone may have made. Raises CrawlFileError."""
+def attach(
+    db: Connection, path: Path, alias: str, *, writable: bool = False, name: Path | None = None
+) -> int:
+    """Attach a site file that anyone may have made, and give its format. Raises MetaCrawlerError.
+
+    `name` is that of the original, if `path` is a copy.
+    """
+    name = name or path
     check_name(path)
     if not is_database(path):
-        raise CrawlFileError(f"{path} is not a site file: it is no DuckDB database")
+        raise CrawlFileError(f"{name} is not a site file: it is no DuckDB database")
     mode = "ROW_GROUP_SIZE 8192" if writable else "READ_ONLY"
     try:
         db.execute(f"ATTACH {quoted(path.resolve())} AS {alias} (TYPE duckdb, {mode})")
-        stored = migration.stored_columns(db, alias)
-        _check_tables(db, path, alias, stored)
-        if writable:
-            migration.upgrade(db, alias, stored)
+        return _checked_format(db, name, alias)
     except duckdb.Error as error:
-        raise unreadable(str(path), error) from None
+        if problems.is_foreign_log(error):
+            raise ForeignLogError(f"{name}.wal belongs to another file: move it away") from None
+        raise problems.unreadable(str(name), error) from None
 
 
 def is_database(path: Path) -> bool:
@@ -102,16 +132,8 @@ def is_database(path: Path) -> bool:
         raise CrawlFileError(f"{path} cannot be read: {error.strerror}") from None
 
 
-def unreadable(name: str, error: duckdb.Error) -> CrawlFileError:
-    cause = str(error).partition("\n")[0]
-    if "lock" in cause.lower().split():
-        return CrawlFileError(f"{name} is open for writing in another program: close it there")
-    if "newer version" in str(error) or "version number" in cause:
-        return CrawlFileError(f"{name} was written by a newer DuckDB: upgrade meta_crawler")
-    return CrawlFileError(f"{name} is damaged or was only partly copied ({cause})")
-
-
-def _check_tables(db: Connection, path: Path, alias: str, found: dict[str, Columns]) -> None:
+def _checked_format(db: Connection, path: Path, alias: str) -> int:
+    found = migration.stored_columns(db, alias)
     if found.get(FORMAT_TABLE) != {"version": "INTEGER"}:
         raise CrawlFileError(f"{path} is not a site file: meta_crawler did not write this database")
     [(version,)] = db.execute(f"SELECT max(version) FROM {alias}.{FORMAT_TABLE}").fetchall()
@@ -122,3 +144,6 @@ def _check_tables(db: Connection, path: Path, alias: str, found: dict[str, Colum
         )
     if table := migration.altered_table(found):
         raise CrawlFileError(f"{path} is damaged: its table {table} is missing or altered")
+    if problem := integrity.stray_null(db, alias, found) or integrity.altered_url(db, alias, found):
+        raise CrawlFileError(f"{path} was altered: {problem}")
+    return int(version or 0)

@@ -13,7 +13,7 @@ import duckdb
 
 from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.records.error_codes import ErrorCode
-from meta_crawler.records.site_file import SUFFIX, database, reach, selection
+from meta_crawler.records.site_file import SUFFIX, database, opening, problems, reach, selection
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.record_rows import spool_feed
 from meta_crawler.records.site_file.spool import (
@@ -139,7 +139,7 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
                     if aliases.setdefault(path.resolve(), alias) != alias:
                         continue
                     if path in site_files:
-                        database.attach(db, path, alias)
+                        opening.attach_to_read(db, path, alias, folder)
                     elif is_spool(path):
                         _attach_spool(db, path.resolve(), folder / alias)
                     else:
@@ -150,11 +150,10 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
                 yield history
             except duckdb.ProgrammingError:
                 raise
-            except duckdb.Error as error:
-                if isinstance(error, duckdb.OutOfMemoryException) or str(folder) in str(error):
-                    cause = str(error).partition("\n")[0]
-                    raise OutputError(f"no room to work on {names}: {cause}") from None
-                raise database.unreadable(names, error) from None
+            except (duckdb.Error, MemoryError) as error:
+                if isinstance(error, MemoryError) or str(folder) in str(error):
+                    raise problems.no_room(names, error) from None
+                raise problems.unreadable(names, error) from None
 
 
 def _is_site_file(path: Path) -> bool:
@@ -171,7 +170,7 @@ def _load_feed(db: Connection, feed: Path, folder: Path, unnamed: Iterator[int])
     try:
         _attach_spool(db, folder, folder)
     except duckdb.InvalidInputException as error:
-        raise database.unreadable(str(feed), error) from None
+        raise problems.unreadable(str(feed), error) from None
     shutil.rmtree(folder)
 
 

@@ -30,7 +30,12 @@ _FIRST_FORMAT = {
     "link_forms": "id target_id fragment href text rel element role",
 }
 # What stands for a missing column, where that is not null.
-_DERIVED = {"error_code": ERROR_CODE_SQL}
+_DERIVED = {
+    "error_code": ERROR_CODE_SQL,
+    "images_checked": """CASE WHEN contains(record, '"checked":') THEN
+        CASE WHEN json_valid(record) THEN nullif(json_exists(record, '$.images[0]'), false) END
+    END""",
+}
 # The compression that DuckDB would choose for these is no smaller, and four times as slow.
 _LONG_TEXTS = ("record", "url", "key", "fragment", "href", "text", "title", "description", "h1")
 

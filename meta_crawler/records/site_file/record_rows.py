@@ -15,8 +15,12 @@ from meta_crawler.records import completeness
 from meta_crawler.records.crawl_files import check_shape, read_records
 from meta_crawler.records.page import Canonical
 from meta_crawler.records.site_file.ids import url_id
+from meta_crawler.records.site_file.long_records import record_columns
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
 from meta_crawler.records.types import Record
+
+# The record has the whole of a title that was never closed.
+_LONGEST_TEXT = 2000
 
 
 def trusted_canonical_id(canonicals: Sequence[Canonical]) -> int | None:
@@ -62,14 +66,15 @@ def add_page(
         "alternates": [
             {"hreflang": each["language"], **_address(each["url"])} for each in html["hreflang"]
         ],
+        "images_checked": bool(record.get("images")),
         # As text, since DuckDB would parse an object only to serialise it again.
-        "record": as_json,
+        **record_columns(rows.spool, rows.crawled_at, as_json),
     }
     rows.add("crawl_pages", **row | columns)
 
 
 def _first(texts: list[str]) -> str | None:
-    return texts[0].strip() if texts else None
+    return texts[0].strip()[:_LONGEST_TEXT] if texts else None
 
 
 def _address(url: str) -> dict[str, Any]:

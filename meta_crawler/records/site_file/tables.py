@@ -79,8 +79,17 @@ TABLES = {
         outline_id BIGINT
         canonicals STRUCT(url_id BIGINT, url VARCHAR, href VARCHAR, place VARCHAR, ignored VARCHAR)[]
         alternates STRUCT(hreflang VARCHAR, url_id BIGINT, url VARCHAR)[]
-        record VARCHAR
+        images_checked BOOLEAN
+        record VARCHAR          -- null for a long one
+        record_id BIGINT        -- which is then in record_parts
     """),  # noqa: E501
+    "record_parts": _columns("""
+        crawled_at TIMESTAMP
+        record_id BIGINT
+        part INTEGER
+        parts INTEGER
+        text VARCHAR
+    """),
     "crawl_robots": _columns("""
         crawled_at TIMESTAMP
         start_url VARCHAR
@@ -145,7 +154,11 @@ VIEWS = {
         FROM latest hop JOIN latest next ON next.id = hop.target_id
     """,
     "pages": f"""
-        SELECT url, status, title, description, h1, words, record::JSON AS record
-        FROM crawl_pages WHERE {_LATEST}
+        SELECT url, status, title, description, h1, words, coalesce(record, joined)::JSON AS record
+        FROM crawl_pages LEFT JOIN (
+            SELECT record_id, string_agg(text, '' ORDER BY part) AS joined
+            FROM record_parts WHERE {_LATEST} GROUP BY record_id
+        ) USING (record_id)
+        WHERE {_LATEST}
     """,
 }

@@ -7,10 +7,11 @@ import orjson
 from meta_crawler.net.families import Families
 from meta_crawler.net.responses import MAX_REDIRECTS
 from meta_crawler.net.robots import RobotsFile
-from meta_crawler.records.site_file.database import Connection, quoted
+from meta_crawler.records.site_file.database import Connection, read_rows
 from meta_crawler.records.site_file.reach import derive_reach
 
 _ROWS_AT_ONCE = 10_000
+_LONGEST_ROW = 4_000_000
 
 
 def derive_urls(db: Connection, scratch: Path) -> None:
@@ -37,10 +38,8 @@ def _judge_as_googlebot(db: Connection, spool: Path) -> None:
             for origin, number, url in rows:
                 if rule := rules[origin].rule_against(url):
                     file.write(orjson.dumps({"id": number, "robots_rule": rule}) + b"\n")
-    db.execute(f"""
-        CREATE TABLE disallowed AS FROM read_json({quoted(spool)}, format = 'newline_delimited',
-            columns = {{id: 'BIGINT', robots_rule: 'VARCHAR'}}, maximum_object_size = 4000000)
-    """)
+    rows_read = read_rows(spool, {"id": "BIGINT", "robots_rule": "VARCHAR"}, _LONGEST_ROW)
+    db.execute(f"CREATE TABLE disallowed AS FROM {rows_read}")
 
 
 def _name_families(db: Connection, spool: Path) -> None:
@@ -54,10 +53,8 @@ def _name_families(db: Connection, spool: Path) -> None:
         while rows := urls.fetchmany(_ROWS_AT_ONCE):
             for number, key in rows:
                 file.write(orjson.dumps({"id": number, "family": families.pattern(key)}) + b"\n")
-    db.execute(f"""
-        CREATE TABLE families AS FROM read_json({quoted(spool)}, format = 'newline_delimited',
-            columns = {{id: 'BIGINT', family: 'VARCHAR'}}, maximum_object_size = 4000000)
-    """)
+    rows_read = read_rows(spool, {"id": "BIGINT", "family": "VARCHAR"}, _LONGEST_ROW)
+    db.execute(f"CREATE TABLE families AS FROM {rows_read}")
 
 
 # One row for each URL: an answer before none, and then the newest. A URL that redirects once to

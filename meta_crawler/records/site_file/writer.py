@@ -7,14 +7,11 @@ from pathlib import Path
 
 import duckdb
 
-from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.site_file import database, migration, selection
-from meta_crawler.records.site_file.database import Connection, quoted
+from meta_crawler.errors import MetaCrawlerError
+from meta_crawler.records.site_file import database, problems, selection
+from meta_crawler.records.site_file.database import Connection, read_rows
 from meta_crawler.records.site_file.spool import Spool, is_small_spool, longest_row, rows_of
 from meta_crawler.records.site_file.tables import SHARED_TABLES, TABLES
-
-# DuckDB verifies a block only by reading it, so a larger file is checked only as it is used.
-_MOST_BYTES_VERIFIED = 100 * 2**20
 
 
 def write_site_file(spool: Spool, crawled_at: datetime, path: Path) -> None:
@@ -27,7 +24,7 @@ def write_site_file(spool: Spool, crawled_at: datetime, path: Path) -> None:
 
 
 def add_crawls(source: Path, target: Path, scratch: Path) -> None:
-    """Add one site file's crawls to another's. Raises OSError."""
+    """Add one site file's crawls to another's, which is of the current format. Raises OSError."""
     with _writing(scratch, [source, target]) as db:
         database.attach(db, source, "added")
         database.attach(db, target, "site", writable=True)
@@ -42,30 +39,14 @@ def add_crawls(source: Path, target: Path, scratch: Path) -> None:
             _derive(db, scratch, crawled_at)
 
 
-def count_records(path: Path, scratch: Path) -> int:
-    """Raises CrawlFileError unless it is a site file that can be added to."""
-    with database.sandbox(scratch, [path]) as db:
-        database.attach(db, path, "site")
-        try:
-            if path.stat().st_size <= _MOST_BYTES_VERIFIED:
-                stored = migration.stored_columns(db, "site")
-                for table in TABLES:
-                    rows = migration.as_current("site", table, stored)
-                    db.execute(f"SELECT bit_xor(hash(COLUMNS(*))) FROM ({rows})")
-            [(count,)] = db.execute("SELECT count(*) FROM site.crawl_pages").fetchall()
-        except duckdb.Error as error:
-            raise database.unreadable(str(path), error) from None
-    return int(count)
-
-
 @contextmanager
 def _writing(scratch: Path, files: list[Path], *, is_small: bool = False) -> Iterator[Connection]:
     try:
         with database.sandbox(scratch, files, is_small=is_small) as db:
             yield db
             db.execute("CHECKPOINT site")
-    except (duckdb.Error, CrawlFileError) as error:
-        raise OSError(str(error).partition("\n")[0]) from None
+    except (duckdb.Error, MetaCrawlerError) as error:
+        raise OSError(problems.first_line(error)) from None
 
 
 def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
@@ -91,9 +72,3 @@ def load_spool(db: Connection, spool: Path, alias: str) -> None:
 def _read_columns(path: Path, columns: dict[str, str], longest: int) -> str:
     lists = read_rows(path, {name: f"{kind}[]" for name, kind in columns.items()}, longest)
     return f"(SELECT unnest(COLUMNS(*)) FROM {lists})"
-
-
-def read_rows(path: Path, columns: dict[str, str], longest: int) -> str:
-    types = ", ".join(f"{name}: {quoted(kind)}" for name, kind in columns.items())
-    return f"""read_json({quoted(path)}, format = 'newline_delimited', columns = {{{types}}},
-                         maximum_object_size = {max(longest + 1, 1 << 20)})"""

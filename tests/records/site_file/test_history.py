@@ -10,10 +10,11 @@ from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.site_file import reach
 from meta_crawler.records.site_file.history import open_history
 from meta_crawler.records.site_file.ids import url_id
+from meta_crawler.records.site_file.opening import count_records
 from meta_crawler.records.site_file.record_rows import add_page
 from meta_crawler.records.site_file.spool import RunRows, Spool
 from meta_crawler.records.site_file.tables import FORMAT_VERSION
-from meta_crawler.records.site_file.writer import add_crawls, count_records, write_site_file
+from meta_crawler.records.site_file.writer import add_crawls, write_site_file
 
 SITE = "https://example.com"
 

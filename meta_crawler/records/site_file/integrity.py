@@ -1,0 +1,44 @@
+"""Find the values that no crawl writes, in a site file that someone has edited."""
+
+from duckdb import DuckDBPyConnection as Connection
+
+from meta_crawler.records.site_file import migration
+from meta_crawler.records.site_file.ids import url_id
+from meta_crawler.records.site_file.long_records import streamed
+from meta_crawler.records.site_file.tables import Columns
+
+_NEVER_NULL = {
+    "crawls": "crawled_at finished has_links",
+    "crawl_urls": "crawled_at start_url id url key internal kind",
+    "crawl_pages": "crawled_at start_url id url key schema",
+    "crawl_robots": "crawled_at start_url origin",
+    "crawl_sitemaps": "crawled_at start_url url",
+    "record_parts": "crawled_at record_id part parts text",
+    "outlines": "id",
+    "link_forms": "id role",
+}
+
+
+def stray_null(db: Connection, alias: str, stored: dict[str, Columns]) -> str | None:
+    """Quick, since DuckDB knows which parts of a column have no null."""
+    tests = " UNION ALL ".join(
+        f"(SELECT '{table}.{column}' FROM {alias}.{table} WHERE {column} IS NULL LIMIT 1)"
+        for table, columns in _NEVER_NULL.items()
+        for column in columns.split()
+        if column in stored.get(table, ())
+    )
+    found = db.execute(tests).fetchall()
+    return f"{min(found)[0]} holds a null" if found else None
+
+
+def altered_url(db: Connection, alias: str, stored: dict[str, Columns]) -> str | None:
+    """A URL's id is its hash. The latest crawl is checked, which is the one in the views."""
+    for table in ("crawl_urls", "crawl_pages"):
+        query = f"""
+            SELECT id, url FROM ({migration.as_current(alias, table, stored)})
+            WHERE crawled_at = (SELECT max(crawled_at) FROM {alias}.crawls)
+        """
+        for number, url in streamed(db, query):
+            if url_id(url) != number:
+                return f"{table}.url holds {url[:200]!r}, which is not what was crawled"
+    return None
