@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
@@ -14,18 +15,19 @@ from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.auditing.rules.shared_sql import READ_PAGES
 from meta_crawler.auditing.tables import AddLines, Schema
 from meta_crawler.auditing.timeline import Snapshot, Timeline, start_key_of
+from meta_crawler.records.site_file.database import quoted
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
 
 _COLUMNS = dict.fromkeys(
     ("rule", "url", "key", "field", "value", "detail", "subject", "text", "href", "other_key"),
     "VARCHAR",
-)
+) | {"severity": "VARCHAR", "file": "VARCHAR", "line": "INTEGER"}
 _NIGHTS_IN_A_TREND = 14
 
 
 class Finding(NamedTuple):
-    """`text` and `href` are those of a link."""
+    """`text` and `href` are those of a link, `file` and `line` its place in a folder."""
 
     rule: str
     url: str
@@ -35,12 +37,15 @@ class Finding(NamedTuple):
     subject: str | None
     text: str | None
     href: str | None
+    file: str | None
+    line: int | None
 
 
 class Findings:
     """A table with the columns of `Finding`, and `key` for the page key of `url`.
 
-    `pages` is the table of the pages that could have had them.
+    `severity` is null where it is the rule's own. `pages` is the table of the pages that could
+    have had them.
     """
 
     def __init__(self, schema: Schema, table: str, pages: str, rules: list[Rule]) -> None:
@@ -53,13 +58,23 @@ class Findings:
     def counts(self) -> dict[Rule, tuple[int, int]]:
         """Each rule that found something, with how much and on how many pages.
 
-        They are in order of severity, and then of reach.
+        They are in order of severity, and then of reach. A rule whose findings differ in severity
+        is there once for each, as a copy with that severity.
         """
-        query = f"SELECT rule, count(*), count(DISTINCT key) FROM {self.table} GROUP BY rule"
-        counts = {rule: (found, pages) for rule, found, pages in self.schema.rows(query)}
-        rules = [rule for rule in self._rules if rule.id in counts]
-        rules.sort(key=lambda rule: (SEVERITIES.index(rule.severity), -counts[rule.id][1]))
-        return {rule: counts[rule.id] for rule in rules}
+        places = {rule.id: place for place, rule in enumerate(self._rules)}
+        counts: dict[Rule, tuple[int, int]] = {}
+        for name, severity, found, pages in self.schema.rows(
+            f"""SELECT rule, coalesce(severity, $2[list_position($1, rule)]), count(*),
+                    count(DISTINCT key)
+                FROM {self.table} WHERE rule IN $1 GROUP BY ALL""",
+            [list(places), [rule.severity for rule in self._rules]],
+        ):
+            counts[replace(self._rules[places[name]], severity=severity)] = found, pages
+        rules = sorted(
+            counts,
+            key=lambda rule: (SEVERITIES.index(rule.severity), -counts[rule][1], places[rule.id]),
+        )
+        return {rule: counts[rule] for rule in rules}
 
     def totals(self) -> dict[Severity, int]:
         totals = dict.fromkeys(SEVERITIES, 0)
@@ -71,11 +86,16 @@ class Findings:
         return map(
             Finding._make,
             self.schema.rows(
-                f"""SELECT {", ".join(Finding._fields)} FROM {self.table} WHERE rule = ?
-                    ORDER BY key, field, subject, value""",
-                [rule.id],
+                f"""SELECT {", ".join(Finding._fields)} FROM {self.table}
+                    WHERE {self.condition_for(rule)}
+                    ORDER BY key, field, subject, value"""
             ),
         )
+
+    def condition_for(self, rule: Rule) -> str:
+        """SQL that picks the findings of one of the rules in `counts`."""
+        usual = next(each.severity for each in self._rules if each.id == rule.id)
+        return f"rule = {quoted(rule.id)} AND coalesce(severity, '{usual}') = '{rule.severity}'"
 
     def without(self, condition: str, name: str) -> "Findings":
         """As a view called `name`. In `condition`, a row is called `finding`."""

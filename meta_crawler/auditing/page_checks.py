@@ -36,8 +36,9 @@ class PageChecker:
                 "value": value and value[:_LONGEST_VALUE],
                 "detail": detail,
                 "subject": subject,
+                "severity": severity,
             }
-            for rule, (field, value, detail, subject) in faults
+            for rule, (field, value, detail, subject, severity) in faults
             if not (unread and field and field.startswith(unread))
         ]
         if rows:

@@ -44,7 +44,8 @@ class PublicViews:
         }
         views |= VIEWS
         views["findings"] = (
-            f"SELECT url, rule, field, value, detail, subject, text, href FROM {audited}.findings"
+            f"SELECT url, rule, field, value, detail, subject, text, href, file, line "
+            f"FROM {audited}.findings"
         )
         schema.run(";".join(f"CREATE VIEW {name} AS {query}" for name, query in views.items()))
         return schema

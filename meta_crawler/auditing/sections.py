@@ -63,14 +63,16 @@ class Section(NamedTuple):
 def audit_sections(findings: Findings) -> list[Section]:
     """One for each rule, by severity and then by reach."""
     templates = template_faults(findings)
-    sections = []
+    sections: list[Section] = []
     for rule, (_, pages) in findings.counts.items():
         if rule.of_link:
             groups = partial(_by_target, findings, rule)
         else:
             groups = partial(_by_template, findings, rule, templates.get(rule.id, []))
+        is_second = any(section.id == rule.id for section in sections)
+        name = f"{rule.id}-{rule.severity}" if is_second else rule.id
         sections.append(
-            Section(rule.id, rule.severity, rule.severity, rule.title, pages, groups, rule)
+            Section(name, rule.severity, rule.severity, rule.title, pages, groups, rule)
         )
     return sections
 
@@ -84,8 +86,8 @@ def audit_summary(findings: Findings, pages: int) -> str:
 def _by_target(findings: Findings, rule: Rule) -> Iterator[Group]:
     rows = findings.schema.rows(
         f"""SELECT value, detail, count(*) OVER (PARTITION BY value) AS pages, {_COLUMNS}
-            FROM {findings.table} WHERE rule = ? ORDER BY pages DESC, value, key""",
-        [rule.id],
+            FROM {findings.table} WHERE {findings.condition_for(rule)}
+            ORDER BY pages DESC, value, key"""
     )
     out_of = findings.schema.value(f"SELECT count(*) FROM {findings.pages}")
     for (target, detail, pages), links in groupby(rows, lambda row: row[:3]):
@@ -93,17 +95,17 @@ def _by_target(findings: Findings, rule: Rule) -> Iterator[Group]:
 
 
 def _by_template(findings: Findings, rule: Rule, faults: list[TemplateFault]) -> Iterator[Group]:
-    schema, source = findings.schema, f"FROM {findings.table} WHERE rule = ?"
+    schema, source = findings.schema, f"FROM {findings.table} WHERE {findings.condition_for(rule)}"
     order = "ORDER BY key, field, subject, value"
     for fault in faults:
-        rows = schema.rows(f"SELECT {_COLUMNS} {source} AND {fault.condition} {order}", [rule.id])
+        rows = schema.rows(f"SELECT {_COLUMNS} {source} AND {fault.condition} {order}")
         yield Group("template", fault.pages, _entries(rows), fault.part, out_of=fault.out_of)
     rest = " AND ".join([source, *(f"NOT ({fault.condition})" for fault in faults)])
-    if pages := schema.value(f"SELECT count(DISTINCT key) {rest}", [rule.id]):
-        rows = schema.rows(f"SELECT {_COLUMNS} {rest} {order}", [rule.id])
+    if pages := schema.value(f"SELECT count(DISTINCT key) {rest}"):
+        rows = schema.rows(f"SELECT {_COLUMNS} {rest} {order}")
         yield Group("page", pages, _entries(rows))
 
 
 def _entries(rows: Iterable[tuple[str, ...]]) -> Iterator[Entry]:
-    for _, url, field, value, detail, _, text, href in rows:
+    for _, url, field, value, detail, _, text, href, *_ in rows:
         yield Entry(url, tag_of(field) if field else None, value, detail, None, text, href)

@@ -27,7 +27,7 @@ _MOST_WAITING = 10_000
 def run(argv: list[str]) -> int:
     parser = new_parser("meta-crawler preview", _DESCRIPTION)
     parser.add_argument("links", metavar="URL", nargs="*", help="a link of any kind")
-    parser.add_argument("--url-file", dest="file", type=file_named, help="a list or CSV of links")
+    parser.add_argument("--url-file", dest="file", help="a list or CSV of links")
     parser.add_argument(
         "--timeout", type=float, default=TIMEOUT_SECONDS, help="seconds for a link (default: 10)"
     )
@@ -37,7 +37,8 @@ def run(argv: list[str]) -> int:
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
     add_options(parser, PageKeywords.__annotations__)
     arguments = parser.parse_intermixed_args(argv)
-    links = [*arguments.links, *(read_pasted_links(arguments.file) if arguments.file else [])]
+    listed = read_pasted_links(file_named(arguments.file)) if arguments.file else []
+    links = [*arguments.links, *listed]
     if not links:
         parser.error("give a URL or --url-file")
     keywords = {"timeout": arguments.timeout, "public_only": arguments.public_only}

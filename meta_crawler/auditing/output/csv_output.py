@@ -10,7 +10,7 @@ from meta_crawler.auditing.wording import tag_of
 from meta_crawler.spreadsheets.writing import csv_line, safe_cell
 from meta_crawler.terminal.messages import printable
 
-_FINDING_COLUMNS = "url rule severity message field value detail text href fix".split()  # noqa: SIM905
+_FINDING_COLUMNS = "url rule severity message field value detail text href fix file line".split()  # noqa: SIM905
 
 _PAGE_COLUMNS = {
     "url": "met.url",
@@ -46,9 +46,9 @@ def write_findings(assessment: Assessment, stream: TextIO) -> None:
     _write(stream, _FINDING_COLUMNS, rows)
 
 
-def _row(rule: Rule, found: Finding) -> tuple[str | None, ...]:
+def _row(rule: Rule, found: Finding) -> tuple[object, ...]:
     fault = found.field and tag_of(found.field), found.value, found.detail, found.text, found.href
-    return found.url, rule.id, rule.severity, rule.title, *fault, rule.fix
+    return found.url, rule.id, rule.severity, rule.title, *fault, rule.fix, found.file, found.line
 
 
 def write_pages(assessment: Assessment, stream: TextIO) -> None:

@@ -63,10 +63,12 @@ def write_comparison(comparison: "Comparison", stream: TextIO) -> None:
 def finding_items(findings: Findings) -> Iterator[Item]:
     for rule in findings.counts:
         about = _rule(rule)
-        for _, url, field, value, detail, subject, text, href in findings.of(rule):
+        for _, url, field, value, detail, subject, text, href, file, line in findings.of(rule):
             item = {"url": url, **about, "field": field, "value": value, "detail": detail}
             if subject is not None:
                 item["subject"] = subject
+            if file is not None:
+                item |= {"file": file, "line": line}
             yield item | {"text": text, "href": href} if rule.of_link else item
 
 

@@ -120,9 +120,12 @@ def _depth_filter(depth: int | None, filters: Filters) -> Filter:
 _SITE_URLS = f"""
     CREATE TABLE site_urls AS
     WITH counts AS (
-        SELECT url, [{", ".join(f"count(*) FILTER (severity = '{name}')" for name in SEVERITIES)}]
+        SELECT url, [{", ".join(f"count(*) FILTER (graded = '{name}')" for name in SEVERITIES)}]
             AS counts
-        FROM findings JOIN severities USING (rule) GROUP BY url
+        FROM (
+            SELECT url, coalesce(findings.severity, severities.severity) AS graded
+            FROM findings JOIN severities USING (rule)
+        ) GROUP BY url
     ), assets AS (
         SELECT target_id FROM link_forms WHERE target_id IS NOT NULL
         GROUP BY target_id HAVING bool_and(role = 'asset')

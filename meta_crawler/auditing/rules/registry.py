@@ -17,13 +17,15 @@ class Fault(NamedTuple):
     """What a rule found on a page. `field` is a path such as "open_graph.image".
 
     Between two crawls, the page, the rule, `field` and `subject` say which finding is which. So
-    a rule that can find several things in one field names each in `subject`.
+    a rule that can find several things in one field names each in `subject`. `severity` is for
+    a case that is milder than the rule.
     """
 
     field: str | None = None
     value: str | None = None
     detail: str | None = None
     subject: str | None = None
+    severity: Severity | None = None
 
 
 PageCheck = Callable[[Record, Thresholds], Iterable[Fault]]
