@@ -68,6 +68,8 @@ class Document:
         self.meta: dict[str, list[str]] = {}
         for name, value in self.meta_tags:
             self.meta.setdefault(name, []).append(value)
+        # For a rendered page, `meta` as it was before scripts ran.
+        self.sent_meta: dict[str, list[str]] = {}
         self.titles = [
             tag.text for tag in self.tree.select("title") if tag.namespace is Namespace.HTML
         ]

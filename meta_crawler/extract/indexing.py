@@ -1,13 +1,10 @@
 """What a page tells Googlebot about indexing it: noindex, and its canonicals."""
 
-from datetime import UTC, datetime
-
 import turbohtml
 from turbohtml import Element
 
 from meta_crawler.extract.document import Document
-from meta_crawler.extract.sources.robots import directives_for
-from meta_crawler.extract.values.dates import read_date
+from meta_crawler.extract.sources.robots import hiding_directive, noindex_of
 from meta_crawler.net.headers import Headers
 from meta_crawler.records.page import Canonical
 
@@ -18,14 +15,7 @@ _OF_AN_ALTERNATE = ("hreflang", "lang", "media", "type")
 
 def is_noindex(headers: Headers, document: Document | None = None) -> bool:
     """For Googlebot."""
-    found = directives_for(("robots", "googlebot"), document.meta if document else {}, headers)
-    return "noindex" in found or "none" in found or any(map(_has_expired, found))
-
-
-def _has_expired(directive: str) -> bool:
-    name, _, written = directive.partition(":")
-    last_day = name == "unavailable_after" and read_date(written.upper(), "en")
-    return bool(last_day and last_day[:10] < datetime.now(UTC).date().isoformat())
+    return bool(noindex_of(document) if document else hiding_directive({}, headers))
 
 
 def canonicals(document: Document) -> list[Canonical]:

@@ -18,7 +18,11 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         *("open_graph.published", "open_graph.modified"),
         *("twitter_card.card", "schema_org"),
     ),
-    3: ("error_code",),
+    3: (
+        "error_code",
+        "schema_org.json_ld_errors",
+        "rendered.changed",
+    ),
 }
 for _name, (_sources, _since) in FIELDS.items():
     if _since > 1:
@@ -62,6 +66,8 @@ def migrated(stored: dict[str, Any]) -> Record:
     """With every key of today, the new ones unknown. `schema` still says what was written."""
     if stored["schema"] < SCHEMA_VERSION:
         _add_missing(stored, cast(dict[str, Any], blank_record()), levels=2)
+        if isinstance(rendered := stored["rendered"], dict):
+            rendered.setdefault("changed", [])
         if isinstance(error := stored["error"], str):
             stored["error_code"] = stored["error_code"] or code_of_old_message(error)
     return cast(Record, stored)

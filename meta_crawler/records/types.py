@@ -145,6 +145,8 @@ class HtmlMeta(Fields):
     descriptions: list[str]
     robots: list[str]
     robots_for_all: list[str]
+    # The directive that keeps the page out of Google's index.
+    noindex: str | None
     canonicals: list[str]
     hreflang: list[Alternate]
     icons: list[Icon]
@@ -161,8 +163,25 @@ class HtmlMeta(Fields):
     audio: str | None
 
 
+class JsonLdError(TypedDict):
+    """The first fault in a block. `block`, `line` and `column` count from 1, the last two in it.
+
+    `index` is the block's place in `json_ld`, if it could be repaired. `before` and `after` are
+    its text on either side of the fault.
+    """
+
+    block: int
+    index: int | None
+    line: int
+    column: int
+    problem: str
+    before: str
+    after: str
+
+
 class SchemaOrg(Fields):
     json_ld: list[Any]
+    json_ld_errors: list[JsonLdError]
     microdata: list[Any]
     rdfa: list[Any]
     main_entity: dict[str, Any] | None
@@ -202,11 +221,20 @@ class CheckedImage(TypedDict):
     height: int | None
 
 
+class ChangedTag(TypedDict):
+    """`tag` is "canonical" or "robots": what the server sent, and what scripts made of it."""
+
+    tag: str
+    sent: str | None
+    rendered: str | None
+
+
 class Rendered(TypedDict):
     """`added` names the tags that only scripts gave the page: "title", "og:image", "canonical"."""
 
     engine: str
     added: list[str]
+    changed: list[ChangedTag]
 
 
 class Embed(TypedDict):

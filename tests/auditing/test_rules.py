@@ -22,6 +22,8 @@ TITLE = "<title>One title that two pages have in common</title>"
 TEXT = "One description, long enough to please the audit, that two pages have in common."
 DESCRIPTION = meta("description", TEXT)
 BOTH = hreflang(("en", "/"), ("de", "/de"))
+CHANGED = {"changed": [{"tag": "robots", "sent": "noindex", "rendered": None}]}
+CHANGED |= {"engine": "playwright", "added": []}
 SMALL_CARD = {"card": meta("twitter:card", "summary")}
 
 
@@ -34,7 +36,7 @@ def noted(code, source=None):
 
 
 def rendered(*added):
-    return {"rendered": {"engine": "playwright", "added": list(added)}}
+    return {"rendered": {"engine": "playwright", "added": list(added), "changed": []}}
 
 
 # The rule, the crawl, and what the finding on the crawl's first page must show.
@@ -47,6 +49,12 @@ FAULTS = [
     ("redirect-chain", [page(record={"redirects": [f"{SITE}/a", f"{SITE}/b"]})], f"/a → {SITE}/b"),
     ("noindex", [page(title=TITLE, extra=NOINDEX), page("/a", title=TITLE)], "noindex, follow"),
     ("noindex", [page(extra=meta("ROBOTS", "NONE"))], "none"),
+    *(
+        ("noindex", [page(extra=meta("robots", f"unavailable_after: {day}"))], "has passed")
+        for day in ("2020-09-21", "25 Jun 2010 15:00:00 PST", "Friday, 25-Jun-10 15:00:00 GMT")
+    ),
+    ("hidden-from-bing", [page(extra=meta("bingbot", "noindex"))], "noindex"),
+    ("scripts-change-indexing", [page(record={"rendered": CHANGED})], "noindex scripts make it"),
     ("sitemap-only", [page("/a", record={"found_by": "sitemap"})], "listed in"),
     ("title-missing", [page(title="")], ""),
     ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),
@@ -142,6 +150,11 @@ FAULTS_IN_PAIRS = [
 ]
 SOUND = {
     "a well-made site": [page(), page("/a"), with_image("/b")],
+    "no one language": [
+        page(f"/{tag}", html=f'<html lang="{tag}">')
+        for tag in ("zxx", "und", "MUL", "mis", "und-Latn", "x-klingon", "qaa", "art-x-elvish")
+    ],
+    "a last day to come": [page(extra=meta("robots", "unavailable_after: 2999-01-01"))],
     "lengths at the bounds": [
         page(f"/{n}", title=f"<title>{'x' * n}</title>", description=meta("description", "y" * m))
         for n, m in ((30, 70), (60, 155))
@@ -188,7 +201,7 @@ SOUND = {
 }
 
 
-NOTED = {code: [page(record=noted(code))] for code in NOTE_CODES}
+NOTED = {code: [page(record=noted(code))] for code in NOTE_CODES if code != "no_language"}
 UNTYPED = [page(card="", og_type="")]
 CASES = [records for _, records, _ in FAULTS + FAULTS_IN_PAIRS]
 CASES += [*SOUND.values(), *NOTED.values(), UNTYPED]

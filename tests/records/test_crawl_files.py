@@ -116,7 +116,10 @@ def places(value, path=()):
 
 
 FULL = with_image("/a", tags={"extra": hreflang(("de", "/")), "icon": "<link rel=icon href=x:>"})
-FULL |= {"redirects": ["https://almanac.invalid/x"], "rendered": {"engine": "x", "added": ["og:x"]}}
+FULL |= {
+    "redirects": ["https://almanac.invalid/x"],
+    "rendered": {"engine": "x", "added": ["og:x"], "changed": []},
+}
 
 
 @settings(quick, max_examples=4)

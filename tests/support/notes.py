@@ -9,6 +9,7 @@ NOTE_CODES = {
     "unresolvable_url": "A relative URL was skipped because the page's own URL is not known.",
     "invalid_url": "A value that should be an http(s) URL is not one.",
     "invalid_language": "A language or locale is not a valid tag.",
+    "no_language": "A language tag such as zxx or mul is valid, but names no one language.",
     "invalid_date": "A date could not be read, or is not plausible.",
     "invalid_number": "A width or height is not a whole number.",
     "repaired_json_ld": "A JSON-LD block is not valid JSON, but could be repaired.",

@@ -11,10 +11,13 @@ from meta_crawler.records.types import Record
 _SOURCES = ("html_meta", "open_graph", "twitter_card", "schema_org")
 _DECLARED = (*_SOURCES, "meta", "selected")
 # These only repeat part of another field: a headline is a title without the site's name.
-_DERIVED = {f"{source}.headline" for source in _SOURCES} | {"html_meta.robots_for_all"}
+_DERIVED = {f"{source}.headline" for source in _SOURCES} | {
+    "html_meta.robots_for_all",
+    "html_meta.noindex",
+}
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
 _SCHEMA_ORG_CONTENT = frozenset(
-    ["main_entity", "articleBody", "text", "wordCount", "comment", "commentCount"]
+    ["main_entity", "json_ld_errors", "articleBody", "text", "wordCount", "comment", "commentCount"]
 ) | {"interactionStatistic", "interactionCount"}
 
 

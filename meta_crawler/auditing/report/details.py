@@ -11,9 +11,8 @@ from meta_crawler.auditing.report.blocks import PagedPart
 from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.listing import Row
 from meta_crawler.auditing.report.previews import previews_of
-from meta_crawler.auditing.report.structure import tree_of
+from meta_crawler.auditing.report.structure import structure_of
 from meta_crawler.auditing.report.values import MEASURES, lacked_by, value_rows
-from meta_crawler.auditing.rules import SEVERITIES
 from meta_crawler.auditing.rules.structured_data import validation_of
 from meta_crawler.records.types import Record
 
@@ -37,7 +36,7 @@ class Details:
             if row := rows.get(url_id):
                 row["filters"] += numbers
                 self.metadata[row["number"]] = self._metadata_of(record, row)
-                self.structure[row["number"]] = self._structure_of(record)
+                self.structure[row["number"]] = structure_of(record, self._severities)
 
     def _metadata_of(self, record: Record, row: Row) -> dict[str, Any]:
         hidden_by = row["reason"] if row["indexable"] is False else None
@@ -46,17 +45,6 @@ class Details:
             url for preview in previews if (url := preview.get("image") or preview.get("icon"))
         )
         return {"previews": previews, "values": value_rows(record)}
-
-    def _structure_of(self, record: Record) -> dict[str, Any] | None:
-        if not (validation := validation_of(record)):
-            return None
-        faults = [
-            (fault.location, self._severities[fault.rule], fault.message)
-            for fault in validation.faults
-            if fault.rule in self._severities
-        ]
-        faults.sort(key=lambda fault: SEVERITIES.index(fault[1]))
-        return {"items": tree_of(record, faults), "richResults": validation.rich_results}
 
     def _filters_of(self, record: Record) -> Iterator[Filter]:
         yield self._filters["readable"]

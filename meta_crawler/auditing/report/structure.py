@@ -1,12 +1,15 @@
 """A page's structured data as a tree, with each fault on the branch where it lies."""
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Container, Iterable, Mapping
 from typing import Any
 
 import orjson
 
+from meta_crawler.auditing.broken_blocks import BrokenBlock, broken_blocks
 from meta_crawler.auditing.report.texts import clipped, readable
+from meta_crawler.auditing.rules import SEVERITIES, Severity
+from meta_crawler.auditing.rules.structured_data import validation_of
 from meta_crawler.records.types import Record
 
 # The keys and indexes that lead from `source.schema_org` to a node or a value.
@@ -19,19 +22,38 @@ _LONGEST_VALUE = 200
 _FIRST_ITEMS = 20
 
 
-def tree_of(record: Record, faults: Iterable[tuple[Location, str, str]]) -> list[Branch]:
-    """Each fault is its location, its severity and its message."""
-    tree = _Tree(faults)
-    items: Any = record["source"]["schema_org"]
-    return [
-        branch
-        for syntax, name in _SYNTAXES.items()
-        for branch in tree.branches(name, items[syntax], (syntax,))
+def structure_of(record: Record, severities: Mapping[str, Severity]) -> dict[str, Any] | None:
+    """`severities` are those of the rules in use. A broken block is shown as it is written."""
+    validation, broken = validation_of(record), broken_blocks(record)
+    if not (validation or broken):
+        return None
+    faults = [
+        (fault.location, severities[fault.rule], fault.message)
+        for fault in (validation.faults if validation else ())
+        if fault.rule in severities
     ]
+    faults.sort(key=lambda fault: SEVERITIES.index(fault[1]))
+    tree = _Tree(faults, skipped={("json_ld", block.index) for block in broken})
+    written: Any = record["source"]["schema_org"]
+    items = [_excerpt(block, severities.get(block.rule)) for block in broken[:_FIRST_ITEMS]]
+    for syntax, name in _SYNTAXES.items():
+        items += tree.branches(name, written[syntax], (syntax,))
+    return {"items": items, "richResults": validation.rich_results if validation else {}}
+
+
+def _excerpt(block: BrokenBlock, severity: Severity | None) -> Branch:
+    return {
+        "name": f"JSON-LD {block.place or 'block'}",
+        "excerpt": block.place and [block.before, block.after],
+        "faults": [(severity, block.advice)] if severity else [],
+    }
 
 
 class _Tree:
-    def __init__(self, faults: Iterable[tuple[Location, str, str]]) -> None:
+    def __init__(
+        self, faults: Iterable[tuple[Location, str, str]], skipped: Container[object]
+    ) -> None:
+        self._skipped = skipped
         self._faults: defaultdict[Location, list[tuple[str, str]]] = defaultdict(list)
         for location, severity, message in faults:
             self._faults[location].append((severity, message))
@@ -39,6 +61,8 @@ class _Tree:
 
     def branches(self, name: str, value: Any, at: Location) -> list[Branch]:
         """One for a value or a node, and one for each item of a list."""
+        if at in self._skipped:
+            return []
         if isinstance(value, list):
             branches = self._items(name, value, at)
         elif isinstance(value, dict):

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from meta_crawler.auditing.rules.registry import Fault, page_rule, site_rule
 from meta_crawler.auditing.rules.thresholds import Thresholds
+from meta_crawler.records.indexing import HIDING_DIRECTIVES, noindex_in
 from meta_crawler.records.types import Record
 
 # Not all, since a build often has a stray file that no template made.
@@ -42,8 +43,39 @@ def site_hidden(thresholds: Thresholds) -> str:
 )
 def noindex(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     robots = record["source"]["html_meta"]["robots"]
-    if "noindex" in robots or "none" in robots:
+    if not (directive := noindex_in(record)):
+        return
+    if directive not in robots:
+        yield Fault("html_meta.robots", directive, "a script removes it, too late for Google")
+    else:
+        detail = None if directive in HIDING_DIRECTIVES else "the date has passed"
+        yield Fault("html_meta.robots", ", ".join(robots), detail)
+
+
+@page_rule(
+    "hidden-from-bing",
+    "info",
+    "Page is hidden from Bing, but not from Google",
+    "Remove noindex from the tag or header for Bingbot if Bing should list the page.",
+    urgent=True,
+)
+def hidden_from_bing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
+    robots = record["source"]["html_meta"]["robots"]
+    if any(each in robots for each in HIDING_DIRECTIVES) and not noindex_in(record):
         yield Fault("html_meta.robots", ", ".join(robots))
+
+
+@page_rule(
+    "scripts-change-indexing",
+    "warning",
+    "Scripts change the canonical URL or the robots tag",
+    "Send the final tag in the HTML: Google may act on either, and most robots run no scripts.",
+    reads="rendered.changed",
+)
+def scripts_change_indexing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
+    for change in record["rendered"].get("changed", ()) if record["rendered"] else ():
+        sent, rendered = change["sent"] or "nothing", change["rendered"] or "nothing"
+        yield Fault(f"html_meta.{change['tag']}", sent, f"scripts make it {rendered}")
 
 
 @site_rule(

@@ -36,10 +36,6 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
      "Write the real date in ISO 8601, as in 2026-11-02T09:15:00+01:00."),
     ("invalid-number", "warning", "Invalid width or height",
      "Write a whole number of pixels, with no unit."),
-    ("invalid-json-ld", "error", "Invalid JSON-LD",
-     "Write an object or an array with a JSON library: search engines skip any other block."),
-    ("repaired-json-ld", "warning", "JSON-LD has a syntax slip",
-     "Look for trailing commas, comments and raw line breaks in the block."),
     ("too-deep", "warning", "Microdata or RDFa nests too deeply",
      "Close each item's element, and do not let an item refer to itself."),
     ("extractor-failed", "info", "Part of the page could not be read",
@@ -53,13 +49,15 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
 )
 # fmt: on
 _RULE_OF_CODE = {rule.replace("-", "_"): rule for rule, *_ in _ROWS}
+# The first is no fault, and structured_data.py tells of the others.
+_NOT_TOLD_HERE = ("no_language", "invalid_json_ld", "repaired_json_ld")
 
 
 @once_a_page
 def _faults_by_rule(record: Record) -> dict[str, list[Fault]]:
     faults: dict[str, list[Fault]] = {}
     for note in record["notes"]:
-        if not _is_said_elsewhere(note, record):
+        if note["code"] not in _NOT_TOLD_HERE and not _is_said_elsewhere(note, record):
             rule = _rule_of(note)
             field = ".".join(filter(None, (note["source"], note["field"]))) or None
             code = note["code"] if rule == "other-note" else None

@@ -130,7 +130,9 @@ def h1_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     'Name the language on the root element, as in <html lang="en">.',
 )
 def language_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
-    if not record["source"]["html_meta"]["language"]:
+    if not record["source"]["html_meta"]["language"] and not any(
+        (note["code"], note["source"]) == ("no_language", "html_meta") for note in record["notes"]
+    ):
         yield Fault("html_meta.language")
 
 

@@ -1,9 +1,11 @@
 """schema.org data, against the vocabulary and Google's requirements for rich results."""
 
+import re
 from collections.abc import Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
+from meta_crawler.auditing.broken_blocks import INVALID, REPAIRED, broken_blocks
 from meta_crawler.auditing.rules.registry import Fault, Severity, once_a_page, page_rule, trait
 from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
@@ -24,7 +26,16 @@ _RULES: tuple[tuple[str, Severity, str, str], ...] = (
     ("rich-result-recommended", "info", "A rich result lacks what Google recommends",
      "Add the properties that apply, for a fuller result."),
 )
+_SYNTAX_RULES: tuple[tuple[str, Severity, str, str], ...] = (
+    (INVALID, "error", "Invalid JSON-LD",
+     "Correct the block at the place that is named. Until then Google skips all of it."),
+    (REPAIRED, "error", "JSON-LD has a syntax error",
+     "Correct the block at the place that is named. The record repairs it, but Google skips it."),
+)
 # fmt: on
+# Which blocks count rests on this, and it is known only since schema 3.
+_READS = "schema_org.json_ld_errors"
+_CHARACTERS_AROUND = 40
 
 
 @once_a_page
@@ -50,11 +61,24 @@ def _faults(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault
     ]
 
 
+def _syntax_faults(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]:
+    blocks = (block for block in broken_blocks(record) if block.rule == rule)
+    for earlier, block in enumerate(blocks):
+        before, after = (re.sub(r"\s+", " ", text) for text in (block.before, block.after))
+        around = (before[-_CHARACTERS_AROUND:] + after[:_CHARACTERS_AROUND]).strip()
+        # Not by the block's number, which changes when a sound one is put before it.
+        subject = str(earlier) if earlier else None
+        detail = block.place and f"{block.place}: {block.advice}"
+        yield Fault("schema_org.json_ld", around or block.advice, detail, subject)
+
+
 for _rule in _RULES:
-    page_rule(*_rule)(partial(_faults, _rule[0]))
+    page_rule(*_rule, reads=_READS)(partial(_faults, _rule[0]))
+for _rule in _SYNTAX_RULES:
+    page_rule(*_rule, reads=_READS)(partial(_syntax_faults, _rule[0]))
 
 
-@trait("rich_results", lost="No longer eligible for a rich result", reads="schema_org")
+@trait("rich_results", lost="No longer eligible for a rich result", reads=_READS)
 def eligible_rich_results(record: Record) -> Iterable[str]:
     validation = validation_of(record)
     return (

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from meta_crawler.auditing.broken_blocks import broken_blocks
 from meta_crawler.auditing.structured_data.nodes import Nodes, SchemaFault
 from meta_crawler.auditing.structured_data.rich_results import check_rich_results
 from meta_crawler.auditing.structured_data.templates import template_of
@@ -50,7 +51,11 @@ validate = SharedVerdicts().validate
 
 
 def validate_afresh(record: Record) -> Validation:
-    nodes = Nodes(record)
+    """A broken block is not judged, save that the rich results that it was meant for are lost."""
+    broken = {block.index for block in broken_blocks(record)} - {None}
+    nodes = Nodes(record, skipped=broken)
     check_vocabulary(nodes)
     rich_results = check_rich_results(nodes)
+    if broken:
+        rich_results = dict.fromkeys(check_rich_results(Nodes(record)), False) | rich_results
     return Validation(nodes.faults, rich_results)

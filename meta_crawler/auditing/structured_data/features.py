@@ -11,6 +11,7 @@ from meta_crawler.auditing.structured_data.requirements import (
     Needs,
     above_zero,
     crumb_leads_somewhere,
+    has_one_overall_rating,
     having,
     needed_if,
     of_type,
@@ -72,7 +73,11 @@ _REVIEW_PARTS = {
     "author": [Needs("name", rules=[shorter_than("name", 100)])],
     "reviewRating": [_RATING],
 }
-_RATED = {"itemReviewed": [Needs("name", kind=kind) for kind in RATED_TYPES]}
+_RATED = {
+    "itemReviewed": [
+        Needs("name", kind=kind, rules=[has_one_overall_rating]) for kind in RATED_TYPES
+    ]
+}
 # A review that has an author and a date may go without a rating.
 _REVIEWED = "author reviewRating|datePublished"
 _COUNTED = "ratingValue ratingCount|reviewCount"

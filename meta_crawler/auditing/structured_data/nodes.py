@@ -1,5 +1,6 @@
 """A page's structured data as nodes that know their place, with `@id` followed across blocks."""
 
+from collections.abc import Container
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -26,13 +27,17 @@ class SchemaFault(NamedTuple):
 class Nodes:
     """All of a page's nodes, parents first, and the faults that are found in them."""
 
-    def __init__(self, record: Record) -> None:
+    def __init__(self, record: Record, skipped: Container[int | None] = ()) -> None:
+        """`skipped` are indexes of JSON-LD blocks."""
         self.all: list[Node] = []
         self.faults: list[SchemaFault] = []
         self._url = record["url"]
         self._written: Any = record["source"]["schema_org"]
         self._bare: dict[str, Any] = {
-            "json_ld": [with_bare_terms(block) for block in self._written["json_ld"]],
+            "json_ld": [
+                None if index in skipped else with_bare_terms(block)
+                for index, block in enumerate(self._written["json_ld"])
+            ],
             "microdata": self._written["microdata"],
             "rdfa": self._written["rdfa"],
         }

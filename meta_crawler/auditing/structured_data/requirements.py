@@ -149,6 +149,27 @@ def what_is_rated(rating: Node) -> list[Any]:
     return holders or rating.values("itemReviewed")
 
 
+def has_one_overall_rating(thing: Node) -> Iterator[tuple[str, Any, str]]:
+    """Search Console refuses several aggregate ratings, and several reviews with none."""
+    overall = _ratings_of(thing, "AggregateRating", "aggregateRating")
+    reviews = _ratings_of(thing, "Review", "review", "reviews")
+    is_variant = thing.key == "hasVariant" or thing.values("isVariantOf")
+    if len(overall) > 1:
+        yield "aggregateRating", None, f"to be given once, not {len(overall)} times"
+    elif sum(bool(each.values("reviewRating")) for each in reviews) > 1 and not (
+        overall or is_variant
+    ):
+        yield "aggregateRating", None, "when there are several reviews"
+
+
+def _ratings_of(thing: Node, kind: str, *names: str) -> set[Node]:
+    """Those within it, and those that name it as their `itemReviewed`."""
+    places = thing.places or [thing]
+    naming = {each.parent.whole for each in places if each.parent and each.key == "itemReviewed"}
+    within = {each for name in names for each in thing.values(name) if type(each) is Node}
+    return within | {each for each in naming if kind in each.lineage}
+
+
 def _rates(types: Sequence[str], in_words: str) -> ValueRule:
     def rule(rating: Node) -> Iterator[tuple[str, Any, str]]:
         rated = next(iter(what_is_rated(rating)), None)

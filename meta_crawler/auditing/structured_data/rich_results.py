@@ -70,7 +70,9 @@ def _is_presented(node: Node) -> bool:
         return True
     if node.key in _LISTING:
         url = node.first("url") or (node.key == "item" and parent.first("url"))
-        is_teaser = type(url) is str and "#" not in url and not node.values("offers")
+        # A carousel's tile may show a price. For a product, that is all that it needs to be whole.
+        is_tile = node.key in ("item", "itemListElement") and "Product" not in node.lineage
+        is_teaser = type(url) is str and "#" not in url and (is_tile or not node.values("offers"))
         if is_teaser or "BreadcrumbList" in parent.lineage:
             return False
     elif node.key not in _PRESENTING:

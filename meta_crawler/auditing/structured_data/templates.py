@@ -4,6 +4,7 @@ import re
 
 import orjson
 
+from meta_crawler.auditing.broken_blocks import broken_blocks
 from meta_crawler.records.types import Record
 
 _TEXT = r'"(?![\s"\\])(?:[^"\\]++|\\.)*+"'
@@ -33,6 +34,6 @@ def template_of(record: Record) -> int | None:
     found = record["source"]["schema_org"]
     text = orjson.dumps([found["json_ld"], found["microdata"], found["rdfa"]]).decode()
     url = record["url"]
-    if not url or "#" in url or _ONE_OF_A_KIND.search(text):
+    if not url or "#" in url or broken_blocks(record) or _ONE_OF_A_KIND.search(text):
         return None
     return hash(tuple(_VARYING_VALUE.split(text.replace(f'"{url}', '"\0'))))

@@ -125,7 +125,7 @@ def _report_names(nodes: Nodes, node: Node, shape: _Shape) -> None:
         if "@type" in node.data and name in node.types:
             # Google tends to forgive the wrong case, but a whole item should not rest on that.
             rule = BAD_VALUE if node.parent and miscased_type(name) else UNKNOWN_TYPE
-            nodes.report(rule, node, message, ("@type",), name)
+            nodes.report(rule, node, message, ("@type", *_way_to_type(node, name)), name)
     if shape.stray_properties and (added := node.values("additionalType")):
         names = (short_name(name) for name in added if type(name) is str)
         shape = _shape((*node.whole.types, *filter(TYPES.__contains__, names)), tuple(node.data))
@@ -133,6 +133,12 @@ def _report_names(nodes: Nodes, node: Node, shape: _Shape) -> None:
         # A Role repeats the property that it stands in.
         if not (name == node.key and name in PROPERTIES and "Role" in node.lineage):
             nodes.report(UNKNOWN_PROPERTY, node, message, (name,), name)
+
+
+def _way_to_type(node: Node, name: str) -> Location:
+    written = members(node.data["@type"])
+    ways = (way for way, each in written if type(each) is str and short_name(each.strip()) == name)
+    return next(ways, ())
 
 
 def _report_value(nodes: Nodes, node: Node, within: Location, value: Any, message: str) -> None:

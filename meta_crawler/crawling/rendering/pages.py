@@ -14,6 +14,7 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.redirects import onward, redirected
 from meta_crawler.errors import PageError, RedirectError, TimedOutError
 from meta_crawler.extract.document import Document
+from meta_crawler.extract.script_changes import changed_tags
 from meta_crawler.net import responses
 from meta_crawler.net.urls import page_key, resolve, without_fragment
 from meta_crawler.records.types import Rendered
@@ -77,13 +78,16 @@ class RenderMiddleware(Component):
         document = Document(rendering.html, meta["visit"].url, plain.headers)
         # Its links' queries are still in the encoding that the page came in.
         document.encoding = plain.encoding
+        document.sent_meta = plain.meta
         if document.is_empty_shell():
             if rendering.gave_up_after:
                 raise TimedOutError(f"timed out after {rendering.gave_up_after:.3g} s, still empty")
             self.crawl.outcome.remark(_STILL_EMPTY[engine])
         meta["document"] = document
         added = sorted(document.tag_names() - plain.tag_names())
-        meta["rendered"] = Rendered(engine=engine, added=added)
+        meta["rendered"] = Rendered(
+            engine=engine, added=added, changed=changed_tags(plain, document)
+        )
         return None
 
     async def _renamed(self, visit: Visit, url: str, status: int) -> Visit:

@@ -106,6 +106,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         "h1": _usable(text or _picture_text(tag) for tag, text in document.h1),
         "robots": (directives := robots.directives(document)),
         "robots_for_all": robots.directives_for_all(document) if directives else [],
+        "noindex": robots.noindex_of(document) if directives or document.sent_meta else None,
     }
     for name, values in meta.items():
         if name.startswith(_FAMILY_PREFIXES):

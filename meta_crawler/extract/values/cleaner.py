@@ -8,7 +8,7 @@ import turbohtml
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_VALUES
 from meta_crawler.extract.values.dates import read_date
-from meta_crawler.extract.values.languages import language_tag
+from meta_crawler.extract.values.languages import language_tag, names_no_language
 from meta_crawler.extract.values.names import names_in
 from meta_crawler.extract.values.text import distinct, tidy
 from meta_crawler.net.urls import resolve, without_credentials
@@ -112,7 +112,7 @@ class Cleaner:
             return None
         tag = language_tag(text[:50].partition(",")[0].strip())
         if not tag:
-            self.note("invalid_language", field, text)
+            self.note("no_language" if names_no_language(text) else "invalid_language", field, text)
         return tag
 
     def date(self, written: str, field: str) -> str | None:

@@ -27,6 +27,7 @@ _ANY_TAG = pattern(
     r"[a-z]{2,3}(?:-[a-z0-9]{2,8}(?:-[a-z0-9]{1,8}){0,5}|-[a-z](?:-[a-z0-9]{1,8}){1,5})?"
 )
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx"})
+_NO_LANGUAGE_TAG = pattern(rf"(?:{'|'.join(sorted(_NO_LANGUAGE))}|x(?=-))(?:-[a-z0-9]{{1,8}})*")
 _SAMPLE_LENGTH = 500
 _SHORTEST_SAMPLE_BYTES = 30
 _LEAST_CONFIDENCE = 0.5
@@ -45,6 +46,12 @@ def language_tag(written: str) -> str | None:
     import langcodes  # Slow to load, and few pages get this far.
 
     return langcodes.standardize_tag(tag, macro=True) if langcodes.tag_is_valid(tag) else None
+
+
+def names_no_language(written: str) -> bool:
+    """Whether it is a valid tag that stands for no one language: zxx, mul, or x-klingon."""
+    tag = written.lower()
+    return tag != "x-default" and bool(_NO_LANGUAGE_TAG.fullmatch(tag))
 
 
 def primary_language(tag: str | None) -> str:

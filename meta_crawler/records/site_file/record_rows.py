@@ -13,6 +13,7 @@ from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import page_key, without_fragment
 from meta_crawler.records import completeness
 from meta_crawler.records.crawl_files import check_shape, read_records
+from meta_crawler.records.indexing import noindex_in
 from meta_crawler.records.page import Canonical
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.long_records import record_columns
@@ -112,7 +113,7 @@ def _add_record(rows: RunRows, url: str, record: Record) -> None:
         error=record["error"],
         error_code=record["error_code"],
         content_type=record["content_type"],
-        noindex="noindex" in html["robots"] or "none" in html["robots"],
+        noindex=bool(noindex_in(record)),
         # A saved page may well be the one that its canonical names.
         canonical_id=trusted_canonical_id(canonicals) if has_web_scheme(url) else None,
     )

@@ -91,6 +91,23 @@ def test_a_page_has_its_verdict_links_and_structured_data(visit, bog, requests):
     assert requests == []
 
 
+def test_structured_data_is_marked_where_its_faults_are(show):
+    blocks = (
+        '{"@context": "https://schema.org", "@type": ["Restaurant", "Bakary"], "name": "Ek"}',
+        '{"@context": "https://schema.org",\n"@type": "Article",\n}',
+        '{"name": "<b>Pe',
+    )
+    extra = "".join(f'<script type="application/ld+json">{each}</script>' for each in blocks)
+    details = open_page(show("audit", [page("/a", extra=extra)]), "/a")
+    expect(details.locator(".tree pre")).to_have_text(list(blocks[1:]))
+    slip = details.locator(".tree .error").filter(has_text="block 2, line 2, column 19")
+    expect(slip.locator("mark")).to_have_text(",")
+    expect(slip).to_contain_text("remove the comma")
+    expect(details.locator(".rich-results")).to_contain_text("Article: not eligible")
+    unknown = details.locator(".tree .error").filter(has_text="not a schema.org type")
+    expect(unknown.locator("> bdi")).to_have_text("Bakary")
+
+
 def test_a_phone_shows_whole_urls_and_counts_without_scrolling_sideways(show):
     path = "/" + "long" * 60
     tab = show("diff", [page()], [page(path, at=TUESDAY)])

@@ -239,3 +239,34 @@ def test_the_three_syntaxes_get_the_same_verdict(syntax):
     assert len(expected.faults) == 4
     assert [fault[:4] for fault in found.faults] == [fault[:4] for fault in expected.faults]
     assert found.rich_results == expected.rich_results
+
+
+NET = node("Product", name="Net") | {"@id": "#net"}
+OF_THE_NET = {"itemReviewed": {"@id": "#net"}}
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        [NET | {"review": [REVIEW, REVIEW]}],
+        [NET, REVIEW | OF_THE_NET, REVIEW | OF_THE_NET],
+        [NET | {"aggregateRating": [RATING, RATING]}],
+        [NET | {"aggregateRating": RATING}, NET | {"aggregateRating": RATING}],
+        [NET | {"aggregateRating": RATING}, RATING | OF_THE_NET],
+    ],
+)
+def test_a_thing_with_several_ratings_needs_one_overall(data):
+    validation = checked(*data)
+    [(rule, path)] = graver_than_notices(validation)
+    assert (rule, path.endswith("> aggregateRating")) == ("rich-result-required", True)
+    assert not validation.rich_results["Review snippet"]
+
+
+def test_several_reviews_with_one_overall_rating_are_sound():
+    assert not graver_than_notices(checked(NET | {"review": [REVIEW] * 2}, RATING | OF_THE_NET))
+
+
+def test_a_carousel_s_tile_with_a_price_need_not_be_a_whole_event():
+    tour = node("Event", name="Dusk walk", url="https://example.com/walk", aggregateRating=RATING)
+    tile = node("ListItem", position=1, item=tour | {"offers": node("Offer", price=45)})
+    assert not graver_than_notices(checked(node("ItemList", itemListElement=[tile])))

@@ -19,6 +19,9 @@ HEAVY = """
 <link rel=stylesheet href=/style.css><b>.</b>
 """
 FONT = "@font-face {font-family: a; src: url(/font)} b {font-family: a; background: url(/tile)}"
+FREEING = """show('Freed');
+document.querySelector('[name=robots]').content = 'index';
+document.querySelector('[rel=canonical]').href = '/freed'"""
 COOKIE_GATE = shell("document.cookie = 'passed=yes'; location.reload()")
 
 
@@ -28,6 +31,7 @@ def pages_of(cdn, elsewhere):
             "ask('/api', show, 'asked for')",
             f'<script src="{cdn.url}moved.js"></script><script src=/app.js></script>',
         ),
+        "/freed": shell(FREEING, "<meta name=robots content=noindex><link rel=canonical href=/>"),
         "/late": shell("setTimeout(function () { show('Late') }, 1200)"),
         "/heavy": shell("show('Heavy')", f"{HEAVY}<script src=/app.js></script>"),
         "/nosy": shell("ask('/private/api', function (a) { ask('/cart/api', show) })"),
@@ -85,7 +89,7 @@ def title(crawled, path):
 
 def test_links_that_scripts_add_are_followed(crawled):
     expected = """/ /by-file /data /gate /gone /heavy /landed /late /latin /missing /nosy /restless
-        /odd|name /routed/home"""
+        /odd|name /routed/home /freed"""
     assert crawled.run.paths == sorted(expected.split())
     assert "Warning" not in crawled.run.err
     assert "Traceback" not in crawled.run.err
@@ -95,8 +99,21 @@ def test_tags_that_scripts_add_are_read_and_named(crawled, engine):
     home = crawled.run.record("/")
     assert (home["result"]["title"], home["result"]["summary"]) == ("Home", "Added late")
     assert home["result"]["language"] == "en"
-    assert home["rendered"] == {"engine": engine, "added": ["og:description", "title"]}
+    assert home["rendered"] == {
+        "engine": engine,
+        "added": ["og:description", "title"],
+        "changed": [],
+    }
     assert crawled.run.record("/by-file")["rendered"]["added"] == []
+
+
+def test_a_noindex_that_a_script_removes_still_hides_the_page(crawled):
+    freed, home = crawled.run.record("/freed"), crawled.site.url
+    assert freed["source"]["html_meta"]["noindex"] == "noindex"
+    assert freed["rendered"]["changed"] == [
+        {"tag": "canonical", "sent": home, "rendered": f"{home}freed"},
+        {"tag": "robots", "sent": "noindex", "rendered": None},
+    ]
 
 
 def test_the_audit_reports_social_tags_that_need_scripts(crawled):

@@ -1,6 +1,13 @@
 // A page's structured data as a tree, with each fault where it lies. structure.py builds it.
 
-function branch({ name, type, value, children = [], faults = [] }) {
+// A broken block's text, with a mark on the character at fault, or where one is missing.
+function excerptOf([before, after]) {
+  const [first = "\n", ...rest] = after;
+  const [marked, following] = first === "\n" ? [" ", after] : [first, rest.join("")];
+  return element("pre", { dir: "ltr" }, before, element("mark", marked), following);
+}
+
+function branch({ name, type, value, excerpt, children = [], faults = [] }) {
   return element(
     "li",
     element(
@@ -8,6 +15,7 @@ function branch({ name, type, value, children = [], faults = [] }) {
       name && element("span.key", name),
       type && element("b", type),
       isolated(value),
+      excerpt && excerptOf(excerpt),
       faults.map(([tone, message]) => element("p", badge(tone, NOUNS[tone]), isolated(message))),
     ),
     children.length && element("ul", children.map(branch)),

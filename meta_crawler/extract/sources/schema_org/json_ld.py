@@ -8,8 +8,15 @@ import orjson
 import turbohtml
 
 from meta_crawler.extract.limits import MAX_DEPTH, MAX_REPAIRED_LENGTH, MAX_VALUES
+from meta_crawler.extract.sources.schema_org.json_errors import (
+    JsonFault,
+    error_in,
+    key_fault,
+    syntax_fault,
+)
 from meta_crawler.extract.values.cleaner import Cleaner
 from meta_crawler.patterns import pattern
+from meta_crawler.records.types import JsonLdError
 
 _OPENING_WRAPPER = pattern(r"\A(?:[\s/*]|<!--|-->|<!\[CDATA\[|>)*+")
 # Strings are matched whole, so that nothing within one is taken for a fault.
@@ -26,26 +33,34 @@ _HARMLESS_END = pattern(r"[\s;,/*]*(?:(?://|/\*|</|-->).*)?", re.DOTALL)
 _ORJSON_DEPTH = 254
 
 
-def read_blocks(blocks: list[str], cleaner: Cleaner) -> list[Any]:
-    """One entry for each block that holds an object or an array."""
-    found = []
+def read_blocks(blocks: list[str], cleaner: Cleaner) -> tuple[list[Any], list[JsonLdError]]:
+    """The data of each block that holds an object or an array, and each broken block's error."""
+    found, errors = [], []
     allowance = MAX_REPAIRED_LENGTH
-    for block in blocks[:MAX_VALUES]:
+    for number, block in enumerate(blocks[:MAX_VALUES], 1):
         if not block.strip():
             cleaner.note("blank", "json_ld", None)
             continue
+        fault = message = index = None
         try:
-            data, fault = orjson.loads(block), None
+            data = orjson.loads(block)
         except orjson.JSONDecodeError as error:
-            data, fault = _repaired(block, allowance), f"{error.msg}, line {error.lineno}"
+            data, fault = _repaired(block, allowance), syntax_fault(block, error)
+            message = f"{error.msg}, line {error.lineno}"
             allowance -= len(block)
         if isinstance(data, dict | list) and _is_shallow(data, block):
+            index = len(found)
             found.append(data)
-            if fault:
-                cleaner.note("repaired_json_ld", "json_ld", fault)
+            if message:
+                cleaner.note("repaired_json_ld", "json_ld", message)
+            fault = fault or key_fault(block, data)
         else:
-            cleaner.note("invalid_json_ld", "json_ld", fault or block)
-    return found
+            cleaner.note("invalid_json_ld", "json_ld", message or block)
+            problem = "too_deep" if isinstance(data, dict | list) else "not_an_object"
+            fault = fault or JsonFault(problem, len(block) - len(block.lstrip()))
+        if fault:
+            errors.append(error_in(block, fault, number, index))
+    return found, errors
 
 
 def _repaired(block: str, allowance: int) -> Any:

@@ -36,10 +36,11 @@ _NAME = one(Cleaner.text, "name")
 
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
-    json_ld = read_blocks(document.json_ld_blocks, cleaner)
+    json_ld, errors = read_blocks(document.json_ld_blocks, cleaner)
     microdata, rdfa = read_items(MICRODATA, document, cleaner), read_items(RDFA, document, cleaner)
     found: dict[str, Any] = {
         "json_ld": json_ld,
+        "json_ld_errors": errors,
         "microdata": [node for node, _ in microdata],
         "rdfa": [node for node, _ in rdfa],
     }
