@@ -58,7 +58,7 @@ class Assessment:
             yield f"Left out: {counted(known, 'finding')} in the baseline"
 
     def _traits(self) -> Iterator[str]:
-        for url, text in self.audit.rows("SELECT url, record FROM pages ORDER BY key"):
+        for _, url, text in sorted(self.audit.records("key, url")):
             record = orjson.loads(text)
             for trait in TRAITS.values():
                 if names := ", ".join(trait.read(record)):

@@ -17,8 +17,7 @@ def naming_damage(history: History) -> Iterator[None]:
     try:
         yield
     except (AttributeError, LookupError, TypeError, ValueError):
-        pages = "(SELECT *, record AS short_record FROM crawl_pages)"
-        for url, text in Schema(history, "stored").records("url", pages):
+        for url, text in Schema(history, "stored").records("url", "crawl_pages"):
             if problem := _misfit(text):
                 raise CrawlFileError(f"the record of {url} is damaged: {problem}") from None
         raise

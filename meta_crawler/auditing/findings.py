@@ -172,7 +172,7 @@ class Audit(Schema):
 
     def check(self) -> "Audit":
         """Run all the rules."""
-        pages = self.records("url, key", "pages WHERE error IS NULL")
+        pages = self.records("url, key", "page_records WHERE error IS NULL")
         with self.checking() as add:
             for lines in in_batches(partial(check_pages, self.rule_set), pages):
                 add(lines)

@@ -12,7 +12,7 @@ from meta_crawler.errors import QueryError
 from meta_crawler.records.site_file.tables import TABLES, VIEWS
 
 # The views show a file's latest crawl. An audit may be of several crawls, so they get one time.
-_AUDITED = {"crawls": "crawls", "crawl_urls": "urls", "crawl_pages": "pages"}
+_AUDITED = {"crawls": "crawls", "crawl_urls": "urls", "crawl_pages": "page_records"}
 _ONE_TIME = "* REPLACE (TIMESTAMP 'epoch' AS crawled_at)"
 
 
@@ -42,6 +42,10 @@ class PublicViews:
             table: f"SELECT {_ONE_TIME} FROM {audited}.{source}"
             for table, source in _AUDITED.items()
         }
+        views["record_parts"] = f"""
+            SELECT {_ONE_TIME} FROM stored.record_parts
+            WHERE record_id IN (SELECT record_id FROM {audited}.pages)
+        """
         views |= VIEWS
         views["findings"] = (
             f"SELECT url, rule, field, value, detail, subject, text, href, file, line "

@@ -34,7 +34,7 @@ class Schema:
             while some := cursor.fetchmany(_ROWS_AT_ONCE):
                 yield from some
 
-    def records(self, columns: str, pages: str = "pages") -> Iterator[tuple[Any, ...]]:
+    def records(self, columns: str, pages: str = "page_records") -> Iterator[tuple[Any, ...]]:
         """`columns` and then the record's JSON, in no order, and in bounded memory."""
         with self._cursor() as cursor:
             yield from long_records.rows_with_records(cursor, columns, pages)

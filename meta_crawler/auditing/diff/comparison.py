@@ -37,7 +37,7 @@ class Comparison(Schema):
         super().__init__(new.history, "diff")
         self.history.db.execute("CREATE SCHEMA diff")
         self.old, self.new = old, new
-        pair_pages(self, old, new, believed)
+        self._paired = pair_pages(self, old, new, believed)
         before = self._as_last_read()
         upgrade = Upgrade(self, before.name)
         self._find_changes(before, PageComparer(new.rule_set, tuple(ignored), upgrade), whole=whole)
@@ -82,7 +82,7 @@ class Comparison(Schema):
         of_site_files = self.old.has("site file") and self.new.has("site file")
         is_ignored = matcher(comparer.ignored)
         # In a page that has not changed, the page rules would find the same on both sides.
-        pairs = record_pairs(self, before.name, unchanged_too=whole)
+        pairs = record_pairs(self, before.name, self._paired, unchanged_too=whole)
         with (
             self.collecting("changes", CHANGE_COLUMNS) as add_changes,
             before.checking() as add_old_findings,

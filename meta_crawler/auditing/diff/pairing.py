@@ -1,6 +1,8 @@
 """Which page of the old night is which of the new one, and what is known of each."""
 
 import re
+from collections.abc import Callable
+from functools import partial
 
 from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.tables import Schema
@@ -73,11 +75,15 @@ _PAGES = f"""
 """  # noqa: E501
 
 
-def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> None:
-    """Make the tables above. `believed` are the runs in which to look for a page's last reading."""
+def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Callable[[str], str]:
+    """Make the tables above. `believed` are the runs in which to look for a page's last reading.
+
+    Gives `paired`, for records.
+    """
+    paired: Callable[[str], str] = str
     old_site, new_site = _only_site(old.snapshot), _only_site(new.snapshot)
     if old_site and new_site and old_site != new_site:
-        _pair_by_path(diff, _origin(old), _origin(new))
+        paired = _pair_by_path(diff, _origin(old), _origin(new))
     else:
         diff.run("CREATE MACRO paired_key(key) AS key; CREATE MACRO paired(text) AS text")
 
@@ -99,6 +105,7 @@ def pair_pages(diff: Schema, old: Audit, new: Audit, believed: list[Run]) -> Non
     columns = {"file": "INTEGER", "crawled_at": "TIMESTAMP", "start_url": "VARCHAR"}
     diff.fill("believed_runs", columns, rows)
     diff.run(_PAGES)
+    return paired
 
 
 def _only_site(night: Snapshot) -> str | None:
@@ -114,7 +121,7 @@ def _origin(audit: Audit) -> str:
     return origin_of(f"{url or typed}/")
 
 
-def _pair_by_path(diff: Schema, old: str, new: str) -> None:
+def _pair_by_path(diff: Schema, old: str, new: str) -> Callable[[str], str]:
     """`paired` puts the new site's address for the old one's, in a URL or a whole record."""
     old_site, new_site = (site_key(f"{origin}/") for origin in (old, new))
     in_text = rf'https?://(?:www\.)?{re.escape(old_site)}([/?#"\s]|$)'
@@ -124,3 +131,4 @@ def _pair_by_path(diff: Schema, old: str, new: str) -> None:
         CREATE MACRO paired(text) AS
             regexp_replace(text, {quoted(in_text)}, {quoted(new)} || '\\1', 'g');
     """)
+    return partial(re.compile(in_text).sub, lambda found: new + found[1])

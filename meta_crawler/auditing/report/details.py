@@ -30,7 +30,7 @@ class Details:
         for measure in MEASURES:
             filters.add(measure.filter, "Missing fields", f"Missing: {measure.label}")
 
-        for url_id, text in audit.records("id", "pages WHERE error IS NULL"):
+        for url_id, text in audit.records("id", "page_records WHERE error IS NULL"):
             record = orjson.loads(text)
             numbers = count_in(self._filters_of(record))
             if row := rows.get(url_id):

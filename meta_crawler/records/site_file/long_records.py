@@ -42,11 +42,11 @@ def _spool_parts(spool: Spool, crawled_at: datetime, record_id: int, record: str
 def rows_with_records(db: Connection, columns: str, pages: str) -> Iterator[tuple[Any, ...]]:
     """`columns` and then the record's JSON, in no order, for each of `pages`.
 
-    `pages` follows FROM: a schema's `pages`, perhaps with a WHERE. A record whose parts are lost
-    is None.
+    `pages` follows FROM: a schema's `page_records`, perhaps with a WHERE. A record whose parts are
+    lost is None.
     """
     waiting = defaultdict(list)
-    for row in streamed(db, f"SELECT record_id, {columns}, short_record FROM {pages}"):
+    for row in streamed(db, f"SELECT record_id, {columns}, record FROM {pages}"):
         if row[0] is None:
             yield row[1:]
         else:

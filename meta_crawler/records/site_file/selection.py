@@ -45,10 +45,7 @@ def build(
             SEMI JOIN ({carried or "FROM main.readings LIMIT 0"}) USING (crawled_at, key)
         """)
         db.execute(_CHOICE)
-        bounds = _WITHIN.format(*db.execute(_BOUNDS).fetchall()[0])
-        parts = db.execute(f"SELECT 1 FROM stored.record_parts WHERE {bounds} LIMIT 1").fetchall()
-        joined = (_JOINED_PARTS if parts else _NO_PARTS).format(bounds=bounds)
-        db.execute(_PAGES.format(bounds=bounds, joined=joined))
+        db.execute(_PAGES.format(*db.execute(_BOUNDS).fetchall()[0]))
         db.execute(_LINKS)
         if not derive and db.execute(_IS_ONE_WHOLE_CRAWL).fetchall() == [(True,)]:
             db.execute(_STORED_URLS)
@@ -98,25 +95,16 @@ _CHOICE = """
 """
 
 # Not a semi join, which DuckDB may turn round so that it holds every record in memory. The bounds
-# spare it the other nights' rows. To select `record` takes memory for all the long ones at once:
-# `rows_with_records` does not.
+# spare it the other nights' rows. `pages` has no records, as a recursive query reads all columns.
 _PAGES = """
-    CREATE VIEW pages AS
-    SELECT * EXCLUDE (file, position, record, joined), record AS short_record,
-        coalesce(record, joined) AS record
-    FROM {joined}
-    WHERE {bounds} AND coalesce(
+    CREATE VIEW page_records AS
+    SELECT * EXCLUDE (file, position) FROM stored.crawl_pages
+    WHERE file BETWEEN {} AND {} AND crawled_at BETWEEN '{}' AND '{}' AND coalesce(
         (file, position) IN (SELECT (file, position) FROM chosen_pages), false
-    )
+    );
+
+    CREATE VIEW pages AS SELECT * EXCLUDE (record) FROM page_records;
 """
-_JOINED_PARTS = """
-    stored.crawl_pages LEFT JOIN (
-        SELECT file, record_id, string_agg(text, '' ORDER BY part) AS joined
-        FROM stored.record_parts WHERE {bounds} GROUP BY ALL
-    ) USING (file, record_id)
-"""
-_NO_PARTS = "(SELECT *, NULL::VARCHAR AS joined FROM stored.crawl_pages)"
-_WITHIN = "file BETWEEN {} AND {} AND crawled_at BETWEEN '{}' AND '{}'"
 _BOUNDS = """
     SELECT coalesce(min(file), 0), coalesce(max(file), 0),
         coalesce(min(crawled_at), 'epoch'), coalesce(max(crawled_at), 'epoch')

@@ -108,7 +108,7 @@ def test_a_feed_gives_the_same_tables(tmp_path):
         }
         assert by_path(history, "target", "new.redirects") == {"/old": (f"{SITE}/a",)}
         assert by_path(history, "place", "new.canonicals") == {"/b": (None,)}
-        assert orjson.loads(by_path(history, "record", "new.pages")["/a"][0]) == page
+        assert orjson.loads(by_path(history, "record", "new.page_records")["/a"][0]) == page
 
 
 @pytest.mark.parametrize(
@@ -187,7 +187,7 @@ def test_a_changed_byte_is_refused_or_harmless(site_file, tmp_path):
         else:
             with open_history([path]) as history:
                 history.load("new", history.runs)
-                assert set(by_path(history, "record", "new.pages")) == {"/", "/a"}
+                assert set(by_path(history, "record", "new.page_records")) == {"/", "/a"}
     assert refused
 
 

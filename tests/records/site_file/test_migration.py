@@ -7,6 +7,7 @@ import duckdb
 import pytest
 
 from meta_crawler.records.site_file.history import open_history
+from meta_crawler.records.site_file.long_records import rows_with_records
 from meta_crawler.records.site_file.tables import FORMAT_VERSION, TABLES
 from tests.records.released_site import START, answer
 from tests.support import commands
@@ -63,7 +64,7 @@ def test_it_gains_a_night_with_that_crawls_warnings(site_file, serve):
         old, new = history.runs
         assert history.load("old", [old]).warnings == ()
         assert codes_in(history, "old") == CODES
-        assert history.db.sql("SELECT url, record FROM old.pages ORDER BY 1").fetchall() == earlier
+        assert sorted(rows_with_records(history.db, "url", "old.page_records")) == earlier
         [warning] = history.load("new", [new]).warnings
         assert "lost.xml" in warning
         assert f"warning: {warning}" in ended.err

@@ -9,7 +9,7 @@ import duckdb
 import orjson
 import pytest
 
-from meta_crawler import crawl
+from meta_crawler import audit, crawl
 from meta_crawler.errors import OutputError
 from meta_crawler.records.site_file import long_records, problems
 from meta_crawler.records.site_file.history import open_history
@@ -83,6 +83,8 @@ def test_any_folders_name_will_do_and_long_records_come_back_whole(tmp_path, ser
     findings = run("audit", path, "--json").json["findings"]
     assert [f["url"] for f in findings if f["rule"] == "description-long"] == [site.url]
     assert run("diff", path) == (0, "", "")
+    with audit(path) as result:
+        assert sorted(result.sql("SELECT url, record FROM pages")) == sorted(stored)
 
 
 def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch):
@@ -94,7 +96,7 @@ def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch)
 
     with open_history([path]) as history:
         history.load("new", history.runs)
-        rows = long_records.rows_with_records(history.db, "url, title", "new.pages")
+        rows = long_records.rows_with_records(history.db, "url, title", "new.page_records")
         assert sorted(rows) == released
     copy_as_current(path, copy)
     assert query(copy, "SELECT count(record) FROM crawl_pages") == [(0,)]
