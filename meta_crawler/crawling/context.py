@@ -12,11 +12,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
-from meta_crawler.crawling.discovery.found_links import FoundLinks
-from meta_crawler.crawling.discovery.parameters import IgnoredParameters
 from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.events import Events
-from meta_crawler.crawling.frontier.local import Frontier, LocalFrontier
+from meta_crawler.crawling.frontier.frontier import Frontier
+from meta_crawler.crawling.frontier.queues import LocalQueue, VisitQueue
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.job import Job
 from meta_crawler.crawling.outcome import Outcome
@@ -25,7 +24,7 @@ from meta_crawler.errors import MetaCrawlerError
 from meta_crawler.net.async_client import AsyncClient
 from meta_crawler.net.cookies import CookieJar
 from meta_crawler.net.headers import Headers
-from meta_crawler.net.urls import page_key, site_key
+from meta_crawler.net.urls import site_key
 from meta_crawler.options.table import Options
 from meta_crawler.records.types import timestamp
 
@@ -50,22 +49,19 @@ class CrawlContext:
         key = hashlib.sha256(starts.encode()).hexdigest()[:16]
         self.store = PageStore(options.state, key) if options.state else None
         self.crawled_at = self.store.crawled_at if self.store else timestamp()
-        self.frontier: Frontier = LocalFrontier(options.limit, options.depth)
+        queue: VisitQueue = LocalQueue(options.limit, options.depth)
         if options.redis:
             from meta_crawler.crawling.frontier.redis_link import RedisLink
-            from meta_crawler.crawling.frontier.shared import RedisFrontier
+            from meta_crawler.crawling.frontier.shared import RedisQueue
 
             link = RedisLink(crawler.settings, options, key)
-            self.frontier, self.crawled_at = RedisFrontier(link, self), link.crawled_at
-        self.scope = Scope(options.subdomains)
-        self.parameters = IgnoredParameters(options.ignore_parameters)
+            queue, self.crawled_at = RedisQueue(link, self), link.crawled_at
+        self.frontier = Frontier(queue)
+        self.scope = Scope(options)
         self.outcome = Outcome(crawler)
         self.events = Events()
         self.cookies = CookieJar()
-        self.seen: set[str] = set()
-        self.found = FoundLinks(self.frontier, self.seen)
         self.origins_down: set[str] = set()
-        self.under_way: dict[str, Visit] = {}
         self._crawler = crawler
         self._closing: asyncio.Task[None] | None = None
 
@@ -74,28 +70,6 @@ class CrawlContext:
         """The download handler closes it."""
         at_once = self._crawler.settings.getint("CONCURRENT_REQUESTS")
         return AsyncClient(connections=max(_FEWEST_CONNECTIONS, 2 * at_once))
-
-    def admit(self, url: str) -> bool:
-        """Whether this process meets the page for the first time."""
-        key = page_key(url)
-        is_new = key not in self.seen
-        self.seen.add(key)
-        return is_new
-
-    def take(self) -> Visit | None:
-        """The next visit from the frontier, which must be settled in the end."""
-        if visit := self.frontier.take():
-            self.under_way[visit.identity] = visit
-            self.found.expect(visit)
-            if visit.found_by == "start":
-                self.frontier.claim(page_key(visit.url), visit.identity)
-        return visit
-
-    def settle(self, visit: Visit, recorded: bool) -> None:
-        """End a visit, if it was taken and has not ended yet."""
-        if self.under_way.pop(identity := visit.identity, None):
-            self.found.settle(identity)
-            self.frontier.settle(visit, recorded)
 
     def start_for(self, url: str) -> Visit:
         """The start whose login and reach hold for a URL that no page of the crawl led to."""

@@ -20,7 +20,7 @@ _MEDIA_TYPE = re.compile(r"[\w.+-]+/[\w.+-]+")
 def item_for_failure(
     crawl: CrawlContext, visit: Visit, cause: BaseException | None
 ) -> MetaItem | None:
-    """The failed page's item; or None, with the visit settled, if it is to have no record."""
+    """The failed page's item; or None, with the visit finished, if it is to have no record."""
     if isinstance(cause, Abandoned) or crawl.outcome.error:
         return None
     if isinstance(cause, IgnoreRequest):
@@ -66,5 +66,5 @@ def _failed_start(crawl: CrawlContext, item: MetaItem, cause: PageError) -> Meta
 def _skip(crawl: CrawlContext, visit: Visit, reason: str) -> MetaItem | None:
     if reason:
         crawl.outcome.skip(reason)
-    crawl.settle(visit, recorded=False)
+    crawl.frontier.finish(visit, recorded=False)
     return None

@@ -11,7 +11,6 @@ from scrapy.exceptions import DontCloseSpider, NotConfigured
 from scrapy.http import HtmlResponse, Response
 
 from meta_crawler.crawling.context import Component, CrawlingSpider, Skipped
-from meta_crawler.crawling.discovery.links import PageFilter
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError
@@ -43,14 +42,13 @@ class OrphanFinder(Component):
 
     def _add_the_rest(self) -> None:
         sitemaps = self.crawler.get_extension(Sitemaps)
-        if (sitemaps and not sitemaps.is_done) or self.crawl.frontier.is_full():
+        if (sitemaps and not sitemaps.is_done) or self.crawl.frontier.queue.is_full():
             return
         self.crawler.signals.disconnect(self._add_the_rest, signals.spider_idle)
-        start, pages = Visit.starting_at(self._host.url), PageFilter(self.crawl)
+        start = Visit.starting_at(self._host.url)
         for file in sorted(set(self._host.html_files()) - self._reached):
-            url = pages.new_page(self._host.url_of(file), start)
+            url = self.crawl.scope.page_url(self._host.url_of(file), start)
             if url and _is_a_page_of_its_own(file):
-                self.crawl.admit(url)
                 self.crawl.frontier.add(start._replace(url=url, depth=1, found_by="folder"))
         self.wake_engine()
         raise DontCloseSpider

@@ -7,7 +7,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 
 from meta_crawler.crawling.context import Component, headers_of
-from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.items import is_record, page_in_pipelines
@@ -25,7 +24,6 @@ class ImagePipeline(Component):
         super().__init__(crawler)
         if not self.crawl.options.check_images:
             raise NotConfigured
-        self._blacklist = Phrases(self.crawl.options.blacklist)
         self._checks: dict[str, asyncio.Task[CheckedImage]] = {}
 
     async def process_item(self, item: Any) -> Any:
@@ -54,7 +52,7 @@ class ImagePipeline(Component):
             width=None,
             height=None,
         )
-        if not self._blacklist.allow(visit.url):
+        if not self.crawl.scope.blacklist.allow(visit.url):
             return image | {"error": "blacklisted"}
         try:
             response = await self.fetch(visit, stop_when=_has_enough)

@@ -1,12 +1,16 @@
 """How a crawl went. Its figures are in Scrapy's stats, under `meta/`."""
 
+import logging
 import time
 
 from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.job import Report
 from meta_crawler.errors import MetaCrawlerError, PageError
-from meta_crawler.terminal.messages import counted
+from meta_crawler.net.urls import without_credentials
+from meta_crawler.terminal.messages import counted, printable
+
+logger = logging.getLogger("meta_crawler")
 
 _MOST_LINES = 20
 _SKIPPED = "meta/skipped/"
@@ -94,6 +98,16 @@ class Outcome:
         if self._error and not self.records:
             return Report(self._error)
         return Report(self._error, self._summary(), self.warnings)
+
+    def tell_scrapy(self) -> None:
+        """Log the report and set the exit status, for a crawl that Scrapy's own command runs."""
+        error, summary, warnings = self.report()
+        for level, lines in ((logging.INFO, summary), (logging.WARNING, warnings)):
+            for line in lines:
+                logger.log(level, "%s", printable(without_credentials(line)))
+        if error:
+            logger.error("%s", printable(without_credentials(str(error))))
+            self._crawler.stats.set_value("finish_reason_error", True)
 
     def _summary(self) -> tuple[str, ...]:
         seconds = time.monotonic() - self._began

@@ -1,102 +1,108 @@
-"""The links to follow, read from the page's one parsed tree."""
+"""The crawl's link extractor, and the gate through which the requests of every rule pass."""
 
 import re
-from collections.abc import Iterator
+from functools import cached_property
 from typing import Any
 
 from scrapy import Request
 from scrapy.http import Response
 from scrapy.link import Link
 from scrapy.linkextractors import LinkExtractor
+from w3lib.url import safe_url_string
 
-from meta_crawler.crawling.context import CrawlContext
+from meta_crawler.crawling.context import Component, CrawlContext
 from meta_crawler.crawling.discovery.novelty import PageContent
-from meta_crawler.crawling.discovery.scope import Phrases
+from meta_crawler.crawling.discovery.scope import Phrases, names_a_file
 from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.middlewares.parse import page_in
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.new_links import NewLinks
-from meta_crawler.net.urls import (
-    MAX_URL_LENGTH,
-    page_key,
-    stands_for_an_email,
-    without_fragment,
-)
+from meta_crawler.net.urls import page_key, resolve, without_fragment
 
-# Endings that no page has. `.js` is not among them (/node.js), nor is a wiki's /File:Photo.jpg.
-_FILE = re.compile(
-    r"/[^/:]*\.(?:jpe?g|png|gif|webp|avif|bmp|tiff?|ico|svg|psd|eps|mp[34]|m4[av]|wav|ogg|flac|webm"
-    r"|mov|avi|mkv|wmv|pdf|docx?|xlsx?|pptx?|od[tsp]|epub|zip|rar|7z|t?gz|bz2|xz|tar|iso|dmg|exe"
-    r"|msi|apk|deb|rpm|woff2?|ttf)$",
-    re.IGNORECASE,
-)
-
-
-def names_a_file(url: str) -> bool:
-    path = url.partition("?")[0]
-    return bool(_FILE.match(path, path.rindex("/")))
-
-
-class PageFilter:
-    """Which of the URLs in links and sitemaps are pages for the crawl to read."""
-
-    def __init__(self, crawl: CrawlContext) -> None:
-        self._crawl = crawl
-        self._phrases = Phrases(crawl.options.blacklist, crawl.options.required)
-
-    def new_page(self, url: str | None, source: Visit) -> str | None:
-        """The URL to request; None if it is no such page, or the crawl has met it."""
-        if not (url and self._crawl.scope.holds(url, source)):
-            return None
-        url = self._crawl.parameters.strip(without_fragment(url), source)
-        if page_key(url) in self._crawl.seen or len(url) > MAX_URL_LENGTH:
-            return None
-        is_page = not (names_a_file(url) or stands_for_an_email(url))
-        return url if is_page and self._phrases.allow(url) else None
+# What a Request may escape, where a browser does not.
+_may_be_escaped = re.compile(r"""[]['"\\^`{|}]|%(?![0-9a-fA-F]{2})""").search
 
 
 class PageLinkExtractor(LinkExtractor):
-    """Gives only the links that are new to the crawl, on its site and allowed by its phrases."""
+    """Gives a page's links that are new to the crawl, on its site, and allowed by its phrases.
+
+    It reads the tree that the pipelines read, and drops an href that it has met before without
+    any URL work.
+    """
 
     def __init__(self, crawl: CrawlContext) -> None:
-        super().__init__()
+        super().__init__(allow=crawl.scope.phrases.required, deny=crawl.scope.phrases.denied)
         self._crawl = crawl
-        self._filter = PageFilter(crawl)
         self._links = NewLinks()
 
-    async def find(self, response: Response, session_ids: SessionIdFinder) -> None:
-        """Do the part of `extract_links` that may have to ask the site something."""
-        meta, options, strip = response.meta, self._crawl.options, self._crawl.parameters.strip
-        visit: Visit = meta["visit"]
-        document: Document = meta["document"]
-        is_last_level = options.depth is not None and visit.depth >= options.depth
-        urls = [] if is_last_level else list(self._new_pages(document, visit))
-        await session_ids.learn(visit, urls)
-        if visit.redirects and strip(visit.url, visit) == visit.redirects[-1]:
-            # The last redirect only handed out a session id.
-            meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
-        by_key: dict[str, str] = {}
-        for url in urls:
-            url = strip(url, visit)
-            if (key := page_key(url)) not in self._crawl.seen:
-                by_key.setdefault(key, url)
-        meta["found"] = [visit.leading_to(url) for url in by_key.values()]
-        is_judged = options.trap_guard and (by_key or visit.trail)
-        self._crawl.found.open(visit, PageContent.of(document) if is_judged else None)
+    def matches(self, url: str) -> bool:
+        """Whether the decoded URL matches all of `allow`, not just one, and none of `deny`."""
+        return Phrases(self.deny_res, self.allow_res).allow(url)
 
     def extract_links(self, response: Any) -> list[Link]:
-        # A Request re-encodes its URL, so the text leads back to the visit, which has it as linked.
-        found = response.meta.get("found", ())
-        return [Link(visit.url, str(place)) for place, visit in enumerate(found)]
-
-    def attach_visit(self, request: Request, response: Response) -> Request:
-        request.meta["visit"] = response.meta["found"][int(request.meta["link_text"])]
-        return request
-
-    def _new_pages(self, document: Document, visit: Visit) -> Iterator[str]:
+        crawl = self._crawl
+        visit, document = page_in(response, crawl)
+        found = []
         for link in self._links.of(document, visit.start_url):
-            if url := self._filter.new_page(link.url, visit):
+            url = crawl.scope.page_url(link.url, visit)
+            if url and self.matches(url) and not crawl.frontier.has_met(url):
                 # It is not dismissed until it is queued: a trap guard may hold it back.
-                yield url
+                found.append(Link(url, link.text, nofollow=link.nofollow))
             else:
                 self._links.dismiss(link)
+        return found
+
+
+class LinkGate(Component):
+    """Holds the requests of every rule to the site and the phrases, and to one for each page."""
+
+    async def let_through(self, response: Response, requests: list[Request]) -> list[Request]:
+        """The requests to make, each with its visit. The site may first be asked about its URLs."""
+        scope, frontier = self.crawl.scope, self.crawl.frontier
+        visit, document = page_in(response, self.crawl)
+        pages, files = [], []
+        for request, linked in zip(requests, _as_linked(requests, document), strict=True):
+            if url := scope.page_url(linked, visit):
+                if not frontier.has_met(url):
+                    pages.append((url, request))
+            elif linked and self._is_wanted_file(request, linked, visit):
+                files.append(request)
+        await self._session_ids.learn(visit, [url for url, _ in pages])
+        if visit.redirects and scope.parameters.strip(visit.url, visit) == visit.redirects[-1]:
+            # The last redirect only handed out a session id.
+            response.meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
+        by_key: dict[str, Request] = {}
+        for with_session, request in pages:
+            url = scope.parameters.strip(with_session, visit)
+            if (key := page_key(url)) not in by_key and not frontier.has_met(url):
+                by_key[key] = _leading_to(url, request, visit)
+        is_judged = self.crawl.options.trap_guard and (by_key or visit.trail)
+        frontier.expect_links(visit, PageContent.of(document) if is_judged else None)
+        return [*by_key.values(), *files]
+
+    @cached_property
+    def _session_ids(self) -> SessionIdFinder:
+        return SessionIdFinder(self.crawler)
+
+    def _is_wanted_file(self, request: Request, url: str, page: Visit) -> bool:
+        """Whether a rule has a callback for this file. It is then downloaded whole, and once."""
+        scope = self.crawl.scope
+        is_wanted = names_a_file(url) and request.callback != self.spider.parse
+        return is_wanted and scope.holds(url, page) and scope.blacklist.allow(url)
+
+
+def _as_linked(requests: list[Request], document: Document) -> list[str | None]:
+    """Each request's URL as a browser would ask for it."""
+    spellings = {}
+    if any("%" in request.url for request in requests):
+        odd = map(document.resolve, filter(_may_be_escaped, document.page_links.followed()))
+        spellings = {safe_url_string(url): url for url in map(without_fragment, filter(None, odd))}
+    return [spellings.get(without_fragment(it.url)) or resolve(it.url) for it in requests]
+
+
+def _leading_to(url: str, request: Request, page: Visit) -> Request:
+    meta = request.meta
+    link = page.leading_to(url, meta.get("rule"), meta.get("link_text", ""))
+    meta.update(visit=link, verbatim_url=True)
+    return request if request.url == url else request.replace(url=url)

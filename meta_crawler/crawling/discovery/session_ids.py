@@ -40,7 +40,7 @@ _SHORTER_BY = 4
 
 
 class SessionIdFinder(Component):
-    """What it learns goes into `crawl.parameters`."""
+    """What it learns goes into `crawl.scope.parameters`."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -55,7 +55,7 @@ class SessionIdFinder(Component):
 
     def _suspects(self, page: Visit, links: Sequence[str]) -> Suspects:
         by_name: Suspects = defaultdict(dict)
-        for url in (self.crawl.parameters.strip(url, page) for url in links if "?" in url):
+        for url in (self.crawl.scope.parameters.strip(url, page) for url in links if "?" in url):
             for name, value in _parameters(url):
                 is_open = self.crawl.options.trap_guard or _SESSION.fullmatch(f"{name}={value}")
                 if is_open and name not in self._meaningful[page.home]:
@@ -69,7 +69,7 @@ class SessionIdFinder(Component):
         for url in filter(None, map(again.resolve, again.page_links.followed())) if again else ():
             for name, value in _parameters(url):
                 later[name].add(value)
-        void = self.crawl.parameters.learnt[page.home]
+        void = self.crawl.scope.parameters.learnt[page.home]
         for name, links in suspects.items():
             values = set(links.values())
             changes = bool(later[name]) and all(map(_is_now, values & later[name]))

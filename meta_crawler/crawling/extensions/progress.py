@@ -37,7 +37,9 @@ class ProgressBar(Component):
     def _advance(self) -> None:
         outcome = self.crawl.outcome
         done = outcome.records
-        total = done + self.crawl.frontier.waiting() + len(self.crawler.engine.downloader.active)
+        total = (
+            done + self.crawl.frontier.queue.waiting() + len(self.crawler.engine.downloader.active)
+        )
         total = min(total, self.crawl.options.limit or total)
         self._bar.update(
             self._task,

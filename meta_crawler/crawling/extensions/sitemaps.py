@@ -10,8 +10,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest, NotConfigured
 
 from meta_crawler.crawling.context import Component
-from meta_crawler.crawling.discovery.links import PageFilter
-from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, Listed, read_sitemap
 from meta_crawler.crawling.discovery.sitemap_memory import SitemapMemory
 from meta_crawler.crawling.frontier.visits import Visit
@@ -48,8 +46,6 @@ class Sitemaps(Component):
         options = self.crawl.options
         if not options.sitemap or options.depth is not None:
             raise NotConfigured
-        self._filter = PageFilter(self.crawl)
-        self._blacklist = Phrases(options.blacklist)
         self._memory = SitemapMemory(self.crawl.store)
         self._known_sites: set[str] = set()
         self._new_sites: deque[Visit] = deque()
@@ -80,7 +76,7 @@ class Sitemaps(Component):
     def read_more(self) -> None:
         """Raises DontCloseSpider until there is nothing left to read."""
         if not self._is_reading:
-            if self.is_done or self.crawl.frontier.is_full():
+            if self.is_done or self.crawl.frontier.queue.is_full():
                 return
             self._reading = asyncio.create_task(self._find_pages())
         raise DontCloseSpider
@@ -110,7 +106,7 @@ class Sitemaps(Component):
             self._queue(page.side_request("sitemap", url)._replace(referrer=referrer))
 
     def _queue(self, sitemap: Visit) -> None:
-        if sitemap.url not in self._known_files and self._blacklist.allow(sitemap.url):
+        if sitemap.url not in self._known_files and self.crawl.scope.blacklist.allow(sitemap.url):
             self._known_files.add(sitemap.url)
             self._files.append(sitemap)
 
@@ -185,10 +181,9 @@ class Sitemaps(Component):
         return self.crawl.scope.holds(url, index) or host_of(url) == host_of(index.url)
 
     def _add_page(self, listed: str, sitemap: Visit) -> bool:
-        if url := self._filter.new_page(listed, sitemap):
-            self.crawl.admit(url)
-            self.crawl.frontier.add(sitemap.leading_to(url)._replace(depth=1, found_by="sitemap"))
-        return bool(url)
+        url = self.crawl.scope.page_url(listed, sitemap)
+        page = url and sitemap.leading_to(url)._replace(depth=1, found_by="sitemap")
+        return bool(page and self.crawl.frontier.add(page))
 
     def _warn(self, sitemap: Visit, cause: object, earlier: Listed | None) -> None:
         instead = " (what it listed when it last worked is crawled)" if earlier else ""

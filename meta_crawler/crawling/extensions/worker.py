@@ -11,7 +11,7 @@ from scrapy.extensions.feedexport import FeedSlot
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.feeds.storage import FileStorage
-from meta_crawler.crawling.frontier.shared import RedisFrontier
+from meta_crawler.crawling.frontier.shared import RedisQueue
 from meta_crawler.items import MetaItem
 
 _BEAT_SECONDS = 0.1
@@ -20,7 +20,7 @@ _BEAT_SECONDS = 0.1
 class Worker(Component):
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
-        self._frontier = cast(RedisFrontier, self.crawl.frontier)
+        self._queue = cast(RedisQueue, self.crawl.frontier.queue)
         self._sitemaps: Sitemaps | None = None
         self._beating: asyncio.Task[None] | None = None
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
@@ -30,7 +30,7 @@ class Worker(Component):
         crawler.signals.connect(self._leave, signals.engine_stopped)
 
     def _note_feeds(self, slots: list[FeedSlot]) -> None:
-        self._frontier.saves_at_once = all(
+        self._queue.saves_at_once = all(
             isinstance(slot.storage, FileStorage) and slot.storage.streams for slot in slots
         )
 
@@ -45,29 +45,29 @@ class Worker(Component):
         engine = self.crawler.engine
         while True:
             await asyncio.sleep(_BEAT_SECONDS)
-            self._frontier.beat()
+            self._queue.beat()
             if not engine.needs_backout():
                 self.wake_engine()
 
     def _note_page(self, page: MetaItem) -> None:
         if page.is_read:
-            self._frontier.note_read(page.visit)
+            self._queue.note_read(page.visit)
 
     def _stay_or_close(self) -> None:
-        duty = self._frontier.duty()
+        duty = self._queue.duty()
         if duty == "wait" or (duty == "lead" and not self._finish()):
             raise DontCloseSpider
-        self.crawl.outcome.replace_start_error(self._frontier.start_error())
+        self.crawl.outcome.replace_start_error(self._queue.start_error())
 
     def _finish(self) -> bool:
         if self._sitemaps:
-            for page in self._frontier.a_page_of_each_site():
+            for page in self._queue.a_page_of_each_site():
                 self._sitemaps.note_site(page)
             self._sitemaps.read_more()
-        return self._frontier.finish()
+        return self._queue.end_crawl()
 
     def _leave(self) -> None:
         """By now the feeds are in place, unless there is an error."""
         if self._beating:
             self._beating.cancel()
-        self._frontier.leave(saved=self.crawl.outcome.is_whole)
+        self._queue.leave(saved=self.crawl.outcome.is_whole)

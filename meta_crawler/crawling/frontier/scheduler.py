@@ -9,7 +9,6 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.python.failure import Failure
-from w3lib.url import safe_url_string
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.frontier.visits import Visit
@@ -39,20 +38,21 @@ class VisitScheduler(Component, BaseScheduler):
         crawler.signals.connect(self._dropped, signals.item_dropped)
         crawler.signals.connect(self._broke, signals.item_error)
         crawler.signals.connect(self._broke, signals.spider_error)
-        crawler.signals.connect(self._settle_stranded, signals.spider_idle)
+        crawler.signals.connect(self._finish_stranded, signals.spider_idle)
 
     def close(self, reason: str) -> None:
-        self.crawl.found.report_cuts(self.crawl.outcome)
+        self._frontier.report_cuts(self.crawl.outcome)
 
     def has_pending_requests(self) -> bool:
         # Waiting pages may depend on stranded visits, which only an idle engine brings to light.
-        return bool(self._ready) or (not self.crawl.under_way and self._frontier.waiting() > 0)
+        return bool(self._ready) or (
+            not self._frontier.is_busy and self._frontier.queue.waiting() > 0
+        )
 
-    def _settle_stranded(self) -> None:
+    def _finish_stranded(self) -> None:
         """End the visits whose requests a user's component has swallowed, or swapped for others."""
-        if stranded := list(self.crawl.under_way.values()):
-            for visit in stranded:
-                self.crawl.settle(visit, recorded=False)
+        if self._frontier.is_busy:
+            self._frontier.finish_all()
             self.wake_engine()
             raise DontCloseSpider
 
@@ -66,14 +66,12 @@ class VisitScheduler(Component, BaseScheduler):
         if meta.get("taken") or not visit.policy.is_page:
             self._ready.append(request)
             return True
-        if request.url != visit.url and request.url != safe_url_string(visit.url):
+        if request.url != visit.url:
             visit = visit._replace(url=web_url(request))
-            if visit.found_by != "link" and not self.crawl.admit(visit.url):
+            if visit.found_by != "link" and self._frontier.has_met(visit.url):
                 return False
-        if visit.found_by == "link":
-            self.crawl.found.add(self._with_changes(visit, request))
-        else:
-            self._queue(visit, request)
+        add = self._frontier.add_link if visit.found_by == "link" else self._frontier.add
+        add(self._with_changes(visit, request))
         return True
 
     def _enqueue_custom(self, request: Request) -> bool:
@@ -86,19 +84,16 @@ class VisitScheduler(Component, BaseScheduler):
             return True
         url = web_url(request)
         visit = parent.leading_to(url) if parent else Visit.starting_at(url)
-        if self.crawl.admit(url):
-            self._queue(visit, request)
+        if not self._frontier.has_met(url):
+            self._frontier.add(self._with_changes(visit, request))
         elif request.dont_filter or request.method != "GET":
             self._ready.append(self._request(self._with_changes(visit, request)))
         else:
             return False
         return True
 
-    def _queue(self, visit: Visit, request: Request) -> None:
-        self._frontier.add(self._with_changes(visit, request))
-
     def _with_changes(self, visit: Visit, request: Request) -> Visit:
-        """The request is made anew at its turn, so the visit keeps what users added to it."""
+        """The request is made anew when it is taken, so the visit keeps what users added to it."""
         changes: dict[str, Any] = {
             name: value for name in ("cookies", "cb_kwargs") if (value := getattr(request, name))
         }
@@ -115,7 +110,7 @@ class VisitScheduler(Component, BaseScheduler):
     def next_request(self) -> Request | None:
         if self._ready:
             return self._ready.popleft()
-        visit = self.crawl.take()
+        visit = self._frontier.take()
         return self._request(visit) if visit else None
 
     def _request(self, visit: Visit) -> Request:
@@ -130,13 +125,13 @@ class VisitScheduler(Component, BaseScheduler):
             self.crawl.outcome.count("pages" if page.is_read else "failures")
             self.crawl.events.page_recorded(page)
             if not self.crawl.outcome.error:
-                self.crawl.settle(page.visit, recorded=True)
+                self._frontier.finish(page.visit, recorded=True)
         else:
             self.crawl.outcome.count("other_items")
 
     def _dropped(self) -> None:
         if page := page_in_pipelines.get():
-            self.crawl.settle(page.visit, recorded=False)
+            self._frontier.finish(page.visit, recorded=False)
 
     def _broke(self, failure: Failure) -> None:
         """A fault in a pipeline or callback loses a page, and that may not pass for success."""

@@ -137,7 +137,7 @@ function actions.take()
   end
 end
 
-function actions.settle()
+function actions.finish()
   if call.start_error then redis.call("HSETNX", state, "start_error", call.start_error) end
   local lease = redis.call("HGET", leases, call.key)
   -- A worker that was given up for dead may come back with a page that is now another's.
@@ -153,7 +153,7 @@ function actions.claim()
   return claim(call.key, call.identity)
 end
 
-function actions.give_way()
+function actions.defer()
   local last = call.holder
   while redis.call("HEXISTS", detours, last) == 1 do last = redis.call("HGET", detours, last) end
   if last ~= call.identity then redis.call("HSET", detours, call.identity, last) end
@@ -178,7 +178,7 @@ function actions.idle()
 end
 
 -- The leader stays until the others' files are in place, to read again what one of them loses.
-function actions.finish()
+function actions.end_crawl()
   if actions.idle() ~= "lead" then return end
   redis.call("HSET", state, "ending", 1)
   if redis.call("ZCARD", unsaved) == unsaved_of("ZLEXCOUNT", me) then

@@ -1,4 +1,4 @@
-"""The frontier that workers share."""
+"""The queue that workers share."""
 
 from contextlib import suppress
 from typing import Any, Literal
@@ -7,7 +7,7 @@ import orjson
 
 from meta_crawler import errors
 from meta_crawler.crawling.context import CrawlContext
-from meta_crawler.crawling.frontier.local import Frontier
+from meta_crawler.crawling.frontier.queues import VisitQueue
 from meta_crawler.crawling.frontier.redis_link import RedisAnswer, RedisLink
 from meta_crawler.crawling.frontier.shared_cookies import SharedCookies
 from meta_crawler.crawling.frontier.visits import Visit
@@ -25,10 +25,10 @@ _PAGE_ERRORS = {
 }
 
 
-class RedisFrontier(Frontier):
+class RedisQueue(VisitQueue):
     """A visit that is taken is leased, and goes back to the queue if its worker goes away.
 
-    If Redis fails, the crawl is failed, and from then on this frontier is empty.
+    If Redis fails, the crawl is failed, and from then on this queue is empty.
     """
 
     is_shared = True
@@ -43,7 +43,7 @@ class RedisFrontier(Frontier):
         self._held = 0
         self._has_failed = False
         self._read_origins: set[str] = set()
-        # These travel with the next call, so a page's links are queued no later than it is settled.
+        # These go with the next call, so a page's links are queued no later than it is finished.
         self._found: list[tuple[int, str, str]] = []
         self._read_pages: dict[str, str] = {}
 
@@ -58,11 +58,11 @@ class RedisFrontier(Frontier):
         self._held += bool(visit)
         return visit
 
-    def settle(self, visit: Visit, recorded: bool) -> None:
+    def finish(self, visit: Visit, recorded: bool) -> None:
         self._held -= 1
         error = self.crawl.outcome.start_error if visit.found_by == "start" else None
         self._call(
-            "settle",
+            "finish",
             key=visit.identity,
             recorded=recorded,
             saved=self.saves_at_once,
@@ -72,8 +72,8 @@ class RedisFrontier(Frontier):
     def claim(self, key: str, identity: str) -> str:
         return self._call("claim", key=key, identity=identity) or identity
 
-    def give_way(self, identity: str, holder: str) -> bool:
-        return self._call("give_way", identity=identity, holder=holder) is not False
+    def defer(self, identity: str, holder: str) -> bool:
+        return self._call("defer", identity=identity, holder=holder) is not False
 
     def waiting(self) -> int:
         return self._latest.waiting
@@ -102,9 +102,9 @@ class RedisFrontier(Frontier):
         duty: Duty = self._call("idle") or "save"
         return duty
 
-    def finish(self) -> bool:
+    def end_crawl(self) -> bool:
         """End the crawl, as its leader. False while there are pages or files to wait for."""
-        self._call("finish")
+        self._call("end_crawl")
         return self._latest.is_over
 
     def start_error(self) -> PageError | None:

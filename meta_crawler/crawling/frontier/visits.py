@@ -20,6 +20,9 @@ class Visit(NamedTuple):
     kind: Kind = "page"
     # What a user's component added to the request, as arguments for `Request.replace`.
     request_changes: Mapping[str, Any] | None = None
+    # Of a link: the index of the spider's rule that found it, and its text.
+    rule: int | None = None
+    link_text: str = ""
     # For the trap guard: the shapes of the pages in a row before it that gave nothing new.
     trail: Sequence[str] = ()
 
@@ -38,8 +41,9 @@ class Visit(NamedTuple):
             return f"start {self.start_url}"
         return page_key(self.redirects[0] if self.redirects else self.url)
 
-    def leading_to(self, url: str) -> "Visit":
-        return Visit(url, self.start_url, self.home, self.depth + 1, self.url, "link")
+    def leading_to(self, url: str, rule: int | None = None, text: str = "") -> "Visit":
+        where = url, self.start_url, self.home, self.depth + 1, self.url
+        return Visit(*where, "link", rule=rule, link_text=text)
 
     def side_request(self, kind: Kind, url: str) -> "Visit":
         """A fetch that serves this visit and gives no record."""

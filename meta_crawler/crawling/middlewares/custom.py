@@ -13,7 +13,7 @@ from meta_crawler.items import MetaItem, is_record, page_from_spider
 from meta_crawler.net.urls import resolve, without_fragment
 
 # What a request that was given a copy of its page's meta must not inherit.
-_OF_ONE_REQUEST = ("visit", "taken", "document", "rendered", "found")
+_OF_ONE_REQUEST = ("visit", "taken", "document", "rendered", "rule", "rule_name", "link_text")
 
 
 class CustomRequestMiddleware(Component):
@@ -57,7 +57,7 @@ class CustomOutputMiddleware(Component):
         if not goes_on:
             page = page_from_spider.get()
             if visit := page.visit if page else parent:
-                self.crawl.settle(visit, recorded=False)
+                self.crawl.frontier.finish(visit, recorded=False)
 
 
 def _trace(request: Request, parent: Visit | None) -> bool:

@@ -67,7 +67,7 @@ class OutageMiddleware(Component):
     async def _after_failure(self, request: Request, cause: int | Exception) -> Request | None:
         """The request once more, since the site may have been away for just a moment."""
         origin = origin_of(request.meta["visit"].url)
-        if origin not in self._sites and (good := self.crawl.frontier.read_elsewhere(origin)):
+        if origin not in self._sites and (good := self.crawl.frontier.queue.read_elsewhere(origin)):
             self._sites[origin] = _Site(good)
         site = self._sites.get(origin)
         if not site or site.is_down:

@@ -54,7 +54,7 @@ class PaceMiddleware(Component):
         if host.refusal:
             raise HttpStatusError(str(host.refusal), host.refusal.status)
         if delay := request.meta.get("crawl_delay", 0):
-            delay *= self.crawl.frontier.workers()
+            delay *= self.crawl.frontier.queue.workers()
         return host.pace.next_turn(delay)
 
     def process_exception(self, request: Request, exception: Exception) -> None:

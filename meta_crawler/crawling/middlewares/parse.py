@@ -3,7 +3,8 @@
 from scrapy import Request
 from scrapy.http import Response
 
-from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.crawling.context import Component, CrawlContext, headers_of
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageTooLargeError
 from meta_crawler.extract.document import Document
 from meta_crawler.net import responses
@@ -16,6 +17,15 @@ class ParseMiddleware(Component):
         if request.meta["visit"].policy.is_page:
             request.meta["document"] = parse(response)
         return response
+
+
+def page_in(response: Response, crawl: CrawlContext) -> tuple[Visit, Document]:
+    """The visit and the parsed page, also of a response that was not downloaded as a page."""
+    meta = response.request.meta if response.request else {}
+    if "document" not in meta:
+        visit = meta.get("visit") or crawl.start_for(response.url)._replace(url=response.url)
+        meta.update(visit=visit._replace(kind="page"), document=parse(response))
+    return meta["visit"], meta["document"]
 
 
 def parse(response: Response) -> Document:

@@ -9,15 +9,16 @@ from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
-from meta_crawler.crawling.discovery.scope import Phrases, is_related
+from meta_crawler.crawling.discovery.scope import is_related
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RedirectError, RobotsError
 from meta_crawler.net import responses
-from meta_crawler.net.urls import authority_of, may_share_login, page_key, site_key
+from meta_crawler.net.urls import authority_of, may_share_login, site_key
 
 # What a request keeps across a redirect. Other headers and meta belong to the old URL.
 _KEPT_META = (
     *("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url", "left_site"),
+    *("rule", "rule_name", "link_text"),
 )
 # A user's own request keeps all of its meta but this.
 _OF_ONE_URL = ("download_slot", "retry_times", "refusals", "crawl_delay")
@@ -146,9 +147,8 @@ def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> V
     passed = (*visit.redirects, visit.url)
     responses.check_redirect(passed, target, status)
     moved = visit._replace(url=target, redirects=passed)
-    options = crawl.options
     if not visit.policy.is_page:
-        if visit.policy.obeys_blacklist and not Phrases(options.blacklist).allow(target):
+        if visit.policy.obeys_blacklist and not crawl.scope.blacklist.allow(target):
             raise Skipped
         return moved
     if visit.found_by == "start":
@@ -157,19 +157,8 @@ def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> V
         moved = moved._replace(home=site_key(target))
     elif not crawl.scope.holds(target, visit):
         raise Skipped("redirected off the site")
-    elif not Phrases(options.blacklist, options.required).allow(target):
+    elif not crawl.scope.phrases.allow(target):
         raise Skipped("redirected to an excluded URL")
-    _claim(crawl, moved, status)
+    if not crawl.frontier.claim_target(moved, status):
+        raise Skipped
     return moved
-
-
-def _claim(crawl: CrawlContext, visit: Visit, status: int) -> None:
-    crawl.admit(visit.url)
-    identity = visit.identity
-    holder = crawl.frontier.claim(page_key(visit.url), identity)
-    # Each start URL has its own record, even of a page that another leads to.
-    if holder != identity and visit.found_by != "start":
-        if crawl.frontier.give_way(identity, holder):
-            crawl.found.give_way(identity, holder)
-            raise Skipped
-        raise responses.redirect_loop(status)

@@ -97,7 +97,7 @@ class RobotsMiddleware(Component):
 
     def _unknown(self, visit: Visit, fault: str) -> PageError:
         # Where other workers read pages it is an outage, and no reason to fail their queue.
-        is_outage = self.crawl.frontier.read_elsewhere(origin_of(visit.url))
+        is_outage = self.crawl.frontier.queue.read_elsewhere(origin_of(visit.url))
         kind = HttpStatusError if is_outage else RobotsError
         error = kind(f"robots.txt {fault}, so no page of the site may be requested")
         error.code = "robots_unusable"

@@ -9,7 +9,6 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, CrawlingSpider, request_for
-from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering import RESOURCE_SLOT
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
@@ -39,7 +38,6 @@ class Resources(Component):
             "dont_redirect": True,
             "stop_when": _is_unwanted,
         }
-        self._blacklist = Phrases(self.crawl.options.blacklist)
 
     async def load(self, page: Visit, url: str, asked: Asked) -> Response | None:
         """The answer, which may be a redirect; None if the request is forbidden or fails."""
@@ -55,7 +53,7 @@ class Resources(Component):
     ) -> Response | None:
         if not (url := resolve(address)):
             return None
-        if not self._blacklist.allow(url):
+        if not self.crawl.scope.blacklist.allow(url):
             self._report(url, "blacklisted")
             return None
         side_request = page.side_request("resource", without_fragment(url))

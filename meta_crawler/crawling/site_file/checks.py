@@ -19,7 +19,7 @@ from meta_crawler.extract.page import page_of
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import headers_suffice
-from meta_crawler.net.urls import authority_of, page_key
+from meta_crawler.net.urls import authority_of
 from meta_crawler.records.types import new_record
 
 # From another site these turn a robot away, and say nothing of what a visitor would get.
@@ -68,12 +68,12 @@ class Checker(Component):
         visit, frontier = candidate.visit, self.crawl.frontier
         if len(visit.redirects) > responses.MAX_REDIRECTS:
             return False
-        is_unread = page_key(visit.url) not in self.crawl.seen or frontier.is_full()
+        is_unread = not self.crawl.frontier.has_met(visit.url) or frontier.queue.is_full()
         if candidate.is_spelling and is_unread:
             return False
         if not self.crawl.options.redis or visit.redirects:
             return True
-        holder = frontier.claim(f"check {visit.url}", candidate.met_by)
+        holder = frontier.queue.claim(f"check {visit.url}", candidate.met_by)
         if holder == candidate.met_by or holder in self._read_here:
             return True
         self._left_to[holder][number] = candidate

@@ -20,7 +20,7 @@ from meta_crawler.crawling.site_file.checks import Checker
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.items import is_record, page_in_pipelines
-from meta_crawler.net.urls import page_key, without_fragment
+from meta_crawler.net.urls import without_fragment
 from meta_crawler.records.site_file.page_rows import PageRows
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import Spool, is_spool
@@ -131,11 +131,11 @@ class SiteRecorder(Component):
     def _meet_known_urls(self) -> None:
         """Those that the crawl has not come to, once it has run out of links and sitemaps."""
         crawl, sitemaps = self.crawl, self.crawler.get_extension(Sitemaps)
-        if crawl.frontier.is_full() or (sitemaps and not sitemaps.is_done):
+        if crawl.frontier.queue.is_full() or (sitemaps and not sitemaps.is_done):
             return
         urls, self._known_urls = self._known_urls, ()
         for url in urls:
-            if page_key(url) not in crawl.seen:
+            if not crawl.frontier.has_met(url):
                 self.log.meet(url, crawl.start_for(url), is_followed=False)
 
     def _note_end(self, reason: str) -> None:
@@ -167,7 +167,7 @@ class SiteRecorder(Component):
         crawl, log = self.crawl, self.log
         if is_spool(log.spool.folder):
             return
-        if self._is_cut_short or crawl.frontier.is_full():
+        if self._is_cut_short or crawl.frontier.queue.is_full():
             log.cut_by.add("limit")
         if crawl.outcome.total("cut_by_trap_guard"):
             log.cut_by.add("trap")

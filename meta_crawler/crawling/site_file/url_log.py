@@ -4,8 +4,7 @@ from datetime import datetime
 from typing import Any, NamedTuple
 
 from meta_crawler.crawling.context import CrawlContext
-from meta_crawler.crawling.discovery.links import names_a_file
-from meta_crawler.crawling.discovery.scope import Phrases
+from meta_crawler.crawling.discovery.scope import names_a_file
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.indexing import is_noindex
 from meta_crawler.net.headers import Headers
@@ -44,8 +43,6 @@ class UrlLog:
         self.answered: set[int] = set()
         self.cut_by: set[str] = set()
         self._crawl = crawl
-        self._blacklist = Phrases(crawl.options.blacklist)
-        self._phrases = Phrases(crawl.options.blacklist, crawl.options.required)
         self._met: dict[tuple[str, str, bool], int] = {}
         # How the first page of each site was spelled.
         self._origins: dict[str, str] = {}
@@ -68,14 +65,15 @@ class UrlLog:
         internal = self._crawl.scope.holds(url, source)
         is_page = internal and is_followed and not names_a_file(url)
         code, reason = self._reason_not_to_ask(url, internal, is_page)
-        key = page_key(self._crawl.parameters.strip(url, source) if is_page else url)
+        page_url = self._crawl.scope.parameters.strip(url, source) if is_page else url
+        key = page_key(page_url)
         self.rows(source).add_url(
             url, "unchecked", internal=internal, key=key, error=reason, error_code=code
         )
         if reason:
             return
         if is_page:
-            if self._crawl.options.depth is not None and key not in self._crawl.seen:
+            if self._crawl.options.depth is not None and not self._crawl.frontier.has_met(page_url):
                 self.cut_by.add("depth")
             if self._origins.get(site_key(url)) in (None, origin_of(url)):
                 return
@@ -92,7 +90,7 @@ class UrlLog:
             return "other_site", "on another site"
         if len(url) > MAX_URL_LENGTH:
             return "excluded", f"longer than {MAX_URL_LENGTH} characters"
-        if not (self._phrases if is_page else self._blacklist).allow(url):
+        if not (self._crawl.scope.phrases if is_page else self._crawl.scope.blacklist).allow(url):
             if is_page:
                 self.cut_by.add("phrases")
             return "excluded", "excluded by blacklist or required"

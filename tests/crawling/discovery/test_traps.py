@@ -1,4 +1,4 @@
-"""The trap guard, the queue of found links and the frontier, on sites that need no HTTP."""
+"""The trap guard and the frontier, on sites that need no HTTP."""
 
 import random
 import re
@@ -6,12 +6,11 @@ from functools import cache
 
 import pytest
 
-from meta_crawler.crawling.discovery.found_links import FoundLinks
 from meta_crawler.crawling.discovery.novelty import PageContent
-from meta_crawler.crawling.frontier.local import LocalFrontier
+from meta_crawler.crawling.frontier.frontier import Frontier
+from meta_crawler.crawling.frontier.queues import LocalQueue
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
-from meta_crawler.net.urls import page_key
 from tests.support.traps import ENDLESS, REAL
 
 ORIGIN = "http://site.test"
@@ -20,33 +19,28 @@ ORIGIN = "http://site.test"
 @cache
 def read(site, url):
     document = Document(site(url.removeprefix(ORIGIN)), url, {})
-    links = [
-        (link, page_key(link)) for link in map(document.resolve, document.page_links.followed())
-    ]
-    return PageContent.of(document), [each for each in links if each[0].startswith(ORIGIN)]
+    links = map(document.resolve, document.page_links.followed())
+    return PageContent.of(document), [each for each in links if each.startswith(ORIGIN)]
 
 
 def crawl(site, seed=0):
     """Each page's text by its URL, in the order taken. `seed` shuffles the order of answers."""
-    chance, frontier, start = random.Random(seed), LocalFrontier(None, None), f"{ORIGIN}/"
-    seen, under_way, taken = {page_key(start)}, [], {}
-    found = FoundLinks(frontier, seen)
+    chance, frontier, start = random.Random(seed), Frontier(LocalQueue(None, None)), f"{ORIGIN}/"
+    under_way, taken = [], {}
     frontier.add(Visit.starting_at(start))
     while len(taken) < 6000:
         while len(under_way) < 32 and (visit := frontier.take()):
-            found.expect(visit)
             under_way.append(visit)
             taken[visit.url] = read(site, visit.url)[0].text
         if not under_way:
             break
         visit = under_way.pop(chance.randrange(len(under_way)))
         content, links = read(site, visit.url)
-        links = [visit.leading_to(url) for url, key in links if key not in seen]
-        found.open(visit, content if links or visit.trail else None)
+        links = [visit.leading_to(url) for url in links if not frontier.has_met(url)]
+        frontier.expect_links(visit, content if links or visit.trail else None)
         for link in links:
-            found.add(link)
-        found.settle(visit.identity)
-        frontier.settle(visit, recorded=True)
+            frontier.add_link(link)
+        frontier.finish(visit, recorded=True)
     return taken
 
 

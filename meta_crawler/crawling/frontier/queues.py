@@ -1,4 +1,4 @@
-"""The visits that wait, those under way, and which of them reads which page."""
+"""The queue of visits that wait, which also knows which visit reads which page."""
 
 from abc import ABC, abstractmethod
 from collections import Counter, deque
@@ -6,7 +6,7 @@ from collections import Counter, deque
 from meta_crawler.crawling.frontier.visits import Visit
 
 
-class Frontier(ABC):
+class VisitQueue(ABC):
     """Gives out visits breadth first, and never more than could fill `limit`."""
 
     is_shared = False
@@ -20,7 +20,7 @@ class Frontier(ABC):
         """The next visit, having claimed its page; None if there is none for now."""
 
     @abstractmethod
-    def settle(self, visit: Visit, recorded: bool) -> None:
+    def finish(self, visit: Visit, recorded: bool) -> None:
         """End a visit that was taken. Its record, if it has one, has been written."""
 
     @abstractmethod
@@ -28,7 +28,7 @@ class Frontier(ABC):
         """Claim a page for a visit, and return the identity of the visit that holds it."""
 
     @abstractmethod
-    def give_way(self, identity: str, holder: str) -> bool:
+    def defer(self, identity: str, holder: str) -> bool:
         """Note that a visit leaves its page to another. False if that leads back to itself."""
 
     @abstractmethod
@@ -47,7 +47,7 @@ class Frontier(ABC):
         return None
 
 
-class LocalFrontier(Frontier):
+class LocalQueue(VisitQueue):
     def __init__(self, limit: int | None, depth: int | None) -> None:
         self._room = limit
         self._depth = depth
@@ -55,7 +55,7 @@ class LocalFrontier(Frontier):
         self._found: deque[Visit] = deque()
         self._under_way: Counter[int] = Counter()
         self._holders: dict[str, str] = {}
-        self._gave_way_to: dict[str, str] = {}
+        self._deferred_to: dict[str, str] = {}
 
     def add(self, visit: Visit) -> None:
         (self._found if visit.depth else self._starts).append(visit)
@@ -75,7 +75,7 @@ class LocalFrontier(Frontier):
         """With `depth` set, a level waits for the one above, so each page has its least depth."""
         return self._depth is not None and depth < self._depth and depth - 1 in self._under_way
 
-    def settle(self, visit: Visit, recorded: bool) -> None:
+    def finish(self, visit: Visit, recorded: bool) -> None:
         self._under_way[visit.depth] -= 1
         if not self._under_way[visit.depth]:
             del self._under_way[visit.depth]
@@ -85,12 +85,12 @@ class LocalFrontier(Frontier):
     def claim(self, key: str, identity: str) -> str:
         return self._holders.setdefault(key, identity)
 
-    def give_way(self, identity: str, holder: str) -> bool:
+    def defer(self, identity: str, holder: str) -> bool:
         last = holder
-        while last in self._gave_way_to:
-            last = self._gave_way_to[last]
+        while last in self._deferred_to:
+            last = self._deferred_to[last]
         if last != identity:
-            self._gave_way_to[identity] = last
+            self._deferred_to[identity] = last
         return last != identity
 
     def waiting(self) -> int:
