@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from typing import Generic, ParamSpec
 
+from meta_crawler.crawling.discovery.sitemap_files import Listed
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError
 from meta_crawler.items import MetaItem
@@ -32,6 +33,6 @@ class Events:
         self.redirect_met: Event[[Visit, str, int]] = Event()
         # With every page that it lists, on any host, and its error. The visit has no `referrer`
         # if the sitemap's URL was a guess.
-        self.sitemap_read: Event[[Visit, list[str], PageError | None]] = Event()
+        self.sitemap_read: Event[[Visit, Listed, PageError | None]] = Event()
         # One more file, asset or link, for a site file.
         self.url_checked: Event[[]] = Event()

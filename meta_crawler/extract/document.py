@@ -68,8 +68,9 @@ class Document:
         self.meta: dict[str, list[str]] = {}
         for name, value in self.meta_tags:
             self.meta.setdefault(name, []).append(value)
-        # For a rendered page, `meta` as it was before scripts ran.
+        # For a rendered page, `meta` as it was before scripts ran, and its size then.
         self.sent_meta: dict[str, list[str]] = {}
+        self.sent_size = len(html)
         self.titles = [
             tag.text for tag in self.tree.select("title") if tag.namespace is Namespace.HTML
         ]

@@ -1,4 +1,4 @@
-"""What a page tells Googlebot about indexing it: noindex, and its canonicals."""
+"""What a page tells Googlebot about indexing it: noindex, canonicals and hreflang."""
 
 import turbohtml
 from turbohtml import Element
@@ -19,16 +19,9 @@ def is_noindex(headers: Headers, document: Document | None = None) -> bool:
 
 
 def canonicals(document: Document) -> list[Canonical]:
-    tags = _canonical_tags(document.tree)
-    places = ["head" if tag.closest("head") else "body" for tag in tags]
-    if "body" in places and document.tree.select_one("head > noscript"):
-        # Googlebot runs scripts, and so an image in a noscript element does not end the head.
-        seen = turbohtml.parse(document.markup, encoding=document.tree.encoding, scripting=True)
-        in_head = {tag.attr("href") for tag in _canonical_tags(seen) if tag.closest("head")}
-        places = ["head" if tag.attr("href") in in_head else "body" for tag in tags]
     written = [
         (tag.attr("href") or "", place, _why_ignored(tag, place))
-        for tag, place in zip(tags, places, strict=True)
+        for tag, place in _placed(document, "link[rel~=canonical i]")
     ]
     if "link" in document.headers:
         written += [
@@ -42,9 +35,36 @@ def canonicals(document: Document) -> list[Canonical]:
     ]
 
 
-def _canonical_tags(tree: turbohtml.Document) -> list[Element]:
-    links = tree.select("link")
-    return [tag for tag in links if "canonical" in (tag.attr("rel") or "").lower().split()]
+def hreflang_in_body(document: Document) -> list[str]:
+    """The URLs of the language versions that are named only where Google does not look."""
+    hrefs: dict[str, list[str]] = {"head": [], "body": []}
+    for tag, place in _placed(document, "link[rel~=alternate i][hreflang]"):
+        hrefs[place].append(tag.attr("href") or "")
+    if not hrefs["body"]:
+        return []
+    hrefs["head"] += [link.href for link in document.header_links(frozenset({"alternate"}))]
+    trusted = {None, *map(document.resolve, hrefs["head"])}
+    urls = dict.fromkeys(map(document.resolve, hrefs["body"]))
+    return [url for url in urls if url and url not in trusted]
+
+
+def upgrades_requests(document: Document) -> bool:
+    """Whether browsers are told to ask for each http asset over https."""
+    name = "content-security-policy"
+    policies = (*document.headers.all(name), *document.meta.get(name, ()))
+    return any("upgrade-insecure-requests" in policy.lower() for policy in policies)
+
+
+def _placed(document: Document, selector: str) -> list[tuple[Element, str]]:
+    """Each such link element, with "head" or "body"."""
+    tags = document.tree.select(selector)
+    places = ["head" if tag.closest("head") else "body" for tag in tags]
+    if "body" in places and document.tree.select_one("head > noscript"):
+        # Googlebot runs scripts, and so an image in a noscript element does not end the head.
+        seen = turbohtml.parse(document.markup, encoding=document.tree.encoding, scripting=True)
+        in_head = {tag.attr("href") for tag in seen.select(selector) if tag.closest("head")}
+        places = ["head" if tag.attr("href") in in_head else "body" for tag in tags]
+    return list(zip(tags, places, strict=True))
 
 
 def _why_ignored(tag: Element, place: str) -> str | None:

@@ -17,7 +17,7 @@ _SOURCE_ATTRIBUTES = {
     **dict.fromkeys(("frame", "iframe", "source", "track", "audio", "embed"), ("src",)),
     "video": ("src", "poster"),
     "object": ("data",),
-    "input": ("src",),
+    "input[type=image i]": ("src",),
     "image": ("href", "xlink:href"),
 }
 _LINKED_RELATIONS = ASSET_RELATIONS | {"next", "prev", "previous"}
@@ -89,9 +89,9 @@ class PageLinks:
             yield from _candidates(tag)
         for tag in select("source"):
             yield from _candidates(tag)
-        for name, attributes in _SOURCE_ATTRIBUTES.items():
-            for tag in select(name):
-                yield from ((url, None, None, name) for url in map(tag.attr, attributes) if url)
+        for selector, attributes in _SOURCE_ATTRIBUTES.items():
+            for tag in select(selector):
+                yield from ((url, None, None, tag.tag) for url in map(tag.attr, attributes) if url)
         for tag in self._document.scripts:
             if source := tag.attr("src"):
                 yield source, None, None, "script"

@@ -33,6 +33,8 @@ def page_of(document: Document, record: Record) -> Page:
     links, ids = document.page_links.written(), _ids(document)
     noindex = indexing.is_noindex(document.headers, document)
     canonicals = indexing.canonicals(document)
+    has_versions = bool(record["source"]["html_meta"]["hreflang"])
+    hreflang_in_body = indexing.hreflang_in_body(document) if has_versions else []
     words, content_hash = blocks.words_and_hash(document)
     texts, anchor_blocks = blocks.take_blocks(document, document.page_links.anchors())
     return Page(
@@ -40,9 +42,11 @@ def page_of(document: Document, record: Record) -> Page:
         base_url=document.base_url,
         encoding=document.encoding,
         content_type=document.headers.media_type or None,
-        size=len(document.markup),
+        size=document.sent_size,
         noindex=noindex,
         canonicals=canonicals,
+        hreflang_in_body=hreflang_in_body,
+        upgrades_requests=indexing.upgrades_requests(document),
         links=links,
         ids=ids,
         blocks=texts,
@@ -55,5 +59,6 @@ def page_of(document: Document, record: Record) -> Page:
 def _ids(document: Document) -> list[str]:
     select = document.tree.select
     names = [element.attr("id", "") for element in select("[id]")]
+    names += filter(None, (element.attr("id") for element in document.unseen))
     names += [a.attr("name", "") for a in select("a[name]")]
     return list(dict.fromkeys(names))

@@ -22,6 +22,7 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         "error_code",
         "schema_org.json_ld_errors",
         "rendered.changed",
+        "html_meta.sitemaps",
     ),
 }
 for _name, (_sources, _since) in FIELDS.items():

@@ -35,6 +35,9 @@ class Page:
     # For Googlebot.
     noindex: bool
     canonicals: list[Canonical]
+    hreflang_in_body: list[str]
+    # Whether its Content-Security-Policy has upgrade-insecure-requests.
+    upgrades_requests: bool
     links: list[WrittenLink]
     # What a fragment may name.
     ids: list[str]

@@ -151,6 +151,7 @@ class HtmlMeta(Fields):
     hreflang: list[Alternate]
     icons: list[Icon]
     feeds: list[TypedLink]
+    sitemaps: list[str]
     oembed: list[TypedLink]
     manifest: str | None
     amp: str | None

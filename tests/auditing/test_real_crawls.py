@@ -77,7 +77,7 @@ def test_nightly_crawls_into_one_file_give_only_news(run, site, out):
 def test_the_demo_site_shows_the_faults_that_it_was_given(run, out):
     command = [*commands.META_CRAWLER, "crawl", "{url}", "--check-images", "-o", out]
     assert commands.run(sys.executable, "examples/serve.py", *command).status == 0
-    notes = "curlew", "peat", "sphagnum", "sundew"
+    notes = "peat", "sphagnum", "sundew"
     assert found(run("audit", out, "--json").json["findings"]) == {
         *(("rich-result-recommended", f"/notes/{name}.html") for name in notes),
         ("broken-page", "/notes/bog-oak.html"),

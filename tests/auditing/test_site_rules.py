@@ -41,7 +41,7 @@ EXPECTED = {
     "content-duplicate": {("/twin-1", "/twin-2"), ("/twin-2", "/twin-1")},
     "soft-404": {("/lost", "Page not found")},
     "page-deep": {("/4", "4 clicks")},
-    "noindex": {("/hidden", "noindex")},
+    "noindex": {("/hidden", "noindex"), ("/over", "unavailable_after:25 jun 2010 15:00 pst")},
     "broken-page": {("/gone", "HTTP 404"), ("/loop", "redirect loop")},
     "link-unchecked": {("/", "/walled")},
     "unreadable-page": {("/members", "HTTP 403")},

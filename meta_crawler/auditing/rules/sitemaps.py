@@ -16,12 +16,26 @@ _MOST_URLS = 50_000
     needs="site file",
 )
 def sitemap_broken(thresholds: Thresholds) -> str:
+    # A site need not have a /sitemap.xml, so that counts only if something is there. One that lists
+    # only another host may be a copy's, or be meant for that host.
     return f"""
         SELECT url, url AS key, error AS value, 'named in ' || named_by AS detail FROM sitemaps
-        WHERE named_by IS NOT NULL AND error_code <> 'robots_forbidden' AND NOT {TURNED_AWAY}
-        UNION ALL
-        SELECT url, url, format('{{:,}} URLs', entries), 'a sitemap may list {_MOST_URLS:,}'
+        WHERE (named_by IS NOT NULL OR status = 200 OR error IN slips)
+            AND error_code <> 'robots_forbidden' AND NOT {TURNED_AWAY}
+        UNION ALL BY NAME
+        SELECT url, url AS key, slip AS value, split_part(slip, ':', 1) AS subject
+        FROM (SELECT url, error, unnest(slips) AS slip FROM sitemaps)
+        WHERE slip IS DISTINCT FROM error
+        UNION ALL BY NAME
+        SELECT url, url AS key, format('{{:,}} URLs', entries) AS value,
+            'a sitemap may list {_MOST_URLS:,}' AS detail
         FROM sitemaps WHERE error IS NULL AND entries > {_MOST_URLS}
+        UNION ALL BY NAME
+        SELECT sitemap AS url, sitemap AS key, 'all its URLs are on another host' AS value,
+            'such as ' || min(url) AS detail, 'another host' AS subject, 'warning' AS severity
+        FROM sitemap_entries JOIN urls ON id = url_id
+        WHERE sitemap NOT IN (SELECT url FROM sitemaps WHERE len(slips) > 0)
+        GROUP BY sitemap HAVING NOT bool_or(internal)
     """
 
 

@@ -5,12 +5,15 @@ import gzip
 import io
 import re
 import zlib
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 from lxml import etree
 
 from meta_crawler.errors import PageError
 from meta_crawler.net import responses
+from meta_crawler.net.start_urls import has_web_scheme
+from meta_crawler.net.urls import resolve
 
 # The limit of sitemaps.org.
 MAX_SITEMAP_BYTES = 50 * 1024 * 1024
@@ -22,20 +25,57 @@ _HTML = re.compile(rb"<(?:!doctype html|html|head|title|body|h1|p|br|div)\b", re
 _URL_LINE = re.compile(r"^[ \t]*(https?://.*\S)", re.IGNORECASE | re.MULTILINE)
 # Hand-made sitemaps leave these in URLs, and the XML parser would drop what follows them.
 _BARE_AMPERSAND = re.compile(
-    rb"(<!\[CDATA\[.*?(?:]]>|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL
+    rb"(<!\[CDATA\[.*?(?:]]>|\Z)|<!--.*?(?:-->|\Z))|&(?!(?:amp|lt|gt|quot|apos|#\w+);)", re.DOTALL
 )
 
 
+_PROLOG = re.compile(rb"(?:\s|<\?.*?\?>|<!--.*?-->|<!DOCTYPE[^>]*>)*+", re.DOTALL)
+# Google also takes its own earlier names for it.
+_NAMESPACE = re.compile(
+    rb"""xmlns(?::\w+)?\s*=\s*["']https?://www\.(?:sitemaps\.org|google\.com)/schemas/sitemap/0\."""
+)
+_LONGEST_EXAMPLE = 200
+
+# A page, and the hreflang code and URL of each of its language versions.
+Versions = tuple[str, list[tuple[str, str]]]
+
+
 class Listed(NamedTuple):
-    """URLs as written. With a `fault`, they are only those that came before it."""
+    """With a `fault`, the URLs are only those that came before it.
+
+    `slips` are what a search engine would refuse, although the URLs could be read.
+    """
 
     pages: list[str]
     sitemaps: list[str]
     fault: str | None = None
+    slips: tuple[str, ...] = ()
+    versions: Sequence[Versions] = ()
+
+    def with_slip(self, slip: str) -> "Listed":
+        return self._replace(slips=(*self.slips, slip))
+
+    def resolved(self, base: str) -> "Listed":
+        """With whole URLs only. `base` is where the sitemap was found."""
+        written = [*self.pages, *self.sitemaps]
+        written += [href for _, named in self.versions for _, href in named]
+        urls = {href: url for href in set(written) if (url := resolve(href, base))}
+        listed = self._replace(
+            pages=[urls[href] for href in self.pages if href in urls],
+            sitemaps=[urls[href] for href in self.sitemaps if href in urls],
+            versions=[
+                (urls[page], [(code, urls[href]) for code, href in named if href in urls])
+                for page, named in self.versions
+                if page in urls
+            ],
+        )
+        if odd := next((h for h in written if h not in urls or not has_web_scheme(h)), None):
+            return listed.with_slip(f"it lists a relative or invalid URL: {odd[:_LONGEST_EXAMPLE]}")
+        return listed
 
 
 def read_sitemap(body: bytes) -> Listed:
-    """Raises PageError for a file that is too large, or is no sitemap."""
+    """The URLs as written. Raises PageError for a file that is too large, or is no sitemap."""
     fault = None
     if body.startswith(b"\x1f\x8b"):
         body, fault = _unpacked(body)
@@ -47,6 +87,12 @@ def read_sitemap(body: bytes) -> Listed:
         # Servers put blank lines and warnings in front, which XML does not allow.
         declared = None if is_wide else _ENCODING.search(body, 0, root.start())
         listed = _read_xml((declared[0] if declared else b"") + body[root.start() :], root)
+        if not _PROLOG.fullmatch(body, 0, root.start()):
+            listed = listed.with_slip("it has other text before its XML")
+        if root[1].endswith((b"urlset", b"sitemapindex")) and not _NAMESPACE.search(root[0]):
+            listed = listed.with_slip(
+                'it lacks xmlns="http://www.sitemaps.org/schemas/sitemap/0.9"'
+            )
         return listed._replace(fault=fault or listed.fault)
     if _HTML.search(body):
         raise PageError("it is an HTML page")
@@ -76,12 +122,14 @@ def _unpacked(packed: bytes) -> tuple[bytes, str | None]:
 
 def _read_xml(xml: bytes, root: re.Match[bytes]) -> Listed:
     is_whole = root[0].endswith(b"/>") or b"</" + root[1] in xml
-    listed = Listed([], [], None if is_whole else _CUT_OFF)
+    versions: list[Versions] = []
+    listed = Listed([], [], None if is_whole else _CUT_OFF, versions=versions)
     if not is_whole:
         # The parser would take half a URL for a whole one.
         xml = xml[: xml.rfind(b">") + 1]
-    if b"&" in xml:
-        xml = _BARE_AMPERSAND.sub(lambda found: found[1] or b"&amp;", xml)
+    if b"&" in xml and (mended := _BARE_AMPERSAND.sub(lambda at: at[1] or b"&amp;", xml)) != xml:
+        xml, listed = mended, listed.with_slip("it has a bare &, which XML needs written as &amp;")
+    has_versions = b"hreflang" in xml
     tags = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
     entries = etree.iterparse(io.BytesIO(xml), tag=tags, recover=True, resolve_entities=False)
     try:
@@ -89,10 +137,23 @@ def _read_xml(xml: bytes, root: re.Match[bytes]) -> Listed:
             if location := _location(entry):
                 is_sitemap = entry.tag.endswith("sitemap")
                 (listed.sitemaps if is_sitemap else listed.pages).append(location)
+                if has_versions and entry.tag.endswith("url") and (named := _versions(entry)):
+                    versions.append((location, named))
             entry.clear()
     except etree.XMLSyntaxError:
         return listed._replace(fault="its XML is damaged")
+    if is_whole and (errors := entries.error_log.filter_from_errors()):
+        return listed.with_slip(f"its XML is malformed: {errors[0].message[:_LONGEST_EXAMPLE]}")
     return listed
+
+
+def _versions(entry: Any) -> list[tuple[str, str]]:
+    return [
+        (code.strip(), href.strip())
+        for link in entry.iterchildren("{*}link")
+        if link.get("rel") == "alternate"
+        if (code := link.get("hreflang")) and (href := link.get("href"))
+    ]
 
 
 def _location(entry: Any) -> str:

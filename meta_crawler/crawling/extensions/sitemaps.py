@@ -22,20 +22,19 @@ from meta_crawler.errors import (
     RobotsError,
 )
 from meta_crawler.items import MetaItem
+from meta_crawler.net.addresses import is_loopback
 from meta_crawler.net.robots import is_server_failure
+from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import host_of, origin_of, resolve, site_key
 
 MAX_NESTING = 5
+_MOST_LINKED = 100
 _TIMEOUT_FACTOR = 4
 _GONE = (404, 410)
 
 
 def _is_refused(status: int, headers: Mapping[str, str], body: bytearray) -> bool:
     return not 200 <= status < 300
-
-
-def _all_resolved(references: list[str], base: str) -> list[str]:
-    return [url for reference in references if (url := resolve(reference, base))]
 
 
 class Sitemaps(Component):
@@ -50,6 +49,9 @@ class Sitemaps(Component):
         self._known_sites: set[str] = set()
         self._new_sites: deque[Visit] = deque()
         self._known_files: set[str] = set()
+        self._linked: set[str] = set()
+        # How robots.txt writes those that it names by a relative URL.
+        self._relative: dict[str, str] = {}
         # Here a visit's `depth` counts indexes, and one without a `referrer` is only a guess.
         self._files: deque[Visit] = deque()
         self._reading: asyncio.Task[None] | None = None
@@ -66,7 +68,12 @@ class Sitemaps(Component):
 
     def _note_page(self, page: MetaItem) -> None:
         if page.is_read:
-            self.note_site(page.visit)
+            visit = page.visit
+            self.note_site(visit)
+            for url in page["source"]["html_meta"]["sitemaps"]:
+                if len(self._linked) < _MOST_LINKED and self._may_read(url, visit):
+                    self._linked.add(url)
+                    self._queue(visit.side_request("sitemap", url)._replace(referrer=visit.url))
 
     def note_site(self, page: Visit) -> None:
         if (site := site_key(page.url)) not in self._known_sites:
@@ -102,8 +109,11 @@ class Sitemaps(Component):
             self.crawl.outcome.warn(f"cannot tell which sitemaps {origin} has: {error}")
             named = []
         referrer = f"{origin}/robots.txt" if named else None
-        for url in _all_resolved(named or ["/sitemap.xml"], f"{origin}/"):
-            self._queue(page.side_request("sitemap", url)._replace(referrer=referrer))
+        for written in named or ["/sitemap.xml"]:
+            if url := resolve(written, f"{origin}/"):
+                if named and not has_web_scheme(written):
+                    self._relative[url] = written
+                self._queue(page.side_request("sitemap", url)._replace(referrer=referrer))
 
     def _queue(self, sitemap: Visit) -> None:
         if sitemap.url not in self._known_files and self.crawl.scope.blacklist.allow(sitemap.url):
@@ -120,13 +130,16 @@ class Sitemaps(Component):
             return False
         except PageError as error:
             await self.pause(0)
-            self.crawl.events.sitemap_read(sitemap, [], error)
+            nothing = Listed([], [])
             earlier = None if error.status in _GONE else self._memory.recall(sitemap.url)
             if earlier or sitemap.referrer or not await self._is_just_missing(sitemap, error):
                 self._warn(sitemap, error, earlier)
+                # Something is there, so it is broken although nothing names it.
+                nothing = nothing if sitemap.referrer else nothing.with_slip(str(error))
+            self.crawl.events.sitemap_read(sitemap, nothing, error)
             return bool(earlier and self._follow(earlier, sitemap))
         damage = PageError(listed.fault, 200) if listed.fault else None
-        self.crawl.events.sitemap_read(sitemap, listed.pages, damage)
+        self.crawl.events.sitemap_read(sitemap, self._with_our_slips(listed, sitemap), damage)
         earlier = None
         if fault := listed.fault or self._fault_in_entries(sitemap, listed):
             earlier = self._memory.recall(sitemap.url)
@@ -136,11 +149,21 @@ class Sitemaps(Component):
         added = [self._follow(each, sitemap) for each in (listed, earlier) if each]
         return any(added)
 
+    def _with_our_slips(self, listed: Listed, sitemap: Visit) -> Listed:
+        """With those that the file alone does not show."""
+        if written := self._relative.get(sitemap.url):
+            listed = listed.with_slip(f"robots.txt names it by a relative URL: {written}")
+        local = (url for url in listed.pages + listed.sitemaps if is_loopback(host_of(url)))
+        if url := next((url for url in local if not self.crawl.scope.holds(url, sitemap)), None):
+            listed = listed.with_slip(f"it lists a URL on localhost: {url[:200]}")
+        return listed
+
     def _follow(self, listed: Listed, sitemap: Visit) -> bool:
         for url in listed.sitemaps if sitemap.depth < MAX_NESTING else ():
             if self._may_read(url, sitemap):
                 self._queue(sitemap.leading_to(url)._replace(kind="sitemap"))
-        added = [self._add_page(url, sitemap) for url in listed.pages]
+        versions = dict.fromkeys(url for _, named in listed.versions for _, url in named)
+        added = [self._add_page(url, sitemap) for url in (*listed.pages, *versions)]
         return any(added)
 
     async def _download(self, sitemap: Visit, **meta: Any) -> Listed:
@@ -149,9 +172,7 @@ class Sitemaps(Component):
         )
         if not 200 <= response.status < 300:
             raise HttpStatusError(f"HTTP {response.status}", response.status)
-        pages, sitemaps, fault = read_sitemap(response.body)
-        base = response.url
-        return Listed(_all_resolved(pages, base), _all_resolved(sitemaps, base), fault)
+        return read_sitemap(response.body).resolved(response.url)
 
     async def _is_just_missing(self, guess: Visit, error: PageError) -> bool:
         """Many sites answer any unknown path with a page, or an error. So one more is tried."""

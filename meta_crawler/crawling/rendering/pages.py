@@ -78,7 +78,7 @@ class RenderMiddleware(Component):
         document = Document(rendering.html, meta["visit"].url, plain.headers)
         # Its links' queries are still in the encoding that the page came in.
         document.encoding = plain.encoding
-        document.sent_meta = plain.meta
+        document.sent_meta, document.sent_size = plain.meta, plain.sent_size
         if document.is_empty_shell():
             if rendering.gave_up_after:
                 raise TimedOutError(f"timed out after {rendering.gave_up_after:.3g} s, still empty")

@@ -13,6 +13,7 @@ from scrapy.extensions.feedexport import FeedSlot, ItemFilter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.discovery.sitemap_files import Listed
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file import FORMAT
@@ -112,16 +113,25 @@ class SiteRecorder(Component):
         if visit.policy.is_page:
             self.log.hop(visit, target, status)
 
-    def _note_sitemap(self, sitemap: Visit, urls: list[str], error: PageError | None) -> None:
-        self.log.rows(sitemap).add(
+    def _note_sitemap(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:
+        rows, meet = self.log.rows(sitemap), self.log.meet
+        rows.add(
             "crawl_sitemaps",
             url=sitemap.url,
             named_by=sitemap.referrer,
             status=error.status if error else 200,
             error=error and str(error),
             error_code=error and error.code,
-            url_ids=[self.log.meet(url, sitemap) for url in urls],
+            slips=listed.slips,
+            url_ids=[meet(url, sitemap) for url in listed.pages],
         )
+        for page, named in listed.versions:
+            rows.add(
+                "crawl_sitemap_versions",
+                page_id=meet(page, sitemap),
+                languages=[code for code, _ in named],
+                url_ids=[meet(url, sitemap) for _, url in named],
+            )
 
     def _check_the_rest(self) -> None:
         self._meet_known_urls()

@@ -19,7 +19,9 @@ _ICON_RELATIONS = frozenset({*_FAVICON_RELATIONS, "mask-icon"})
 _SINGLE = {"manifest": "manifest", "amphtml": "amp", "image_src": "image"}
 # The relations that lead to a recording, and the field that each stands for by itself.
 _PLAYED = {"video_src": "video", "audio_src": "audio", "enclosure": None}
-_RELATIONS = frozenset({"canonical", "alternate", "feed", *_ICON_RELATIONS, *_SINGLE, *_PLAYED})
+_RELATIONS = frozenset(
+    {"canonical", "alternate", "feed", "sitemap", *_ICON_RELATIONS, *_SINGLE, *_PLAYED}
+)
 _LIST_OF_TYPE = {
     "application/rss+xml": "feeds",
     "application/atom+xml": "feeds",
@@ -32,6 +34,7 @@ _LIST_OF_TYPE = {
 _GENERAL_TYPES = frozenset(
     {"application/json", "application/rdf+xml", "application/xml", "text/xml"}
 )
+_SITEMAP_FILE = pattern(r"[/+.]xml\b|\.txt\b", re.IGNORECASE)
 _SAYS_FEED = pattern(r"\b(?:feed|rss|atom)", re.IGNORECASE)
 _COMMENTS = pattern(
     r"\b(?:comments?|kommentare?|commentaires|coment[aá]rios|commenti|reacties|komentarz\w+)\b",
@@ -41,7 +44,7 @@ _COMMENTS = pattern(
 
 def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     lists: dict[str, list[Any]] = {
-        name: [] for name in ("canonicals", "hreflang", "icons", "feeds", "oembed")
+        name: [] for name in ("canonicals", "hreflang", "icons", "feeds", "sitemaps", "oembed")
     }
     single: dict[str, str | None] = {}
     recordings = []
@@ -77,6 +80,11 @@ def _entry(link: Link, media_type: str, cleaner: Cleaner) -> tuple[str, Any] | N
     if link.rel == "canonical":
         url = cleaner.absolute_url(link.href, "canonical")
         return ("canonicals", url) if url else None
+    if link.rel == "sitemap":
+        # The relation is also used for a page that shows people the site's outline.
+        is_for_robots = kind != "text/html" and _SITEMAP_FILE.search(f"{kind} {link.href}")
+        url = cleaner.url(link.href, "sitemap") if is_for_robots else None
+        return ("sitemaps", url) if url else None
     if link.rel in _ICON_RELATIONS:
         # An inline icon is sound markup but has no address to give.
         is_inline = link.href.startswith("data:")

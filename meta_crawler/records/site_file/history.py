@@ -96,10 +96,11 @@ class History:
                 bool_and(check_external),
                 bool_or(sitemaps_read) AND NOT EXISTS (
                     FROM {name}.sitemaps
-                    WHERE error IS NOT NULL AND (named_by IS NOT NULL OR coalesce(status, 500) > 499)
+                    WHERE error IS NOT NULL
+                        AND (named_by IS NOT NULL OR coalesce(status, 500) NOT BETWEEN 300 AND 499)
                 )
             FROM crawls
-        """).fetchall()  # noqa: E501
+        """).fetchall()
         return CrawlFacts(
             has_links,
             all(run.finished for run in runs),

@@ -13,6 +13,7 @@ _NEVER_NULL = {
     "crawl_pages": "crawled_at start_url id url key schema",
     "crawl_robots": "crawled_at start_url origin",
     "crawl_sitemaps": "crawled_at start_url url",
+    "crawl_sitemap_versions": "crawled_at start_url page_id",
     "record_parts": "crawled_at record_id part parts text",
     "outlines": "id",
     "link_forms": "id role",

@@ -64,7 +64,9 @@ class PageRows:
                 page.record,
                 record_json.decode(),
                 page.canonicals,
+                page.hreflang_in_body,
                 outline_id=outline_id,
+                upgrades_requests=page.upgrades_requests,
                 words=page.words,
                 content_hash=page.content_hash,
             )

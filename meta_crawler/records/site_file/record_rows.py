@@ -44,6 +44,7 @@ def add_page(
     record: Record,
     as_json: str,
     canonicals: Sequence[Canonical],
+    hreflang_in_body: Sequence[str] = (),
     **columns: Any,
 ) -> None:
     """`columns` adds to those that the record gives."""
@@ -65,8 +66,11 @@ def add_page(
         "h1": _first(html["h1"]),
         "canonicals": [each._asdict() | _address(each.url) for each in canonicals],
         "alternates": [
-            {"hreflang": each["language"], **_address(each["url"])} for each in html["hreflang"]
+            {"hreflang": each["language"], **_address(each["url"])}
+            for each in html["hreflang"]
+            if each["url"] not in hreflang_in_body
         ],
+        "hreflang_in_body": hreflang_in_body,
         "images_checked": bool(record.get("images")),
         # As text, since DuckDB would parse an object only to serialise it again.
         **record_columns(rows.spool, rows.crawled_at, as_json),

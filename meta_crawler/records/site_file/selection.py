@@ -158,7 +158,12 @@ _LINKS = """
     ORDER BY url, crawled_at DESC, error IS NOT NULL;
 
     CREATE VIEW sitemaps AS
-    SELECT url, named_by, status, error, error_code, len(url_ids) AS entries FROM chosen_sitemaps;
+    SELECT url, named_by, status, error, error_code, slips, len(url_ids) AS entries
+    FROM chosen_sitemaps;
+
+    CREATE VIEW sitemap_alternates AS
+    SELECT page_id, unnest(languages) AS language, unnest(url_ids) AS url_id
+    FROM stored.crawl_sitemap_versions SEMI JOIN chosen_runs USING (file, crawled_at, start_url);
 
     CREATE VIEW sitemap_entries AS
     SELECT DISTINCT url AS sitemap, unnest(url_ids) AS url_id FROM chosen_sitemaps;

@@ -77,6 +77,8 @@ TABLES = {
         words INTEGER
         content_hash BIGINT
         outline_id BIGINT
+        upgrades_requests BOOLEAN   -- by its Content-Security-Policy
+        hreflang_in_body VARCHAR[]  -- URLs that are not among `alternates` for that reason
         canonicals STRUCT(url_id BIGINT, url VARCHAR, href VARCHAR, place VARCHAR, ignored VARCHAR)[]
         alternates STRUCT(hreflang VARCHAR, url_id BIGINT, url VARCHAR)[]
         images_checked BOOLEAN
@@ -106,6 +108,15 @@ TABLES = {
         status INTEGER
         error VARCHAR
         error_code VARCHAR
+        slips VARCHAR[]         -- what a search engine would refuse it for
+        url_ids BIGINT[]
+    """),
+    # The hreflang links of a sitemap's entry.
+    "crawl_sitemap_versions": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        page_id BIGINT
+        languages VARCHAR[]
         url_ids BIGINT[]
     """),
     # A page's links and the ids of its elements. Crawls share these rows and the next table's,

@@ -31,12 +31,38 @@ WHOLE = {
 
 @pytest.mark.parametrize("form", WHOLE)
 def test_each_form_gives_the_same_pages(form):
-    assert read_sitemap(WHOLE[form]) == ([A, B], [], None)
+    assert read_sitemap(WHOLE[form])[:3] == ([A, B], [], None)
 
 
 def test_an_index_and_a_sitemap_of_nothing():
-    assert read_sitemap(sitemap(B, index=True).encode()) == ([], [B], None)
-    assert read_sitemap(b'<urlset xmlns="s"/>') == ([], [], None)
+    assert read_sitemap(sitemap(B, index=True).encode())[:3] == ([], [B], None)
+    assert read_sitemap(b'<urlset xmlns="s"/>')[:3] == ([], [], None)
+
+
+SOUND = sitemap(B)
+
+
+@pytest.mark.parametrize(
+    ("written", "slip"),
+    [
+        (XML, "a bare &"),
+        (sitemap("/b"), "relative or invalid URL: /b"),
+        (sitemap("site.test/b", index=True), "relative or invalid URL"),
+        (SOUND.replace("xmlns", "id"), "lacks xmlns"),
+        (SOUND.replace("sitemaps.org", "example.org"), "lacks xmlns"),
+        (f"<b>Notice</b>: old{SOUND}", "text before its XML"),
+        (SOUND.replace("</url>", "<lastmod></url>"), "malformed"),
+        (SOUND.replace("</url>", '<xhtml:link href="/"/></url>'), "malformed"),
+        (sitemap(f"<![CDATA[{A}]]>", A.replace("&", "&amp;")), None),
+        (SOUND.replace("?>", '?><?xml-stylesheet href="a"?><!-- a --> ') + "<!-- & -->", None),
+        (f"\ufeff\n{SOUND}", None),
+        (f"<rss><channel><item><link>{B}</link></item></channel></rss>", None),
+    ],
+)
+def test_what_a_search_engine_would_refuse_is_read_and_told(written, slip):
+    listed = read_sitemap(written.encode()).resolved("http://site.test/sitemap.xml")
+    assert listed.pages or listed.sitemaps
+    assert [slip in each for each in listed.slips] == ([True] if slip else [])
 
 
 @pytest.mark.parametrize("pack", [bytes, gzip.compress])
