@@ -22,7 +22,7 @@ from meta_crawler.records.site_file.spool import stored_time
 _COLUMNS = dict.fromkeys(
     ("rule", "url", "key", "field", "value", "detail", "subject", "text", "href", "other_key"),
     "VARCHAR",
-) | {"severity": "VARCHAR", "file": "VARCHAR", "line": "INTEGER"}
+) | {"severity": "VARCHAR", "file": "VARCHAR", "line": "INTEGER", "pages": "INTEGER"}
 _NIGHTS_IN_A_TREND = 14
 
 
@@ -121,7 +121,7 @@ class Audit(Schema):
         self.rule_set = rule_set
         self.facts = history.load(name, snapshot.runs, carried)
         self.findings = Findings(self, "findings", "read_pages", rule_set.rules)
-        self._has_moves = False
+        self.drops_repeats = self._has_moves = False
         self._list_failures()
 
     def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
@@ -191,6 +191,21 @@ class Audit(Schema):
                         SELECT ? AS rule, * FROM ({rule.query(self.rule_set.thresholds)})""",
                     [rule.id],
                 )
+        self.run(
+            """DELETE FROM findings WHERE list_contains(?::VARCHAR[], rule)
+               AND key IN (SELECT key FROM read_pages WHERE NOT indexable)""",
+            [[rule.id for rule in self.rule_set.rules if rule.is_for_search]],
+        )
+
+    def drop_repeats(self) -> None:
+        """Leave a dead link one fault. A comparison keeps both, as either may come or go alone."""
+        self.drops_repeats = True
+        for rule in filter(lambda rule: rule.gives_way_to, self.rule_set.rules):
+            self.run(
+                """DELETE FROM findings
+                   WHERE rule = ? AND key IN (SELECT other_key FROM findings WHERE rule = ?)""",
+                [rule.id, rule.gives_way_to],
+            )
 
 
 class CrawlTotals(NamedTuple):
@@ -210,6 +225,8 @@ def trend(audit: Audit) -> list[CrawlTotals]:
         past = Audit(
             audit.history, "past", timeline.latest_to_audit(moment), audit.rule_set
         ).check()
+        if audit.drops_repeats:
+            past.drop_repeats()
         nights.append(CrawlTotals(moment, past.page_count, past.findings.totals()))
         audit.history.drop("past")
     return [*nights, CrawlTotals(last, audit.page_count, audit.findings.totals())]

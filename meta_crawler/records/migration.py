@@ -23,6 +23,7 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         "schema_org.json_ld_errors",
         "rendered.changed",
         "html_meta.sitemaps",
+        "notes.empty_shell",
     ),
 }
 for _name, (_sources, _since) in FIELDS.items():

@@ -92,7 +92,7 @@ CASES = {
             [failed(path, 503)],
             [page(path, h1="", extra=NOINDEX)],
             {
-                "new_findings": [f"{path} noindex"],
+                "new_findings": ["/ site-hidden"] * (path == "/") + [f"{path} noindex"],
                 "changed": [f"{path} status"],
                 "fixed_findings": [f"{path} broken-page"],
             },

@@ -68,7 +68,6 @@ def test_nightly_crawls_into_one_file_give_only_news(run, site, out):
     assert changes.json["gone"] == [{"url": f"{site.origin}/moss", "status": 404}]
     assert found(changes.json["new_findings"]) == {
         ("noindex", "/notes/"),
-        ("og-image-missing", "/notes/"),
         ("broken-page", "/moss"),
         ("canonical-broken", "/de/torf"),
     }

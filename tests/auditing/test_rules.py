@@ -48,9 +48,9 @@ FAULTS = [
     ("unreadable-page", [failed("/a", 200, "larger than 20 MB")], "larger"),
     ("redirect-chain", [page(record={"redirects": [f"{SITE}/a", f"{SITE}/b"]})], f"/a → {SITE}/b"),
     ("noindex", [page(title=TITLE, extra=NOINDEX), page("/a", title=TITLE)], "noindex, follow"),
-    ("noindex", [page(extra=meta("ROBOTS", "NONE"))], "none"),
+    ("noindex", [page("/a", extra=meta("ROBOTS", "NONE"))], "none"),
     *(
-        ("noindex", [page(extra=meta("robots", f"unavailable_after: {day}"))], "has passed")
+        ("noindex", [page("/a", extra=meta("robots", f"unavailable_after: {day}"))], "has passed")
         for day in ("2020-09-21", "25 Jun 2010 15:00:00 PST", "Friday, 25-Jun-10 15:00:00 GMT")
     ),
     ("hidden-from-bing", [page(extra=meta("bingbot", "noindex"))], "noindex"),
@@ -227,6 +227,7 @@ def test_every_rule_that_a_feed_can_run_has_a_case_or_comes_from_a_note():
     from_notes = {code.replace("_", "-") for code in NOTE_CODES}
     untested = set(RULES) - {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} - from_notes
     # Those are in test_site_rules.py and with the structured data.
+    untested -= {"site-hidden"}
     ours = [rule for rule in untested if not rule.startswith(("schema-", "rich-result-"))]
     assert [rule for rule in ours if RULES[rule].needs in (None, "check_images")] == []
 

@@ -42,7 +42,6 @@ EXPECTED = {
     "soft-404": {("/lost", "Page not found")},
     "page-deep": {("/4", "4 clicks")},
     "noindex": {("/hidden", "noindex"), ("/over", "unavailable_after:25 jun 2010 15:00 pst")},
-    "broken-page": {("/gone", "HTTP 404"), ("/loop", "redirect loop")},
     "link-unchecked": {("/", "/walled")},
     "unreadable-page": {("/members", "HTTP 403")},
 }
@@ -95,7 +94,7 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
     assert by_rule(shop, audited.json["findings"]) == EXPECTED
     assert (audited.json["skipped_rules"], audited.err) == ([], "")
     needing_a_site_file = {rule.id for rule in RULES.values() if "site" in (rule.needs or "")}
-    assert needing_a_site_file - EXPECTED.keys() == {"sitemap-broken", "site-hidden"}
+    assert needing_a_site_file - EXPECTED.keys() == {"sitemap-broken"}
 
 
 def test_link_faults_are_listed_by_target_widest_first(shop, run):

@@ -15,6 +15,7 @@ NOTE_CODES = {
     "repaired_json_ld": "A JSON-LD block is not valid JSON, but could be repaired.",
     "invalid_json_ld": "A JSON-LD block is not valid JSON, and was skipped.",
     "too_deep": "Microdata or RDFa nests too deeply or in a circle, and was skipped.",
+    "empty_shell": "The page has scripts, and next to nothing to read until they have run.",
     "extractor_failed": "One source could not be read; the others were.",
     "partial_page": "A preview is of the start of a page that is too large, or stopped coming.",
     "follow_up_failed": "A preview is without the oEmbed, manifest or favicon that `field` names.",

@@ -85,8 +85,9 @@ def run_audit(
         audited = Audit(history, "new", snapshot, rule_set)
         if moves:
             audited.add_moves(outcomes(moves, moved))
+        audited.check().drop_repeats()
         assessment = Assessment(
-            audited.check(),
+            audited,
             baseline,
             lists_everything=options.all,
             of_saved_pages=bool(targets) and all(map(is_html_file, targets)),

@@ -39,6 +39,9 @@ _IS_THE_HOSTS_ERROR_PAGE = (
     "Broken page",
     "Restore the page, redirect it, or correct the link that leads to it.",
     of_answer=True,
+    cost="breaks",
+    explains=("sitemap-not-indexable",),
+    gives_way_to="link-broken",
 )
 def broken_page(thresholds: Thresholds) -> str:
     return f"SELECT * EXCLUDE (status) FROM {_FAILED} WHERE NOT {_MAY_BE_FINE}"
@@ -50,6 +53,7 @@ def broken_page(thresholds: Thresholds) -> str:
     "Page is protected or could not be read",
     "If the page is meant for everyone, let crawlers read it.",
     of_answer=True,
+    cost="breaks",
 )
 def unreadable_page(thresholds: Thresholds) -> str:
     return f"SELECT * EXCLUDE (status) FROM {_FAILED} WHERE {_MAY_BE_FINE}"
@@ -61,6 +65,8 @@ def unreadable_page(thresholds: Thresholds) -> str:
     "Error page that answers as if all were well",
     "Answer 404 or 410 where there is no page, and remove the links to it.",
     needs="site file",
+    cost="breaks",
+    explains=("*-duplicate", "content-*", "title-*", "sitemap-omits"),
 )
 def soft_404(thresholds: Thresholds) -> str:
     return rf"""

@@ -1,7 +1,7 @@
 """Canonical URLs."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import LAST_ERROR
+from meta_crawler.auditing.rules.shared_sql import HIDDEN_WITH_SITE, LAST_ERROR
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 _FIELD = "html_meta.canonical"
@@ -43,6 +43,7 @@ def _naming(condition: str, detail: str = "NULL") -> str:
     "error",
     "Canonical URL is broken",
     "Point it at a page that works.",
+    cost="hides",
 )
 def canonical_broken(thresholds: Thresholds) -> str:
     return _naming("named.broken", LAST_ERROR)
@@ -64,9 +65,10 @@ def canonical_redirects(thresholds: Thresholds) -> str:
     "error",
     "Canonical URL is hidden from search engines",
     "Point it at a page that may be indexed, or remove that page's noindex.",
+    cost="hides",
 )
 def canonical_noindex(thresholds: Thresholds) -> str:
-    return _naming("last.noindex AND last.id <> page.id")
+    return _naming(f"last.noindex AND last.id <> page.id AND last.id NOT IN {HIDDEN_WITH_SITE}")
 
 
 @site_rule(
@@ -85,10 +87,12 @@ def canonical_chain(thresholds: Thresholds) -> str:
     "Canonical URL is forbidden by robots.txt",
     "Point it at a page that Googlebot may read, or allow that one.",
     needs="site file",
+    cost="hides",
 )
 def canonical_blocked(thresholds: Thresholds) -> str:
     return _naming(
-        "(named.disallowed OR last.disallowed)", "coalesce(named.robots_rule, last.robots_rule)"
+        f"(named.disallowed OR last.disallowed) AND last.id NOT IN {HIDDEN_WITH_SITE}",
+        "coalesce(named.robots_rule, last.robots_rule)",
     )
 
 

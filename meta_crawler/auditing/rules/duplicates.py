@@ -2,12 +2,8 @@
 
 from meta_crawler.auditing.rules.registry import site_rule
 from meta_crawler.auditing.rules.shared_sql import counted
+from meta_crawler.auditing.rules.standing import LIST_KEY
 from meta_crawler.auditing.rules.thresholds import Thresholds
-
-# A page key without its page number, the same for all pages of one list.
-_LIST_KEY = r"""rtrim(regexp_replace(
-    regexp_replace(key, '([?&])(page|paged|pg)=\d+(&|$)', '\1', 'i'), '/page[/-]?\d+/?($|[?])', '/\1'
-), '/?&')"""  # noqa: E501
 
 
 def _sharing(column: str, unit: str = "key") -> str:
@@ -39,7 +35,7 @@ def _sharing(column: str, unit: str = "key") -> str:
 
 def _same_text(column: str, field: str) -> str:
     # Google lets the pages of a list share their title and description.
-    pages = _sharing(column, _LIST_KEY)
+    pages = _sharing(column, LIST_KEY)
     return f"SELECT url, key, '{field}' AS field, shared AS value, detail, other_key FROM {pages}"
 
 
@@ -48,6 +44,7 @@ def _same_text(column: str, field: str) -> str:
     "warning",
     "Same title on several pages",
     "Give each page a title of its own, or point the copies' canonical at the original.",
+    of_group=True,
 )
 def title_duplicate(thresholds: Thresholds) -> str:
     return _same_text("title", "html_meta.title")
@@ -58,6 +55,7 @@ def title_duplicate(thresholds: Thresholds) -> str:
     "warning",
     "Same description on several pages",
     "Describe each page in words of its own.",
+    of_group=True,
 )
 def description_duplicate(thresholds: Thresholds) -> str:
     return _same_text("description", "html_meta.summary")
@@ -69,6 +67,9 @@ def description_duplicate(thresholds: Thresholds) -> str:
     "Same text on several pages",
     "Redirect the copies to the original, or point their canonical at it.",
     needs="site file",
+    of_group=True,
+    cost="dilutes",
+    explains=("title-duplicate", "description-duplicate", "content-similar"),
 )
 def content_duplicate(thresholds: Thresholds) -> str:
     # A line such as "Loading…" is no content.

@@ -7,8 +7,11 @@ from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.indexing import HIDING_DIRECTIVES, noindex_in
 from meta_crawler.records.types import Record
 
-# Not all, since a build often has a stray file that no template made.
-_SHARE_OF_A_HIDDEN_SITE = 0.9
+# Well-known places that are meant for one visitor at a time, and search results.
+_PRIVATE_PATH = (
+    r"(?i)/([a-z]+[-_])?(admin(istrator)?|log[-_]?(in|out)|sign[-_]?(in|out|up)|register|accounts?"
+    r"|customer|user|cart|basket|checkout|wishlist|compare|orders?|search|cgi-bin|cdn-cgi)([/.]|$)"
+)
 
 
 @site_rule(
@@ -16,22 +19,11 @@ _SHARE_OF_A_HIDDEN_SITE = 0.9
     "error",
     "The whole site is hidden from search engines",
     "Remove the noindex or the Disallow. For a staging site, pass --disable site-hidden.",
-    needs="site file",
+    cost="hides",
+    explains=("noindex",),
 )
 def site_hidden(thresholds: Thresholds) -> str:
-    # A list of pages that are hidden on purpose is no site, unless the home page is among them.
-    return f"""
-        SELECT url, key, cause AS value FROM (
-            SELECT page.url, page.key, site, found_by, page.depth,
-                coalesce(robots_rule, if(noindex, 'noindex', NULL)) AS cause
-            FROM read_pages page JOIN urls USING (id)
-        )
-        WINDOW whole AS (PARTITION BY site)
-        QUALIFY cause IS NOT NULL
-            AND count(cause) OVER whole >= {_SHARE_OF_A_HIDDEN_SITE} * count(*) OVER whole
-            AND bool_or(depth = 0 AND cause IS NOT NULL) OVER whole
-            AND bool_or(found_by <> 'start' OR regexp_matches(key, '^[^/]*/?$')) OVER whole
-    """
+    return "SELECT url, key, hidden_by AS value FROM read_pages WHERE hidden_by IS NOT NULL"
 
 
 @page_rule(
@@ -40,6 +32,7 @@ def site_hidden(thresholds: Thresholds) -> str:
     "Page is hidden from search engines",
     "Remove noindex from the robots tag or header if the page should be found.",
     urgent=True,
+    cost="hides",
 )
 def noindex(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     robots = record["source"]["html_meta"]["robots"]
@@ -71,6 +64,8 @@ def hidden_from_bing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "Scripts change the canonical URL or the robots tag",
     "Send the final tag in the HTML: Google may act on either, and most robots run no scripts.",
     reads="rendered.changed",
+    any_page=True,
+    cost="hides",
 )
 def scripts_change_indexing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     for change in record["rendered"].get("changed", ()) if record["rendered"] else ():
@@ -86,11 +81,19 @@ def scripts_change_indexing(record: Record, thresholds: Thresholds) -> Iterator[
     needs="site file",
     urgent=True,
     of_answer=True,
+    cost="hides",
 )
 def robots_blocked(thresholds: Thresholds) -> str:
-    return """
-        SELECT url, key, robots_rule AS value FROM urls
+    # To forbid a login, a cart or a filter's query is what robots.txt is for.
+    return f"""
+        SELECT url, key, robots_rule AS value, if(
+            in_sitemap OR depth IS NOT DISTINCT FROM 0
+            OR id IN (SELECT target_id FROM link_forms WHERE role = 'asset' AND element <> 'iframe')
+            OR NOT ('?' IN key OR regexp_matches(regexp_extract(key, '/.*'), '{_PRIVATE_PATH}')),
+            NULL, 'info'
+        ) AS severity FROM urls
         WHERE internal AND disallowed AND (inlinks > 0 OR in_sitemap OR depth = 0)
+            AND robots_rule NOT IN (SELECT hidden_by FROM read_pages WHERE hidden_by IS NOT NULL)
     """
 
 
@@ -110,9 +113,10 @@ def page_orphan(thresholds: Thresholds) -> str:
     "Page is many clicks deep",
     "Link to it from a page nearer the start, so that it is within {depth_max} clicks.",
     needs="site file",
+    cost="custom",
 )
 def page_deep(thresholds: Thresholds) -> str:
     return f"""
         SELECT url, key, depth || ' clicks' AS value FROM read_pages
-        WHERE indexable AND depth > {thresholds.depth_max}
+        WHERE indexable AND NOT is_later_page AND depth > {thresholds.depth_max}
     """

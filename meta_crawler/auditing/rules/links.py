@@ -43,6 +43,7 @@ def _a_finding_a_page(links: str) -> str:
     "Correct or remove the link, or restore or redirect what it leads to.",
     needs="site file",
     of_link=True,
+    cost="breaks",
 )
 def link_broken(thresholds: Thresholds) -> str:
     return _links("role = 'anchor' AND target.broken", _FAILURE)
@@ -55,6 +56,7 @@ def link_broken(thresholds: Thresholds) -> str:
     "Restore the file, or correct its URL.",
     needs="site file",
     of_link=True,
+    cost="breaks",
 )
 def asset_broken(thresholds: Thresholds) -> str:
     # Many hosts answer for a missing file with the start page.
@@ -73,6 +75,7 @@ def asset_broken(thresholds: Thresholds) -> str:
     "Correct the part after #, or give the element that id.",
     needs="site file",
     of_link=True,
+    cost="breaks",
 )
 def fragment_missing(thresholds: Thresholds) -> str:
     # Browsers know #top and text fragments themselves. Scripts read routes (#/a, #!a) and

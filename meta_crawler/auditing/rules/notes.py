@@ -4,7 +4,13 @@ from collections.abc import Iterable
 from functools import partial
 
 from meta_crawler.auditing.rules.hreflang import hreflang_invalid
-from meta_crawler.auditing.rules.registry import Fault, Severity, once_a_page, page_rule
+from meta_crawler.auditing.rules.registry import (
+    Fault,
+    RuleDetails,
+    Severity,
+    once_a_page,
+    page_rule,
+)
 from meta_crawler.auditing.rules.social_tags import og_locale_malformed
 from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.auditing.wording import OPEN_GRAPH_TYPES
@@ -44,10 +50,23 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
      "Make the page smaller or quicker, and keep its tags near the top of the <head>."),
     ("follow-up-failed", "warning", "The page's oEmbed, manifest or favicon could not be read",
      "Restore the file, or correct the <link> that names it."),
+    ("empty-shell", "warning", "Page is empty until its scripts have run",
+     "Render it on the server, since many robots run no scripts. --render audits what they add."),
     ("other-note", "info", "Fault noted by a newer meta_crawler",
      "Upgrade meta_crawler to have it explained."),
 )
 # fmt: on
+_DETAILS: dict[str, RuleDetails] = {
+    "canonical-relative": {"any_page": True},
+    "extractor-failed": {"any_page": True},
+    "partial-page": {"any_page": True},
+    "other-note": {"any_page": True},
+    "empty-shell": {
+        "reads": "notes.empty_shell",
+        "cost": "hides",
+        "explains": ("*-missing", "*-duplicate", "*-short", "content-*", "family-indexable"),
+    },
+}
 _RULE_OF_CODE = {rule.replace("-", "_"): rule for rule, *_ in _ROWS}
 # The first is no fault, and structured_data.py tells of the others.
 _NOT_TOLD_HERE = ("no_language", "invalid_json_ld", "repaired_json_ld")
@@ -92,4 +111,5 @@ def _noted(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]
 
 
 for _row in _ROWS:
-    page_rule(*_row, reads="notes")(partial(_noted, _row[0]))
+    _details = RuleDetails(reads="notes") | _DETAILS.get(_row[0], {})
+    page_rule(*_row, **_details)(partial(_noted, _row[0]))

@@ -52,6 +52,7 @@ def title_repeated(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "warning",
     "Short title",
     "Say more about the page: aim for {title_min} to {title_max} characters.",
+    cost="custom",
 )
 def title_short(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     titles = record["source"]["html_meta"]["titles"]
@@ -64,6 +65,7 @@ def title_short(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "warning",
     "Long title",
     "Shorten it to {title_max} characters, or put what matters first: results cut it to fit.",
+    cost="custom",
 )
 def title_long(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     titles = record["source"]["html_meta"]["titles"]
@@ -76,6 +78,7 @@ def title_long(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "warning",
     "No description",
     'Add a <meta name="description"> that sums the page up.',
+    lacks="description",
 )
 def description_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     if not record["source"]["html_meta"]["descriptions"]:
@@ -98,6 +101,7 @@ def description_repeated(record: Record, thresholds: Thresholds) -> Iterator[Fau
     "warning",
     "Short description",
     "Say more about the page: aim for {description_min} to {description_max} characters.",
+    cost="custom",
 )
 def description_short(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     descriptions = record["source"]["html_meta"]["descriptions"]
@@ -110,6 +114,7 @@ def description_short(record: Record, thresholds: Thresholds) -> Iterator[Fault]
     "warning",
     "Long description",
     "Shorten it to {description_max} characters, or put what matters first: results cut it to fit.",
+    cost="custom",
 )
 def description_long(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     descriptions = record["source"]["html_meta"]["descriptions"]

@@ -57,6 +57,7 @@ def redirect_temporary(thresholds: Thresholds) -> str:
     "Redirect it with 301 or 308 to its new URL, and make that one answer 200.",
     needs="--redirect-map",
     of_answer=True,
+    cost="breaks",
 )
 def redirect_wrong(thresholds: Thresholds) -> str:
     return f"""

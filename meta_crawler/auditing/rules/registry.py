@@ -33,6 +33,10 @@ SiteQuery = Callable[[Thresholds], str]
 TraitReader = Callable[[Record], Iterable[str]]
 # "sitemaps" is a site file whose crawl could read them all.
 Need = Literal["site file", "sitemaps", "check_images", "--redirect-map"]
+# What a fault costs, the most first: pages are hidden, something is broken, worthless pages crowd
+# the good ones, or only a custom is not kept.
+Cost = Literal["hides", "breaks", "dilutes", "ordinary", "custom"]
+COSTS: tuple[Cost, ...] = get_args(Cost)
 
 
 class RuleDetails(TypedDict, total=False):
@@ -45,6 +49,12 @@ class RuleDetails(TypedDict, total=False):
     urgent: bool
     of_answer: bool
     of_link: bool
+    of_group: bool
+    any_page: bool
+    cost: Cost
+    explains: tuple[str, ...]
+    gives_way_to: str
+    lacks: str
 
 
 @dataclass(frozen=True)
@@ -71,6 +81,23 @@ class Rule:
     of_answer: bool = False
     # The fault is in what a page links to. `value` is that URL, and findings are grouped by it.
     of_link: bool = False
+    # The fault is in what pages share. Each one's `other_key` is the group's least key, but for
+    # that page's own. Each group is a cause.
+    of_group: bool = False
+    # A page rule that also holds for pages that cannot be indexed.
+    any_page: bool = False
+    cost: Cost = "ordinary"
+    # Patterns for the rules whose findings on the same page follow from this one's.
+    explains: tuple[str, ...] = ()
+    # A rule on links. A URL that its findings lead to is not reported a second time.
+    gives_way_to: str | None = None
+    # The tag that is missing. Those that one template lacks are one cause.
+    lacks: str | None = None
+
+    @property
+    def is_for_search(self) -> bool:
+        """Whether it is a page rule that is asked only of pages that can be indexed."""
+        return bool(self.check) and not (self.any_page or self.urgent)
 
 
 class Trait(NamedTuple):
@@ -108,7 +135,8 @@ def site_rule(
 
     Its columns are `url` and `key`, any of those of `Fault`, a link's `text` and `href`, and
     `other_key` for another URL that the finding rests on. While that one cannot be read, diff
-    takes the finding to be neither fixed nor new.
+    takes the finding to be neither fixed nor new. One finding that stands for a whole family has
+    its pattern as `subject`, and its size as `pages`.
     """
 
     def declare(query: SiteQuery) -> SiteQuery:

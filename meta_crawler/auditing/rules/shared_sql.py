@@ -1,14 +1,20 @@
 """Parts of queries that several topics use. The tables are in records/site_file/selection.py."""
 
+from meta_crawler.auditing.rules.standing import STANDING
+
 # Made once for all the rules: the pages that were read, with what is known of their URLs.
-READ_PAGES = """
+# `indexable` is how they are judged (see standing.py). An alias is the /index.html of a folder.
+READ_PAGES = f"""{STANDING};
     CREATE TABLE read_pages AS
     SELECT id, pages.url, pages.key, pages.status, found_by, title, description, h1, words,
         content_hash, if(found_by = 'sitemap', referrer, NULL) AS referrer,
-        regexp_extract(pages.start_url, '//(www[.])?([^/]*)', 2) AS site,
-        canonical_id, indexable, inlinks, depth, in_sitemap
-    FROM pages JOIN urls USING (id) WHERE pages.error IS NULL
+        canonical_id, inlinks, depth, in_sitemap, family,
+        site, hidden_by, is_alias, is_later_page, standing.indexable AND NOT is_alias AS indexable
+    FROM pages JOIN urls USING (id) JOIN standing USING (id)
 """
+
+# The ids of the pages that are hidden together with their site, which is a fault of its own.
+HIDDEN_WITH_SITE = "(SELECT id FROM read_pages WHERE hidden_by IS NOT NULL)"
 
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"

@@ -6,6 +6,7 @@ from meta_crawler.auditing.rules.thresholds import Thresholds
 
 # The protocol's limit for one file, which Google enforces.
 _MOST_URLS = 50_000
+_FEWEST_IN_A_FAMILY = 3
 
 
 @site_rule(
@@ -54,6 +55,7 @@ def sitemap_not_indexable(thresholds: Thresholds) -> str:
         FROM sitemap_entries JOIN urls listed ON listed.id = url_id
         JOIN urls judged ON judged.id = if(listed.kind = 'unchecked' AND NOT listed.disallowed, listed.final_id, listed.id)
         WHERE NOT judged.indexable AND judged.status IS DISTINCT FROM 429
+            AND judged.id NOT IN (SELECT id FROM read_pages WHERE indexable)
         GROUP BY listed.url, listed.key, judged.reason
     """  # noqa: E501
 
@@ -64,13 +66,28 @@ def sitemap_not_indexable(thresholds: Thresholds) -> str:
     "Page is not in the sitemap",
     "Add it to the sitemap, or make it noindex if it is not meant to be found.",
     needs="sitemaps",
+    cost="custom",
 )
 def sitemap_omits(thresholds: Thresholds) -> str:
-    return """
-        SELECT url, key FROM read_pages
-        WHERE indexable AND NOT in_sitemap AND split_part(key, '/', 1) IN (
-            SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
+    # A family that is left out as a whole, such as the archives by month, is left out on purpose.
+    return f"""
+        WITH omitted AS (
+            SELECT url, key, site, family, count(*) OVER (PARTITION BY site, family) AS members,
+                members >= {_FEWEST_IN_A_FAMILY}
+                AND (site, family) NOT IN (SELECT (site, family) FROM read_pages WHERE in_sitemap)
+                AS is_whole
+            FROM read_pages
+            WHERE indexable AND NOT in_sitemap AND NOT is_later_page
+                AND split_part(key, '/', 1) IN (
+                    SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
+                )
         )
+        SELECT url, key FROM omitted WHERE is_whole IS NOT TRUE
+        UNION ALL BY NAME
+        SELECT arg_min(url, key) AS url, min(key) AS key, family AS subject, family AS value,
+            format('none of these {{:,}} pages', count(*)) AS detail, count(*) AS pages,
+            'info' AS severity
+        FROM omitted WHERE is_whole GROUP BY site, family
     """
 
 

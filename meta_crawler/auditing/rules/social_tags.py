@@ -18,6 +18,7 @@ _SOCIAL_TAGS = ("og:", "twitter:", *(f"{kind}:" for kind in OPEN_GRAPH_TYPES))
     "warning",
     "No Open Graph title",
     'Add a <meta property="og:title">, the headline of a shared link.',
+    lacks="og:title",
 )
 def og_title_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     if not record["source"]["open_graph"]["title"]:
@@ -29,6 +30,7 @@ def og_title_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "warning",
     "No Open Graph type",
     'Add a <meta property="og:type">, usually "website" or "article".',
+    lacks="og:type",
 )
 def og_type_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     if not record["source"]["open_graph"]["type"]:
@@ -40,6 +42,7 @@ def og_type_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "warning",
     "No Open Graph image",
     'Add a <meta property="og:image">; 1200×630 pixels suits most networks.',
+    lacks="og:image",
 )
 def og_image_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     if not record["source"]["open_graph"]["image"]:
@@ -51,6 +54,7 @@ def og_image_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     "warning",
     "No Open Graph URL",
     'Add a <meta property="og:url"> with the canonical URL.',
+    lacks="og:url",
 )
 def og_url_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     if not record["source"]["open_graph"]["canonical"]:
@@ -75,6 +79,7 @@ def og_locale_malformed(record: Record, thresholds: Thresholds) -> Iterator[Faul
     "warning",
     "No Twitter card, nor Open Graph to fall back on",
     'Add a <meta name="twitter:card">, or all of og:type, og:title and og:description.',
+    lacks="twitter:card",
 )
 def twitter_card_missing(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     graph = record["source"]["open_graph"]

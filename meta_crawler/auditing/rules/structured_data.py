@@ -73,9 +73,9 @@ def _syntax_faults(rule: str, record: Record, thresholds: Thresholds) -> Iterabl
 
 
 for _rule in _RULES:
-    page_rule(*_rule, reads=_READS)(partial(_faults, _rule[0]))
+    page_rule(*_rule, reads=_READS, any_page=True)(partial(_faults, _rule[0]))
 for _rule in _SYNTAX_RULES:
-    page_rule(*_rule, reads=_READS)(partial(_syntax_faults, _rule[0]))
+    page_rule(*_rule, reads=_READS, any_page=True)(partial(_syntax_faults, _rule[0]))
 
 
 @trait("rich_results", lost="No longer eligible for a rich result", reads=_READS)
