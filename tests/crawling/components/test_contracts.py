@@ -256,7 +256,7 @@ def test_a_program_hears_signals_however_it_connects_and_whoever_else_fails(site
 
 
 def test_a_download_delay_holds_the_second_request_back(site):
-    flags = settings(DOWNLOAD_DELAY=1000, CLOSESPIDER_TIMEOUT=2)
+    flags = settings(DOWNLOAD_DELAY=20, CLOSESPIDER_TIMEOUT=2)
     ended = run(*SCRAPY_CRAWL, "-a", f"url={site.url}", *flags)
     assert len(site.log) == 1
     assert ended.error == "error: CLOSESPIDER_TIMEOUT came before any page"
