@@ -46,8 +46,6 @@ def is_record(item: object) -> bool:
     return isinstance(item, Mapping) and "schema" in item and "source" in item
 
 
-# A user's component may put a copy in an item's place, and a copy has only the keys. These hold
-# the original for the task that handles it: among the spider middlewares, and from the first
-# pipeline to the feeds. They are None for an item of another kind.
-page_from_spider: ContextVar[MetaItem | None] = ContextVar("page_from_spider", default=None)
-page_in_pipelines: ContextVar[MetaItem | None] = ContextVar("page_in_pipelines", default=None)
+# A user's component may put a copy in an item's place, and a copy has only the keys. This holds the
+# original, from the spider to the feeds. In the pipelines it is None for an item of another kind.
+current_page: ContextVar[MetaItem | None] = ContextVar("current_page", default=None)

@@ -5,7 +5,7 @@ from typing import Any, ClassVar, cast
 from meta_crawler.crawling.context import Component
 from meta_crawler.extract import steps
 from meta_crawler.extract.document import Document
-from meta_crawler.items import MetaItem, is_record, page_in_pipelines
+from meta_crawler.items import MetaItem, current_page, is_record
 from meta_crawler.records.types import Record
 
 
@@ -13,7 +13,7 @@ class TrackPagePipeline(Component):
     """It comes first, so that any pipeline after it may return a copy of the item."""
 
     def process_item(self, item: Any) -> Any:
-        page_in_pipelines.set(item if isinstance(item, MetaItem) else None)
+        current_page.set(item if isinstance(item, MetaItem) else None)
         return item
 
 
@@ -21,7 +21,7 @@ class StepPipeline(Component):
     step: ClassVar[steps.Step]
 
     def process_item(self, item: Any) -> Any:
-        page = page_in_pipelines.get()
+        page = current_page.get()
         if page is not None and page.document and (item is page or is_record(item)):
             self.fill(page.document, cast(Record, item))
         return item
@@ -64,6 +64,6 @@ class ReleaseTreePipeline(Component):
     """Lets go of the parsed page, since the pipelines after it may keep the item waiting."""
 
     def process_item(self, item: Any) -> Any:
-        if page := page_in_pipelines.get():
+        if page := current_page.get():
             page.document = None
         return item

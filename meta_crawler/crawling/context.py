@@ -3,7 +3,6 @@
 import asyncio
 import hashlib
 import time
-from collections.abc import Mapping
 from functools import cached_property
 from typing import Any, Protocol, Self, cast
 
@@ -14,6 +13,7 @@ from scrapy.http import Response
 
 from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.events import Events
+from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.frontier import Frontier
 from meta_crawler.crawling.frontier.queues import LocalQueue, VisitQueue
 from meta_crawler.crawling.frontier.visits import Visit
@@ -99,10 +99,8 @@ class CrawlingSpider(Protocol):
     def parse(self, response: Response) -> Any: ...
 
 
-def request_for(visit: Visit, meta: Mapping[str, Any] | None = None, **details: Any) -> Request:
-    return Request(
-        visit.url, meta={"visit": visit, "verbatim_url": True, **(meta or {})}, **details
-    )
+class WakeUp(Request):
+    """The scheduler drops it, and the engine then looks for work."""
 
 
 def headers_of(response: Response) -> Headers:
@@ -130,7 +128,7 @@ class Component:
     def wake_engine(self) -> None:
         """Left alone, the engine looks for work every 5 s. Any request makes it look now."""
         if not self.is_closing:
-            self.crawler.engine.crawl(Request("data:,", meta={"only_wakes_engine": True}))
+            self.crawler.engine.crawl(WakeUp("data:,"))
 
     async def pause(self, seconds: float) -> None:
         """Sleep, or raise Abandoned as soon as the crawl is closing."""
@@ -141,9 +139,9 @@ class Component:
             await asyncio.sleep(min(left, _POLL_SECONDS))
         raise Abandoned
 
-    async def fetch(self, visit: Visit, **meta: Any) -> Response:
-        """Download outside the queue, through the middlewares. Raises PageError or Abandoned."""
-        return await self.send(request_for(visit, meta))
+    async def fetch(self, fetch: Fetch, **meta: Any) -> Response:
+        """The answer, from outside the queue. Raises PageError or Abandoned."""
+        return await self.send(fetch.request(meta))
 
     async def send(self, request: Request) -> Response:
         try:

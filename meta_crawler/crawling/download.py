@@ -14,8 +14,8 @@ from scrapy.responsetypes import responsetypes
 
 from meta_crawler.crawling.context import CrawlingSpider
 from meta_crawler.crawling.download_signals import DownloadSignals, has_listeners
+from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
-from meta_crawler.net import responses
 from meta_crawler.net.cookies import CookieJar
 from meta_crawler.net.messages import HttpRequest, HttpResponse
 from meta_crawler.net.start_urls import StartUrl, start_url
@@ -25,8 +25,6 @@ _parsed_address = lru_cache(maxsize=1024)(ip_address)
 
 
 class DownloadHandler(BaseDownloadHandler):
-    """Besides Scrapy's own keys, it reads `public_only` and `stop_when` from meta."""
-
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
         settings = crawler.settings
@@ -57,8 +55,8 @@ class DownloadHandler(BaseDownloadHandler):
         await self._client.close()
 
     def _http_request(self, request: Request, jar: CookieJar | None) -> HttpRequest:
-        meta = request.meta
-        is_as_linked = "visit" in meta and meta["visit"].url == request.url
+        meta, fetch = request.meta, fetch_of(request)
+        is_as_linked = fetch.visit.url == request.url
         target = StartUrl(request.url) if is_as_linked else start_url(request.url)
         headers = [(name, value) for name, values in request.headers.items() for value in values]
         if target.authorization and "Authorization" not in request.headers:
@@ -75,18 +73,18 @@ class DownloadHandler(BaseDownloadHandler):
             body=request.body,
             timeout=meta.get("download_timeout", self._timeout),
             max_bytes=meta.get("download_maxsize", self._max_bytes) or _UNLIMITED_BYTES,
-            public_only=meta["public_only"],
+            public_only=fetch.public_only,
             proxy=meta.get("proxy"),
-            trusts_name=meta.get("trusts_name", False),
+            trusts_name=fetch.trusts_name,
             verify=self._verify,
-            stop_when=meta.get("stop_when", responses.is_no_page),
+            stop_when=fetch.stop_when,
         )
 
 
 def _response(request: Request, answer: HttpResponse) -> Response:
     """Scrapy works out its encoding only if a user's component asks for its text."""
     kind: type[Response] = HtmlResponse
-    if "visit" in request.meta and request.meta["visit"].kind == "custom":
+    if visit_of(request).kind == "custom":
         named = {b"Content-Type": answer.headers.media_type.encode()}
         given = named if answer.headers.media_type else None
         kind = responsetypes.from_args(given, url=request.url, body=answer.body)

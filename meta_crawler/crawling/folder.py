@@ -12,6 +12,7 @@ from scrapy.http import HtmlResponse, Response
 
 from meta_crawler.crawling.context import Component, CrawlingSpider, Skipped
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
+from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
@@ -73,7 +74,7 @@ class FolderHandler(BaseDownloadHandler):
         self._outcome, self._host = crawl.outcome, cast(StaticHost, crawl.job.folder)
 
     async def download_request(self, request: Request) -> Response:
-        visit = request.meta["visit"]
+        visit = visit_of(request)
         served = self._host.serve(visit.url)
         is_a_guess = visit.kind == "robots" or (visit.kind == "sitemap" and not visit.referrer)
         if not (served or is_a_guess):
@@ -88,7 +89,7 @@ class FolderHandler(BaseDownloadHandler):
 
 
 def _response(request: Request, file: Path) -> Response:
-    stop_when = request.meta.get("stop_when", responses.is_no_page)
+    stop_when = fetch_of(request).stop_when
     limit = request.meta.get("download_maxsize") or MAX_PAGE_BYTES
     body = b""
     try:

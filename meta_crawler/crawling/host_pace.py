@@ -1,5 +1,6 @@
 """How fast one host may be asked, as its answers teach. Times are given, in seconds."""
 
+import asyncio
 from collections import deque
 from typing import NamedTuple
 
@@ -28,6 +29,13 @@ class Refusals(NamedTuple):
     not_before: float = 0
 
 
+class Permit(NamedTuple):
+    """One of the few requests that a host may have under way."""
+
+    slots: asyncio.Semaphore
+    sent: float = 0
+
+
 class HostPace:
     def __init__(self) -> None:
         # The time between requests that the host's refusals have taught.
@@ -39,7 +47,7 @@ class HostPace:
         # Whether a page that was refused has later been served.
         self._has_relented = False
 
-    def next_turn(self, crawl_delay: float) -> float:
+    def next_time(self, crawl_delay: float) -> float:
         return max(self._paused_until, self._last_sent + max(self._gap, crawl_delay))
 
     def sent(self, now: float) -> None:

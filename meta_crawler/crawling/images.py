@@ -7,9 +7,10 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest, NotConfigured
 
 from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
-from meta_crawler.items import is_record, page_in_pipelines
+from meta_crawler.items import current_page, is_record
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.images import MOST_HEADER_BYTES, dimensions, stated_size
 from meta_crawler.records.types import CheckedImage
@@ -27,7 +28,7 @@ class ImagePipeline(Component):
         self._checks: dict[str, asyncio.Task[CheckedImage]] = {}
 
     async def process_item(self, item: Any) -> Any:
-        if not ((page := page_in_pipelines.get()) and is_record(item)):
+        if not ((page := current_page.get()) and is_record(item)):
             return item
         open_graph, twitter_card = item["source"]["open_graph"], item["source"]["twitter_card"]
         named = [open_graph["image"], twitter_card["image"]]
@@ -55,7 +56,7 @@ class ImagePipeline(Component):
         if not self.crawl.scope.blacklist.allow(visit.url):
             return image | {"error": "blacklisted"}
         try:
-            response = await self.fetch(visit, stop_when=_has_enough)
+            response = await self.fetch(Fetch(visit, stop_when=_has_enough))
         except (RobotsError, PrivateAddressError, IgnoreRequest) as error:
             return image | {"error": str(error) or "not fetched"}
         except PageError as error:

@@ -18,14 +18,15 @@ from twisted.python.failure import Failure
 
 from meta_crawler.crawling import scrapyd
 from meta_crawler.crawling.configuration import configure
-from meta_crawler.crawling.context import CrawlContext, request_for
+from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.discovery.links import LinkGate, PageLinkExtractor
 from meta_crawler.crawling.discovery.scope import names_a_file
 from meta_crawler.crawling.failures import item_for_failure
+from meta_crawler.crawling.fetch import FETCH, Fetch, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.job import Job
 from meta_crawler.crawling.middlewares.parse import page_in
-from meta_crawler.items import MetaItem, page_from_spider
+from meta_crawler.items import MetaItem, current_page
 from meta_crawler.net.urls import host_of
 from meta_crawler.options.table import crawl_options
 
@@ -63,7 +64,7 @@ class MetaSpider(CrawlSpider):
             yield self.page_request(Visit.starting_at(url))
 
     def page_request(self, visit: Visit) -> Request:
-        request = request_for(visit, callback=self.parse, errback=self.parse_failure)
+        request = Fetch(visit).request(callback=self.parse, errback=self.parse_failure)
         if visit.rule is not None:
             name = self.rules[visit.rule].name
             request.meta.update(rule=visit.rule, rule_name=name, link_text=visit.link_text)
@@ -85,26 +86,26 @@ class MetaSpider(CrawlSpider):
         # Links first: once its item is written, a page counts as done.
         for request in await self._gate.let_through(response, links):
             yield request
-        meta = response.meta
-        del meta["document"]
+        fetch: Fetch = response.meta[FETCH]
+        fetch.document = None
         if not self.crawl.options.render and document.is_empty_shell():
             self.crawl.outcome.count("empty_shells")
-        item = MetaItem(meta["visit"], self.crawl.crawled_at, response.status, document)
-        item["rendered"] = meta.get("rendered")
+        item = MetaItem(fetch.visit, self.crawl.crawled_at, response.status, document)
+        item["rendered"] = fetch.rendered
         item["content_type"] = document.headers.media_type or "text/html"
-        page_from_spider.set(item)
+        current_page.set(item)
         yield item
 
     async def parse_failure(self, failure: Failure) -> AsyncIterator[Any]:
         """What the page's rule makes of the failure, and then its record, if it is to have one."""
-        visit: Visit = failure.request.meta["visit"]  # type: ignore[attr-defined]
+        visit = visit_of(failure.request)  # type: ignore[attr-defined]
         if visit.rule is not None and (errback := self._method(self.rules[visit.rule].errback)):
             result = errback(failure)
             outputs: Any = iterate_spider_output(await result if isawaitable(result) else result)
             async for output in as_async_generator(outputs):
                 yield output
         if item := item_for_failure(self.crawl, visit, failure.value):
-            page_from_spider.set(item)
+            current_page.set(item)
             yield item
 
     @cached_property

@@ -30,7 +30,7 @@ def crawl(answer, pages, retry_after=None, crawl_delay=0):
     fresh, again, under_way = deque(range(pages)), [], deque()
     while fresh or again or under_way:
         ready = now if fresh and len(again) < 24 else again[0][0] if again else float("inf")
-        turn = max(now, ready, pace.next_turn(crawl_delay))
+        turn = max(now, ready, pace.next_time(crawl_delay))
         if under_way and (len(under_way) == SLOTS or under_way[0][0] + LATENCY <= turn):
             sent, page, earlier, status = under_way.popleft()
             now = max(now, sent + LATENCY)

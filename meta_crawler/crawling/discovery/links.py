@@ -14,6 +14,7 @@ from meta_crawler.crawling.context import Component, CrawlContext
 from meta_crawler.crawling.discovery.novelty import PageContent
 from meta_crawler.crawling.discovery.scope import Phrases, names_a_file
 from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
+from meta_crawler.crawling.fetch import FETCH, Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import page_in
 from meta_crawler.extract.document import Document
@@ -71,7 +72,7 @@ class LinkGate(Component):
         await self._session_ids.learn(visit, [url for url, _ in pages])
         if visit.redirects and scope.parameters.strip(visit.url, visit) == visit.redirects[-1]:
             # The last redirect only handed out a session id.
-            response.meta["visit"] = visit = visit._replace(url=visit.redirects[-1])
+            response.meta[FETCH].visit = visit = visit._replace(url=visit.redirects[-1])
         by_key: dict[str, Request] = {}
         for with_session, request in pages:
             url = scope.parameters.strip(with_session, visit)
@@ -103,6 +104,6 @@ def _as_linked(requests: list[Request], document: Document) -> list[str | None]:
 
 def _leading_to(url: str, request: Request, page: Visit) -> Request:
     meta = request.meta
-    link = page.leading_to(url, meta.get("rule"), meta.get("link_text", ""))
-    meta.update(visit=link, verbatim_url=True)
+    meta[FETCH] = Fetch(page.leading_to(url, meta.get("rule"), meta.get("link_text", "")))
+    meta["verbatim_url"] = True
     return request if request.url == url else request.replace(url=url)

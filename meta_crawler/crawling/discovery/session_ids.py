@@ -16,6 +16,7 @@ from scrapy.exceptions import IgnoreRequest
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.errors import PageError
@@ -102,7 +103,8 @@ class SessionIdFinder(Component):
 
     async def _read(self, page: Visit, url: str, **meta: bool) -> Document | None:
         try:
-            return parse(await self.fetch(page.side_request("probe", url), dont_cache=True, **meta))
+            probe = Fetch(page.side_request("probe", url))
+            return parse(await self.fetch(probe, dont_cache=True, **meta))
         except (PageError, IgnoreRequest):
             return None
 

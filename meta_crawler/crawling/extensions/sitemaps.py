@@ -12,6 +12,7 @@ from scrapy.exceptions import DontCloseSpider, IgnoreRequest, NotConfigured
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, Listed, read_sitemap
 from meta_crawler.crawling.discovery.sitemap_memory import SitemapMemory
+from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.robots import RobotsMiddleware
 from meta_crawler.errors import (
@@ -168,7 +169,7 @@ class Sitemaps(Component):
 
     async def _download(self, sitemap: Visit, **meta: Any) -> Listed:
         response = await self.fetch(
-            sitemap, stop_when=_is_refused, download_maxsize=MAX_SITEMAP_BYTES, **meta
+            Fetch(sitemap, stop_when=_is_refused), download_maxsize=MAX_SITEMAP_BYTES, **meta
         )
         if not 200 <= response.status < 300:
             raise HttpStatusError(f"HTTP {response.status}", response.status)

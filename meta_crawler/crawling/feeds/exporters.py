@@ -12,7 +12,7 @@ from scrapy.utils.serialize import ScrapyJSONEncoder
 
 from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
 from meta_crawler.errors import OutputError
-from meta_crawler.items import is_record, page_in_pipelines
+from meta_crawler.items import current_page, is_record
 from meta_crawler.records.types import FIELDS, Fields
 from meta_crawler.spreadsheets.writing import csv_line, safe_cell
 
@@ -61,7 +61,7 @@ class Utf8Exporter(BaseItemExporter):
             )
         except (TypeError, ValueError, KeyError) as error:
             # Scrapy would log this, and go on without the page.
-            page = page_in_pipelines.get()
+            page = current_page.get()
             what = f"the record of {page.visit.url}" if page else "an item"
             self._crawl.fail(OutputError(f"cannot write {what}: {error!r}"))
 

@@ -5,7 +5,7 @@ from typing import Any
 
 from scrapy.extensions.feedexport import FeedSlot, ItemFilter
 
-from meta_crawler.items import page_in_pipelines
+from meta_crawler.items import current_page
 from meta_crawler.net.urls import page_key
 
 
@@ -42,7 +42,7 @@ class RecordFilter(ItemFilter):
     def accepts(self, item: Any) -> bool:
         if not self._users_filter.accepts(item):
             return False
-        if (page := page_in_pipelines.get()) is None:
+        if (page := current_page.get()) is None:
             return self._takes_other_items
         return not self._written or self._written.add(page)
 

@@ -16,13 +16,15 @@ Kind = Literal[
 ]
 
 
-class Policy(NamedTuple):
+class Handling(NamedTuple):
+    """What the middlewares do for one kind of request."""
+
     # It is parsed, stays within the crawl's scope, and gives a record.
     is_page: bool = False
     obeys_robots: bool = True
     # For its redirects. A page's are held to the whole scope.
     obeys_blacklist: bool = False
-    # It waits for its host's turn.
+    # It keeps to its host's pace.
     is_paced: bool = True
     # Its failure may mean that the site is down.
     shows_outage: bool = False
@@ -32,20 +34,22 @@ class Policy(NamedTuple):
     is_conditional: bool = False
 
 
-POLICIES: dict[Kind, Policy] = {
-    "page": Policy(is_page=True, shows_outage=True, is_stored=True, is_conditional=True),
-    "sitemap": Policy(obeys_blacklist=True, shows_outage=True, is_stored=True, is_conditional=True),
-    "robots": Policy(obeys_robots=False),
-    "image": Policy(obeys_blacklist=True),
+HANDLING: dict[Kind, Handling] = {
+    "page": Handling(is_page=True, shows_outage=True, is_stored=True, is_conditional=True),
+    "sitemap": Handling(
+        obeys_blacklist=True, shows_outage=True, is_stored=True, is_conditional=True
+    ),
+    "robots": Handling(obeys_robots=False),
+    "image": Handling(obeys_blacklist=True),
     # A page that worked, asked for again to see whether its site is up.
-    "probe": Policy(),
+    "probe": Handling(),
     # A page's run in a browser. Scripts may give an unchanged page new content.
-    "render": Policy(is_stored=True),
-    # What a rendered page loads is part of that page, which has had its turn.
-    "resource": Policy(is_paced=False),
+    "render": Handling(is_stored=True),
+    # What a rendered page loads is part of that page, which has kept to the pace.
+    "resource": Handling(is_paced=False),
     # For a site file: a file or asset of the site, and a link to another site.
-    "check": Policy(shows_outage=True),
-    "external": Policy(),
+    "check": Handling(shows_outage=True),
+    "external": Handling(),
     # A request that a user's own component makes, and handles itself.
-    "custom": Policy(),
+    "custom": Handling(),
 }

@@ -10,20 +10,21 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.python.failure import Failure
 
-from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.context import Component, WakeUp
+from meta_crawler.crawling.fetch import FETCH, RULE_KEYS, Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.custom import web_url
 from meta_crawler.errors import MetaCrawlerError
-from meta_crawler.items import page_in_pipelines
+from meta_crawler.items import current_page
 
 # What the spider and its rules put in the meta of a page's first request.
-_OWN_META = frozenset({"visit", "verbatim_url", "rule", "rule_name", "link_text"})
+_OWN_META = frozenset({FETCH, "verbatim_url", *RULE_KEYS})
 
 
 class VisitScheduler(Component, BaseScheduler):
     """Pages wait in the frontier, as visits. Any other request goes ahead of them, as it is.
 
-    A request marked `taken` is a visit under way, back for a redirect or another try.
+    So does a visit under way, which is back for a redirect or another try.
     """
 
     supports_skip_dupefilter_once = True
@@ -57,37 +58,32 @@ class VisitScheduler(Component, BaseScheduler):
             raise DontCloseSpider
 
     def enqueue_request(self, request: Request) -> bool:
-        meta = request.meta
-        if "only_wakes_engine" in meta:
+        if isinstance(request, WakeUp):
             return False
-        if "visit" not in meta:
-            return self._enqueue_custom(request)
-        visit: Visit = meta["visit"]
-        if meta.get("taken") or not visit.policy.is_page:
+        fetch: Fetch | None = request.meta.get(FETCH)
+        if fetch and (fetch.is_taken or not fetch.visit.handling.is_page):
             self._ready.append(request)
-            return True
-        if request.url != visit.url:
-            visit = visit._replace(url=web_url(request))
-            if visit.found_by != "link" and self._frontier.has_met(visit.url):
-                return False
-        add = self._frontier.add_link if visit.found_by == "link" else self._frontier.add
-        add(self._with_changes(visit, request))
+        elif fetch or request.callback in (None, self.spider.parse):
+            return self._enqueue_page(request, fetch.visit if fetch else None)
+        elif request.dont_filter or not self._dupefilter.request_seen(request):
+            self._ready.append(request)
+        else:
+            return False
         return True
 
-    def _enqueue_custom(self, request: Request) -> bool:
-        """A user's request is for a page of the crawl, unless it has a callback of its own."""
-        parent: Visit | None = request.meta.pop("parent_visit", None)
-        if request.callback not in (None, self.spider.parse):
-            if not request.dont_filter and self._dupefilter.request_seen(request):
-                return False
-            self._ready.append(request)
-            return True
-        url = web_url(request)
-        visit = parent.leading_to(url) if parent else Visit.starting_at(url)
-        if not self._frontier.has_met(url):
-            self._frontier.add(self._with_changes(visit, request))
+    def _enqueue_page(self, request: Request, visit: Visit | None) -> bool:
+        """A user's component may have made the request, with no visit, or changed its URL."""
+        is_start = visit and visit.found_by == "start" and visit.url == request.url
+        url = visit.url if visit and visit.url == request.url else web_url(request)
+        visit = self._with_changes(
+            visit._replace(url=url) if visit else Visit.starting_at(url), request
+        )
+        if visit.rule is not None:
+            self._frontier.add_link(visit)
+        elif is_start or not self._frontier.has_met(url):
+            self._frontier.add(visit)
         elif request.dont_filter or request.method != "GET":
-            self._ready.append(self._request(self._with_changes(visit, request)))
+            self._ready.append(self._request(visit))
         else:
             return False
         return True
@@ -117,11 +113,11 @@ class VisitScheduler(Component, BaseScheduler):
         request = self.spider.page_request(visit)
         if changes := visit.request_changes:
             request = request.replace(**{**changes, "meta": changes.get("meta", {}) | request.meta})
-        request.meta["taken"] = True
+        fetch_of(request).is_taken = True
         return request
 
     def _written(self) -> None:
-        if page := page_in_pipelines.get():
+        if page := current_page.get():
             self.crawl.outcome.count("pages" if page.is_read else "failures")
             self.crawl.events.page_recorded(page)
             if not self.crawl.outcome.error:
@@ -130,7 +126,7 @@ class VisitScheduler(Component, BaseScheduler):
             self.crawl.outcome.count("other_items")
 
     def _dropped(self) -> None:
-        if page := page_in_pipelines.get():
+        if page := current_page.get():
             self._frontier.finish(page.visit, recorded=False)
 
     def _broke(self, failure: Failure) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple, Self
 
-from meta_crawler.crawling.frontier.kinds import POLICIES, Kind, Policy
+from meta_crawler.crawling.frontier.kinds import HANDLING, Handling, Kind
 from meta_crawler.net.urls import page_key, site_key
 from meta_crawler.records.types import FoundBy
 
@@ -31,8 +31,8 @@ class Visit(NamedTuple):
         return cls(url, url, site_key(url))
 
     @property
-    def policy(self) -> Policy:
-        return POLICIES[self.kind]
+    def handling(self) -> Handling:
+        return HANDLING[self.kind]
 
     @property
     def identity(self) -> str:

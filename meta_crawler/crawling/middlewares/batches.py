@@ -2,7 +2,7 @@
 
 Each stage's code then stays in the processor's caches from one page to the next, and a burst of
 answers is not parsed all at once. The site is asked no faster: a page that waits here has already
-given up its turn.
+given back its permit.
 """
 
 import asyncio
@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.fetch import visit_of
 
 _SECONDS_TO_GATHER = 0.03
 _MOST_SECONDS_FOR_RECORDS = 0.2
@@ -33,14 +34,14 @@ class BatchMiddleware(Component):
         self.crawl.events.page_recorded.listen(self._note_record)
 
     async def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta["visit"].policy.is_page:
-            self._waiting.append((turn := asyncio.Event(), len(response.body)))
+        if visit_of(request).handling.is_page:
+            self._waiting.append((released := asyncio.Event(), len(response.body)))
             self._bytes += len(response.body)
             if not self._records_due and self._is_full():
                 self._release_in(0)
             elif not self._timer:
                 self._release_in(_SECONDS_TO_GATHER)
-            await turn.wait()
+            await released.wait()
         return response
 
     def _is_full(self) -> bool:
@@ -56,9 +57,9 @@ class BatchMiddleware(Component):
         to_leave = self._bytes - _MOST_BYTES
         released = 0
         while self._waiting and self._bytes > to_leave:
-            turn, size = self._waiting.popleft()
+            waiter, size = self._waiting.popleft()
             self._bytes -= size
-            turn.set()
+            waiter.set()
             released += 1
         self._timer, self._records_due = None, 0
         if self._waiting:

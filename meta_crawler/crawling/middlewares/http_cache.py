@@ -6,7 +6,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, headers_of
-from meta_crawler.net import responses
+from meta_crawler.crawling.fetch import fetch_of, visit_of
 
 
 class CacheGuardMiddleware(Component):
@@ -21,10 +21,10 @@ class CacheGuardMiddleware(Component):
         meta, headers = request.meta, headers_of(response)
         if "cached" in response.flags:
             if not meta.get("dont_merge_cookies") and meta.get("cookiejar") is None:
-                self.crawl.cookies.store(meta["visit"].url, headers.raw("set-cookie"))
+                self.crawl.cookies.store(visit_of(request).url, headers.raw("set-cookie"))
         elif 200 <= response.status < 300:
             # The start of a file would be given to a later request for all of it.
-            stops = meta.get("stop_when", responses.is_no_page)
+            stops = fetch_of(request).stop_when
             bodies = (bytearray(), bytearray(response.body))
             if stops and any(stops(response.status, headers, body) for body in bodies):
                 meta["dont_cache"] = True

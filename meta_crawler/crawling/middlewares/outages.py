@@ -9,6 +9,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Abandoned, Component
+from meta_crawler.crawling.fetch import Fetch, fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import (
     HttpStatusError,
@@ -48,25 +49,25 @@ class OutageMiddleware(Component):
         self._is_one_site = len({site_key(start.url) for start in self.crawl.options.url}) == 1
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        visit: Visit = request.meta["visit"]
-        if not visit.policy.shows_outage:
+        visit = visit_of(request)
+        if not visit.handling.shows_outage:
             return response
         if _is_trouble(response.status):
             return await self._after_failure(request, response.status) or response
-        if response.status < 300 and visit.policy.is_page:
+        if response.status < 300 and visit.handling.is_page:
             site = self._sites.setdefault(origin_of(visit.url), _Site(visit))
             site.last_good, site.heard_at, site.streak = visit, time.monotonic(), 0
         return response
 
     async def process_exception(self, request: Request, exception: Exception) -> Request | None:
         is_suspect = isinstance(exception, NetworkError | HttpStatusError)
-        if is_suspect and request.meta["visit"].policy.shows_outage:
+        if is_suspect and visit_of(request).handling.shows_outage:
             return await self._after_failure(request, exception)
         return None
 
     async def _after_failure(self, request: Request, cause: int | Exception) -> Request | None:
         """The request once more, since the site may have been away for just a moment."""
-        origin = origin_of(request.meta["visit"].url)
+        origin = origin_of(visit_of(request).url)
         if origin not in self._sites and (good := self.crawl.frontier.queue.read_elsewhere(origin)):
             self._sites[origin] = _Site(good)
         site = self._sites.get(origin)
@@ -79,9 +80,10 @@ class OutageMiddleware(Component):
             site.check = asyncio.create_task(self._check(site))
         came_back = await site.check
         is_just_slow = isinstance(cause, TimedOutError) and not came_back
-        if site.is_down or is_just_slow or request.meta.get("is_last_try"):
+        if site.is_down or is_just_slow or fetch_of(request).is_last_try:
             return None
-        return request.replace(meta=request.meta | {"is_last_try": True})
+        fetch_of(request).is_last_try = True
+        return request.copy()
 
     async def _check(self, site: _Site) -> bool:
         began = time.monotonic()
@@ -107,8 +109,7 @@ class OutageMiddleware(Component):
     async def _probe(self, good: Visit) -> str | None:
         try:
             response = await self.fetch(
-                good.side_request("probe", good.url),
-                stop_when=headers_suffice,
+                Fetch(good.side_request("probe", good.url), stop_when=headers_suffice),
                 dont_retry=True,
                 dont_cache=True,
                 download_timeout=min(self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"), 15),

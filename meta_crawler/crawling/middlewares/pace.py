@@ -10,7 +10,8 @@ from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, headers_of
-from meta_crawler.crawling.host_pace import BUSY, HostPace
+from meta_crawler.crawling.fetch import FETCH, Fetch, fetch_of
+from meta_crawler.crawling.host_pace import BUSY, HostPace, Permit
 from meta_crawler.errors import HttpStatusError
 from meta_crawler.net.dates import retry_after
 from meta_crawler.net.urls import host_of
@@ -27,7 +28,7 @@ class _Host:
 
 
 class PaceMiddleware(Component):
-    """It comes last, so that a request which has had its turn is sent at once."""
+    """It comes last, so that a request which has waited for its time is sent at once."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -36,45 +37,47 @@ class PaceMiddleware(Component):
         crawler.signals.connect(self._left_downloader, signals.request_left_downloader)
 
     async def process_request(self, request: Request) -> None:
-        if not request.meta["visit"].policy.is_paced:
+        fetch = fetch_of(request)
+        if not fetch.visit.handling.is_paced:
             return
-        host = self._hosts[host_of(request.meta["visit"].url).removeprefix("www.")]
-        if refusals := request.meta.get("refusals"):
-            await self.pause(refusals.not_before - time.monotonic())
+        host = self._host_of(fetch)
+        if fetch.refusals:
+            await self.pause(fetch.refusals.not_before - time.monotonic())
         await host.slots.acquire()
-        request.meta["turn"] = host, 0.0
+        fetch.permit = Permit(host.slots)
         async with host.queue:
             await self.pause(0)
-            while (wait := self._next_turn(host, request) - time.monotonic()) > 0:
+            while (wait := self._next_time(host, fetch.crawl_delay) - time.monotonic()) > 0:
                 await self.pause(wait)
             host.pace.sent(now := time.monotonic())
-        request.meta["turn"] = host, now
+        fetch.permit = Permit(host.slots, now)
 
-    def _next_turn(self, host: _Host, request: Request) -> float:
+    def _host_of(self, fetch: Fetch) -> _Host:
+        return self._hosts[host_of(fetch.visit.url).removeprefix("www.")]
+
+    def _next_time(self, host: _Host, crawl_delay: float) -> float:
         if host.refusal:
             raise HttpStatusError(str(host.refusal), host.refusal.status)
-        if delay := request.meta.get("crawl_delay", 0):
-            delay *= self.crawl.frontier.queue.workers()
-        return host.pace.next_turn(delay)
+        return host.pace.next_time(crawl_delay * self.crawl.frontier.queue.workers())
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        self._end_turn(request)
+        _give_back_permit(request)
 
     def _left_downloader(self, request: Request) -> None:
         """A cancelled download reaches no middleware, and would leave others waiting for ever."""
         if self.is_closing:
-            self._end_turn(request)
-
-    def _end_turn(self, request: Request) -> None:
-        if "turn" in request.meta:
-            request.meta.pop("turn")[0].slots.release()
+            _give_back_permit(request)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        if "turn" not in request.meta:
+        if not (permit := _give_back_permit(request)):
             return response
-        host, sent = request.meta.pop("turn")
-        host.slots.release()
-        status, earlier = response.status, request.meta.get("refusals")
+        fetch = fetch_of(request)
+        host, sent, status, earlier = (
+            self._host_of(fetch),
+            permit.sent,
+            response.status,
+            fetch.refusals,
+        )
         if status not in BUSY:
             host.pace.answered(sent, earlier)
             return response
@@ -87,4 +90,15 @@ class PaceMiddleware(Component):
         refusals = host.pace.refused(sent, time.monotonic(), status, asked, earlier)
         if not refusals or request.meta.get("dont_retry"):
             return response
-        return request.replace(meta=request.meta | {"refusals": refusals})
+        fetch.refusals = refusals
+        return request.copy()
+
+
+def _give_back_permit(request: Request) -> Permit | None:
+    # A request that is refused for its scheme has none.
+    if not ((fetch := request.meta.get(FETCH)) and fetch.permit):
+        return None
+    permit: Permit = fetch.permit
+    fetch.permit = None
+    permit.slots.release()
+    return permit

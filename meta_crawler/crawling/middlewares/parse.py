@@ -4,6 +4,7 @@ from scrapy import Request
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, CrawlContext, headers_of
+from meta_crawler.crawling.fetch import FETCH, Fetch, fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageTooLargeError
 from meta_crawler.extract.document import Document
@@ -11,21 +12,22 @@ from meta_crawler.net import responses
 
 
 class ParseMiddleware(Component):
-    """Puts a page's `document` in meta, or raises the PageError that says why there is none."""
+    """Gives a page its `document`, or raises the PageError that says why there is none."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        if request.meta["visit"].policy.is_page:
-            request.meta["document"] = parse(response)
+        if visit_of(request).handling.is_page:
+            fetch_of(request).document = parse(response)
         return response
 
 
 def page_in(response: Response, crawl: CrawlContext) -> tuple[Visit, Document]:
     """The visit and the parsed page, also of a response that was not downloaded as a page."""
     meta = response.request.meta if response.request else {}
-    if "document" not in meta:
-        visit = meta.get("visit") or crawl.start_for(response.url)._replace(url=response.url)
-        meta.update(visit=visit._replace(kind="page"), document=parse(response))
-    return meta["visit"], meta["document"]
+    if not (fetch := meta.get(FETCH)):
+        fetch = meta[FETCH] = Fetch(crawl.start_for(response.url)._replace(url=response.url))
+    if not fetch.document:
+        fetch.visit, fetch.document = fetch.visit._replace(kind="page"), parse(response)
+    return fetch.visit, fetch.document
 
 
 def parse(response: Response) -> Document:

@@ -5,6 +5,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.fetch import fetch_of
 from meta_crawler.net.proxies import Proxies
 
 
@@ -18,6 +19,7 @@ class ProxyMiddleware(Component):
             raise NotConfigured
 
     def process_request(self, request: Request) -> None:
-        meta = request.meta
-        if "proxy" not in meta:
-            meta.update(proxy=self._proxies.for_url(meta["visit"].url), has_usual_proxy=True)
+        if "proxy" not in request.meta:
+            fetch = fetch_of(request)
+            request.meta["proxy"] = self._proxies.for_url(fetch.visit.url)
+            fetch.has_usual_proxy = True

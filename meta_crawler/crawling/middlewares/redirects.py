@@ -10,18 +10,15 @@ from scrapy.http import Headers, Response
 
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import is_related
+from meta_crawler.crawling.fetch import FETCH, RULE_KEYS, fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RedirectError, RobotsError
 from meta_crawler.net import responses
 from meta_crawler.net.urls import authority_of, may_share_login, site_key
 
-# What a request keeps across a redirect. Other headers and meta belong to the old URL.
-_KEPT_META = (
-    *("taken", "stop_when", "download_maxsize", "download_timeout", "verbatim_url", "left_site"),
-    *("rule", "rule_name", "link_text"),
-)
-# A user's own request keeps all of its meta but this.
-_OF_ONE_URL = ("download_slot", "retry_times", "refusals", "crawl_delay")
+# Of Scrapy's own meta, what the crawl's requests keep across a redirect, and what a user's lose.
+_KEPT_META = ("download_maxsize", "download_timeout", "verbatim_url", *RULE_KEYS)
+_OF_ONE_URL = ("download_slot", "retry_times")
 _OF_THE_BODY = ("Content-Type", "Content-Length", "Content-Encoding", "Content-Language")
 
 
@@ -37,11 +34,11 @@ class RedirectMiddleware(Component):
         meta, status = request.meta, response.status
         if not (300 <= status < 400 or b"Refresh" in response.headers) or _is_wanted(meta, status):
             return response
-        visit, headers, target = meta["visit"], headers_of(response), None
+        visit, headers, target = visit_of(request), headers_of(response), None
         # To miss a robots.txt that has moved would allow everything.
         if self._follows_location or visit.kind == "robots":
             target = responses.redirect_target(visit.url, status, headers)
-        if not target and self._follows_refresh and visit.policy.is_page:
+        if not target and self._follows_refresh and visit.handling.is_page:
             target = responses.header_refresh_target(visit.url, status, headers)
         return onward(self.crawl, request, target, status) if target else response
 
@@ -54,9 +51,11 @@ class RefreshMiddleware(Component):
         self._follows = crawler.settings.getbool("METAREFRESH_ENABLED")
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        meta = request.meta
-        document = meta.get("document") if self._follows and not meta.get("dont_redirect") else None
-        if document and (target := responses.refresh_target(document.url, document.refresh())):
+        is_followed = self._follows and not request.meta.get("dont_redirect")
+        document = fetch_of(request).document if is_followed else None
+        if document and (
+            target := responses.refresh_target(visit_of(request).url, document.refresh())
+        ):
             return onward(self.crawl, request, target, response.status)
         _require_return(request)
         return response
@@ -76,36 +75,36 @@ def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
 
 def _require_return(request: Request, cause: PageError | None = None) -> None:
     """A start URL may pass through another site, such as a sign-on service, but not end there."""
-    if left := request.meta.pop("left_site", None):
-        request.meta["visit"], status, target = left
+    fetch = fetch_of(request)
+    left, refusal = fetch.left_site, fetch.may_not_stay
+    fetch.left_site = fetch.may_not_stay = None
+    if left:
+        fetch.visit, status, target = left
         advice = "start there if that is the one to crawl"
         if isinstance(cause, RobotsError):
             advice = f"{cause}; if it is a sign-on service, set ROBOTSTXT_OBEY=False"
         raise RedirectError(f"it redirects to another site, {target} ({advice})", status)
-    if refusal := request.meta.pop("may_not_stay", None):
+    if refusal:
         raise refusal
 
 
 def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:
-    before: Visit = request.meta["visit"]
+    before = visit_of(request)
     visit = redirected(crawl, before, target, status)
     changes = visit.request_changes or {}
     if visit.kind == "custom":
         meta = {name: value for name, value in request.meta.items() if name not in _OF_ONE_URL}
         headers, meant_for = request.headers.copy(), before.url
-        if meta.pop("has_usual_proxy", False):
+        if fetch_of(request).has_usual_proxy:
             del meta["proxy"]
     else:
         meta = {name: request.meta[name] for name in _KEPT_META if name in request.meta}
         meta |= changes.get("meta", {})
         headers, meant_for = Headers(changes.get("headers")), visit.redirects[0]
-    meta["visit"] = visit
-    if _is_away(crawl, visit):
-        meta.setdefault("left_site", (before, status, target))
-    else:
-        meta.pop("left_site", None)
-    if _is_signing_on(visit):
-        meta["is_passing"] = True
+    fetch = meta[FETCH] = fetch_of(request).moved(visit)
+    away = fetch.left_site or (before, status, target)
+    fetch.left_site = away if _is_away(crawl, visit) else None
+    fetch.is_signing_on = _is_signing_on(visit)
     dropped = ["Proxy-Authorization"] if "proxy" not in meta else []
     if not may_share_login(meant_for, target):
         dropped += ["Authorization", "Cookie", "Host"]
@@ -126,13 +125,13 @@ def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> R
 
 
 def _is_away(crawl: CrawlContext, visit: Visit) -> bool:
-    is_start = visit.found_by == "start" and visit.policy.is_page
+    is_start = visit.found_by == "start" and visit.handling.is_page
     return is_start and crawl.options.depth != 0 and not is_related(visit.start_url, visit.url)
 
 
 def _is_signing_on(visit: Visit) -> bool:
     """Whether a start URL has been sent to another host, with word of where to come back to."""
-    if visit.found_by != "start" or not visit.policy.is_page:
+    if visit.found_by != "start" or not visit.handling.is_page:
         return False
     if site_key(visit.url) == site_key(visit.start_url):
         return False
@@ -147,8 +146,8 @@ def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> V
     passed = (*visit.redirects, visit.url)
     responses.check_redirect(passed, target, status)
     moved = visit._replace(url=target, redirects=passed)
-    if not visit.policy.is_page:
-        if visit.policy.obeys_blacklist and not crawl.scope.blacklist.allow(target):
+    if not visit.handling.is_page:
+        if visit.handling.obeys_blacklist and not crawl.scope.blacklist.allow(target):
             raise Skipped
         return moved
     if visit.found_by == "start":

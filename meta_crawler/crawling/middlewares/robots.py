@@ -8,6 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.fetch import Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import (
     HttpStatusError,
@@ -33,7 +34,7 @@ def _has_enough(status: int, headers: Mapping[str, str], body: bytearray) -> boo
 
 
 class RobotsMiddleware(Component):
-    """Also puts the site's `crawl_delay` in meta, for the pace middleware."""
+    """Also notes the site's `crawl_delay`, for the pace middleware."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -43,17 +44,17 @@ class RobotsMiddleware(Component):
         self._files: dict[str, asyncio.Task[SiteRobots | PageError]] = {}
 
     async def process_request(self, request: Request) -> None:
-        meta = request.meta
-        visit: Visit = meta["visit"]
-        if not (self._obeys and visit.policy.obeys_robots) or meta.get("dont_obey_robotstxt"):
+        meta, fetch = request.meta, fetch_of(request)
+        visit = fetch.visit
+        if not (self._obeys and visit.handling.obeys_robots) or meta.get("dont_obey_robotstxt"):
             return
         try:
-            meta["crawl_delay"] = await self._permission(visit)
+            fetch.crawl_delay = await self._permission(visit)
         except RobotsError as refusal:
             # A sign-on service forbids robots its pages, not the way through it to another site.
-            if not meta.get("is_passing"):
+            if not fetch.is_signing_on:
                 raise
-            meta["may_not_stay"] = refusal
+            fetch.may_not_stay = refusal
 
     async def _permission(self, visit: Visit) -> float:
         """The delay to keep. Raises PageError if the URL may not be requested."""
@@ -79,7 +80,7 @@ class RobotsMiddleware(Component):
 
     async def _read(self, visit: Visit) -> SiteRobots | PageError:
         try:
-            response = await self.fetch(visit, stop_when=_has_enough)
+            response = await self.fetch(Fetch(visit, stop_when=_has_enough))
         except (RedirectError, PrivateAddressError):
             # The file is "unavailable", which allows everything.
             return self._parsed(b"")

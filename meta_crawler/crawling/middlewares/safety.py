@@ -6,6 +6,7 @@ from w3lib.http import basic_auth_header
 
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.discovery.scope import is_related
+from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.net import addresses
 from meta_crawler.net.urls import authority_of, host_of, may_share_login, site_key
@@ -20,11 +21,11 @@ class AddressMiddleware(Component):
         self._public_only: dict[str, bool] = {}
 
     async def process_request(self, request: Request) -> None:
-        visit: Visit = request.meta["visit"]
-        public_only = request.meta["public_only"] = await self.is_public_only(visit)
+        visit = visit_of(request)
+        public_only = fetch_of(request).public_only = await self.is_public_only(visit)
         if public_only and request.meta.get("proxy"):
             is_in_site = self.crawl.scope.holds(visit.url, visit)
-            request.meta["trusts_name"] = is_in_site and is_related(visit.start_url, visit.url)
+            fetch_of(request).trusts_name = is_in_site and is_related(visit.start_url, visit.url)
         # Also for a renderer, and a handler of the user's own.
         if public_only and addresses.is_address(host := host_of(visit.url)):
             addresses.require_public(host, [host])
@@ -51,7 +52,7 @@ class LoginMiddleware(Component):
         self._domain = (crawler.settings["HTTPAUTH_DOMAIN"] or "").lower()
 
     def process_request(self, request: Request) -> None:
-        visit: Visit = request.meta["visit"]
+        visit = visit_of(request)
         login = self._logins.get(site_key(visit.url))
         if login and may_share_login(login.url, visit.url):
             request.headers["Authorization"] = login.authorization

@@ -9,6 +9,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import HtmlResponse, Response
 
 from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.page_store import Answer, Key
 from meta_crawler.errors import OutputError, PageError
@@ -38,23 +39,24 @@ class StateMiddleware(Component):
         crawler.signals.connect(self._end, signals.engine_stopped)
 
     def process_request(self, request: Request) -> Response | None:
-        meta = request.meta
-        visit: Visit = meta["visit"]
+        fetch = fetch_of(request)
+        visit = fetch.visit
         # A URL that comes round again in its own redirects may answer otherwise the second time.
-        if not visit.policy.is_stored or visit.url in visit.redirects or request.method != "GET":
+        if not visit.handling.is_stored or visit.url in visit.redirects or request.method != "GET":
             return None
-        if meta.pop("stored_answer", None) or "wants_whole" in meta:
+        if fetch.stored_answer or fetch.wants_whole:
+            fetch.stored_answer = None
             for condition in _VALIDATORS.values():
                 request.headers.pop(condition, None)
-        key = meta["state_key"] = _key(request)
-        stored = None if "wants_whole" in meta else self._store.get(key)
+        key = fetch.state_key = _key(request)
+        stored = None if fetch.wants_whole else self._store.get(key)
         if not stored or self._is_needed_for_cookies(visit, stored.answer):
             return None
         answer = stored.answer
         if stored.is_of_this_crawl:
             return _response(request, answer)
-        if answer.status == 200 and visit.policy.is_conditional:
-            meta["stored_answer"] = answer
+        if answer.status == 200 and visit.handling.is_conditional:
+            fetch.stored_answer = answer
             for validator, condition in _VALIDATORS.items():
                 if validator in answer.headers:
                     request.headers[condition] = answer.headers.raw(validator)[0]
@@ -68,25 +70,26 @@ class StateMiddleware(Component):
         return any((site, name) not in self._cookies_set for name in answer.cookies)
 
     def process_response(self, request: Request, response: Response) -> Request | Response:
-        meta = request.meta
-        key: Key | None = meta.pop("state_key", None)
+        fetch = fetch_of(request)
+        key, fetch.state_key = fetch.state_key, None
         if not key or "stored" in response.flags:
             return response
-        visit: Visit = meta["visit"]
+        visit = fetch.visit
         headers = headers_of(response)
         cookies = list(map(_cookie_name, headers.all("set-cookie")))
         self._cookies_set.update((site_key(visit.url), name) for name in cookies)
-        earlier: Answer | None = meta.get("stored_answer")
+        earlier = fetch.stored_answer
         if response.status == 304 and earlier:
             # A 304 that lacks one may have dropped it, or may only be terse.
             if any(headers.raw(name) != earlier.headers.raw(name) for name in _TELLING_HEADERS):
-                return request.replace(meta=meta | {"wants_whole": True})
+                fetch.wants_whole = True
+                return request.copy()
             self._store.confirm(key)
-            self.crawl.outcome.count("unchanged", int(visit.policy.is_page))
+            self.crawl.outcome.count("unchanged", int(visit.handling.is_page))
             return _response(request, earlier)
         if (
             response.status == 200
-            and visit.policy.is_conditional
+            and visit.handling.is_conditional
             and _may_be_cut(response, headers)
         ):
             self._store.forget(key)
@@ -111,8 +114,8 @@ class StateMiddleware(Component):
 
 
 def _key(request: Request) -> Key:
-    visit: Visit = request.meta["visit"]
-    name = visit.url if visit.policy.is_page else f"{visit.kind} {visit.url}"
+    visit = visit_of(request)
+    name = visit.url if visit.handling.is_page else f"{visit.kind} {visit.url}"
     asked = repr((sorted(request.headers.items()), request.cookies)).encode()
     return Key(name, hashlib.blake2b(asked, digest_size=8).hexdigest())
 

@@ -10,6 +10,7 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, Skipped
+from meta_crawler.crawling.fetch import Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.redirects import onward, redirected
 from meta_crawler.errors import PageError, RedirectError, TimedOutError
@@ -50,32 +51,33 @@ class RenderMiddleware(Component):
         self._engine = engine
 
     async def process_response(self, request: Request, response: Response) -> Request | Response:
-        plain: Document | None = request.meta.get("document")
+        plain = fetch_of(request).document
         if not plain or responses.refresh_target(response.url, plain.refresh()):
             return response
         if self.crawl.options.render_when == "needed" and not plain.is_empty_shell():
             return response
         try:
-            return await self._render(request, response.status) or response
+            return await self._render(request, plain, response.status) or response
         except PageError as error:
             error.status = response.status
             raise
 
-    async def _render(self, request: Request, status: int) -> Request | None:
+    async def _render(self, request: Request, plain: Document, status: int) -> Request | None:
         """Replace the page's document; or give the request for the page that it left for."""
-        meta, engine = request.meta, self._engine
-        visit: Visit = meta["visit"]
-        plain: Document = meta["document"]
+        fetch, engine = fetch_of(request), self._engine
+        visit = fetch.visit
         side_request = visit.side_request("render", visit.url)._replace(redirects=visit.redirects)
-        rendering = Rendering(**json.loads((await self.fetch(side_request, plain=plain)).body))
+        rendering = Rendering(
+            **json.loads((await self.fetch(Fetch(side_request, document=plain))).body)
+        )
         url = _destination(rendering, visit)
         if rendering.html is None:
             lines = (f"{name}={value}; Path=/" for name, value in rendering.cookies.items())
             self.crawl.cookies.store(visit.url, (line.encode(errors="replace") for line in lines))
             return onward(self.crawl, request, url, status)
         if not is_same_page(url, visit.url):
-            meta["visit"] = await self._renamed(visit, url, status)
-        document = Document(rendering.html, meta["visit"].url, plain.headers)
+            fetch.visit = await self._renamed(visit, url, status)
+        document = Document(rendering.html, fetch.visit.url, plain.headers)
         # Its links' queries are still in the encoding that the page came in.
         document.encoding = plain.encoding
         document.sent_meta, document.sent_size = plain.meta, plain.sent_size
@@ -83,17 +85,15 @@ class RenderMiddleware(Component):
             if rendering.gave_up_after:
                 raise TimedOutError(f"timed out after {rendering.gave_up_after:.3g} s, still empty")
             self.crawl.outcome.remark(_STILL_EMPTY[engine])
-        meta["document"] = document
+        fetch.document = document
         added = sorted(document.tag_names() - plain.tag_names())
-        meta["rendered"] = Rendered(
-            engine=engine, added=added, changed=changed_tags(plain, document)
-        )
+        fetch.rendered = Rendered(engine=engine, added=added, changed=changed_tags(plain, document))
         return None
 
     async def _renamed(self, visit: Visit, url: str, status: int) -> Visit:
         """A router's redirect loads nothing, and the server may not know the new URL."""
         moved = redirected(self.crawl, visit, url, status)
-        await self.fetch(visit.side_request("resource", url), only_check=True)
+        await self.fetch(Fetch(visit.side_request("resource", url)))
         return moved
 
 

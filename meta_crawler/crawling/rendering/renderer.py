@@ -1,4 +1,4 @@
-"""What Splash and Chromium have in common: turns, the deadline, and what a page starts with."""
+"""What Splash and Chromium share: the tabs, the deadline, and what a page starts with."""
 
 import asyncio
 import json
@@ -6,13 +6,14 @@ from abc import ABC, abstractmethod
 from collections.abc import Coroutine
 from dataclasses import dataclass
 from importlib.resources import files
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 from scrapy import Request, signals
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Abandoned, Component
+from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.pages import Rendering, is_same_page
 from meta_crawler.crawling.rendering.resources import Resources, complete_request
@@ -62,7 +63,7 @@ class Renderer(Component, ABC):
         # How long one request, or a page that never comes to rest, is waited for.
         self.patience = self.timeout / 3
         self.resources = Resources(crawler, self.patience)
-        self._turns = asyncio.Semaphore(_PAGES_AT_ONCE)
+        self._tabs = asyncio.Semaphore(_PAGES_AT_ONCE)
         self._started: asyncio.Task[None] | None = None
         crawler.signals.connect(self.close, signals.spider_closed)
 
@@ -81,14 +82,14 @@ class Renderer(Component, ABC):
         """Let go of what `start` opened."""
 
     async def process_request(self, request: Request) -> Response | None:
-        kind = request.meta["visit"].kind
+        kind = visit_of(request).kind
         try:
             self.check(request)
             # Every request comes by here, so a site is asked nothing if the renderer is missing.
             self._started = self._started or asyncio.create_task(self._start())
             await asyncio.shield(self._started)
             if kind == "render":
-                async with self._turns:
+                async with self._tabs:
                     seconds = self.timeout + self.grace_seconds
                     rendering = await self._within(seconds, self.render(self._fetched(request)))
                 # Not orjson, which refuses the half of a surrogate pair that scripts may leave.
@@ -122,20 +123,22 @@ class Renderer(Component, ABC):
         raise responses.timed_out(self.timeout)
 
     def _fetched(self, request: Request) -> FetchedPage:
-        plain: Document = request.meta.pop("plain")
+        fetch = fetch_of(request)
+        # Once it is rendered, the answer must not pass for a page with a refresh.
+        plain, fetch.document = cast(Document, fetch.document), None
         markup, encoding = plain.markup, plain.encoding
         # Without a byte order mark and in an encoding that holds ASCII, markup can be prefixed.
         if encoding.startswith("UTF-"):
             markup = markup.decode(encoding, "replace").removeprefix("\ufeff").encode()
             encoding = "UTF-8"
         # A browser's interface takes text. Of two cookies with one name, the first counts.
-        held = self.crawl.cookies.cookies_for(request.meta["visit"].url)[::-1]
+        held = self.crawl.cookies.cookies_for(visit_of(request).url)[::-1]
         cookies = {
             each.name: each.value.encode("latin-1").decode(errors="replace") for each in held
         }
         http_only = {each.name for each in held if each.http_only}
         content_type = f"text/html;charset={encoding}"
-        return FetchedPage(request.meta["visit"], markup, content_type, request, cookies, http_only)
+        return FetchedPage(visit_of(request), markup, content_type, request, cookies, http_only)
 
 
 def script_call(name: str, *arguments: object) -> str:

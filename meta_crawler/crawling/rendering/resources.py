@@ -8,7 +8,8 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from meta_crawler.crawling.context import Component, CrawlingSpider, request_for
+from meta_crawler.crawling.context import Component, CrawlingSpider
+from meta_crawler.crawling.fetch import Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering import RESOURCE_SLOT
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
@@ -36,20 +37,21 @@ class Resources(Component):
             "download_timeout": timeout,
             # The browser follows a redirect itself, and each step comes back here.
             "dont_redirect": True,
-            "stop_when": _is_unwanted,
         }
 
     async def load(self, page: Visit, url: str, asked: Asked) -> Response | None:
         """The answer, which may be a redirect; None if the request is forbidden or fails."""
         is_safe_twice = asked.method in ("GET", "HEAD")
-        meta = {"browser_headers": asked.headers, "dont_retry": not is_safe_twice}
-        return await self._ask(page, url, meta, method=asked.method, body=asked.body)
+        meta = self._meta | {"dont_retry": not is_safe_twice}
+        return await self._ask(
+            page, url, asked.headers, meta=meta, method=asked.method, body=asked.body
+        )
 
     async def permits(self, page: Visit, url: str) -> bool:
-        return await self._ask(page, url, {"only_check": True}) is not None
+        return await self._ask(page, url, None, meta=self._meta) is not None
 
     async def _ask(
-        self, page: Visit, address: str, meta: Mapping[str, Any], **details: Any
+        self, page: Visit, address: str, headers: Mapping[str, str] | None, **details: Any
     ) -> Response | None:
         if not (url := resolve(address)):
             return None
@@ -57,8 +59,9 @@ class Resources(Component):
             self._report(url, "blacklisted")
             return None
         side_request = page.side_request("resource", without_fragment(url))
+        fetch = Fetch(side_request, stop_when=_is_unwanted, browser_headers=headers)
         try:
-            return await self.send(request_for(side_request, {**self._meta, **meta}, **details))
+            return await self.send(fetch.request(**details))
         except (RobotsError, PrivateAddressError) as error:
             self._report(url, str(error))
         except (PageError, IgnoreRequest):
@@ -74,13 +77,14 @@ async def complete_request(request: Request, crawler: Crawler) -> Response | Non
 
     The page's own headers come last, since a token that it sends to its API is not the user's.
     """
-    visit: Visit = request.meta["visit"]
-    if request.meta.get("only_check"):
-        if request.meta["public_only"]:
+    fetch = fetch_of(request)
+    visit = fetch.visit
+    if fetch.browser_headers is None:
+        if fetch.public_only:
             host, client = host_of(visit.url), cast(CrawlingSpider, crawler.spider).crawl.client
             found = await client.look_up(host, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
             addresses.require_public(host, found)
-            if not found and request.meta.get("proxy") and not request.meta.get("trusts_name"):
+            if not found and request.meta.get("proxy") and not fetch.trusts_name:
                 raise addresses.unknown_address(host)
         return Response(request.url)
     if not may_share_login(visit.start_url, visit.url):
@@ -88,7 +92,7 @@ async def complete_request(request: Request, crawler: Crawler) -> Response | Non
             # The login middlewares have already decided where that one goes.
             if name.lower() != "authorization":
                 request.headers.pop(name, None)
-    for name, value in request.meta["browser_headers"].items():
+    for name, value in fetch.browser_headers.items():
         if name == "cookie" and (configured := request.headers.get(name)):
             request.headers[name] = configured + b"; " + value.encode()
         elif name not in _CLIENTS_OWN_HEADERS:

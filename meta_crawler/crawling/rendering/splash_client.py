@@ -7,6 +7,8 @@ from typing import Any
 from scrapy.crawler import Crawler
 
 from meta_crawler.crawling.download import DownloadHandler
+from meta_crawler.crawling.fetch import FETCH, Fetch
+from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering.splash_repairs import (
     WORKING_SLOT_POLICY,
     SplashMiddleware,
@@ -21,7 +23,7 @@ from meta_crawler.errors import (
 )
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.net import responses
-from meta_crawler.net.urls import resolve, without_credentials
+from meta_crawler.net.urls import origin_of, resolve, without_credentials
 
 _DEFAULT_URL = "http://localhost:8050"
 _SECONDS_TO_CHECK = 5
@@ -37,9 +39,10 @@ class SplashClient:
     def __init__(self, crawler: Crawler) -> None:
         typed = crawler.settings.get("SPLASH_URL") or _DEFAULT_URL
         self.name = f"Splash at {without_credentials(typed)}"
-        if not resolve(typed):
+        if not (address := resolve(typed)):
             raise OptionError(f"SPLASH_URL must be an http(s) URL such as {_DEFAULT_URL}")
         self._url = typed.rstrip("/") + "/"
+        self._origin = origin_of(address) + "/"
         self._spider = crawler.spider
         self._middleware = SplashMiddleware.from_crawler(crawler)
         self._downloader = DownloadHandler(crawler)
@@ -63,9 +66,8 @@ class SplashClient:
 
     async def _post(self, arguments: Mapping[str, Any]) -> dict[str, Any]:
         meta = {
-            "public_only": False,
+            FETCH: Fetch(Visit.starting_at(self._origin), stop_when=None, public_only=False),
             "download_maxsize": _MOST_BYTES,
-            "stop_when": None,
             "dont_merge_cookies": True,
         }
         request = SplashRequest(

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterator
-from typing import Any
 
 from scrapy import Request
 from scrapy.crawler import Crawler
@@ -11,7 +10,8 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from meta_crawler import errors
-from meta_crawler.crawling.context import Abandoned, Component, headers_of, request_for
+from meta_crawler.crawling.context import Abandoned, Component, headers_of
+from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.crawling.site_file.url_log import Candidate, UrlLog
@@ -116,10 +116,8 @@ class Checker(Component):
 
     def _request(self, visit: Visit) -> Request:
         """A GET that stops at the headers, since servers often answer HEAD wrongly."""
-        meta: dict[str, Any] = {"dont_redirect": True}
-        if visit.kind == "external":
-            meta["stop_when"] = headers_suffice
-        return request_for(visit, meta)
+        stop_when = headers_suffice if visit.kind == "external" else responses.is_no_page
+        return Fetch(visit, stop_when=stop_when).request({"dont_redirect": True})
 
     def _note_answer(self, visit: Visit, response: Response) -> None:
         status, headers = response.status, headers_of(response)

@@ -9,11 +9,12 @@ from scrapy.exceptions import NotConfigured
 from scrapy.http import Response
 
 from meta_crawler.crawling.context import Component, headers_of
+from meta_crawler.crawling.fetch import visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.recorder import SiteRecorder, recorder_of
 from meta_crawler.errors import PageError
 from meta_crawler.extract.page import page_of
-from meta_crawler.items import page_in_pipelines
+from meta_crawler.items import current_page
 from meta_crawler.net import responses
 from meta_crawler.net.urls import origin_of
 from meta_crawler.records.types import Record
@@ -31,24 +32,24 @@ class AnswerMiddleware(_Hook):
     """Notes the visits that give no record: files, forbidden URLs and robots.txt."""
 
     def process_response(self, request: Request, response: Response) -> Response:
-        visit = request.meta["visit"]
+        visit = visit_of(request)
         if visit.kind == "robots":
             is_read = 200 <= response.status < 300
             text = response.body.decode(errors="replace") if is_read else None
             self._note_robots(visit, status=response.status, text=text)
-        elif visit.policy.is_page and 200 <= response.status < 300:
+        elif visit.handling.is_page and 200 <= response.status < 300:
             headers = headers_of(response)
             if not responses.is_html(headers, response.body):
                 self.recorder.log.file(visit, response.status, headers)
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
-        visit = request.meta["visit"]
+        visit = visit_of(request)
         if not isinstance(exception, PageError):
             return
         if visit.kind == "robots":
             self._note_robots(visit, error=str(exception))
-        elif visit.policy.is_page and exception.code == "robots_forbidden":
+        elif visit.handling.is_page and exception.code == "robots_forbidden":
             self.recorder.log.answer(
                 visit, "blocked", error=str(exception), error_code=exception.code
             )
@@ -68,7 +69,7 @@ class OtherSitesMiddleware(Component):
             raise NotConfigured
 
     def process_request(self, request: Request) -> None:
-        visit = request.meta["visit"]
+        visit = visit_of(request)
         is_its_robots = visit.kind == "robots" and not self.crawl.scope.holds(visit.url, visit)
         if visit.kind == "external" or is_its_robots:
             request.meta.update(dont_merge_cookies=True, dont_retry=True)
@@ -80,6 +81,6 @@ class PagePipeline(Component):
     """Keeps what the site file needs of the parsed page, which it takes apart."""
 
     def process_item(self, item: object) -> object:
-        if (page := page_in_pipelines.get()) and page.document:
+        if (page := current_page.get()) and page.document:
             page.value = page_of(page.document, cast(Record, page))
         return item

@@ -20,7 +20,7 @@ from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.crawling.site_file.checks import Checker
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError, PageError
-from meta_crawler.items import is_record, page_in_pipelines
+from meta_crawler.items import current_page, is_record
 from meta_crawler.net.urls import without_fragment
 from meta_crawler.records.site_file.page_rows import PageRows
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
@@ -79,7 +79,7 @@ class SiteRecorder(Component):
 
     def _note_page(self, item: Any, signal: object) -> None:
         """Spool a page that has been through the pipelines. `item` is what they made of it."""
-        if not (page := page_in_pipelines.get()):
+        if not (page := current_page.get()):
             return
         visit, record, log = page.visit, cast(Record, page), self.log
         is_kept = signal is signals.item_scraped and is_record(item)
@@ -110,7 +110,7 @@ class SiteRecorder(Component):
             self.crawl.fail(_unwritable(log.spool.error))
 
     def _note_hop(self, visit: Visit, target: str, status: int) -> None:
-        if visit.policy.is_page:
+        if visit.handling.is_page:
             self.log.hop(visit, target, status)
 
     def _note_sitemap(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:

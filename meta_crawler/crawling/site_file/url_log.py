@@ -104,7 +104,7 @@ class UrlLog:
 
     def hop(self, visit: Visit, target: str, status: int) -> None:
         """A status of 200 means that the page itself sent the browser on."""
-        target_id = self.meet(target, visit, is_followed=visit.policy.is_page)
+        target_id = self.meet(target, visit, is_followed=visit.handling.is_page)
         self.answer(visit, "redirect", status=status, target_id=target_id, refresh=status < 300)
 
     def file(self, visit: Visit, status: int, headers: Headers) -> None:
