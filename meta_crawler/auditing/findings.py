@@ -186,6 +186,8 @@ class Audit(Schema):
         self.run(READ_PAGES)
         for rule in self.rule_set.rules:
             if rule.query and self.has(rule.needs):
+                if rule.prepare:
+                    rule.prepare(self)
                 self.run(
                     f"""INSERT INTO findings BY NAME
                         SELECT ? AS rule, * FROM ({rule.query(self.rule_set.thresholds)})""",

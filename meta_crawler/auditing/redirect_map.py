@@ -15,7 +15,8 @@ from meta_crawler.spreadsheets.reading import Row, read_table
 _OLD_HEADING = re.compile(r"\b(old|from|source|original|origin|previous|current|legacy|before)\b")
 _NEW_HEADING = re.compile(r"\b(new|to|target|destination|final|expected|after)\b")
 
-# Each URL, where its redirects end, the answer there, and the first hop that is not permanent.
+# Each URL, where its redirects end, the answer there, the first hop that is not permanent, how
+# many hops there are, and why Google would not index the end.
 _OUTCOMES = """
     WITH RECURSIVE walk AS (
         SELECT id AS first_id, id, 0 AS step FROM urls WHERE final_id IS NOT NULL
@@ -25,13 +26,18 @@ _OUTCOMES = """
         SELECT first_id, arg_min(if(refresh, 'a refresh', 'HTTP ' || status) || ' at ' || url, step) AS hop
         FROM walk JOIN redirects USING (id) WHERE refresh OR status NOT IN (301, 308) GROUP BY ALL
     )
-    SELECT old.url, last.url, last.status, if(last.kind = 'file', NULL, last.error), hop
+    SELECT old.url, last.url, last.status, if(last.kind = 'file', NULL, last.error), hop,
+        old.hops, CASE
+            WHEN last.noindex THEN 'noindex' WHEN last.disallowed THEN 'blocked by robots.txt'
+            WHEN named.key <> last.key THEN 'a copy of ' || named.url
+        END
     FROM urls old LEFT JOIN urls last ON last.id = old.final_id
+    LEFT JOIN urls named ON named.id = last.canonical_id
     LEFT JOIN temporary_hops ON first_id = old.id
 """  # noqa: E501
-MOVE_COLUMNS = dict.fromkeys(("url", "key", "expected", "ends_at", "error", "hop"), "VARCHAR") | {
-    "status": "INTEGER"
-}
+_OUTCOME_COLUMNS = ("ends_at", "status", "error", "hop", "hops", "hidden_as")
+MOVE_COLUMNS = dict.fromkeys(("url", "key", "expected", *_OUTCOME_COLUMNS), "VARCHAR")
+MOVE_COLUMNS |= {"status": "INTEGER", "hops": "INTEGER"}
 
 
 class Move(NamedTuple):
@@ -123,6 +129,6 @@ def outcomes(moves: list[Move], site_file: Path) -> Iterator[dict[str, Any]]:
         history.load("followed", history.runs)
         ends = {url: end for url, *end in Schema(history, "followed").rows(_OUTCOMES)}
     for old, new, _ in moves:
-        end = ends.get(old, [old, None, "it could not be checked", None])
-        row = dict(zip(("ends_at", "status", "error", "hop"), end, strict=True))
+        end = ends.get(old, [old, None, "it could not be checked", None, None, None])
+        row = dict(zip(_OUTCOME_COLUMNS, end, strict=True))
         yield row | {"url": old, "key": page_key(old), "expected": new}

@@ -4,6 +4,7 @@ import re
 from dataclasses import asdict, fields
 
 from meta_crawler.auditing.rules import RULES, Thresholds
+from meta_crawler.auditing.rules.bots import BOTS
 from tests.support.commands import ROOT
 
 PAGE = ROOT / "docs" / "audit.md"
@@ -16,6 +17,7 @@ def with_current_tables(text):
             (f"`{rule.id}`", rule.severity, rule.title, rule.fix.format(**defaults))
             for rule in RULES.values()
         ],
+        "robot": [(f"[{bot.name}]({bot.source})", bot.purpose, bot.serves) for bot in BOTS],
         "threshold": [
             (f"`--{each.name.replace('_', '-')}`", str(each.default), each.metadata["meaning"])
             for each in fields(Thresholds)

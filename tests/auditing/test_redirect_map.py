@@ -43,6 +43,8 @@ def test_a_table_that_cannot_be_used_gets_its_cause(tmp_path, text, message):
 
 def test_each_way_to_get_a_move_wrong(run, serve, tmp_path):
     new = serve({"/new": page(), "/other": page()})
+    new.pages["/hidden"] = page(head="<meta name=robots content=noindex>")
+    new.pages["/copy"] = page(head="<link rel=canonical href=/new>")
     old = serve(
         {
             "/right": redirect(f"{new.origin}/new", 301),
@@ -52,15 +54,20 @@ def test_each_way_to_get_a_move_wrong(run, serve, tmp_path):
             "/stays": page(),
             "/loop": redirect("/loop", 301),
             "/dead": redirect(f"{new.origin}/none", 301),
+            **{path: redirect(new.origin + path, 301) for path in ("/hidden", "/copy")},
         }
     )
-    rows = [f"{path},{new.origin}/{'none' if path == '/dead' else 'new'}" for path in old.pages]
+    targets = {"/dead": "/none", "/hidden": "/hidden", "/copy": "/copy"}
+    rows = [f"{path},{new.origin}{targets.get(path, '/new')}" for path in old.pages]
     (path := tmp_path / "moves.csv").write_text("\n".join([*rows, "/forgotten,/right"]))
     outcome = run("audit", "--redirect-map", path, "--url", old.url, "--json", "--fail-on", "error")
     assert outcome.status == 1
     assert {f["rule"] for f in outcome.json["findings"]} == {"redirect-wrong"}
     assert {f["url"].removeprefix(old.origin): f["detail"] for f in outcome.json["findings"]} == {
         "/temporary": f"goes by HTTP 302 at {old.origin}/temporary",
+        "/twice": "takes a chain of 2 redirects",
+        "/hidden": "ends on a page that is noindex",
+        "/copy": f"ends on a page that is a copy of {new.origin}/new",
         "/astray": f"ends on {new.origin}/other",
         "/stays": "does not redirect: HTTP 200",
         "/forgotten": "does not redirect: HTTP 404",

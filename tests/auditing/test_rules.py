@@ -53,6 +53,8 @@ FAULTS = [
         ("noindex", [page("/a", extra=meta("robots", f"unavailable_after: {day}"))], "has passed")
         for day in ("2020-09-21", "25 Jun 2010 15:00:00 PST", "Friday, 25-Jun-10 15:00:00 GMT")
     ),
+    ("canonical-fragment", [page(canonical=canonical("/#top"))], "#top"),
+    ("hreflang-several", [page(extra=hreflang(("en", "/"), ("EN", "/a")))], "/a"),
     ("hidden-from-bing", [page(extra=meta("bingbot", "noindex"))], "noindex"),
     ("scripts-change-indexing", [page(record={"rendered": CHANGED})], "noindex scripts make it"),
     ("sitemap-only", [page("/a", record={"found_by": "sitemap"})], "listed in"),
@@ -139,6 +141,7 @@ FAULTS = [
 ]
 # The second page of each has a finding of its own.
 FAULTS_IN_PAIRS = [
+    ("hreflang-not-indexable", [page(extra=BOTH), page("/de", extra=BOTH + NOINDEX)], "noindex"),
     ("canonical-broken", [page(canonical=canonical("/a")), failed("/a")], "HTTP 404"),
     ("canonical-noindex", [page(canonical=canonical("/a")), page("/a", extra=NOINDEX)], "/a"),
     (

@@ -94,7 +94,10 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
     assert by_rule(shop, audited.json["findings"]) == EXPECTED
     assert (audited.json["skipped_rules"], audited.err) == ([], "")
     needing_a_site_file = {rule.id for rule in RULES.values() if "site" in (rule.needs or "")}
-    assert needing_a_site_file - EXPECTED.keys() == {"sitemap-broken"}
+    assert needing_a_site_file - EXPECTED.keys() == {
+        *("sitemap-broken", "page-too-large", "asset-heavy", "mixed-content"),
+        *("canonical-missing", "hreflang-ignored", "robots-blocks-bot"),
+    }
 
 
 def test_link_faults_are_listed_by_target_widest_first(shop, run):

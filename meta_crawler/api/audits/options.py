@@ -103,6 +103,7 @@ class CommonKeywords(TypedDict, total=False):
     image_max_pixels: int
     image_max_mb: float
     image_ratio_percent: float
+    asset_max_mb: float
     redirects_max: int
     depth_max: int
 

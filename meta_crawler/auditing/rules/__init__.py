@@ -2,6 +2,8 @@
 
 from meta_crawler.auditing.rules import (  # noqa: F401
     answers,
+    assets,
+    bots,
     canonicals,
     duplicates,
     hreflang,

@@ -1,8 +1,11 @@
 """Canonical URLs."""
 
-from meta_crawler.auditing.rules.registry import site_rule
+from collections.abc import Iterator
+
+from meta_crawler.auditing.rules.registry import Fault, page_rule, site_rule
 from meta_crawler.auditing.rules.shared_sql import HIDDEN_WITH_SITE, LAST_ERROR
 from meta_crawler.auditing.rules.thresholds import Thresholds
+from meta_crawler.records.types import Record
 
 _FIELD = "html_meta.canonical"
 
@@ -17,7 +20,9 @@ def canonical_several(thresholds: Thresholds) -> str:
     return f"""
         SELECT url, key, '{_FIELD}' AS field, array_to_string(distinct_urls, ', ') AS value
         FROM (
-            SELECT url, key, [each.url FOR each IN canonicals IF each.ignored IS NULL] AS trusted,
+            SELECT url, key,
+                [split_part(each.url, '#', 1) FOR each IN canonicals IF each.ignored IS NULL]
+                    AS trusted,
                 list_filter(trusted, lambda one, place: list_position(trusted, one) = place)
                     AS distinct_urls
             FROM pages WHERE len(canonicals) > 1
@@ -107,5 +112,51 @@ def canonical_ignored(thresholds: Thresholds) -> str:
     return f"""
         SELECT DISTINCT page.url, key, '{_FIELD}' AS field, named.url AS value, ignored AS detail,
             ignored AS subject
-        FROM canonicals named JOIN urls page ON page.id = page_id WHERE ignored IS NOT NULL
+        FROM canonicals named JOIN urls page ON page.id = page_id
+        ANTI JOIN (FROM canonicals WHERE ignored IS NULL) trusted USING (page_id, url_id)
+        WHERE named.ignored IS NOT NULL
     """
+
+
+@page_rule(
+    "canonical-fragment",
+    "warning",
+    "Canonical URL has a fragment",
+    "Leave out the # and what follows it, which Google does not support there.",
+)
+def canonical_fragment(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
+    for url in record["source"]["html_meta"]["canonicals"]:
+        if url.partition("#")[2]:
+            yield Fault(_FIELD, url)
+
+
+@site_rule(
+    "canonical-missing",
+    "warning",
+    "Page has several URLs and names no canonical",
+    'Name the one to be listed in a <link rel="canonical">, or redirect the others to it.',
+    cost="dilutes",
+    needs="site file",
+)
+def canonical_missing(thresholds: Thresholds) -> str:
+    # Another URL is a spelling that does not redirect, such as one with a tracking parameter, or
+    # a page with the same title and text.
+    return f"""
+        WITH bare AS MATERIALIZED (
+            FROM read_pages SEMI JOIN (FROM pages WHERE len(canonicals) = 0) USING (id)
+            WHERE indexable
+        ), copies AS (
+            SELECT title, content_hash, min(url) AS first, max(url) AS last FROM read_pages
+            SEMI JOIN (FROM urls WHERE NOT noindex AND NOT disallowed) USING (id)
+            WHERE content_hash IS NOT NULL GROUP BY ALL HAVING count(*) > 1
+        ), other AS (
+            SELECT bare.id, spelling.url FROM bare JOIN urls spelling USING (key)
+            WHERE spelling.id <> bare.id AND NOT spelling.disallowed AND (
+                spelling.kind = 'page' OR (spelling.final_id = bare.id AND spelling.hops = 0)
+            )
+            UNION ALL
+            SELECT id, if(url = first, last, first) FROM bare JOIN copies USING (title, content_hash)
+        )
+        SELECT bare.url, key, '{_FIELD}' AS field, 'also at ' || min(other.url) AS detail
+        FROM bare JOIN other USING (id) GROUP BY bare.url, key
+    """  # noqa: E501

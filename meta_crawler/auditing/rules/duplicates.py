@@ -69,7 +69,7 @@ def description_duplicate(thresholds: Thresholds) -> str:
     needs="site file",
     of_group=True,
     cost="dilutes",
-    explains=("title-duplicate", "description-duplicate", "content-similar"),
+    explains=("title-duplicate", "description-duplicate", "content-similar", "canonical-missing"),
 )
 def content_duplicate(thresholds: Thresholds) -> str:
     # A line such as "Loading…" is no content.

@@ -8,7 +8,7 @@ _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' ||
 _UNCHECKED = "error_code = 'check_failed'"
 
 
-def _links(condition: str, detail: str = "NULL") -> str:
+def of_links(condition: str, detail: str = "NULL", severity: str = "NULL") -> str:
     """A finding for each page and target. `last` is where the target's redirects end.
 
     The forms are chosen first, as they are few and the links many.
@@ -16,7 +16,7 @@ def _links(condition: str, detail: str = "NULL") -> str:
     return f"""
         WITH chosen AS MATERIALIZED (
             SELECT form.id AS form_id, target.url AS value, {detail} AS detail, text, href,
-                coalesce(last.key, target.key) AS other_key
+                coalesce(last.key, target.key) AS other_key, {severity} AS severity
             FROM link_forms form JOIN urls target ON target.id = form.target_id
             LEFT JOIN urls last ON last.id = target.final_id
             WHERE {condition}
@@ -27,7 +27,8 @@ def _links(condition: str, detail: str = "NULL") -> str:
 
 def _a_finding_a_page(links: str) -> str:
     return f"""
-        SELECT page.url, page.key, value, value AS subject, detail, text, href, other_key
+        SELECT page.url, page.key, value, value AS subject, detail, text, href, other_key,
+            severity
         FROM (
             FROM {links} QUALIFY 1 = row_number() OVER (
                 PARTITION BY source_id, value ORDER BY coalesce(text, '') = '', text, href
@@ -46,7 +47,7 @@ def _a_finding_a_page(links: str) -> str:
     cost="breaks",
 )
 def link_broken(thresholds: Thresholds) -> str:
-    return _links("role = 'anchor' AND target.broken", _FAILURE)
+    return of_links("role = 'anchor' AND target.broken", _FAILURE)
 
 
 @site_rule(
@@ -62,7 +63,7 @@ def asset_broken(thresholds: Thresholds) -> str:
     # Many hosts answer for a missing file with the start page.
     is_a_page = """last.kind = 'page' AND last.internal
         AND (element IN ('img', 'srcset', 'script') OR 'stylesheet' IN rel)"""
-    return _links(
+    return of_links(
         f"role = 'asset' AND (target.broken OR ({is_a_page}))",
         f"if(target.broken, {_FAILURE}, 'answers with a page')",
     )
@@ -104,7 +105,7 @@ def fragment_missing(thresholds: Thresholds) -> str:
                 USING (page_id, plain)
         ), link AS (
             SELECT source_id, target.url || '#' || fragment AS value, NULL AS detail, text, href,
-                last.key AS other_key
+                last.key AS other_key, NULL AS severity
             FROM (
                 SELECT source_id, form_id
                 FROM page_links SEMI JOIN (FROM dead WHERE only_on IS NULL) USING (form_id)
@@ -128,7 +129,7 @@ def fragment_missing(thresholds: Thresholds) -> str:
     of_link=True,
 )
 def link_redirects(thresholds: Thresholds) -> str:
-    return _links(
+    return of_links(
         "role = 'anchor' AND target.internal AND target.kind = 'redirect' AND NOT target.broken",
         "'redirects to ' || last.url",
     )
@@ -143,7 +144,7 @@ def link_redirects(thresholds: Thresholds) -> str:
     of_link=True,
 )
 def image_alt_missing(thresholds: Thresholds) -> str:
-    return _links("element = 'img' AND text IS NULL")
+    return of_links("element = 'img' AND text IS NULL")
 
 
 @site_rule(
@@ -156,4 +157,4 @@ def image_alt_missing(thresholds: Thresholds) -> str:
     comes_and_goes=True,
 )
 def link_unchecked(thresholds: Thresholds) -> str:
-    return _links(f"NOT last.internal AND last.{_UNCHECKED}", "last.error")
+    return of_links(f"NOT last.internal AND last.{_UNCHECKED}", "last.error")

@@ -54,7 +54,7 @@ def redirect_temporary(thresholds: Thresholds) -> str:
     "redirect-wrong",
     "error",
     "Old URL does not lead where the redirect map says",
-    "Redirect it with 301 or 308 to its new URL, and make that one answer 200.",
+    "Redirect it with one 301 or 308 to its new URL, and make that a page that may be indexed.",
     needs="--redirect-map",
     of_answer=True,
     cost="breaks",
@@ -69,7 +69,9 @@ def redirect_wrong(thresholds: Thresholds) -> str:
                 THEN 'ends on ' || ends_at
             WHEN error IS NOT NULL OR status IS DISTINCT FROM 200
                 THEN 'ends in ' || coalesce(error, 'HTTP ' || status)
-            ELSE 'goes by ' || hop
+            WHEN hidden_as IS NOT NULL THEN 'ends on a page that is ' || hidden_as
+            WHEN hop IS NOT NULL THEN 'goes by ' || hop
+            WHEN hops > {thresholds.redirects_max} THEN 'takes a chain of ' || hops || ' redirects'
         END AS detail
         FROM moves WHERE detail IS NOT NULL
     """

@@ -2,10 +2,13 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, TypedDict, TypeVar, Unpack, get_args
+from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, TypeVar, Unpack, get_args
 
 from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
+
+if TYPE_CHECKING:
+    from meta_crawler.auditing.tables import Schema
 
 Severity = Literal["error", "warning", "info"]
 SEVERITIES: tuple[Severity, ...] = get_args(Severity)
@@ -49,6 +52,7 @@ class RuleDetails(TypedDict, total=False):
     urgent: bool
     of_answer: bool
     of_link: bool
+    prepare: Callable[["Schema"], None]
     of_group: bool
     any_page: bool
     cost: Cost
@@ -59,7 +63,7 @@ class RuleDetails(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Rule:
-    """`fix` may name a threshold in braces. A rule has either `check` or `query`."""
+    """`fix` may name a threshold in braces. A rule has `check`, `query` or both."""
 
     id: str
     severity: Severity
@@ -81,6 +85,8 @@ class Rule:
     of_answer: bool = False
     # The fault is in what a page links to. `value` is that URL, and findings are grouped by it.
     of_link: bool = False
+    # Fills a table that `query` reads, with what only Python can work out.
+    prepare: Callable[["Schema"], None] | None = None
     # The fault is in what pages share. Each one's `other_key` is the group's least key, but for
     # that page's own. Each group is a cause.
     of_group: bool = False
