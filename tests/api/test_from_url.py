@@ -6,12 +6,9 @@ import ssl
 import sys
 import threading
 from functools import partial
-from pathlib import Path
 
 import pytest
-import requests
 import trustme
-from betamax import Betamax
 
 import meta_crawler
 from meta_crawler import errors, from_url_async
@@ -19,12 +16,12 @@ from meta_crawler.net import addresses
 from meta_crawler.net.client import Client
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import HttpResponse
+from tests.support.cassettes import replayed
 from tests.support.commands import run
 from tests.support.site import Reply, page, redirect, text
 
 from_url = partial(meta_crawler.from_url, public_only=False)
 
-CASSETTES = Path(__file__).with_name("cassettes")
 RECORDED_SITE = {
     "/post": page(head='<meta property="og:title" content="Peat"><link rel=icon href=/i.png>'),
     "/old": redirect("/older", 301),
@@ -37,24 +34,14 @@ RECORDED_SITE = {
 
 @pytest.fixture
 def origin(request, serve, monkeypatch):
-    """The test site's origin: live while its cassette is recorded, and gone ever after."""
-    name = request.node.name.replace("[", "-").rstrip("]")
-    is_recorded = (CASSETTES / f"{name}.json").exists()
-    live = "http://127.0.0.1:9" if is_recorded else serve(RECORDED_SITE).origin
-    session = requests.Session()
-
-    async def send(_, request):
-        """betamax sees only what goes through requests."""
-        answer = session.get(request.url, allow_redirects=False)
-        return HttpResponse(
-            request.url, answer.status_code, Headers.from_plain(answer.headers), answer.content
-        )
+    async def send(_, asked):
+        answer = session.get(asked.url, allow_redirects=False)
+        headers = Headers.from_plain(answer.headers)
+        return HttpResponse(asked.url, answer.status_code, headers, answer.content)
 
     monkeypatch.setattr(Client, "send", send)
-    placeholders = [{"placeholder": "<origin>", "replace": live}]
-    recorder = Betamax(session, cassette_library_dir=str(CASSETTES))
-    with recorder.use_cassette(name, placeholders=placeholders, preserve_exact_body_bytes=True):
-        yield live
+    with replayed(request, serve, RECORDED_SITE) as (session, origin):
+        yield origin
 
 
 def test_a_page(origin):
