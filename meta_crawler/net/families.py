@@ -5,6 +5,7 @@ A family is named by its pattern, such as `/*/*/*/?replytocom=*` or `/catalogue/
 
 import re
 from collections import Counter
+from operator import add
 from typing import NamedTuple
 
 # A segment is part of the pattern once this many paths have it in the same place.
@@ -13,16 +14,23 @@ _PATHS_FOR_A_NAME = 5
 _MOST_NAMES, _SHARE_FOR_ONE_MORE = 30, 0.1
 _LONGEST_PARAMETER = 40
 
+_MARK = re.compile("([/:])")
 _ID = re.compile(r"[\d._-]*\d[\d._-]*|(?=.*\d)[0-9a-f-]{8,}")
 _ENDING = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
 _NUMBER = re.compile(r"\d+")
+_PAGE_NUMBER = re.compile(
+    r"(?<=[?&])(?:\w*page|paged|pagenum|pg|p|seite|start|offset)=\d{1,7}(?:&|$)"
+    r"|(?<=/)(?:page|seite)[/-]?\d+/?(?=$|\?)",
+    re.IGNORECASE,
+)
 
 
 class _Layout(NamedTuple):
     """What all of a family's URLs share, whatever their segments are."""
 
     site: str
-    depth: int
+    # What stands before each segment: a slash, or the colon of a wiki's namespace.
+    marks: str
     # A closing slash or a file's extension, and the query.
     tail: str
 
@@ -61,13 +69,19 @@ class Families:
             segment if self._is_fixed(layout, place, segment) else "*"
             for place, segment in enumerate(segments)
         )
-        return "".join(f"/{segment}" for segment in kept) + layout.tail
+        return "".join(map(add, layout.marks, kept)) + layout.tail
 
     def _is_fixed(self, layout: _Layout, place: int, segment: str) -> bool:
         uses, paths = self._uses[hash((layout, place, segment))], self._paths[layout]
         if uses < _PATHS_FOR_A_NAME:
             return uses * 2 > paths
         return self._names[layout, place] <= _MOST_NAMES or uses >= paths * _SHARE_FOR_ONE_MORE
+
+
+def list_of(key: str) -> str | None:
+    """For a numbered page of a list, the key of the list's first page."""
+    first, found = _PAGE_NUMBER.subn("", key)
+    return first.rstrip("?&") if found else None
 
 
 def parameters_of(key: str) -> list[tuple[str, str]]:
@@ -82,15 +96,17 @@ def _name(written: str) -> str:
 
 def _split(key: str) -> tuple[_Layout, list[str]]:
     path, mark, _ = key.partition("?")
-    site, *segments = path.split("/")
+    site, slash, path = path.partition("/")
+    parts = _MARK.split(slash + path)
+    marks, segments = "".join(parts[1::2]), parts[2::2]
     tail = ""
     if segments and not segments[-1]:
         segments.pop()
-        tail = "/"
+        marks, tail = marks[:-1], marks[-1]
     elif segments and (ending := _ENDING.search(segments[-1])):
         tail = ending[0]
         segments[-1] = segments[-1].removesuffix(tail)
     if mark:
         names = dict.fromkeys(name for name, _ in parameters_of(key))
         tail += "?" + "&".join(name if name == "*" else f"{name}=*" for name in names)
-    return _Layout(site, len(segments), tail), segments
+    return _Layout(site, marks, tail), segments

@@ -47,7 +47,7 @@ class Options:
     sitemap: bool = _option(
         values.flag, True, "once links run out, read the sitemaps, unless `depth` is set"
     )
-    trap_guard: bool = _option(values.flag, True, "cut short the URLs that keep giving nothing new")
+    trap_guard: bool = _option(values.flag, True, "only sample the URLs that give nothing new")
     select: Mapping[str, str] = _option(
         values.selectors, {}, "your own fields for `selected`: name=CSS or name=XPath"
     )

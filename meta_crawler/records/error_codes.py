@@ -24,5 +24,6 @@ ErrorCode = Literal[
     "other_site",
     "excluded",
     "action",
+    "sampled",
     "not_reached",
 ]

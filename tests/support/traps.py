@@ -11,6 +11,7 @@ from urllib.parse import parse_qsl
 
 from tests.support.site import page
 
+NOINDEX = "<meta name=robots content=noindex>"
 _LETTERS = str.maketrans("0123456789-/", "bcdfghklmnae")
 FACETS = {
     name: [f"{name}{letter}" for letter in "abcdefgh"]
@@ -105,12 +106,12 @@ def hub(path):
 
 @with_home("/p?n=1")
 def staging(path):
-    head = "<meta name=robots content=noindex>" + canonical(f"https://live.test{path}")
+    head = NOINDEX + canonical(f"https://live.test{path}")
     return real(path, f"/p?n={min(numbers(path)[0] + 1, 1200)}", head=head)
 
 
 def hidden_staging(path):
-    return staging(path).replace("<body>", "<meta name=robots content=noindex><body>")
+    return staging(path).replace("<body>", f"{NOINDEX}<body>")
 
 
 @with_home("/p/1")
@@ -123,6 +124,58 @@ def variants(path):
     """Only 150 of its pages have a text of their own."""
     (n,) = numbers(path)
     return real(n % 150, *(f"/p/{k}" for k in range(n * 8 + 1, min(n * 8 + 9, 3000))))
+
+
+@with_home("/draw/2026-01-01")
+def lottery(path):
+    day = date.fromisoformat(path[-10:])
+    before = max(day - timedelta(3), date(2026, 1, 1) - timedelta(3 * 1199))
+    balls = "".join(f"<li>{n}" for n in random.Random(path).sample(range(1, 50), 6))
+    return page(f"/draw/{before}", title=f"Real draw of {day:%d %B %Y}", body=f"<ul>{balls}</ul>")
+
+
+@with_home("/list")
+def hidden_pager(path):
+    """The first 60 pages of the list have products that are also linked from elsewhere."""
+    (n,) = numbers(path) or [1]
+    if path.startswith("/item"):
+        return real(n, f"/item/{min(n + 1, 60)}")
+    links = [f"/item/{n}", f"/list?page={min(n + 1, 90)}"]
+    return page(*links, title="Real list", head=NOINDEX if "?" in path else "")
+
+
+def members_area(address):
+    @with_home("/members/")
+    def answer(path):
+        (n,) = numbers(path) or [0]
+        links = (address.format(k) for k in range(n * 300 + 1, min(n * 300 + 301, 1500)))
+        return page(*links, title="Real members' area", head=NOINDEX, body=own_words(n))
+
+    return answer
+
+
+@with_home(*(f"/show?id={n}&as=print" for n in range(300)), "/show?id=1&as=story")
+def one_kind_is_indexable(path):
+    return real(path, head=NOINDEX + canonical("/") if "print" in path else "")
+
+
+@with_home(*(f"/post/{own_words(n)[6:]}/" for n in range(200)))
+def blog_with_forms(path):
+    """Each post has links to reply, to see its history and to review it."""
+    address, _, query = path.partition("?")
+    if address == "/wiki":
+        name = dict(parse_qsl(query))["title"]
+        return page(
+            title=f"History of {name}", head=NOINDEX, body=own_words(len(path) + hash(path))
+        )
+    if address == "/review":
+        return page(head=NOINDEX, body=f"Review: {own_words(numbers(path)[0])}")
+    name = address.split("/")[2]
+    n = [own_words(n)[6:] for n in range(200)].index(name)
+    links = [f"?reply={n}", f"?reply={n + 500}", f"/wiki?title={name}", f"/review?of={n}"]
+    if query:
+        return page(*links, title="Reply", head=canonical(address), body=own_words(n))
+    return real(n, *links)
 
 
 @with_home("/p1.html")
@@ -231,8 +284,7 @@ def pager_with_a_window(path):
 
 @with_home("/search?q=a")
 def search_not_indexed(path):
-    head = "<meta name=robots content=noindex>"
-    return page(f"{path}a", f"{path}b", head=head, body=own_words(hash(path)))
+    return page(f"{path}a", f"{path}b", head=NOINDEX, body=own_words(hash(path)))
 
 
 @with_home(*(f"/room/{own_words(n)[6:]}/" for n in range(60)))
@@ -256,6 +308,11 @@ REAL = {
     "a list of parts that differ in their number": (1321, parts),
     "a gallery of backgrounds": (901, gallery('<div style="background:url(/{}.jpg)"></div>')),
     "a lazy gallery": (901, gallery("<img src=/wait.gif data-lazy-src=/{}.jpg>")),
+    "lottery results": (1201, lottery),
+    "a noindex pager": (181, hidden_pager),
+    "a members' area": (1501, members_area("/members/{}/")),
+    "a members' area by query": (1501, members_area("/members/read?id={}")),
+    "a family that is indexable under one setting": (302, one_kind_is_indexable),
     "a staging site": (1201, hidden_staging),
     "a site that is canonical to its home page": (1201, all_canonical_to_home),
 }

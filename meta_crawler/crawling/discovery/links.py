@@ -11,7 +11,7 @@ from scrapy.linkextractors import LinkExtractor
 from w3lib.url import safe_url_string
 
 from meta_crawler.crawling.context import Component, CrawlContext
-from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.discovery.page_content import PageContent
 from meta_crawler.crawling.discovery.scope import Phrases, names_a_file
 from meta_crawler.crawling.discovery.session_ids import SessionIdFinder
 from meta_crawler.crawling.fetch import FETCH, Fetch
@@ -78,8 +78,9 @@ class LinkGate(Component):
             url = scope.parameters.strip(with_session, visit)
             if (key := page_key(url)) not in by_key and not frontier.has_met(url):
                 by_key[key] = _leading_to(url, request, visit)
-        is_judged = self.crawl.options.trap_guard and (by_key or visit.trail)
-        frontier.expect_links(visit, PageContent.of(document) if is_judged else None)
+        is_judged = bool(by_key or visit.trail)
+        is_guarded = self.crawl.options.trap_guard
+        frontier.expect_links(visit, PageContent.of(document, is_judged) if is_guarded else None)
         return [*by_key.values(), *files]
 
     @cached_property

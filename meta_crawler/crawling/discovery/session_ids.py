@@ -15,7 +15,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 
 from meta_crawler.crawling.context import Component
-from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.discovery.page_content import PageContent
 from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.parse import parse

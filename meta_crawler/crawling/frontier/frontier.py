@@ -1,14 +1,15 @@
 """The owner of a visit's life: it is met once, queued, taken, perhaps redirected, and finished."""
 
-from meta_crawler.crawling.discovery.novelty import PageContent
+from collections.abc import Iterator
+
+from meta_crawler.crawling.discovery.page_content import PageContent
 from meta_crawler.crawling.discovery.traps import TrapGuard
+from meta_crawler.crawling.discovery.unread import Unread
 from meta_crawler.crawling.frontier.link_order import LinkOrder, TakenPage
 from meta_crawler.crawling.frontier.queues import VisitQueue
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.net import responses
 from meta_crawler.net.urls import page_key
-from meta_crawler.terminal.messages import counted
 
 
 class Frontier:
@@ -23,6 +24,7 @@ class Frontier:
         self._referrers: dict[str, TakenPage] = {}
         self._order = LinkOrder(self._follow_links)
         self._guards: dict[str, TrapGuard] = {}
+        self._active_guards: dict[TrapGuard, None] = {}
 
     def has_met(self, url: str) -> bool:
         return page_key(url) in self._met
@@ -37,6 +39,8 @@ class Frontier:
         """Whether the page was new, and so has been queued. Each start URL is queued."""
         if is_queued := self.meet(visit.url) or visit.found_by == "start":
             self.queue.add(visit)
+        if visit.found_by == "sitemap" and (guard := self._guards.get(visit.home)):
+            guard.note_listed(visit.url)
         return is_queued
 
     def take(self) -> Visit | None:
@@ -91,6 +95,8 @@ class Frontier:
             if self._referrers.get(page.visit.url) is page:
                 del self._referrers[page.visit.url]
             self._order.finish(page)
+            if self.queue.is_shared or not (self._under_way or self.queue.has_more_like(visit)):
+                self._release_waiting_links()
             self.queue.finish(visit, recorded)
 
     def finish_all(self) -> None:
@@ -102,25 +108,22 @@ class Frontier:
         """Every finished visit comes here once, in a repeatable order."""
         # Whether a link was still new when its page answered is chance, so it may decide nothing.
         links = [link for link in page.links if not self.has_met(link.url)]
-        if page.content and (links or page.visit.trail):
-            if (site := page.visit.home) not in self._guards:
-                self._guards[site] = TrapGuard(self.add, self.queue.workers)
-            self._guards[site].follow(page.visit, page.content, links)
-        else:
-            for link in links:
-                self.add(link)
+        site = page.visit.home
+        if page.content and (links or page.visit.trail) and site not in self._guards:
+            workers = self.queue.workers if self.queue.is_shared else None
+            self._guards[site] = TrapGuard(self.add, workers)
+        if guard := self._guards.get(site):
+            guard.follow(page.visit, page.content, links)
+            self._active_guards[guard] = None
+        for link in () if page.content else links:
+            self.add(link)
 
-    def report_cuts(self, outcome: Outcome) -> None:
+    def _release_waiting_links(self) -> None:
+        guards, self._active_guards = self._active_guards, {}
+        for guard in guards:
+            guard.release()
+
+    def unread(self) -> Iterator[Unread]:
+        """The links that the trap guard has left out."""
         for guard in self._guards.values():
-            if urls := [url for url in guard.held() if not self.has_met(url)]:
-                outcome.count("cut_by_trap_guard", len(urls))
-                left = f"{counted(len(urls), 'link')} from pages with nothing new"
-                left += f", such as {urls[0][:200]}"
-                outcome.remark(f"Cut a trap: left {left} (trap_guard=false follows them).")
-                if numbered := next(filter(guard.may_be_real, urls), None):
-                    outcome.warn(
-                        f"stopped at {numbered[:200]}, as the pages before it differ only in their "
-                        "number: if they are real, pass trap_guard=false; if not, blacklist them"
-                    )
-                elif self.queue.is_shared:
-                    outcome.warn(f"workers cut a trap at another place each time: it has {left}")
+            yield from guard.unread(self._met)

@@ -8,7 +8,7 @@ from collections import deque
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.discovery.page_content import PageContent
 from meta_crawler.crawling.frontier.visits import Visit
 
 # Past about this many bytes of waiting pages, a slow page loses its place.

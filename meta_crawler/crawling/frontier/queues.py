@@ -1,7 +1,7 @@
 """The queue of visits that wait, which also knows which visit reads which page."""
 
 from abc import ABC, abstractmethod
-from collections import Counter, deque
+from collections import Counter, defaultdict, deque
 
 from meta_crawler.crawling.frontier.visits import Visit
 
@@ -39,6 +39,10 @@ class VisitQueue(ABC):
     def is_full(self) -> bool:
         """Whether `limit` records have been written."""
 
+    def has_more_like(self, visit: Visit) -> bool:
+        """Whether visits wait: with `depth` set, visits that are no deeper than this one."""
+        return self.waiting() > 0
+
     def workers(self) -> int:
         return 1
 
@@ -51,20 +55,28 @@ class LocalQueue(VisitQueue):
     def __init__(self, limit: int | None, depth: int | None) -> None:
         self._room = limit
         self._depth = depth
-        self._starts: deque[Visit] = deque()
-        self._found: deque[Visit] = deque()
+        self._levels: defaultdict[int, deque[Visit]] = defaultdict(deque)
         self._under_way: Counter[int] = Counter()
         self._holders: dict[str, str] = {}
         self._deferred_to: dict[str, str] = {}
 
     def add(self, visit: Visit) -> None:
-        (self._found if visit.depth else self._starts).append(visit)
+        self._levels[self._level(visit)].append(visit)
+
+    def _level(self, visit: Visit) -> int:
+        """Without `depth`, all but the start URLs are in one line."""
+        return min(visit.depth, 1) if self._depth is None else visit.depth
+
+    def has_more_like(self, visit: Visit) -> bool:
+        return bool(self._levels) and (self._depth is None or min(self._levels) <= visit.depth)
 
     def take(self) -> Visit | None:
         if self._room is not None and self._under_way.total() >= self._room:
             return None
-        while (queue := self._starts or self._found) and not self._must_wait(queue[0].depth):
-            visit = queue.popleft()
+        while self._levels and not self._must_wait(level := min(self._levels)):
+            visit = self._levels[level].popleft()
+            if not self._levels[level]:
+                del self._levels[level]
             key = visit.identity
             if self.claim(key, key) == key:
                 self._under_way[visit.depth] += 1
@@ -73,7 +85,7 @@ class LocalQueue(VisitQueue):
 
     def _must_wait(self, depth: int) -> bool:
         """With `depth` set, a level waits for the one above, so each page has its least depth."""
-        return self._depth is not None and depth < self._depth and depth - 1 in self._under_way
+        return self._depth is not None and depth - 1 in self._under_way
 
     def finish(self, visit: Visit, recorded: bool) -> None:
         self._under_way[visit.depth] -= 1
@@ -94,7 +106,7 @@ class LocalQueue(VisitQueue):
         return last != identity
 
     def waiting(self) -> int:
-        queued = len(self._starts) + len(self._found)
+        queued = sum(map(len, self._levels.values()))
         return queued if self._room is None else min(queued, self._room)
 
     def is_full(self) -> bool:

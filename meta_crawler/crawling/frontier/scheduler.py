@@ -11,6 +11,7 @@ from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.python.failure import Failure
 
 from meta_crawler.crawling.context import Component, WakeUp
+from meta_crawler.crawling.discovery.unread import tell_of
 from meta_crawler.crawling.fetch import FETCH, RULE_KEYS, Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.middlewares.custom import web_url
@@ -42,7 +43,7 @@ class VisitScheduler(Component, BaseScheduler):
         crawler.signals.connect(self._finish_stranded, signals.spider_idle)
 
     def close(self, reason: str) -> None:
-        self._frontier.report_cuts(self.crawl.outcome)
+        tell_of(self._frontier.unread(), self.crawl.outcome)
 
     def has_pending_requests(self) -> bool:
         # Waiting pages may depend on stranded visits, which only an idle engine brings to light.

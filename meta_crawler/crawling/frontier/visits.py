@@ -23,7 +23,7 @@ class Visit(NamedTuple):
     # Of a link: the index of the spider's rule that found it, and its text.
     rule: int | None = None
     link_text: str = ""
-    # For the trap guard: the shapes of the pages in a row before it that gave nothing new.
+    # For the trap guard: the families of the pages before it that gave nothing new, and its own.
     trail: Sequence[str] = ()
 
     @classmethod

@@ -179,8 +179,11 @@ class SiteRecorder(Component):
             return
         if self._is_cut_short or crawl.frontier.queue.is_full():
             log.cut_by.add("limit")
-        if crawl.outcome.total("cut_by_trap_guard"):
-            log.cut_by.add("trap")
+        for unread in crawl.frontier.unread():
+            code, reason = unread.reason
+            log.answer(unread.link, "unchecked", error=reason, error_code=code)
+            if unread.is_cut:
+                log.cut_by.add("trap")
         has_sitemaps = bool(self.crawler.get_extension(Sitemaps))
         row = {
             "crawled_at": log.crawled_at,

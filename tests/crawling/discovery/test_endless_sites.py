@@ -4,11 +4,13 @@ import itertools
 import random
 import shutil
 import uuid
+from collections import Counter
 from urllib.parse import parse_qsl
 
 from tests.support.commands import path_of
-from tests.support.site import Reply, page, redirect
-from tests.support.traps import ENDLESS, numbers, own_words, real
+from tests.support.site import Reply, page, redirect, sitemap
+from tests.support.site_files import query
+from tests.support.traps import ENDLESS, NOINDEX, numbers, own_words, real
 
 PATHS = ["/", "/a", "/b", "/c?id=1", "/c?id=2"]
 chance = random.Random(1)
@@ -73,8 +75,7 @@ def test_two_crawls_of_a_trap_give_a_silent_diff(serve, scrapy_crawl, out, run):
 
     site = serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
     told = scrapy_crawl(site.url).err
-    assert "Cut a trap" in told
-    assert "warning" not in told
+    assert "warning: stopped among indexable pages" in told
     assert len(site.log) < 1000
     first = shutil.copy(out, out.with_name("first.json"))
     scrapy_crawl(site.url)
@@ -91,8 +92,48 @@ def test_a_cut_among_pages_that_may_be_real_is_warned_of(serve, scrapy_crawl):
 
     in_path, in_query = numbered(""), numbered("?id=")
     told = scrapy_crawl([in_path.url, in_query.url], "-s", "META_SUMMARY=False").err
-    assert f"warning: stopped at {in_path.url}8" in told
-    assert f"warning: stopped at {in_query.url}?id=8" in told
+    assert f" of {in_path.url.removeprefix('http://')}*: if they are real" in told
+    assert f" of {in_query.url.removeprefix('http://')}?id=*: if they are real" in told
+
+
+def test_a_sampled_family_is_accounted_for_unless_it_is_listed_or_broken(serve, scrapy_crawl, out):
+    def answer(asked):
+        is_gone = asked.path.startswith("/old") and numbers(asked.path)[0] % 2
+        return Reply(status=404) if is_gone else page(head=NOINDEX, title="", body="")
+
+    links = [f"/{name}={n}" for name in ("reply?to", "old?id", "listed?n") for n in range(60)]
+    site = serve({"/robots.txt": None, "/": real("home", *links), "*": answer})
+    site.pages["/sitemap.xml"] = sitemap(f"{site.url}listed?n=0")
+    site_file = out.with_name("site.duckdb")
+    run = scrapy_crawl(site.url, "-O", site_file, "-s", "META_SUMMARY=True")
+    assert Counter(path.partition("?")[0] for path in run.paths) == {
+        "/": 1,
+        "/reply": 20,
+        "/old": 60,
+        "/listed": 60,
+    }
+    assert "Sampled URLs that cannot be indexed, and left 40 of /reply?to=*." in run.err
+    assert "warning" not in run.err
+    unread = "SELECT family, error_code, count(*) FROM urls WHERE kind = 'unchecked' GROUP BY ALL"
+    assert query(site_file, unread) == [("/reply?to=*", "sampled", 40)]
+
+
+def test_with_a_depth_each_page_behind_a_sampled_family_keeps_its_own(serve, scrapy_crawl):
+    replies = [f"/reply?to={n}" for n in range(60)]
+    site = serve(
+        {
+            "/": real("home", *replies, "/a", "/hidden"),
+            "/a": real("a", "/b"),
+            "/b": real("b", "/c"),
+            "/hidden": page("/c", head=NOINDEX),
+            "/c": real("c", "/d"),
+            "/d": real("d", "/e"),
+            "*": page(head=NOINDEX),
+        }
+    )
+    run = scrapy_crawl(site.url, depth=3)
+    assert run.paths[:6] == ["/", "/a", "/b", "/c", "/d", "/hidden"]
+    assert 20 <= len(run.paths[6:]) <= 25
 
 
 def test_without_the_guard_a_trap_goes_on_and_a_session_id_does_not(serve, scrapy_crawl):

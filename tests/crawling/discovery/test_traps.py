@@ -6,12 +6,12 @@ from functools import cache
 
 import pytest
 
-from meta_crawler.crawling.discovery.novelty import PageContent
+from meta_crawler.crawling.discovery.page_content import PageContent
 from meta_crawler.crawling.frontier.frontier import Frontier
 from meta_crawler.crawling.frontier.queues import LocalQueue
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.extract.document import Document
-from tests.support.traps import ENDLESS, REAL
+from tests.support.traps import ENDLESS, REAL, blog_with_forms
 
 ORIGIN = "http://site.test"
 
@@ -37,7 +37,7 @@ def crawl(site, seed=0):
         visit = under_way.pop(chance.randrange(len(under_way)))
         content, links = read(site, visit.url)
         links = [visit.leading_to(url) for url in links if not frontier.has_met(url)]
-        frontier.expect_links(visit, content if links or visit.trail else None)
+        frontier.expect_links(visit, content)
         for link in links:
             frontier.add_link(link)
         frontier.finish(visit, recorded=True)
@@ -67,7 +67,18 @@ def test_a_trap_is_cut_and_its_real_pages_are_kept(name):
     taken = crawl(site)
     assert count_real(taken) == pages
     # An agenda is walked in both directions for as long as one of them gives events.
-    assert len(taken) - pages < (3700 if name == "a sparse agenda" else 1000)
+    most = {"a sparse agenda": 3700, "facets in the path": 1800, "facets without a canonical": 1100}
+    assert len(taken) - pages < most.get(name, 1000)
+
+
+def test_families_that_cannot_be_indexed_are_sampled_from_end_to_end():
+    taken = crawl(blog_with_forms)
+    assert count_real(taken) == 201
+    for family in ("?reply=", "/wiki?", "/review?"):
+        assert 20 <= sum(family in url for url in taken) <= 30
+    reviewed = [int(url.partition("=")[2]) for url in taken if "/review?" in url]
+    assert min(reviewed) < 50 < 150 < max(reviewed)
+    assert list(taken) == list(crawl(blog_with_forms, seed=1))
 
 
 @pytest.mark.parametrize("name", ["facets and a pager", "months and days", "a branching path"])

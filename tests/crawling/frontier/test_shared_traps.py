@@ -15,4 +15,4 @@ def test_workers_cut_a_trap_keep_its_real_pages_and_warn(serve, gate, crawl_toge
     runs = crawl_together(site.url)
     assert sum(path.startswith("/story") for run in runs for path in run.paths) == 4
     assert len(site.log) < 1500
-    assert "warning: workers cut a trap" in "".join(run.err for run in runs)
+    assert "warning: stopped among indexable pages" in "".join(run.err for run in runs)
