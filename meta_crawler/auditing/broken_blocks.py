@@ -38,10 +38,10 @@ _RULE_OF_NOTE = {"invalid_json_ld": INVALID, "repaired_json_ld": REPAIRED}
 
 
 class BrokenBlock(NamedTuple):
-    """`index` is its place in `json_ld`, if it is there. `before` and `after` are as written."""
+    """`kept_at` is its index in `json_ld`, if it is there. `before` and `after` are as written."""
 
     rule: str
-    index: int | None
+    kept_at: int | None
     place: str | None
     advice: str
     before: str = ""

@@ -59,6 +59,6 @@ def page_of(document: Document, record: Record) -> Page:
 def _ids(document: Document) -> list[str]:
     select = document.tree.select
     names = [element.attr("id", "") for element in select("[id]")]
-    names += filter(None, (element.attr("id") for element in document.unseen))
+    names += [name for element in document.unseen if (name := element.attr("id"))]
     names += [a.attr("name", "") for a in select("a[name]")]
     return list(dict.fromkeys(names))

@@ -33,8 +33,8 @@ PAGES = {
     "/twice": {"body": canonical("/twice")},
     "/tracked": {"canonical": ""},
     "/alone": {"canonical": ""},
-    "/twin-1": TWIN | {"body": "<p>The same words."},
-    "/twin-2": TWIN | {"body": "<p>The same words."},
+    **{f"/twin-{n}": TWIN | {"body": "<p>The same words." * 20} for n in (1, 2)},
+    **{f"/empty-{n}": TWIN for n in (1, 2)},
     "/unseen": {
         "body": """<script id="data"></script><template id="row"><b id="inert"></b></template>
         <a href="#data">a</a><a href="#row">b</a><a href="#inert">c</a>

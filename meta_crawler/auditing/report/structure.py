@@ -33,7 +33,7 @@ def structure_of(record: Record, severities: Mapping[str, Severity]) -> dict[str
         if fault.rule in severities
     ]
     faults.sort(key=lambda fault: SEVERITIES.index(fault[1]))
-    tree = _Tree(faults, skipped={("json_ld", block.index) for block in broken})
+    tree = _Tree(faults, skipped={("json_ld", block.kept_at) for block in broken})
     written: Any = record["source"]["schema_org"]
     items = [_excerpt(block, severities.get(block.rule)) for block in broken[:_FIRST_ITEMS]]
     for syntax, name in _SYNTAXES.items():

@@ -75,7 +75,8 @@ def mixed_content(thresholds: Thresholds) -> str:
     ends_at = "if(starts_with(target.url, 'http:'), target.url, last.url)"
     links = of_links(
         f"""(role = 'asset' OR element = 'frame') AND starts_with({ends_at}, 'http:')
-            AND NOT regexp_matches({ends_at}, '{_LOOPBACK}')""",
+            AND NOT regexp_matches({ends_at}, '{_LOOPBACK}')
+            AND EXISTS (FROM read_pages WHERE starts_with(url, 'https:'))""",
         f"nullif('redirects to ' || {ends_at}, 'redirects to ' || target.url)",
         f"if({_IS_BLOCKED}, NULL, 'warning')",
     )

@@ -8,6 +8,8 @@ from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
 
 _FIELD = "html_meta.canonical"
+_FEWEST_WORDS_OF_A_COPY = 30
+_ENDING = "(/index)?([.](html?|php))?/?([?].*)?$"
 
 
 @site_rule(
@@ -140,23 +142,30 @@ def canonical_fragment(record: Record, thresholds: Thresholds) -> Iterator[Fault
 )
 def canonical_missing(thresholds: Thresholds) -> str:
     # Another URL is a spelling that does not redirect, such as one with a tracking parameter, or
-    # a page with the same title and text.
+    # a page with the same title and text. Language versions, and pages that say little, may be
+    # alike without being one page: they must also have the same path but for its ending.
     return f"""
-        WITH bare AS MATERIALIZED (
-            FROM read_pages SEMI JOIN (FROM pages WHERE len(canonicals) = 0) USING (id)
-            WHERE indexable
+        WITH page AS MATERIALIZED (
+            SELECT id, url, key, indexable, hash(title, content_hash, if(
+                words >= {_FEWEST_WORDS_OF_A_COPY} AND id NOT IN (
+                    SELECT page_id FROM alternates UNION ALL SELECT page_id FROM sitemap_alternates
+                ), '', regexp_replace(lower(key), '{_ENDING}', '')
+            )) AS likeness
+            FROM read_pages SEMI JOIN (FROM urls WHERE NOT noindex AND NOT disallowed) USING (id)
+        ), bare AS MATERIALIZED (
+            FROM page SEMI JOIN (FROM pages WHERE len(canonicals) = 0) USING (id) WHERE indexable
         ), copies AS (
-            SELECT title, content_hash, min(url) AS first, max(url) AS last FROM read_pages
-            SEMI JOIN (FROM urls WHERE NOT noindex AND NOT disallowed) USING (id)
-            WHERE content_hash IS NOT NULL GROUP BY ALL HAVING count(*) > 1
+            SELECT likeness, min(url) AS first, max(url) AS last FROM page
+            SEMI JOIN (FROM read_pages WHERE content_hash IS NOT NULL) USING (id)
+            GROUP BY ALL HAVING count(*) > 1
         ), other AS (
             SELECT bare.id, spelling.url FROM bare JOIN urls spelling USING (key)
             WHERE spelling.id <> bare.id AND NOT spelling.disallowed AND (
                 spelling.kind = 'page' OR (spelling.final_id = bare.id AND spelling.hops = 0)
             )
             UNION ALL
-            SELECT id, if(url = first, last, first) FROM bare JOIN copies USING (title, content_hash)
+            SELECT id, if(url = first, last, first) FROM bare JOIN copies USING (likeness)
         )
         SELECT bare.url, key, '{_FIELD}' AS field, 'also at ' || min(other.url) AS detail
         FROM bare JOIN other USING (id) GROUP BY bare.url, key
-    """  # noqa: E501
+    """

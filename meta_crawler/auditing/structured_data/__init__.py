@@ -52,7 +52,7 @@ validate = SharedVerdicts().validate
 
 def validate_afresh(record: Record) -> Validation:
     """A broken block is not judged, save that the rich results that it was meant for are lost."""
-    broken = {block.index for block in broken_blocks(record)} - {None}
+    broken = {block.kept_at for block in broken_blocks(record)} - {None}
     nodes = Nodes(record, skipped=broken)
     check_vocabulary(nodes)
     rich_results = check_rich_results(nodes)

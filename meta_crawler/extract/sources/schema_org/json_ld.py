@@ -35,7 +35,8 @@ _ORJSON_DEPTH = 254
 
 def read_blocks(blocks: list[str], cleaner: Cleaner) -> tuple[list[Any], list[JsonLdError]]:
     """The data of each block that holds an object or an array, and each broken block's error."""
-    found, errors = [], []
+    found: list[Any] = []
+    errors = []
     allowance = MAX_REPAIRED_LENGTH
     for number, block in enumerate(blocks[:MAX_VALUES], 1):
         if not block.strip():
