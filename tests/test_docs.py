@@ -92,8 +92,9 @@ def test_the_recipes_for_the_command_line(tmp_path):
 
 def test_the_recipe_for_extending(tmp_path):
     (tmp_path / "scrapy.cfg").write_bytes((ROOT / "scrapy.cfg").read_bytes())
-    (tmp_path / "mine.py").write_text(*blocks("docs/extending.md", "python"))
-    (commands,) = blocks("docs/extending.md", "sh")
+    for name, code in zip(("mine", "notes"), blocks("docs/extending.md", "python"), strict=True):
+        (tmp_path / f"{name}.py").write_text(code)
+    commands = "".join(blocks("docs/extending.md", "sh"))
     commands = commands.replace("PYTHONPATH=.", "PYTHONPATH=.:$PYTHONPATH")
     ended = run(*SERVE_DEMO, "sh", "-ec", commands, cwd=tmp_path, env=ENV)
     records = {
@@ -102,6 +103,8 @@ def test_the_recipe_for_extending(tmp_path):
     assert records[""]["title_length"] == len(records[""]["result"]["title"])
     assert records["open-day.html"]["found_by"] == "link"
     assert "Scraped Items" in ended.out
+    assert re.search(r"\w leads to \S+/notes/peat.html", ended.out)
+    assert len(json.loads((tmp_path / "notes.json").read_text())) == len(records)
     assert "Warning" not in ended.err
 
 
