@@ -25,6 +25,8 @@ class Requested(Protocol):
     def select(self) -> Mapping[str, str]: ...
     @property
     def text(self) -> str | None: ...
+    @property
+    def text_from(self) -> str | None: ...
 
 
 def fill_record(
@@ -62,9 +64,15 @@ def read_content(document: Document, record: Record, requested: Requested) -> No
     # Slow to load, and an audit does without it.
     from meta_crawler.extract.content import reader as content
 
-    def read(page: Document, _: Cleaner) -> dict[str, Any]:
-        found = content.read(page, record["source"], requested.text)
-        record["text"] = found.pop("text", None)
+    def read(page: Document, cleaner: Cleaner) -> dict[str, Any]:
+        selector = requested.text_from
+        parts = page.tree.select(f":is({selector}):not(:is({selector}) *)") if selector else []
+        if selector and not parts:
+            cleaner.note("selector_missed", "text", selector)
+        text_format = requested.text or ("plain" if selector else None)
+        found = content.read(page, record["source"], text_format, parts)
+        record["text"] = found.pop("text", None) or None
+        record["sections"] = found.pop("sections", [])
         return found
 
     store_source(document, record, "content", read)

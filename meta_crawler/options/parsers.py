@@ -108,6 +108,16 @@ def selectors(value: object) -> dict[str, str]:
     return dict(value)
 
 
+def css_selector(value: object) -> str:
+    from turbohtml import Element
+
+    try:
+        Element("p").select(selector := str(value).strip())
+    except ValueError as error:
+        raise ValueError(f"must be a CSS selector for elements, such as main ({error})") from None
+    return selector
+
+
 def redis_url(value: object) -> str:
     if not str(value).startswith(("redis://", "rediss://", "unix://")):
         raise ValueError("must be a URL such as redis://localhost:6379/0")

@@ -54,6 +54,9 @@ class Options:
     text: str | None = _option(
         values.one_of("plain", "markdown"), None, "add the main text, as `plain` or `markdown`"
     )
+    text_from: str | None = _option(
+        values.css_selector, None, "a CSS selector for the element that holds the main text"
+    )
     state: Path | None = _option(
         values.path, None, "a folder that makes a crawl resumable and the next one conditional"
     )
@@ -84,6 +87,7 @@ class PageKeywords(TypedDict, total=False):
     meta_types: str | Iterable[str]
     select: str | Mapping[str, str]
     text: Literal["plain", "markdown"] | None
+    text_from: str | None
 
 
 class CrawlKeywords(PageKeywords, total=False):

@@ -20,6 +20,8 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
     ),
     3: (
         "error_code",
+        "text",
+        "sections",
         "schema_org.json_ld_errors",
         "rendered.changed",
         "html_meta.sitemaps",

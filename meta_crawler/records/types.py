@@ -248,6 +248,15 @@ class Embed(TypedDict):
     provider: str | None
 
 
+class Section(TypedDict):
+    """A heading and what stands under it up to the next: `text[start:end]`."""
+
+    headings: list[str]
+    anchor: str | None
+    start: int
+    end: int
+
+
 class Note(TypedDict):
     code: str
     source: str | None
@@ -279,6 +288,7 @@ class Record(TypedDict):
     content_type: str | None
     text: str | None
     embed: Embed | None
+    sections: list[Section]
 
 
 def timestamp() -> str:

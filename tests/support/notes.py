@@ -14,6 +14,7 @@ NOTE_CODES = {
     "invalid_number": "A width or height is not a whole number.",
     "repaired_json_ld": "A JSON-LD block is not valid JSON, but could be repaired.",
     "invalid_json_ld": "A JSON-LD block is not valid JSON, and was skipped.",
+    "selector_missed": "`text_from` matches nothing here, so the text was found in the usual way.",
     "too_deep": "Microdata or RDFa nests too deeply or in a circle, and was skipped.",
     "empty_shell": "The page has scripts, and next to nothing to read until they have run.",
     "extractor_failed": "One source could not be read; the others were.",

@@ -2,15 +2,17 @@
 
 import re
 
-from turbohtml import Element
+from turbohtml import Axis, Element
 
 from meta_crawler.extract.content.regions import (
+    HEADINGS,
     is_hidden,
     marks_aside,
     names_of,
     word_finder,
     word_naming,
 )
+from meta_crawler.extract.values.text import squash
 from meta_crawler.patterns import pattern
 
 _TAGS = frozenset({"form", "footer", "address", "label"})
@@ -26,6 +28,14 @@ _NAME = pattern(
 _furniture_word = word_finder(_NAME)
 _WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
 _NOTE_NAME = pattern(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
+_SUBHEADINGS = "h2, h3, h4, h5"
+# What a box of comments, teasers or offers has, and a passage about such things has not.
+_OF_A_WIDGET = (
+    "form, input, textarea, time, img, iframe, article, button:not(pre *, [class*=copy i]), "
+    "a:is([class*=btn], [class*=button]), :is(h2, h3, h4, h5) a[href]:not([href^='#'])"
+)
+_NEIGHBOURS = 6
+_SHORTEST_SENTENCE = 30
 # Without attributes, these hold nothing but text.
 PLAIN_TAGS = frozenset(
     {"p", "div", "span", "li", "ul", "ol", "td", "tr", "b", "i", "em", "strong", "br", "h2", "h3"}
@@ -63,6 +73,54 @@ def is_beside_text(element: Element) -> bool:
 
 def is_furniture(element: Element) -> bool:
     return element.tag in _TAGS or bool(word_naming(element, _furniture_word))
+
+
+def is_passage(element: Element) -> bool:
+    """Whether an element is a heading with running text under it, which no name outweighs."""
+    if element.tag in HEADINGS:
+        below = element.find(axis=Axis.NEXT_SIBLINGS)
+        return bool(below and below.tag == "p" and _is_running_text(below)) and not is_hidden(
+            element
+        )
+    heading = element.select_one(_SUBHEADINGS) if element.tag in ("section", "div") else None
+    if not heading or element.attr("role") not in (None, "region") or is_hidden(element):
+        return False
+    title = heading.text.strip()
+    if not title or not element.text.lstrip().startswith(title):
+        return False
+    # Generators make a section's id of its heading's words.
+    is_slug = (squash(title) or title) in squash(element.attr("id") or "")
+    has_peers = _has_peers(element, heading)
+    if is_slug and has_peers:
+        return not element.select_one("form, time")
+    stands_in_text = is_slug or _stands_among_paragraphs(element)
+    if not (has_peers or (stands_in_text and "comment" not in names_of(element))):
+        return False
+    paragraphs = [] if element.select_one(_OF_A_WIDGET) else element.select("p, dd")
+    return any(map(_is_running_text, paragraphs[:_NEIGHBOURS]))
+
+
+def _has_peers(section: Element, heading: Element) -> bool:
+    for axis in (Axis.PREVIOUS_SIBLINGS, Axis.NEXT_SIBLINGS):
+        for other in section.find_all(axis=axis, limit=_NEIGHBOURS):
+            title = other.select_one(heading.tag) if other.tag == section.tag else None
+            is_alike = title is not None and title.text != heading.text
+            if other.tag == heading.tag or (
+                is_alike and other.attr("class") == section.attr("class")
+            ):
+                return True
+    return False
+
+
+def _stands_among_paragraphs(section: Element) -> bool:
+    before = section.find(axis=Axis.PREVIOUS_SIBLINGS)
+    return bool(before and before.tag in ("p", "pre", "ul", "ol", "h1", "section"))
+
+
+def _is_running_text(paragraph: Element) -> bool:
+    text = paragraph.text.strip()
+    linked = sum(len(link.text) for link in paragraph.select("a"))
+    return len(text) - 2 * linked >= _SHORTEST_SENTENCE and not (is_banner(text) or is_plug(text))
 
 
 def is_banner(text: str) -> bool:

@@ -1,17 +1,17 @@
 """The text that a page is there to show: whole, or only its opening paragraphs."""
 
 from collections.abc import Iterable, Iterator
-from copy import copy
 from functools import cached_property
 
 from turbohtml import Axis, Element
 
-from meta_crawler.extract.content.cutting import cut_out
 from meta_crawler.extract.content.furniture import is_banner, is_plug
 from meta_crawler.extract.content.prose import SHORTEST_PROSE, Prose
 from meta_crawler.extract.content.regions import HIDDEN, Surroundings
+from meta_crawler.extract.content.text.extent import Declared, article_extent
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
+from meta_crawler.records.types import Section
 
 _ENOUGH_TEXT = 900
 _LITTLE_TEXT = 120
@@ -29,12 +29,20 @@ class MainText:
         self._document = document
         self._around = around
 
-    def written_as(self, text_format: str) -> str | None:
-        from meta_crawler.extract.content.text_formats import as_markdown, as_plain
+    def written_as(
+        self, text_format: str, declared: Declared, parts: list[Element]
+    ) -> tuple[str, list[Section]]:
+        """`parts`, if any, hold the text."""
+        from meta_crawler.extract.content.text import cutting, formats, kinds
 
+        if parts:
+            text = cutting.cut_out_whole(parts)
+        else:
+            extent = kinds.find_extent(self._document, self._prose, declared)
+            text = cutting.cut_out(self._prose, extent)
         if text_format == "markdown":
-            return as_markdown(copy(self._whole), self._document.resolve) or None
-        return as_plain(copy(self._whole)) or None
+            return formats.as_markdown(text, self._document.resolve)
+        return formats.as_plain(text)
 
     @cached_property
     def marked_paragraphs(self) -> list[str]:
@@ -46,7 +54,7 @@ class MainText:
         """The marked paragraphs or, where they hold little, the opening of the whole text."""
         found = self.marked_paragraphs
         if _length(found) < _LITTLE_TEXT:
-            found = max(found, _enough(_laid_out_paragraphs(copy(self._whole))), key=_length)
+            found = max(found, _enough(_laid_out_paragraphs(self._prose)), key=_length)
         return found
 
     def tags(self) -> list[str]:
@@ -55,11 +63,9 @@ class MainText:
         return [tidy(link.text).lstrip("#") for link in links if self._around.is_own(link)]
 
     @cached_property
-    def _whole(self) -> Element:
-        document, around = self._document, self._around
-        if document.body is None:
-            return Element("div")
-        return cut_out(Prose(document.body, around.anchor) if around.is_heading else document.prose)
+    def _prose(self) -> Prose:
+        body, around = self._document.body, self._around
+        return Prose(body, around.anchor) if body and around.is_heading else self._document.prose
 
 
 def _marked_paragraphs(around: Surroundings) -> Iterator[str]:
@@ -72,8 +78,11 @@ def _marked_paragraphs(around: Surroundings) -> Iterator[str]:
                 yield paragraph.to_text() if paragraph.select_one("br") else text
 
 
-def _laid_out_paragraphs(text: Element) -> Iterator[str]:
+def _laid_out_paragraphs(prose: Prose) -> Iterator[str]:
     """For pages that set their text in divisions, lists or table cells."""
+    from meta_crawler.extract.content.text import cutting
+
+    text = cutting.cut_out(prose, article_extent(prose))
     for part in text.remove(f":scope > * :is({_NOT_PROSE})").select(_PARAGRAPH_PARTS):
         part.tag = "div"
     return filter(_is_long_enough, text.to_text().split("\n\n"))

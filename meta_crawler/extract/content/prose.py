@@ -1,11 +1,11 @@
 """Where a page's running text is: how much each element holds, and the one that holds most."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import Any
 
-from turbohtml import Element, Node, NodeFilter, NodeIterator
+from turbohtml import Axis, Element, Node, NodeFilter, NodeIterator
 
-from meta_crawler.extract.content.furniture import is_beside_text, is_furniture
+from meta_crawler.extract.content.furniture import is_beside_text, is_furniture, is_passage
 from meta_crawler.extract.content.regions import HIDDEN
 
 # In bytes, since scripts that say more with a character also spend more on one.
@@ -19,7 +19,8 @@ _WEIGHT_FURNITURE = 0.4
 _WEIGHT_OTHER_ARTICLE = 0.3
 _MAIN_SHARE = 0.7
 _LANDMARK_SHARE = 0.4
-_MAIN = "main, [role=main]"
+MAIN = "main, [role=main]"
+_OPENING = 5
 _LEAST_SECTION = 80
 _WITHIN_TEXT = frozenset(
     {"p", "pre", "ul", "ol", "dl", "blockquote", "span", "b", "i", "em", "strong", "code"}
@@ -30,18 +31,25 @@ _NEVER_CONTENT = (
     ".comment, [class*=cookie i], [id*=cookie i], [class*=consent i], [id*=consent i], "
     "[class*=gdpr i], [id*=gdpr i], [class*=privacy-]"
 )
-_WHOLE_TEXTS = f"article, section, {_MAIN}"
+_WHOLE_TEXTS = f"article, section, {MAIN}"
 
 
 class Prose:
     """`core` is the smallest element that holds the page's running text."""
 
-    def __init__(self, body: Element, heading: Element | None) -> None:
+    def __init__(
+        self, body: Element, heading: Element | None, beside: Iterable[Element] = ()
+    ) -> None:
+        self.body = body
         self.heading = heading
+        self.runs = list(_long_texts(body))
+        self._beside = set(beside)
         # What holds the heading is the page's own, whatever it is called.
         self.holders: set[Node] = {heading, *heading.ancestors} if heading else set()
         self._article = heading and heading.closest("article")
         self._factors: dict[Node | None, float] = {body: 1}
+        # These hold the text that the heading opens, so their names mislead.
+        self.trusted = self._around_opening()
         self.weights = self._weigh(body)
         self.core = self._core(body)
         self.weight = self.weights.get(self.core, 0)
@@ -49,11 +57,25 @@ class Prose:
     def __bool__(self) -> bool:
         return self.weight > 0
 
+    def _around_opening(self) -> set[Node]:
+        if self.heading is None:
+            return set()
+        for paragraph in self.heading.find_all("p", axis=Axis.FOLLOWING, limit=_OPENING):
+            box, aside = paragraph.parent, paragraph.closest(_NEVER_CONTENT)
+            if type(box) is not Element or (aside and aside not in self.holders):
+                continue
+            lengths = [len(each.text) for each in box.find_all("p", axis=Axis.CHILDREN)]
+            if sum(length > SLIGHT / 2 for length in lengths) > 1:
+                return {node for node in (box, *box.ancestors) if node not in self._beside}
+            if sum(lengths) > SLIGHT:
+                break
+        return set()
+
     def _weigh(self, body: Element) -> dict[Node | None, float]:
         """Parents come before their children."""
         factors = self._factors
         weights: dict[Node | None, float] = {body: 0}
-        for parent, size in _long_texts(body):
+        for parent, size in self.runs:
             step: Node | None = parent
             path = []
             while step not in factors and type(step) is Element:
@@ -61,7 +83,7 @@ class Prose:
                 step = step.parent
             factor = factors[step]
             for step in reversed(path):
-                if factor and step not in self.holders:
+                if factor and step not in self.holders and step not in self.trusted:
                     factor *= self._factor(step, factor)
                 factors[step], weights[step] = factor, 0
             weights[parent] += size * factor
@@ -72,7 +94,7 @@ class Prose:
 
     def _factor(self, element: Element, so_far: float) -> float:
         tag = element.tag
-        if tag == "a" and element.attr("href"):
+        if (tag == "a" and element.attr("href")) or element in self._beside:
             return 0
         if so_far <= _WEIGHT_ASIDE or tag == "main":
             return 1
@@ -80,11 +102,14 @@ class Prose:
             # Some applications put their whole text there, for those who run no scripts.
             return _WEIGHT_FURNITURE
         if is_beside_text(element):
+            if is_passage(element):
+                return 1
             is_sure = element.matches(_NEVER_CONTENT) and not element.select_one("h1, main")
             return 0 if is_sure else _WEIGHT_ASIDE
         if tag == "article" and self._article and self._article not in element.ancestors:
             return _WEIGHT_OTHER_ARTICLE
-        return _WEIGHT_FURNITURE if so_far == 1 and is_furniture(element) else 1
+        is_doubtful = so_far == 1 and is_furniture(element) and not is_passage(element)
+        return _WEIGHT_FURNITURE if is_doubtful else 1
 
     def _core(self, body: Element) -> Element:
         core = step = self._landmark(body)
@@ -98,7 +123,7 @@ class Prose:
     def _landmark(self, body: Element) -> Element:
         """The heading's article or main element, unless the text is plainly outside it."""
         weights = self.weights
-        main = self.heading.closest(_MAIN) if self.heading else body.select_one(_MAIN)
+        main = self.heading.closest(MAIN) if self.heading else body.select_one(MAIN)
         for landmark in filter(None, (self._article, main)):
             inside = weights.get(landmark, 0)
             if inside > _LANDMARK_SHARE * weights[body] or weights[body] - inside < SLIGHT:

@@ -3,6 +3,8 @@
 from itertools import chain
 from typing import Any
 
+from turbohtml import Element
+
 from meta_crawler.extract.content.byline import find_byline
 from meta_crawler.extract.content.byline_names import Byline
 from meta_crawler.extract.content.dateline import Dateline
@@ -15,6 +17,7 @@ from meta_crawler.extract.content.player import find_recordings
 from meta_crawler.extract.content.regions import Surroundings
 from meta_crawler.extract.content.site_name import find_site_name
 from meta_crawler.extract.content.summary import summarise
+from meta_crawler.extract.content.text.extent import Declared
 from meta_crawler.extract.content.unseen_dates import date_in_scripts, date_locale
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.merge import UTC_SUFFIX, named_people, site_named_by, values_of
@@ -31,8 +34,10 @@ _UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage", "profilepag
 _UTC_NEAR_MIDNIGHT = pattern(r"T(?:2[123]|0[0-6]):.*\+00:00")
 
 
-def read(document: Document, sources: Sources, text_format: str | None) -> dict[str, Any]:
-    """With `text_format`, the main text is given too, as "text"."""
+def read(
+    document: Document, sources: Sources, text_format: str | None, text_parts: list[Element]
+) -> dict[str, Any]:
+    """With `text_format`, "text" and "sections" are given too: of `text_parts`, if any."""
     site = site_named_by(document.url, sources)
     titles = list(dict.fromkeys(values_of(sources, "title").values()))
     heading = find_heading(document, titles, site)
@@ -51,7 +56,12 @@ def read(document: Document, sources: Sources, text_format: str | None) -> dict[
     text = MainText(document, around)
     found |= _left_out(document, sources, site, around, text, headline)
     if text_format:
-        found["text"] = text.written_as(text_format)
+        declared = Declared(
+            og_type=(sources["open_graph"]["type"] or "").lower(),
+            schema_type=(sources["schema_org"]["type"] or "").lower(),
+            is_dated=bool(found.get("published") or _first(sources, "published")),
+        )
+        found["text"], found["sections"] = text.written_as(text_format, declared, text_parts)
         # An index needs the language that the text is in, whatever its template declares.
         found.setdefault("language", language_of(" ".join(text.paragraphs)))
     return found

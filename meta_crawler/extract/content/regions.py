@@ -30,7 +30,11 @@ ANCHOR_MARKS = frozenset("¶#§🔗↩\u200b")
 _LINK_TARGETS = HEADINGS | {"dt", "a"}
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = pattern(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")
-HIDDEN = "[hidden], [style*='display:none'], [style*='display: none']"
+# A search of the page reveals the first of these, and React's scripts the second.
+_HIDING = "[hidden]:not([hidden=until-found], [id^='S:'])"
+HIDDEN = f"{_HIDING}, [style*='display:none'], [style*='display: none']"
+# For screen readers alone.
+UNSHOWN = ".sr-only, .visually-hidden, .visuallyhidden, .screen-reader-text"
 _ASIDE_TYPES = ("Comment", "UserComments", "WPAdBlock")
 _HIDDEN_STYLE = pattern(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _FRAME_TAGS = frozenset({"html", "body", "main"})
@@ -54,7 +58,9 @@ def is_aside(element: Element) -> bool:
 
 def is_hidden(element: Element) -> bool:
     style = element.attr("style")
-    return element.attr("hidden") is not None or bool(style and _HIDDEN_STYLE.search(style))
+    if style and _HIDDEN_STYLE.search(style):
+        return True
+    return element.attr("hidden") is not None and element.matches(_HIDING)
 
 
 def names_of(element: Element) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from meta_crawler import from_string
 from meta_crawler.errors import OptionError
-from tests.extract.pages import PROSE, article, html, read
+from tests.extract.pages import PROSE, article, codes, html, read
 
 DECOY = "This long sentence belongs to something that surrounds the text of the page itself."
 MORE = "Cutters drained the moss by hand, and stacked the turves in the wind until the autumn."
@@ -155,3 +155,29 @@ def test_the_command_takes_it(run, tmp_path):
 )
 def test_shadow_roots_and_streamed_parts_are_read_in_their_place(layout):
     assert text_of(article(text=f"<p>{PROSE}</p>{layout.format(more=MORE)}")) == WHOLE
+
+
+@pytest.mark.parametrize("name", ["cookies", "pagination", "login", "authors", "related-work"])
+@pytest.mark.parametrize("attribute", ["id", "class"])
+def test_a_name_does_not_outweigh_a_heading_with_running_text(attribute, name):
+    section = f"<section {attribute}={name}><h2>Turf</h2><p>{MORE}</p></section>"
+    assert text_of(article(text=f"<p>{PROSE}</p>{section}")).endswith(f"Turf\n\n{MORE}")
+
+
+@pytest.mark.parametrize("name", ["content-nav-section", "sidebar-content"])
+def test_the_text_under_the_heading_stays_whatever_holds_it(name):
+    body = f"<h1>How peat forms</h1><div class={name}>{f'<p>{PROSE}</p>' * 3}</div>"
+    text = text_of(f"<div>{body}</div><div>{f'<p>{DECOY}</p>' * 2}</div>")
+    assert text == "How peat forms" + f"\n\n{PROSE}" * 3
+
+
+def test_text_from_names_the_elements_that_hold_the_text():
+    body = (
+        f"{article()}<aside class=own><div class=own><a href=/a>Wet</a><p hidden>No</div></aside>"
+    )
+    assert text_of(f"{body}<footer><p class=own>Cold", text_from=".own") == "Wet\n\nCold"
+    assert read(body=body, text_from="aside")["text"] == "Wet"
+    missed = read(body=article(), text_from="#none")
+    assert (missed["text"], codes(missed)) == (f"How peat forms\n\n{PROSE}", ["selector_missed"])
+    with pytest.raises(OptionError, match="text_from must be a CSS selector"):
+        from_string("", text_from="p::text")

@@ -162,3 +162,137 @@ def test_what_was_text_stays_text_and_no_link_runs_a_script(seed):
 def test_a_carriage_return_does_not_end_a_block_of_code():
     markdown = written("<ul><li><pre>a&#13;&lt;img src=x onerror=y&gt;</pre></ul>")
     assert "<code>a\n&lt;img src=x onerror=y&gt;\n</code>" in RENDERER.render(markdown)
+
+
+FRACTION = "<mfrac><mn>3</mn><mn>4</mn></mfrac>"
+
+
+@pytest.mark.parametrize(
+    ("markup", "text"),
+    [
+        ("10<sup>6</sup> or 10<sup>-3</sup> or 2<sup>n+1</sup>", "10^6 or 10^-3 or 2^(n+1)"),
+        ("CO<sub>2</sub> on the 1<sup>st</sup>", "CO2 on the 1st"),
+        ("1<sup>1</sup>/<sub>2</sub> for $19<sup>99</sup>", "1 1/2 for $19.99"),
+        (f"<math>{FRACTION}</math>", r"$\frac{3}{4}$"),
+        (
+            "<math><msqrt><msubsup><mi>x</mi><mi>i</mi><mn>10</mn></msubsup></msqrt></math>",
+            r"$\sqrt{x_i^{10}}$",
+        ),
+        (
+            f"<span class=katex><span class=katex-mathml><math><semantics>{FRACTION}"
+            r"<annotation encoding=application/x-tex>\tfrac34</annotation></semantics></math>"
+            "</span><span class=katex-html aria-hidden=true>43</span></span>",
+            r"$\tfrac34$",
+        ),
+        (
+            "<span class=mwe-math-element><span style='display: none'>"
+            r"<math alttext='{\displaystyle a_{1}}'><mi>a</mi></math></span>"
+            r"<img class=mwe-math-fallback-image-inline alt='{\displaystyle a_{1}}'></span>",
+            "$a_{1}$",
+        ),
+        (r"<img class=latex alt='\pi r^2'>", r"$\pi r^2$"),
+        (r"<span class=MathJax>x2</span><script type=math/tex>x^2</script>", "$x^2$"),
+        (r"\(a_1\) and $\alpha_2$ for $5 or $6", r"$a_1$ and $\alpha_2$ for $5 or $6"),
+    ],
+)
+@pytest.mark.parametrize("text_format", ["plain", "markdown"])
+def test_numbers_and_formulas_keep_their_meaning(markup, text, text_format):
+    assert written(f"<p>It is {markup} here.", text_format) == f"It is {text} here."
+
+
+def test_a_footnote_does_not_join_a_number():
+    assert written("<p>Cut in 1950<sup><a href=#n>2</a></sup>.", "plain") == "Cut in 1950[2]."
+
+
+@pytest.mark.parametrize("tex", ["<img src=x onerror=y>", "[a](javascript:b)", "`", "a|b", "*a*"])
+def test_a_formula_holds_nothing_that_a_renderer_acts_on(tex):
+    formula = f'<math alttext="{escape(tex)}"></math>'
+    markup = f"<p>{formula} <code>&lt;b></code><table><tr><th>{formula}<th>a<tr><td>b<td>c</table>"
+    shown = turbohtml.parse(RENDERER.render(written(markup)))
+    assert not shown.select("img, a, b, em")
+    assert shown.select("th")[1].text == "a"
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        (
+            "<pre><code data-lang=go><span><span style='user-select:none'>1</span>c := 1\n</span>"
+            "<span><span class=ln>2</span>d := <span>2</span></span></code></pre>",
+            "```go\nc := 1\nd := 2\n```",
+        ),
+        (
+            "<div class=language-py><button>Copy</button><span class=lang>py</span><pre>a\n\n\nb"
+            "</pre><div aria-hidden=true><span>1</span><br><span>2</span></div></div>",
+            "```py\na\n\n\nb\n```",
+        ),
+        (
+            "<figure><figcaption><span>bog.py</span><span class=sr-only>Window</span></figcaption>"
+            "<pre data-language=python><div><div>a</div></div><div><div>\n</div></div><div>b</div>",
+            "bog.py\n\n```python\na\n\nb\n```",
+        ),
+        ("<div><code>start\n  stop</code></div>", "```\nstart\n  stop\n```"),
+        (
+            "<ul role=tablist><li><a role=tab href=#a>pip</a><li><a role=tab href=#b>uv</a></ul>"
+            "<div id=a role=tabpanel><pre>a</pre></div><div id=b hidden><pre>b</pre></div>",
+            "**pip**\n\n```\na\n```\n\n**uv**\n\n```\nb\n```",
+        ),
+        (
+            "<div class=tabs><input type=radio><label for=a>pip</label><input type=radio>"
+            "<label for=b>uv</label></div><div><div><pre>a</pre></div><div><pre>b</pre></div>",
+            "**pip**\n\n```\na\n```\n\n**uv**\n\n```\nb\n```",
+        ),
+        (
+            "<details class=dropdown><summary>More</summary><p>It is wet.</details>",
+            "**More**\n\nIt is wet.",
+        ),
+        (
+            "<h3><button aria-expanded=false aria-controls=a>Is it wet?</button></h3>"
+            "<div id=a hidden>It is.</div>",
+            "### Is it wet?\n\nIt is.",
+        ),
+        (
+            "<div class='admonition warning'><p class=admonition-title>Careful<p>It is deep.</div>",
+            "> **Careful**\n>\n> It is deep.",
+        ),
+        ("<div class='alert alert-danger'>It is deep.</div>", "> **Danger**\n>\n> It is deep."),
+        (
+            "<div><h2 id=moss>Moss</h2><a href=#moss><span class=sr-only>Section titled Moss"
+            "</span></a></div><p>It is wet.",
+            "## Moss\n\nIt is wet.",
+        ),
+    ],
+)
+def test_the_parts_of_a_manual(markup, markdown):
+    assert written(markup) == markdown
+
+
+def test_plain_text_has_blank_lines_in_a_row_only_in_code():
+    markup = "<div><p>Wet<br></div><div> <br></div><ul><li><p>Cold</ul><pre>a\n\n\nb</pre>"
+    assert written(markup, "plain") == "Wet\n\n- Cold\n\na\n\n\nb"
+
+
+@pytest.mark.parametrize("text_format", ["plain", "markdown"])
+def test_sections_give_their_headings_anchor_and_place(text_format):
+    markup = (
+        "<section id=fens><h2>Fens 🌱</h2><p>Rich.<h3 id=east>In the <b>east</b></h3><pre># a</pre>"
+        "</section><a name=bogs></a><h2>Bogs</h2><p>Poor.<h2>Moors</h2><p>High."
+    )
+    record = read(body=article(text=f"<p>{PROSE}</p>{markup}"), text=text_format)
+    top = "How peat forms"
+    assert [(each["headings"], each["anchor"]) for each in record["sections"]] == [
+        ([top], None),
+        ([top, "Fens 🌱"], "fens"),
+        ([top, "Fens 🌱", "In the east"], "east"),
+        ([top, "Bogs"], "bogs"),
+        ([top, "Moors"], None),
+    ]
+    chunks = [record["text"][each["start"] : each["end"]] for each in record["sections"]]
+    assert "\n\n".join(chunks) == record["text"]
+    assert chunks[3].removeprefix("## ") == "Bogs\n\nPoor."
+
+
+def test_text_before_any_heading_is_a_section_too():
+    record = read(body=f"<p>{PROSE}</p>", text="plain")
+    assert record["sections"] == [{"headings": [], "anchor": None, "start": 0, "end": len(PROSE)}]
+    assert read(body=article())["sections"] == []

@@ -1,6 +1,7 @@
 """Decide what is no part of the text that it stands in: by its names, then by its shape."""
 
 from itertools import takewhile
+from typing import NamedTuple
 
 from turbohtml import Axis, Element, Node, Text
 
@@ -9,10 +10,11 @@ from meta_crawler.extract.content.furniture import (
     is_banner,
     is_beside_text,
     is_furniture,
+    is_passage,
     is_plug,
 )
-from meta_crawler.extract.content.prose import SLIGHT, Prose
-from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS, is_hidden
+from meta_crawler.extract.content.prose import SLIGHT
+from meta_crawler.extract.content.regions import HEADINGS, HIDDEN, UNSHOWN, is_hidden
 
 NEVER_TEXT = frozenset(
     {"svg", "iframe", "video", "audio", "object", "canvas", "textarea", "input", "img", "title"}
@@ -32,23 +34,39 @@ _LONGEST_CAPTION = 200
 _LONGEST_PLUG = 300
 _LONGEST_DATELINE = 80
 _MOST_DROPPED = 0.5
+_BESIDE_CARD = ", ".join([*NEVER_TEXT, HIDDEN, UNSHOWN, "button, select, label, noscript"])
 
 
-class Pruning:
+class Draft(NamedTuple):
+    """A copy of the part of a page that holds its text, and what is known of its elements."""
+
+    root: Element
+    weights: dict[Node | None, float]
+    kept: set[Node]
+    cards: set[Node]
+
+
+def prune(draft: Draft, prose_weight: float) -> None:
+    most = max(_MOST_DROPPED * prose_weight, SLIGHT)
+    pruning = _Pruning(draft, most, spare_prose=False)
+    if pruning.drops_too_much():
+        pruning = _Pruning(draft, most, spare_prose=True)
+    for node in pruning.dropped:
+        node.extract()
+
+
+class _Pruning:
     """With `spare_prose`, running text is dropped only where it is marked as an aside."""
 
-    def __init__(
-        self, prose: Prose, root: Element, outside: list[Node], *, spare_prose: bool
-    ) -> None:
-        self._weights = prose.weights
-        self._most = max(_MOST_DROPPED * prose.weight, SLIGHT)
-        self._kept = {root, prose.core, *prose.core.ancestors, *prose.holders}
+    def __init__(self, draft: Draft, most: float, *, spare_prose: bool) -> None:
+        root, self._weights, self._kept, self._cards = draft
+        self._most = most
         self._spare_prose = spare_prose
         # The length of each element's text, and of the part of it that is in links.
         self._sizes: dict[Node | None, int] = {root: 0}
         self._linked: dict[Node | None, int] = {}
         self._doubtful: list[Element] = []
-        self.dropped = set(outside)
+        self.dropped: set[Node] = set()
         self._drop_by_shape(self._drop_by_name(root))
 
     def drops_too_much(self) -> bool:
@@ -62,27 +80,31 @@ class Pruning:
         left = []
         for node in root.descendants:
             parent = node.parent
-            if parent not in sizes or node in dropped:
+            if parent not in sizes:
                 continue
             if type(node) is Text:
                 sizes[parent] += len(node.data.strip())
             elif type(node) is Element:
                 tag = node.tag
+                if node in self._cards:
+                    sizes[parent] += len(node.remove(_BESIDE_CARD).text.strip())
+                    continue
                 if (tag in PLAIN_TAGS and not node.attrs) or node in self._kept:
                     pass
                 elif tag in NEVER_TEXT:
                     dropped.add(node)
                     continue
-                elif tag in ("pre", "code") and not is_hidden(node):
+                elif tag in ("pre", "code", "math") and not is_hidden(node):
                     # Its parts are named for their colours, such as "comment" or "meta".
                     sizes[parent] += len(node.text)
                     continue
                 elif tag in _PHRASES and self._is_in_sentence(node):
                     pass
                 elif is_beside_text(node) and self._weights.get(node, 0) <= self._most:
-                    dropped.add(node)
-                    continue
-                elif is_furniture(node) and self._drop_doubtful(node):
+                    if not is_passage(node):
+                        dropped.add(node)
+                        continue
+                elif is_furniture(node) and not is_passage(node) and self._drop_doubtful(node):
                     continue
                 if tag == "table" and _holds_data(node):
                     sizes[parent] += len(node.text)
@@ -109,9 +131,7 @@ class Pruning:
             parent, tag = element.parent, element.tag
             sizes[parent] += size
             if tag == "a":
-                if _is_anchor_mark(element):
-                    self.dropped.add(element)
-                elif element.attr("href") and not element.select_one("code"):
+                if element.attr("href") and not element.select_one("code"):
                     linked[element] = size
             elif tag in ("ul", "ol") and element in linked and _is_introduced(element):
                 continue
@@ -192,6 +212,7 @@ def _is_sentence_or_entry(paragraph: Element) -> bool:
         (type(first) is Text and first.data.rstrip()[-1:].isalpha())
         or (type(last) is Text and last.data.rstrip().endswith(_SENTENCE_ENDS))
         or (type(parent) is Element and parent.tag in ("li", "dd", "blockquote"))
+        or paragraph.matches(".admonition > *")
     )
 
 
@@ -201,14 +222,12 @@ def _holds_data(table: Element) -> bool:
 
 
 def _is_introduced(element: Element) -> bool:
-    """Whether a sentence offers a list of links, which is then no menu."""
+    """Whether a sentence or a manual's heading offers a list of links, which is then no menu."""
     parent = element.parent
     for part in (element, parent) if type(parent) is Element else (element,):
         if before := part.find(axis=Axis.PREVIOUS_SIBLINGS):
+            if before.tag in HEADINGS and before.attr("data-anchor") and part == element:
+                return True
             lead = before.text.strip() if before.tag == "p" else ""
             return lead.endswith(":") and len(lead.split()) > 3 and not is_plug(lead)
     return False
-
-
-def _is_anchor_mark(link: Element) -> bool:
-    return "#" in (link.attr("href") or "") and link.text.strip() in ANCHOR_MARKS

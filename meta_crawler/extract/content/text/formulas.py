@@ -1,0 +1,109 @@
+"""Give each formula once, as TeX in a math element, and keep raised and lowered numbers apart."""
+
+import re
+
+from turbohtml import Element, Node, Text
+
+from meta_crawler.extract.content.text.mathml import as_tex
+from meta_crawler.extract.values.text import tidy
+from meta_crawler.patterns import pattern
+
+_FORMULAS = (
+    "math, img[alt]:is(.math, .latex, .tex, [class*=mwe-math], [src*='latex.'], .math > p > *)"
+)
+# What a renderer draws beside the MathML lies within one of these.
+_RENDERINGS = (".katex", ".katex-display", "mjx-container", ".mwe-math-element")
+_RENDERING = ", ".join(_RENDERINGS)
+_DRAWN_BEFORE_ITS_SOURCE = ".MathJax_Preview, [class*=MathJax]:has(+ math)"
+_STYLE = pattern(r"(?s)\{\\(?:display|text)style\s(.*)\}")
+_LONGEST = 2000
+# As Pandoc reads them, dollars touch their formula, and no digit follows: $5 or $6 is none.
+_IN_TEXT = pattern(
+    rf"(?s)\\\(((?:(?!\\\().){{1,{_LONGEST}}}?)\\\)|\\\[((?:(?!\\\[).){{1,{_LONGEST}}}?)\\\]"
+    rf"|\$\$([^$]{{1,{_LONGEST}}})\$\$|(?<![\w$\\])\$(?=\S)([^$\n]{{1,{_LONGEST}}})(?<=\S)\$(?![\w$])"
+)
+_TEX_SIGN = pattern(r"\\[a-zA-Z]{2}|[\^_][\w{]|^[a-zA-Z]$|\w ?= ?\w")
+_OPENS_TEX = pattern(r"\\[(\[]|\$(?!\d)")
+_CODE = "pre, code, kbd, samp, tt, math"
+_NUMBER = pattern(r"[-+−–]?\w+(?:\.\d+)?")
+_ORDINAL = pattern(r"(?i)st|nd|rd|th|è?re|er|[èe]me|[eoaº]|TM|SM|\W+|\[.*\]")
+_PRICE = pattern(r"[$€£] ?[\d,]+$")
+_FRACTION_BARS = ("/", "⁄")
+
+
+def mark_formulas(text: Element) -> None:
+    formulas = text.select(_FORMULAS)
+    if formulas:
+        text.remove(_DRAWN_BEFORE_ITS_SOURCE)
+    for formula in formulas:
+        if text not in formula.ancestors:
+            continue
+        whole = formula
+        while whole.parent and (rendering := whole.parent.closest(_RENDERING)) not in (None, text):
+            whole = rendering or whole
+        is_block = formula.attr("display") == "block" or whole.has_class("katex-display")
+        whole.replace_with(_formula(_tex_of(formula), is_block=is_block))
+    if _OPENS_TEX.search(text.text):
+        for node in [each for each in text.descendants if type(each) is Text]:
+            if _OPENS_TEX.search(node.data) and node.parent and not node.parent.closest(_CODE):
+                _mark_in_text(node, is_marked=bool(node.parent.closest(".math, .arithmatex")))
+    for script in reversed(text.select("sup, sub")):
+        _set_apart(script)
+
+
+def _tex_of(formula: Element) -> str:
+    annotation = formula.select_one("annotation[encoding*=tex i]")
+    tex = (annotation and annotation.text) or formula.attr("alttext") or formula.attr("alt")
+    if not tex:
+        return as_tex(formula)
+    styled = _STYLE.fullmatch(tex := tex.strip().strip("$"))
+    return styled[1] if styled else tex
+
+
+def _formula(tex: str, *, is_block: bool) -> Element:
+    dollars = "$$" if is_block else "$"
+    tex = tidy(tex)
+    formula = Element("math", children=[Text(f"{dollars}{tex}{dollars}" if tex else "")])
+    return Element("div", children=[formula]) if is_block else formula
+
+
+def _mark_in_text(node: Text, *, is_marked: bool) -> None:
+    written, done = node.data, 0
+    parts: list[Node] = []
+    for found in _IN_TEXT.finditer(written):
+        tex = found[found.lastindex or 0]
+        if is_marked or _TEX_SIGN.search(tex):
+            parts += Text(written[done : found.start()]), _formula(tex, is_block=_is_block(found))
+            done = found.end()
+    if parts:
+        node.replace_with(*parts, Text(written[done:]))
+
+
+def _is_block(found: re.Match[str]) -> bool:
+    return found[0].startswith(("$$", "\\["))
+
+
+def _set_apart(script: Element) -> None:
+    """Otherwise ten to the sixth would read 106, and a footnote would join its sentence."""
+    text = script.text.strip()
+    before, after = script.previous_sibling, script.next_sibling
+    lead = before.text[-20:] if before is not None else ""
+    if not text or script.closest("pre") or lead.endswith(_FRACTION_BARS):
+        return
+    opening, closing = "^" if script.tag == "sup" else "_", ""
+    if after is not None and after.text.startswith(_FRACTION_BARS) and text.isdecimal():
+        opening = " "
+    elif _ORDINAL.fullmatch(text) or (opening == "_" and text.isdecimal() and lead[-1:].isalpha()):
+        return
+    elif script.select_one("a") or script.closest("a[href*='#']"):
+        opening, closing = "[", "]"
+    elif len(text) == 2 and text.isdecimal() and _PRICE.search(lead):
+        opening = "."
+    elif not lead[-1:].strip():
+        opening, closing = "", " " if text[-1].isdecimal() else ""
+    elif not _NUMBER.fullmatch(text):
+        opening, closing = f"{opening}(", ")"
+    if not closing and after is not None and after.text[:1].isdecimal():
+        closing = " "
+    script.insert(0, Text(opening))
+    script.append(Text(closing))

@@ -1,0 +1,104 @@
+"""Where each heading's section lies in the written text, and the anchor that leads to it."""
+
+from urllib.parse import unquote
+
+from turbohtml import Axis, Element, Node, Text
+
+from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS, UNSHOWN
+from meta_crawler.extract.values.text import text_of
+from meta_crawler.patterns import pattern
+from meta_crawler.records.types import Section
+
+# A noncharacter, which the text is cleared of. It follows each heading through the writer.
+MARK = "\ufdd0"
+_MARKED = pattern(f"{MARK}([0-9]+){MARK} ?")
+_HEADINGS = ", ".join(sorted(HEADINGS))
+_BESIDE_HEADING = f"{UNSHOWN}, .mw-editsection, button, svg"
+_MOST_LEVELS_TO_SECTION = 5
+_LONGEST_HEADING = 300
+
+
+def name_headings(page: Element) -> None:
+    """Give each heading the id that leads to it, and take away the buttons beside it."""
+    for heading in page.select(_HEADINGS):
+        anchor = _anchor(heading)
+        heading.remove(_BESIDE_HEADING)
+        after = heading.find(axis=Axis.NEXT_SIBLINGS)
+        if after and (after.has_class("mw-editsection") or _target(after) == anchor):
+            after.extract()
+        if anchor:
+            heading.attrs["data-anchor"] = anchor
+        else:
+            heading.attrs.pop("data-anchor", None)
+
+
+def drop_anchor_links(text: Element) -> None:
+    """The signs that link to a passage, and a heading's link to itself."""
+    for link in text.select("a[href*='#']"):
+        if link.text.strip() in ANCHOR_MARKS:
+            link.extract()
+        elif link.matches(f":is({_HEADINGS}) > [href^='#']"):
+            link.tag = "span"
+
+
+def _anchor(heading: Element) -> str | None:
+    if own := heading.attr("id"):
+        return own
+    for link in heading.select("a[href^='#']:not(sup *)"):
+        if link.text.strip() in ANCHOR_MARKS and (target := _target(link)):
+            return target
+    if inner := heading.select_one("[id]:not(sup, sup *, svg, svg *), a[name]"):
+        return inner.attr("id") or inner.attr("name")
+    return _anchor_around(heading)
+
+
+def _anchor_around(heading: Element) -> str | None:
+    """The id of an empty mark right before an element, or of a box that begins with it."""
+    step: Node = heading
+    for _ in range(_MOST_LEVELS_TO_SECTION):
+        for before in step.previous_siblings:
+            if before.text.strip():
+                return None
+            if type(before) is Element and before.tag in ("a", "span"):
+                return before.attr("id") or before.attr("name")
+        if type(parent := step.parent) is not Element or parent.tag in ("body", "main"):
+            break
+        if name := parent.attr("id"):
+            return name
+        step = parent
+    return None
+
+
+def _target(link: Element) -> str:
+    return unquote((link.attr("href") or "").partition("#")[2])
+
+
+class Outline:
+    """Marks the headings of a text that is about to be written."""
+
+    def __init__(self, text: Element) -> None:
+        self._headings: list[tuple[str, str, str | None]] = []
+        for heading in text.select(f":is({_HEADINGS}):not(:is(table, pre, {_HEADINGS}) *)"):
+            title = text_of(heading)[:_LONGEST_HEADING]
+            heading.insert(0, Text(f"{MARK}{len(self._headings)}{MARK} "))
+            self._headings.append((heading.tag, title, heading.attr("data-anchor")))
+
+    def divide(self, marked: str) -> tuple[str, list[Section]]:
+        """The text without the marks, and its sections, which follow one another."""
+        parts = _MARKED.split(marked)
+        text = "".join(parts[::2])
+        sections: list[Section] = [{"headings": [], "anchor": None, "start": 0, "end": 0}]
+        path: list[tuple[str, str]] = []
+        position = 0
+        for before, number in zip(parts[::2], parts[1::2], strict=False):
+            line = before.rfind("\n")
+            start = position + line + 1 if line >= 0 else sections[-1]["start"]
+            position += len(before)
+            level, title, anchor = self._headings[int(number)]
+            path = [*(step for step in path if step[0] < level), (level, title)]
+            headings = [title for _, title in path]
+            sections.append({"headings": headings, "anchor": anchor, "start": start, "end": 0})
+        ends = [*(section["start"] for section in sections[1:]), len(text)]
+        for section, end in zip(sections, ends, strict=True):
+            section["end"] = section["start"] + len(text[section["start"] : end].rstrip())
+        return text, [section for section in sections if section["end"] > section["start"]]
