@@ -37,6 +37,10 @@ class SiteDownError(MetaCrawlerError):
     """The site stopped answering partway through a crawl."""
 
 
+class LoginError(MetaCrawlerError):
+    """A login by form failed, or the login was lost partway through a crawl."""
+
+
 class CrawlInterruptedError(MetaCrawlerError):
     """A crawl was stopped before its end."""
 

@@ -35,6 +35,8 @@ _CRAWLING = "meta_crawler.crawling"
 # the components of Scrapy that these replace.
 DOWNLOADER_MIDDLEWARES = {
     f"{_CRAWLING}.middlewares.custom.CustomRequestMiddleware": 0,
+    f"{_CRAWLING}.login.log_in.FormLoginMiddleware": 2,
+    f"{_CRAWLING}.login.watch.LoginWatchMiddleware": 3,
     # These four come before your own, so a page is parsed as yours have left it.
     f"{_CRAWLING}.middlewares.redirects.RefreshMiddleware": 4,
     f"{_CRAWLING}.rendering.pages.RenderMiddleware": 6,
@@ -48,6 +50,7 @@ DOWNLOADER_MIDDLEWARES = {
     f"{_CRAWLING}.middlewares.proxies.ProxyMiddleware": 740,
     f"{_CRAWLING}.middlewares.safety.AddressMiddleware": 760,
     f"{_CRAWLING}.middlewares.http_cache.CacheGuardMiddleware": 901,
+    f"{_CRAWLING}.middlewares.safety.ActionMiddleware": 970,
     f"{_CRAWLING}.middlewares.pace.PaceMiddleware": 990,
 }
 SPIDER_MIDDLEWARES = {f"{_CRAWLING}.middlewares.custom.CustomOutputMiddleware": -1}

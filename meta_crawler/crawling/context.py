@@ -3,6 +3,7 @@
 import asyncio
 import hashlib
 import time
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, Protocol, Self, cast
 
@@ -11,6 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
 
+from meta_crawler.crawling.actions import ActionGuard
 from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.events import Events
 from meta_crawler.crawling.fetch import Fetch
@@ -18,6 +20,7 @@ from meta_crawler.crawling.frontier.frontier import Frontier
 from meta_crawler.crawling.frontier.queues import LocalQueue, VisitQueue
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.job import Job
+from meta_crawler.crawling.login.credentials import Credentials
 from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.crawling.page_store import PageStore
 from meta_crawler.errors import MetaCrawlerError
@@ -60,6 +63,10 @@ class CrawlContext:
         self.scope = Scope(options)
         self.outcome = Outcome(crawler)
         self.events = Events()
+        self.credentials = Credentials(options, crawler.settings)
+        self.actions = ActionGuard(
+            self.credentials, self.outcome, self.events, is_on=not options.follow_actions
+        )
         self.cookies = CookieJar()
         self.origins_down: set[str] = set()
         self._crawler = crawler
@@ -93,6 +100,7 @@ class CrawlContext:
 
 class CrawlingSpider(Protocol):
     crawl: CrawlContext
+    rules: Sequence[Any]
 
     def page_request(self, visit: Visit) -> Request: ...
 

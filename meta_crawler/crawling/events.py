@@ -34,5 +34,7 @@ class Events:
         # With every page that it lists, on any host, and its error. The visit has no `referrer`
         # if the sitemap's URL was a guess.
         self.sitemap_read: Event[[Visit, Listed, PageError | None]] = Event()
+        # A URL is not requested, with the visit that met it and the reason.
+        self.action_refused: Event[[Visit, str, str]] = Event()
         # One more file, asset or link, for a site file.
         self.url_checked: Event[[]] = Event()

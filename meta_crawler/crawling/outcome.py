@@ -18,6 +18,8 @@ _SKIPPED = "meta/skipped/"
 _SENTENCES = {
     "empty_shells": "{pages} had no content without JavaScript: "
     "try render=playwright or render=splash.",
+    "actions": "Not requested, as they may log out or change something: {count:,} "
+    "(follow_actions=true requests them).",
     "unchanged": "Unchanged since the last crawl, and not downloaded: {count:,}.",
 }
 

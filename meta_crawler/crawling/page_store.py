@@ -139,6 +139,13 @@ class PageStore:
         with self._reporting():
             self._db.execute("DELETE FROM pages WHERE url = ? AND variant IN (?, '')", key)
 
+    def forget_since(self, moment: float) -> None:
+        with self._reporting():
+            self._db.execute(
+                "DELETE FROM pages WHERE crawled_at = ? AND checked_at >= ?",
+                (self.crawled_at, moment),
+            )
+
     def finish(self, has_met_all: bool) -> None:
         """`has_met_all` says that a page which this crawl did not meet is no longer there."""
         superseded = orjson.dumps(list(self._superseded) if has_met_all else []).decode()

@@ -9,6 +9,7 @@ from pathlib import Path
 from meta_crawler.errors import OptionError
 from meta_crawler.extract.selectors import check_selector
 from meta_crawler.net.start_urls import StartUrl, has_web_scheme, split_urls, start_url
+from meta_crawler.net.urls import resolve
 
 # A phrase that starts with this is a regular expression.
 PATTERN_PREFIX = "regex:"
@@ -92,6 +93,21 @@ def parameter_names(value: object) -> tuple[str, ...]:
 
 def urls(value: object) -> tuple[StartUrl, ...]:
     return tuple(map(start_url, _listed(value, split_urls)))
+
+
+def bare_url(value: object) -> str:
+    """A URL without a password in it, or a path on the start URL's site."""
+    if (text := word(value)).startswith("/") and resolve(text, "http://site.invalid/"):
+        return text
+    if (given := start_url(text)).authorization:
+        raise ValueError("must hold no password: one for HTTP Basic goes in the start URL")
+    return given.url
+
+
+def word(value: object) -> str:
+    if not isinstance(value, str | int) or not str(value).strip():
+        raise ValueError(f"must be text, not {value!r}")
+    return str(value).strip()
 
 
 def selectors(value: object) -> dict[str, str]:

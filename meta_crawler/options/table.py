@@ -1,5 +1,6 @@
 """What a crawl takes. Spider arguments, keywords, flags and settings all come from this table."""
 
+import os
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import Field, dataclass, field, fields, replace
 from difflib import get_close_matches
@@ -9,8 +10,11 @@ from typing import Any, Literal, TypedDict
 
 from meta_crawler.errors import OptionError
 from meta_crawler.net.start_urls import StartUrl
+from meta_crawler.net.urls import resolve
 from meta_crawler.options import parsers as values
 
+# No option holds it, since options appear in process lists, logs and files.
+PASSWORD_VARIABLE = "META_CRAWLER_PASSWORD"
 WORD_LISTS = (values.words, values.phrases, values.parameter_names)
 _SPELLINGS = {"metaTypes": "meta_types", "writeFile": "write_file"}
 
@@ -48,6 +52,13 @@ class Options:
         values.flag, True, "once links run out, read the sitemaps, unless `depth` is set"
     )
     trap_guard: bool = _option(values.flag, True, "only sample the URLs that give nothing new")
+    follow_actions: bool = _option(
+        values.flag, False, "also request links that may log out or change something"
+    )
+    login_url: str | None = _option(values.bare_url, None, "log in by the form on this page")
+    login_user: str | None = _option(
+        values.word, None, f"the user for `login_url`, whose password is in `{PASSWORD_VARIABLE}`"
+    )
     select: Mapping[str, str] = _option(
         values.selectors, {}, "your own fields for `selected`: name=CSS or name=XPath"
     )
@@ -104,6 +115,9 @@ class CrawlKeywords(PageKeywords, total=False):
     subdomains: bool
     sitemap: bool
     trap_guard: bool
+    follow_actions: bool
+    login_url: str | None
+    login_user: str | None
     state: str | PathLike[str] | None
     check_images: bool
     check_external: bool
@@ -147,6 +161,12 @@ def crawl_options(given: Mapping[str, object], settings: Mapping[str, Any]) -> O
         raise OptionError("url is missing: say where to start, as in url=https://example.com")
     if options.state and options.redis:
         raise OptionError("state and redis cannot be used together")
+    if options.login_url and options.login_url.startswith("/"):
+        options = replace(options, login_url=resolve(options.login_url, options.url[0].url))
+    if options.login_user and not options.login_url:
+        raise OptionError("login_user needs login_url, the page with the sign-in form")
+    if options.login_url and not os.environ.get(PASSWORD_VARIABLE):
+        raise OptionError(f"login_url needs a password in the variable {PASSWORD_VARIABLE}")
     if options.render_when == "needed" and not options.render:
         raise OptionError("render_when needs render=splash or render=playwright")
     return options

@@ -27,7 +27,7 @@ def is_unanswered(record: Mapping[str, Any]) -> bool:
         status is None
         or status >= 500
         or status in _NO_ANSWER
-        or record["error_code"] in ("site_down", "robots_unusable")
+        or record["error_code"] in ("site_down", "robots_unusable", "wall")
     )
 
 

@@ -38,7 +38,8 @@ class MetaSpider(CrawlSpider):
 
     def __init__(self, crawl: CrawlContext, **from_scrapyd: Any) -> None:
         self.crawl = crawl
-        own = Rule(PageLinkExtractor(crawl), follow=True)
+        self._extractor = PageLinkExtractor(crawl)
+        own = Rule(self._extractor, follow=True)
         self.rules = [self._for_pages(rule) for rule in (*self.rules, own)]
         super().__init__(**from_scrapyd)
 
@@ -83,6 +84,9 @@ class MetaSpider(CrawlSpider):
         depth = self.crawl.options.depth
         follow &= depth is None or visit.depth < depth
         links = [each async for each in self.parse_with_rules(response, None, {}, follow) if each]
+        if not follow and self.crawl.options.check_external:
+            # Links to other sites are still checked, so the actions among them must be known.
+            self._extractor.extract_links(response)
         # Links first: once its item is written, a page counts as done.
         for request in await self._gate.let_through(response, links):
             yield request

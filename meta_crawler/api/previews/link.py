@@ -5,10 +5,11 @@ from collections.abc import Awaitable
 
 from meta_crawler.api.navigation import Navigation
 from meta_crawler.api.one_page import page_record
-from meta_crawler.api.previews import files, walls
+from meta_crawler.api.previews import files
 from meta_crawler.api.previews.icons import Icons
 from meta_crawler.api.previews.oembed import add_oembed
 from meta_crawler.errors import PageError, PageTooLargeError
+from meta_crawler.extract import walls
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import ALWAYS_READABLE_BYTES
 from meta_crawler.net import responses

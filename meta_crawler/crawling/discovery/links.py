@@ -49,9 +49,16 @@ class PageLinkExtractor(LinkExtractor):
             url = crawl.scope.page_url(link.url, visit)
             if url and self.matches(url) and not crawl.frontier.has_met(url):
                 # It is not dismissed until it is queued: a trap guard may hold it back.
-                found.append(Link(url, link.text, nofollow=link.nofollow))
+                if not crawl.actions.against_link(url, link.elements, visit):
+                    found.append(Link(url, link.text, nofollow=link.nofollow))
             else:
                 self._links.dismiss(link)
+                if (
+                    crawl.options.check_external
+                    and link.url
+                    and not crawl.scope.holds(link.url, visit)
+                ):
+                    crawl.actions.against_link(link.url, link.elements, visit)
         return found
 
 
@@ -65,7 +72,7 @@ class LinkGate(Component):
         pages, files = [], []
         for request, linked in zip(requests, _as_linked(requests, document), strict=True):
             if url := scope.page_url(linked, visit):
-                if not frontier.has_met(url):
+                if not (frontier.has_met(url) or self._is_action(request, url, visit)):
                     pages.append((url, request))
             elif linked and self._is_wanted_file(request, linked, visit):
                 files.append(request)
@@ -87,11 +94,19 @@ class LinkGate(Component):
     def _session_ids(self) -> SessionIdFinder:
         return SessionIdFinder(self.crawler)
 
+    def _is_action(self, request: Request, url: str, page: Visit) -> bool:
+        """For the links of other rules. The crawl's own extractor leaves actions out."""
+        meta, own_rule = request.meta, len(self.spider.rules) - 1
+        if meta.get("rule") == own_rule or meta.get("follow_actions"):
+            return False
+        return bool(self.crawl.actions.against_text(url, meta.get("link_text", ""), page))
+
     def _is_wanted_file(self, request: Request, url: str, page: Visit) -> bool:
         """Whether a rule has a callback for this file. It is then downloaded whole, and once."""
         scope = self.crawl.scope
         is_wanted = names_a_file(url) and request.callback != self.spider.parse
-        return is_wanted and scope.holds(url, page) and scope.blacklist.allow(url)
+        is_allowed = is_wanted and scope.holds(url, page) and scope.blacklist.allow(url)
+        return is_allowed and not self._is_action(request, url, page)
 
 
 def _as_linked(requests: list[Request], document: Document) -> list[str | None]:

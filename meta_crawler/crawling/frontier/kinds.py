@@ -12,6 +12,7 @@ Kind = Literal[
     "resource",
     "check",
     "external",
+    "login",
     "custom",
 ]
 
@@ -24,6 +25,8 @@ class Handling(NamedTuple):
     obeys_robots: bool = True
     # For its redirects. A page's are held to the whole scope.
     obeys_blacklist: bool = False
+    # It is not requested if its URL may log out or change something.
+    may_be_action: bool = True
     # It keeps to its host's pace.
     is_paced: bool = True
     # Its failure may mean that the site is down.
@@ -44,12 +47,14 @@ HANDLING: dict[Kind, Handling] = {
     # A page that worked, asked for again to see whether its site is up.
     "probe": Handling(),
     # A page's run in a browser. Scripts may give an unchanged page new content.
-    "render": Handling(is_stored=True),
+    "render": Handling(may_be_action=False, is_stored=True),
     # What a rendered page loads is part of that page, which has kept to the pace.
-    "resource": Handling(is_paced=False),
+    "resource": Handling(may_be_action=False, is_paced=False),
     # For a site file: a file or asset of the site, and a link to another site.
     "check": Handling(shows_outage=True),
     "external": Handling(),
+    # A step of the login by form. The user named that page, and sites forbid it to robots.
+    "login": Handling(obeys_robots=False, may_be_action=False),
     # A request that a user's own component makes, and handles itself.
     "custom": Handling(),
 }

@@ -1,10 +1,10 @@
-"""Keep a public crawl on public addresses, and each password with its own site."""
+"""Keep a crawl from private addresses and from actions, and each password with its own site."""
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from w3lib.http import basic_auth_header
 
-from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.context import Component, Skipped
 from meta_crawler.crawling.discovery.scope import is_related
 from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
@@ -37,6 +37,22 @@ class AddressMiddleware(Component):
                 return True
             self._public_only.setdefault(host, not addresses.are_private(found))
         return self._public_only[host]
+
+
+class ActionMiddleware(Component):
+    """The last check of every request, once other components have added their credentials."""
+
+    def process_request(self, request: Request) -> None:
+        visit = visit_of(request)
+        if visit.kind in ("page", "custom"):
+            self.crawl.credentials.notice(request)
+        # Only a user's own component sends these, and means to.
+        if request.method not in ("GET", "HEAD") or request.meta.get("follow_actions"):
+            return
+        if reason := self.crawl.actions.against_visit(visit):
+            if visit.handling.is_page and visit.found_by != "start":
+                raise Skipped
+            raise Skipped(f"{visit.url.partition('?')[0]} is not requested, as {reason}")
 
 
 class LoginMiddleware(Component):

@@ -15,6 +15,7 @@ from meta_crawler.crawling.page_store import Answer, Key
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import site_key
+from meta_crawler.options.table import Options
 
 _VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 # The stored body is decoded, and a cookie is a secret.
@@ -48,7 +49,7 @@ class StateMiddleware(Component):
             fetch.stored_answer = None
             for condition in _VALIDATORS.values():
                 request.headers.pop(condition, None)
-        key = fetch.state_key = _key(request)
+        key = fetch.state_key = _key(request, self.crawl.options)
         stored = None if fetch.wants_whole else self._store.get(key)
         if not stored or self._is_needed_for_cookies(visit, stored.answer):
             return None
@@ -113,10 +114,12 @@ class StateMiddleware(Component):
             self._store.close()
 
 
-def _key(request: Request) -> Key:
+def _key(request: Request, options: Options) -> Key:
     visit = visit_of(request)
     name = visit.url if visit.handling.is_page else f"{visit.kind} {visit.url}"
-    asked = repr((sorted(request.headers.items()), request.cookies)).encode()
+    # A login by form is in the cookie jar, and in no request.
+    user = (options.login_url, options.login_user) if options.login_url else ()
+    asked = repr((sorted(request.headers.items()), request.cookies, *user)).encode()
     return Key(name, hashlib.blake2b(asked, digest_size=8).hexdigest())
 
 

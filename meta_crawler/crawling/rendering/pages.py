@@ -66,10 +66,7 @@ class RenderMiddleware(Component):
         """Replace the page's document; or give the request for the page that it left for."""
         fetch, engine = fetch_of(request), self._engine
         visit = fetch.visit
-        side_request = visit.side_request("render", visit.url)._replace(redirects=visit.redirects)
-        rendering = Rendering(
-            **json.loads((await self.fetch(Fetch(side_request, document=plain))).body)
-        )
+        rendering = await rendering_of(self, visit, plain)
         url = _destination(rendering, visit)
         if rendering.html is None:
             lines = (f"{name}={value}; Path=/" for name, value in rendering.cookies.items())
@@ -95,6 +92,14 @@ class RenderMiddleware(Component):
         moved = redirected(self.crawl, visit, url, status)
         await self.fetch(Fetch(visit.side_request("resource", url)))
         return moved
+
+
+async def rendering_of(
+    asker: Component, page: Visit, plain: Document, *, anew: bool = False
+) -> Rendering:
+    side_request = page.side_request("render", page.url)._replace(redirects=page.redirects)
+    response = await asker.fetch(Fetch(side_request, document=plain, wants_whole=anew))
+    return Rendering(**json.loads(response.body))
 
 
 def is_same_page(in_browser: str, url: str) -> bool:

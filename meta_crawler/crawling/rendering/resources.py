@@ -58,6 +58,9 @@ class Resources(Component):
         if not self.crawl.scope.blacklist.allow(url):
             self._report(url, "blacklisted")
             return None
+        if action := self.crawl.actions.against_script(details.get("method", "GET"), url):
+            self._report(url, action)
+            return None
         side_request = page.side_request("resource", without_fragment(url))
         fetch = Fetch(side_request, stop_when=_is_unwanted, browser_headers=headers)
         try:

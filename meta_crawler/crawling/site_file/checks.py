@@ -71,6 +71,8 @@ class Checker(Component):
         is_unread = not self.crawl.frontier.has_met(visit.url) or frontier.queue.is_full()
         if candidate.is_spelling and is_unread:
             return False
+        if self.crawl.actions.against_visit(visit):
+            return False
         if not self.crawl.options.redis or visit.redirects:
             return True
         holder = frontier.queue.claim(f"check {visit.url}", candidate.met_by)

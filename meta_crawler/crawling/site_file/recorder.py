@@ -53,6 +53,7 @@ class SiteRecorder(Component):
         crawler.signals.connect(self._note_page, signals.item_scraped)
         crawler.signals.connect(self._note_page, signals.item_dropped)
         self.crawl.events.redirect_met.listen(self._note_hop)
+        self.crawl.events.action_refused.listen(self._note_action)
         self.crawl.events.sitemap_read.listen(self._note_sitemap)
         crawler.signals.connect(self._check_the_rest, signals.spider_idle)
         crawler.signals.connect(self._note_end, signals.spider_closed)
@@ -112,6 +113,15 @@ class SiteRecorder(Component):
     def _note_hop(self, visit: Visit, target: str, status: int) -> None:
         if visit.handling.is_page:
             self.log.hop(visit, target, status)
+
+    def _note_action(self, source: Visit, url: str, reason: str) -> None:
+        self.log.rows(source).add_url(
+            url,
+            "unchecked",
+            internal=self.crawl.scope.holds(url, source),
+            error=f"not requested, as {reason}",
+            error_code="action",
+        )
 
     def _note_sitemap(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:
         rows, meet = self.log.rows(sitemap), self.log.meet

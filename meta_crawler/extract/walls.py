@@ -87,13 +87,31 @@ def named_by(headers: Headers) -> str | None:
 
 
 def shown_by(document: Document, redirects: Sequence[str]) -> str | None:
-    titles = [*document.titles[:1], *(text for _, text in document.h1[:1])]
-    parts = [part.strip() for title in titles for part in _TITLE_PARTS.split(title[:200].lower())]
+    parts = _title_parts(document)
     for wall in (_BOT, _CONSENT, _SIGN_IN):
         title = next(filter(None, map(wall.title.match, parts)), None)
         if (title or redirects) and _is_wall(wall, document, redirects, title):
             return wall.name
     return None
+
+
+def is_sign_in_wall(document: Document, redirects: Sequence[str]) -> bool:
+    return shown_by(document, redirects) == _SIGN_IN.name
+
+
+def may_be_sign_in(document: Document) -> bool:
+    """Whether the page has any one sign of a sign-in page."""
+    has_title = any(map(_SIGN_IN.title.match, _title_parts(document)))
+    return has_title or _has_controls(_SIGN_IN, document)
+
+
+def is_sign_in_url(url: str) -> bool:
+    return bool(_SIGN_IN.address.search(url[len(origin_of(url)) :].lower()))
+
+
+def _title_parts(document: Document) -> list[str]:
+    titles = [*document.titles[:1], *(text for _, text in document.h1[:1])]
+    return [part.strip() for title in titles for part in _TITLE_PARTS.split(title[:200].lower())]
 
 
 def _is_wall(
