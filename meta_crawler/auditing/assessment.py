@@ -3,11 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import orjson
 
-from meta_crawler.auditing.baseline import not_in_baseline
+from meta_crawler.auditing.baseline import Baseline
+from meta_crawler.auditing.causes import Causes
 from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.rules import TRAITS
 from meta_crawler.terminal.messages import counted
@@ -19,7 +19,7 @@ PictureSource = Callable[[list[str]], Iterable[tuple[str, bytes]]]
 @dataclass
 class Assessment:
     audit: Audit
-    baseline: list[dict[str, Any]] | None = None
+    baseline: Baseline | None = None
     lists_everything: bool = False
     of_saved_pages: bool = False
     crawled_now: bool = False
@@ -31,12 +31,23 @@ class Assessment:
     def counting(self) -> Findings:
         """The findings that are not in the baseline."""
         findings = self.audit.findings
-        return findings if self.baseline is None else not_in_baseline(findings, self.baseline)
+        return findings if self.baseline is None else self.baseline.leaves(findings)
 
     @property
     def warnings(self) -> list[str]:
         """What the crawl is known to have missed."""
-        return [self.note_on_unfinished] if self.note_on_unfinished else []
+        return list(filter(None, (self.note_on_unfinished, *self.audit.facts.warnings)))
+
+    @cached_property
+    def causes(self) -> Causes:
+        """Of the findings that are not in the baseline."""
+        return Causes(self.counting)
+
+    def indexable(self) -> Iterator[str]:
+        """The URLs of the pages that search engines may index."""
+        query = """SELECT url FROM urls WHERE indexable AND id IN (SELECT id FROM read_pages)
+                   ORDER BY key"""
+        return (url for (url,) in self.audit.rows(query))
 
     @property
     def not_run(self) -> list[str]:
@@ -53,6 +64,7 @@ class Assessment:
         """What is worth knowing, and is no fault."""
         if self.of_saved_pages:
             yield from self._traits()
+        yield from self.audit.facts.remarks
         totals = self.audit.findings.totals(), self.counting.totals()
         if known := sum(totals[0].values()) - sum(totals[1].values()):
             yield f"Left out: {counted(known, 'finding')} in the baseline"

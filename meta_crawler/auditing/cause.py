@@ -18,6 +18,7 @@ class Cause:
     """`pages` is how many it reaches, and `pattern` the shape of their URLs, if they have one.
 
     `id` stays the same from one crawl to the next. `findings` is how many it explains.
+    `reach` puts its pages in words, where there is more to say than their number.
     """
 
     title: str
@@ -29,6 +30,7 @@ class Cause:
     fix: str | None = None
     id: str = ""
     findings: int = 0
+    reach: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {

@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
-from dataclasses import replace
 from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
@@ -14,6 +13,7 @@ from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.auditing.rules.shared_sql import READ_PAGES
 from meta_crawler.auditing.tables import AddLines, Schema
+from meta_crawler.auditing.templates import FAULT, FEWEST_PAGES, templates_of
 from meta_crawler.auditing.timeline import Snapshot, Timeline, start_key_of
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.records.site_file.history import History
@@ -45,14 +45,14 @@ class Findings:
     """A table with the columns of `Finding`, and `key` for the page key of `url`.
 
     `severity` is null where it is the rule's own. `pages` is the table of the pages that could
-    have had them.
+    have had them, with `key`, `indexable` and `family`.
     """
 
     def __init__(self, schema: Schema, table: str, pages: str, rules: list[Rule]) -> None:
         self.schema = schema
         self.table = table
         self.pages = pages
-        self._rules = rules
+        self.rules = rules
 
     @cached_property
     def counts(self) -> dict[Rule, tuple[int, int]]:
@@ -61,20 +61,49 @@ class Findings:
         They are in order of severity, and then of reach. A rule whose findings differ in severity
         is there once for each, as a copy with that severity.
         """
-        places = {rule.id: place for place, rule in enumerate(self._rules)}
+        places = {rule.id: place for place, rule in enumerate(self.rules)}
         counts: dict[Rule, tuple[int, int]] = {}
         for name, severity, found, pages in self.schema.rows(
             f"""SELECT rule, coalesce(severity, $2[list_position($1, rule)]), count(*),
                     count(DISTINCT key)
                 FROM {self.table} WHERE rule IN $1 GROUP BY ALL""",
-            [list(places), [rule.severity for rule in self._rules]],
+            [list(places), [rule.severity for rule in self.rules]],
         ):
-            counts[replace(self._rules[places[name]], severity=severity)] = found, pages
+            counts[self.rules[places[name]].at(severity)] = found, pages
         rules = sorted(
             counts,
             key=lambda rule: (SEVERITIES.index(rule.severity), -counts[rule][1], places[rule.id]),
         )
         return {rule: counts[rule] for rule in rules}
+
+    @cached_property
+    def found(self) -> set[str]:
+        """The ids of the rules that found something."""
+        return {rule.id for rule in self.counts}
+
+    @cached_property
+    def with_templates(self) -> str:
+        """The name of a view of the findings, with the `part` of the site whose template is at
+        fault, if one is: `part_pages` of its `out_of` pages have the fault.
+        """
+        own = [
+            rule.id for rule in self.rules if not (rule.of_answer or rule.of_link or rule.of_group)
+        ]
+        name = f"{self.table}_templates"
+        faults = f"""(
+            SELECT {FAULT} AS fault, key FROM {self.table}
+            WHERE rule IN ({", ".join(map(quoted, ["", *own]))})
+        )"""
+        self.schema.run(f"""
+            CREATE OR REPLACE TABLE {name} AS
+            SELECT *, count(*) OVER (PARTITION BY fault, part) AS part_pages
+            FROM ({templates_of(faults, self.pages)}) QUALIFY part_pages >= {FEWEST_PAGES};
+
+            CREATE OR REPLACE VIEW {name}_joined AS
+            SELECT * EXCLUDE (fault) FROM (SELECT *, {FAULT} AS fault FROM {self.table})
+            LEFT JOIN {name} USING (fault, key)
+        """)
+        return f"{name}_joined"
 
     def totals(self) -> dict[Severity, int]:
         totals = dict.fromkeys(SEVERITIES, 0)
@@ -94,7 +123,7 @@ class Findings:
 
     def condition_for(self, rule: Rule) -> str:
         """SQL that picks the findings of one of the rules in `counts`."""
-        usual = next(each.severity for each in self._rules if each.id == rule.id)
+        usual = next(each.severity for each in self.rules if each.id == rule.id)
         return f"rule = {quoted(rule.id)} AND coalesce(severity, '{usual}') = '{rule.severity}'"
 
     def without(self, condition: str, name: str) -> "Findings":
@@ -102,7 +131,7 @@ class Findings:
         self.schema.run(
             f"CREATE OR REPLACE VIEW {name} AS FROM {self.table} finding WHERE NOT ({condition})"
         )
-        return Findings(self.schema, name, self.pages, self._rules)
+        return Findings(self.schema, name, self.pages, self.rules)
 
 
 class Audit(Schema):
@@ -121,13 +150,18 @@ class Audit(Schema):
         self.rule_set = rule_set
         self.facts = history.load(name, snapshot.runs, carried)
         self.findings = Findings(self, "findings", "read_pages", rule_set.rules)
-        self.drops_repeats = self._has_moves = False
+        self.drops_repeats = self._has_moves = self._has_baseline = False
         self._list_failures()
 
     def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
         """Before the check, for a redirect map."""
         self.fill("moves", MOVE_COLUMNS, outcomes)
         self._has_moves = True
+
+    def add_once_indexable(self, pages: Iterable[dict[str, str]]) -> None:
+        """Before the check: the `url` and `key` of each page that a baseline has as indexable."""
+        self.fill("once_indexable", dict.fromkeys(("url", "key"), "VARCHAR"), pages)
+        self._has_baseline = True
 
     def _list_failures(self) -> None:
         """`of_start` is false if the start page was read, and the site went down later."""
@@ -150,6 +184,8 @@ class Audit(Schema):
     def has(self, need: Need | None) -> bool:
         if need == "check_images":
             return self._has_checked_images
+        if need == "--baseline":
+            return self._has_baseline
         if need == "--redirect-map":
             return self._has_moves
         return need is None or (

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from meta_crawler.auditing.findings import Finding, Findings
 from meta_crawler.auditing.rules import Rule, Severity
-from meta_crawler.auditing.templates import TemplateFault, template_faults
+from meta_crawler.auditing.templates import FAULT
 from meta_crawler.auditing.wording import tag_of
 from meta_crawler.terminal.messages import counted
 
@@ -33,8 +33,9 @@ class Entry(NamedTuple):
 class Group(NamedTuple):
     """Entries with one cause: a template, or the target of links. The rest are of kind "page".
 
-    `heading` is the target, or the part of the site ("example.com/blog/"). `out_of` pages could
-    have had the fault. `entries` are in order of URL, and last until the next group is taken.
+    `heading` is the target, or the part of the site ("example.com/blog/*"). `out_of` pages could
+    have had the fault. `entries` are in order of URL, those of links on indexable pages first, and
+    last until the next group is taken.
     """
 
     kind: Literal["template", "target", "page"]
@@ -62,13 +63,12 @@ class Section(NamedTuple):
 
 def audit_sections(findings: Findings) -> list[Section]:
     """One for each rule, by severity and then by reach."""
-    templates = template_faults(findings)
     sections: list[Section] = []
     for rule, (_, pages) in findings.counts.items():
         if rule.of_link:
             groups = partial(_by_target, findings, rule)
         else:
-            groups = partial(_by_template, findings, rule, templates.get(rule.id, []))
+            groups = partial(_by_template, findings, rule)
         is_second = any(section.id == rule.id for section in sections)
         name = f"{rule.id}-{rule.severity}" if is_second else rule.id
         sections.append(
@@ -84,26 +84,33 @@ def audit_summary(findings: Findings, pages: int) -> str:
 
 
 def _by_target(findings: Findings, rule: Rule) -> Iterator[Group]:
+    """Pages that can be indexed come first, and so do their targets."""
+    hidden = f"SELECT key FROM {findings.pages} WHERE NOT indexable"
     rows = findings.schema.rows(
-        f"""SELECT value, detail, count(*) OVER (PARTITION BY value) AS pages, {_COLUMNS}
-            FROM {findings.table} WHERE {findings.condition_for(rule)}
-            ORDER BY pages DESC, value, key"""
+        f"""SELECT value, detail, count(*) OVER (PARTITION BY value) AS reach, {_COLUMNS}
+            FROM (SELECT *, key IN ({hidden}) AS is_hidden FROM {findings.table})
+            WHERE {findings.condition_for(rule)}
+            ORDER BY bool_and(is_hidden) OVER (PARTITION BY value),
+                reach DESC, value, is_hidden, key"""
     )
     out_of = findings.schema.value(f"SELECT count(*) FROM {findings.pages}")
     for (target, detail, pages), links in groupby(rows, lambda row: row[:3]):
         yield Group("target", pages, _entries(row[3:] for row in links), target, detail, out_of)
 
 
-def _by_template(findings: Findings, rule: Rule, faults: list[TemplateFault]) -> Iterator[Group]:
-    schema, source = findings.schema, f"FROM {findings.table} WHERE {findings.condition_for(rule)}"
-    order = "ORDER BY key, field, subject, value"
-    for fault in faults:
-        rows = schema.rows(f"SELECT {_COLUMNS} {source} AND {fault.condition} {order}")
-        yield Group("template", fault.pages, _entries(rows), fault.part, out_of=fault.out_of)
-    rest = " AND ".join([source, *(f"NOT ({fault.condition})" for fault in faults)])
-    if pages := schema.value(f"SELECT count(DISTINCT key) {rest}"):
-        rows = schema.rows(f"SELECT {_COLUMNS} {rest} {order}")
-        yield Group("page", pages, _entries(rows))
+def _by_template(findings: Findings, rule: Rule) -> Iterator[Group]:
+    rows = findings.schema.rows(
+        f"""SELECT part, out_of, count(DISTINCT key) OVER (PARTITION BY part, fault) AS reach,
+                fault, {_COLUMNS}
+            FROM (
+                SELECT *, if(part IS NULL, 0, {FAULT}) AS fault FROM {findings.with_templates}
+                WHERE {findings.condition_for(rule)}
+            )
+            ORDER BY part IS NULL, reach DESC, part, fault, key, field, subject, value"""
+    )
+    for (part, out_of, pages, _), some in groupby(rows, lambda row: row[:4]):
+        entries = _entries(row[4:] for row in some)
+        yield Group("template" if part else "page", pages, entries, part, out_of=out_of)
 
 
 def _entries(rows: Iterable[tuple[str, ...]]) -> Iterator[Entry]:

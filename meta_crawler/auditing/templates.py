@@ -1,78 +1,61 @@
-"""Faults that most pages of a site, or of one of its sections, share: one fix in a template."""
+"""Faults that most pages of a site, a folder or a family share: one fix in a template."""
 
-from collections import defaultdict
-from typing import NamedTuple
+FEWEST_PAGES = 5
 
-from meta_crawler.auditing.findings import Findings
-from meta_crawler.records.site_file.database import quoted
-
-_FEWEST_PAGES = 5
-_MOST_FOR_A_RULE = 100
-
-# The parts that a page lies in: its host, and the folders one and two steps down.
-_PARTS = """unnest(list_distinct([
-    regexp_extract(key, '^[^/?]*/'),
-    regexp_extract(key, '^([^/?]*/){1,2}'),
-    regexp_extract(key, '^([^/?]*/){1,3}')
+# The parts that a page lies in, as a host and a pattern: its site, the folders one and two steps
+# down, and its family.
+PARTS = """unnest(list_distinct([
+    nullif(regexp_extract(key, '^[^/?]*/'), '') || '*',
+    nullif(regexp_extract(key, '^([^/?]*/){1,2}'), '') || '*',
+    nullif(regexp_extract(key, '^([^/?]*/){1,3}'), '') || '*',
+    split_part(key, '/', 1) || family
 ]))"""
 
-
-class TemplateFault(NamedTuple):
-    """`part` is how the keys of those pages begin. `pages` of its `out_of` have the fault."""
-
-    field: str | None
-    subject: str | None
-    part: str
-    pages: int
-    out_of: int
-
-    @property
-    def condition(self) -> str:
-        """SQL that picks its rows from the rule's findings."""
-        field, subject = ("NULL" if text is None else quoted(text) for text in self[:2])
-        return (
-            f"field IS NOT DISTINCT FROM {field} AND subject IS NOT DISTINCT FROM {subject} "
-            f"AND starts_with(key, {quoted(self.part)})"
-        )
+# What makes the findings of two pages the same fault.
+FAULT = "hash(rule, field, subject)"
 
 
-def template_faults(findings: Findings) -> dict[str, list[TemplateFault]]:
-    """By rule, the widest first. No finding belongs to two."""
-    rules = [rule.id for rule in findings.counts if not (rule.of_answer or rule.of_link)]
-    candidates: defaultdict[tuple[str, str, str], list[TemplateFault]] = defaultdict(list)
-    for rule, *fault in findings.schema.rows(
-        f"""
-        WITH page AS MATERIALIZED (SELECT key, {_PARTS} AS part FROM {findings.pages}),
-        size AS (
-            SELECT part, count(*) AS out_of FROM page WHERE part <> ''
-            GROUP BY part HAVING out_of >= {_FEWEST_PAGES}
-        ), fault AS (
-            SELECT DISTINCT rule, field, subject, key FROM {findings.table}
-            WHERE list_contains(?::VARCHAR[], rule)
-        )
-        SELECT rule, field, subject, part, count(*) AS pages, out_of
-        FROM fault JOIN page USING (key) JOIN size USING (part)
-        GROUP BY ALL HAVING pages >= {_FEWEST_PAGES} AND pages * 2 > out_of
-        ORDER BY part, field, subject
-        """,
-        [rules],
-    ):
-        candidates[rule, *fault[:2]].append(TemplateFault(*fault))
-    by_rule: defaultdict[str, list[TemplateFault]] = defaultdict(list)
-    for (rule, _, _), faults in candidates.items():
-        by_rule[rule] += _without_overlap(faults)
-    return {
-        rule: sorted(faults, key=lambda fault: -fault.pages)[:_MOST_FOR_A_RULE]
-        for rule, faults in by_rule.items()
-    }
+def shared_faults(faults: str, pages: str, *, fewest: int = FEWEST_PAGES) -> str:
+    """A query for each `fault` and `part` where over half of the indexable pages have it.
+
+    `faults` has the columns `fault` and `key`, and `pages` has `key`, `indexable` and `family`.
+    """
+    return f"""
+        WITH page AS MATERIALIZED (SELECT key, {PARTS} AS part FROM {pages} WHERE indexable),
+        size AS (SELECT part, count(*) AS out_of FROM page GROUP BY part HAVING out_of >= {fewest})
+        SELECT fault, part, count(*) AS pages, out_of
+        FROM (SELECT DISTINCT fault, key FROM {faults}) JOIN page USING (key) JOIN size USING (part)
+        GROUP BY ALL HAVING pages >= {fewest} AND pages * 2 > out_of
+    """
 
 
-def _without_overlap(faults: list[TemplateFault]) -> list[TemplateFault]:
-    """The widest parts, unless a subfolder has all their faults. `faults` has parents first."""
-    kept: list[TemplateFault] = []
-    for fault in faults:
-        if not (kept and fault.part.startswith(kept[-1].part)):
-            kept.append(fault)
-        elif fault.pages == kept[-1].pages and fault.out_of < kept[-1].out_of:
-            kept[-1] = fault
-    return kept
+def templates_of(faults: str, pages: str) -> str:
+    """A query for the `part` whose template gives each `fault` on each `key`, where one does.
+
+    Of several parts, it is the one that the fault fits best: in most pages and the fewest others.
+    """
+    return f"""
+        SELECT fault, key, unnest(arg_max(
+            {{'part': part, 'out_of': out_of}}, (pages * pages / out_of, -length(part), part)
+        ))
+        FROM (SELECT DISTINCT fault, key FROM {faults})
+        JOIN (SELECT key, {PARTS} AS part FROM {pages}) USING (key)
+        JOIN ({shared_faults(faults, pages)}) USING (fault, part)
+        GROUP BY fault, key
+    """
+
+
+def described(part: str, pages: int, out_of: int) -> str:
+    """Such as "all 12 pages under /blog/" or "9 of the 12 pages like /tag/*/"."""
+    share = "all" if pages >= out_of else f"{pages:,} of the"
+    return f"{share} {out_of:,} pages {_where(pattern_of(part))}".rstrip()
+
+
+def pattern_of(part: str) -> str:
+    return "/" + part.partition("/")[2]
+
+
+def _where(pattern: str) -> str:
+    if pattern.endswith("/*") and pattern.count("*") == 1:
+        return f"under {pattern[:-1]}" if pattern != "/*" else ""
+    return f"like {pattern}"

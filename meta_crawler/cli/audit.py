@@ -29,8 +29,7 @@ def run(argv: list[str]) -> int:
     given |= given_options(arguments) | {"format": printed, "settings": given_settings(arguments)}
     given |= {name: getattr(arguments, name) for name in ("output", "overwrite_output", "quiet")}
     with run_audit(arguments.files, given, owns_process=True) as result:
-        for line in result.warnings:
-            mention(line)
+        mention(result.note_on_unfinished)
         for line in result.not_run if printed == "text" and not arguments.quiet else ():
             mention(line)
         mention(options.html and f"Report: {options.html}")

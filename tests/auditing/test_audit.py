@@ -22,8 +22,9 @@ def found(outcome):
     return [(f["rule"], f["url"].removeprefix(SITE)) for f in outcome.json["findings"]]
 
 
-def test_text_lists_the_gravest_first_with_pages_values_and_fixes(run):
-    outcome = run("audit", [NO_ICON, page("/a", title="<title>Moss</title>"), failed("/b")])
+def test_all_lists_the_gravest_first_with_pages_values_and_fixes(run):
+    records = [NO_ICON, page("/a", title="<title>Moss</title>"), failed("/b")]
+    outcome = run("audit", records, "--all")
     assert outcome.out == (
         "error: Broken page (broken-page, 1 page)\n"
         "  Fix: Restore the page, redirect it, or correct the link that leads to it.\n"
@@ -60,12 +61,12 @@ def test_a_fault_of_a_template_is_one_line_and_the_widest_comes_first(run):
     records = [page(f"/blog/{n}", h1="", og_type="") for n in range(6)]
     records += [page(f"/shop/{n}", og_type="", **({} if n else {"h1": ""})) for n in range(9)]
     lines = [line for line in run("audit", records).out.splitlines() if "Fix:" not in line]
-    assert lines[:-1] == [
-        "warning: No Open Graph type (og-type-missing, 15 pages)",
-        f"  All 15 pages under almanac.invalid/, such as {SITE}/blog/0",
+    assert lines[:-2] == [
+        "warning: No Open Graph type (og-type-missing, all 15 pages)",
+        f"  {SITE}/blog/0",
         "",
         "warning: No main heading (h1-missing, 7 pages)",
-        f"  All 6 pages under almanac.invalid/blog/, such as {SITE}/blog/0",
+        f"  {SITE}/blog/0  all 6 pages under /blog/",
         f"  {SITE}/shop/0",
         "",
     ]
@@ -181,8 +182,8 @@ def test_a_terminal_gets_colour_and_the_first_pages(run, tmp_path):
             while chunk := terminal.read(4096):
                 shown += chunk
     assert b"\x1b[1;31merror:" in shown
-    assert (shown.count(rb"/\xe9"), b"and 2 more" in shown) == (10, True)
-    assert run("audit", records).out.count("HTTP 404") == 12
+    assert (shown.count(rb"/\xe9"), b"Left out: " in shown) == (10, True)
+    assert run("audit", records, "--all").out.count("HTTP 404") == 12
 
 
 @pytest.mark.parametrize(

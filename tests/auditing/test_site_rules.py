@@ -101,7 +101,7 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
 
 
 def test_link_faults_are_listed_by_target_widest_first(shop, run):
-    out = local(shop, run("audit", shop.first).out)
+    out = local(shop, run("audit", shop.first, "--all").out)
     assert out.startswith(
         "error: Broken link (link-broken, 3 pages)\n"
         f"  Fix: {RULES['link-broken'].fix}\n"
@@ -210,8 +210,8 @@ def build(folder, hidden=(), robots=""):
 def test_a_hidden_site_fails_unless_it_is_meant(tmp_path, hidden, robots, said):
     audit = build(tmp_path, hidden, robots)
     done = commands.run(*audit)
-    heading, _, pages, *_ = done.out.splitlines()
-    assert (done.status, "(site-hidden, " in heading, said in pages) == (1, True, True)
+    heading, pages, *_ = done.out.splitlines()
+    assert (done.status, "(site-hidden, " in heading, said in heading + pages) == (1, True, True)
     assert commands.run(*audit, "--disable", "site-hidden").status == 0
 
 

@@ -23,6 +23,7 @@ from meta_crawler.errors import OptionError
 from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file.history import open_history
 
+_ORIGINS = "SELECT DISTINCT regexp_extract(url, '^https?://[^/]+') FROM pages WHERE error IS NULL"
 _OF_THE_CRAWL = ("output", "overwrite_output", "settings", "quiet")
 
 
@@ -68,7 +69,8 @@ def run_audit(
         if crawl.is_wanted:
             # A caller may yet ask for the report, which shows whole records.
             whole_records = "html" in files or not owns_process
-            paths = [stack.enter_context(crawl.run(whole_records, here=owns_process))]
+            known = baseline.indexable_on(crawl.site) if baseline and crawl.site else []
+            paths = [stack.enter_context(crawl.run(whole_records, known, here=owns_process))]
         else:
             paths = stack.enter_context(crawl_files(targets, crawl.url))
         if moves:
@@ -85,6 +87,9 @@ def run_audit(
         audited = Audit(history, "new", snapshot, rule_set)
         if moves:
             audited.add_moves(outcomes(moves, moved))
+        if baseline:
+            baseline = baseline.on_site(url for (url,) in audited.rows(_ORIGINS))
+            baseline.add_to(audited)
         audited.check().drop_repeats()
         assessment = Assessment(
             audited,

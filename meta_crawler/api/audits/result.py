@@ -70,6 +70,7 @@ class AuditResult(Result):
     ) -> None:
         super().__init__(resources, assessment.audit)
         self._assessment = assessment
+        self.note_on_unfinished = assessment.note_on_unfinished
         self._fail_on = fail_on
         self._inputs = inputs
 
@@ -78,6 +79,23 @@ class AuditResult(Result):
         """How many pages were audited."""
         with self._reading():
             return self._assessment.audit.page_count
+
+    @cached_property
+    def causes(self) -> list[dict[str, Any]]:
+        """What to do or to know, the costliest first, less what the baseline has."""
+        with self._reading():
+            return [cause.as_json() for cause in self._assessment.causes.ordered]
+
+    def findings_of(self, cause: str) -> list[dict[str, Any]]:
+        """The findings that the cause with this `id` explains."""
+        with self._reading():
+            return list(json_output.finding_items(self._assessment.causes.findings_of(cause)))
+
+    @cached_property
+    def indexable(self) -> list[str]:
+        """The URLs of the pages that search engines may index."""
+        with self._reading():
+            return list(self._assessment.indexable())
 
     @cached_property
     def findings(self) -> list[dict[str, Any]]:

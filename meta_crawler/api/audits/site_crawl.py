@@ -72,10 +72,11 @@ class SiteCrawl:
         return host
 
     @contextmanager
-    def run(self, whole_records: bool, *, here: bool) -> Iterator[Path]:
+    def run(self, whole_records: bool, known_urls: Sequence[str], *, here: bool) -> Iterator[Path]:
         """The site file of the URLs or the folder, or else its spool. Raises the crawl's error.
 
         Unless `whole_records` are wanted or a feed keeps them, they hold only what pages declare.
+        `known_urls` are asked for even if nothing leads to them.
         """
         outputs = [*self._add_to, *self._replace]
         if any(name.startswith(("-:", "stdout:")) for name in outputs):
@@ -92,6 +93,7 @@ class SiteCrawl:
                 quiet=self._quiet,
                 folder=self._host,
                 spool=None if kept else Path(temporary),
+                known_urls=known_urls,
                 whole_records=whole_records,
             )
             if error := (_run_here(job) if here else run_job(job)).error:

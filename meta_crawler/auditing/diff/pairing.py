@@ -23,7 +23,8 @@ _PAGES = f"""
     CREATE TABLE now AS
     SELECT key, {_COLUMNS}, coalesce(status IN (404, 410), false) AS is_gone FROM new.pages;
 
-    CREATE VIEW read_now AS FROM now WHERE error IS NULL;
+    CREATE VIEW read_now AS
+    SELECT *, true AS indexable, NULL::VARCHAR AS family FROM now WHERE error IS NULL;
 
     CREATE VIEW gone AS
     SELECT key, now.url, now.status, now.error, before.status AS old_status, before.title AS old_title

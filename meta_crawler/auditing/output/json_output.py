@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, TextIO
 import orjson
 
 from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.cause import Cause
 from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.tables import Schema
@@ -32,7 +33,10 @@ def write_audit(assessment: Assessment, stream: TextIO) -> None:
         | {
             "totals": audit.findings.totals(),
             "skipped_rules": [rule.id for rule in audit.skipped],
+            "warnings": assessment.warnings,
+            "causes": map(Cause.as_json, assessment.causes.ordered),
             "findings": finding_items(audit.findings),
+            "indexable": assessment.indexable(),
         },
     )
 

@@ -1,15 +1,21 @@
-"""Sections as text. A pipe gets every page; a terminal gets colour and the first few of each."""
+"""An audit as text: its causes in a screenful, or every finding, rule by rule."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import TextIO
 
 from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.cause import Cause
+from meta_crawler.auditing.output.screenful import fitted, left_out
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.sections import Entry, Group, Section, audit_sections, audit_summary
+from meta_crawler.auditing.templates import described
 from meta_crawler.auditing.wording import shortened
 from meta_crawler.terminal.messages import counted, printable
 
+MOST_LINES = 80
+_MOST_NOTES = 6
+_RULES_NAMED = 3
 _ROWS_ON_A_TERMINAL = 10
 _SOURCES_WHEN_CUT = 3
 _MOST_SOURCES_OF_A_TEMPLATE = 100
@@ -19,8 +25,36 @@ _TONES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "g
 def write_audit(assessment: Assessment, stream: TextIO) -> None:
     findings = assessment.counting
     summary = audit_summary(findings, assessment.audit.page_count)
-    sections, remarks = audit_sections(findings), assessment.remarks()
-    write_sections(stream, sections, summary, remarks, everything=assessment.lists_everything)
+    warnings = [f"warning: {line}" for line in assessment.audit.facts.warnings]
+    remarks = list(assessment.remarks())
+    if assessment.lists_everything:
+        sections = audit_sections(findings)
+        write_sections(stream, sections, summary, warnings + remarks, everything=True)
+        return
+    text = _Text(stream, everything=False)
+    if warnings := _first_few(warnings, "warning"):
+        text.write([*(text.paint(line, "yellow") for line in warnings), ""])
+    remarks = _first_few(remarks, "remark")
+    room = MOST_LINES - len(warnings) - bool(warnings) - len(remarks) - 1
+    write_causes(stream, assessment.causes.ordered, most_lines=room)
+    text.write([*(text.paint(line, "dim") for line in remarks), text.paint(summary, "bold")])
+
+
+def write_causes(stream: TextIO, causes: Sequence[Cause], *, most_lines: int) -> None:
+    """As many as there is room for, and a last line on what was left out, if anything was."""
+    text = _Text(stream, everything=False)
+    shown = fitted(causes, most_lines - 1)
+    for cause, examples in shown.items():
+        text.write(text.cause(cause, examples))
+    if line := left_out(causes, shown):
+        text.write([text.paint(line, "dim")])
+
+
+def _first_few(lines: list[str], noun: str) -> list[str]:
+    if len(lines) <= _MOST_NOTES:
+        return lines
+    more = counted(len(lines) - _MOST_NOTES + 1, f"more {noun}")
+    return [*lines[: _MOST_NOTES - 1], f"And {more}, which --all lists."]
 
 
 def write_sections(
@@ -64,6 +98,19 @@ class _Text:
     def paint(self, text: str, style: str) -> str:
         return self._style(style).render(printable(text)) if self._coloured else printable(text)
 
+    def cause(self, cause: Cause, examples: int) -> Iterator[str]:
+        rules = list(cause.rules)
+        if len(rules) > _RULES_NAMED:
+            rules = [f"{rules[0]} and {len(rules) - 1} more rules"]
+        facts = ", ".join([*rules, cause.reach or counted(cause.pages, "page")])
+        badge = self.paint(f"{cause.severity}:", _TONES[cause.severity])
+        yield f"{badge} {self.paint(cause.title, 'bold')} {self.paint(f'({facts})', 'dim')}"
+        for url, note in cause.examples[:examples]:
+            yield f"  {self.paint(shortened(url), 'cyan')}  {printable(note or '')}".rstrip()
+        if cause.fix:
+            yield f"  Fix: {printable(cause.fix)}"
+        yield ""
+
     def lines(self, section: Section) -> Iterator[str]:
         rule = section.rule
         facts = f"({rule.id + ', ' if rule else ''}{counted(section.page_count, 'page')})"
@@ -85,8 +132,7 @@ class _Text:
 
     def _template(self, group: Group) -> str:
         example = next(group.entries)
-        share = "All" if group.page_count == group.out_of else f"{group.page_count:,} of the"
-        where = printable(f"{share} {group.out_of:,} pages under {group.heading}")
+        where = printable(described(group.heading or "", group.page_count, group.out_of or 0))
         line = f"  {where}, such as {self.paint(example.url, 'cyan')}"
         return f"{line}: {said}" if (said := self._value(example)) else line
 

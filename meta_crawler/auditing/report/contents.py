@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import islice
 from typing import Any
 
-from meta_crawler.auditing.assessment import PictureSource
+from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.diff.comparison import Comparison
 from meta_crawler.auditing.diff.sections import diff_sections, diff_summary
 from meta_crawler.auditing.findings import Audit, trend
@@ -24,10 +24,9 @@ from meta_crawler.terminal.messages import counted
 _MOST_SITES_NAMED = 3
 
 
-def contents_of(
-    audit: Audit, comparison: Comparison | None, pictures: PictureSource | None
-) -> dict[str, Any]:
-    findings = [Fold(section, is_change=False) for section in audit_sections(audit.findings)]
+def contents_of(assessment: Assessment, comparison: Comparison | None) -> dict[str, Any]:
+    audit, pictures = assessment.audit, assessment.pictures
+    findings = [Fold(section, is_change=False) for section in audit_sections(assessment.counting)]
     sections = diff_sections(comparison) if comparison else []
     changes = [Fold(section, is_change=True) for section in sections]
     origins = list(
@@ -36,7 +35,7 @@ def contents_of(
     origin = origins[0] if len(origins) == 1 else None
 
     filters = Filters()
-    choose_listed(audit, _mentioned(changes, findings))
+    choose_listed(audit, assessment.causes.table, _mentioned(changes, findings))
     rows = listed_rows(audit, filters, origin)
     links = Links(audit, origin)
     outlinks = links.outlink_counts()
@@ -63,11 +62,16 @@ def contents_of(
         "origin": origin,
         "crawled_at": audit.snapshot.crawled_at,
         "compared_with": comparison and comparison.old.snapshot.crawled_at,
-        "caveats": list(_caveats(audit, filters, len(rows), has_room)),
+        "caveats": [
+            *assessment.warnings,
+            *assessment.remarks(),
+            *_caveats(audit, filters, len(rows), has_room),
+        ],
         "changes": changes,
         "change_summary": comparison and diff_summary(comparison),
-        "totals": audit.findings.totals(),
-        "fixes": overview.first_fixes(findings, filters["readable"].total),
+        "totals": assessment.counting.totals(),
+        "causes": overview.shown_causes(assessment.causes.ordered, findings),
+        "judged_pages": audit.value("SELECT count(*) FROM read_pages WHERE indexable"),
         "panels": overview.panels(filters),
         "trends": overview.trends(trend(audit)),
         "coverage": overview.coverage(filters),

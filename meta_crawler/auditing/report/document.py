@@ -25,11 +25,11 @@ _SCRIPTS = (
 
 
 def write_audit(assessment: Assessment, stream: TextIO) -> None:
-    stream.writelines(_render(contents_of(assessment.audit, None, assessment.pictures)))
+    stream.writelines(_render(contents_of(assessment, None)))
 
 
 def write_comparison(comparison: Comparison, stream: TextIO) -> None:
-    stream.writelines(_render(contents_of(comparison.new, comparison, None)))
+    stream.writelines(_render(contents_of(Assessment(comparison.new), comparison)))
 
 
 def _render(contents: dict[str, Any]) -> Iterator[str]:

@@ -10,6 +10,7 @@ from meta_crawler.auditing.report.filters import Filters
 from meta_crawler.auditing.report.listing import Row
 from meta_crawler.auditing.report.texts import changed_part, readable
 from meta_crawler.auditing.sections import Entry, Group, Section
+from meta_crawler.auditing.templates import described
 from meta_crawler.auditing.wording import shortened
 from meta_crawler.terminal.messages import counted
 
@@ -31,10 +32,7 @@ class ShownGroup(NamedTuple):
 
 
 class Fold:
-    """A section as the document has it. `cause` says if a few fixes will mend many pages.
-
-    `template` is the part of the site whose template is at fault, if there is just one.
-    """
+    """A section as the document has it. `cause` says if a few fixes will mend many pages."""
 
     def __init__(self, section: Section, *, is_change: bool) -> None:
         self.section, self.is_change = section, is_change
@@ -53,8 +51,6 @@ class Fold:
             else:
                 self.targets_left += group.kind == "target"
         self.cause = _cause(causes)
-        parts = {group.heading for group in causes if group.kind == "template"}
-        self.template = parts.pop() if len(parts) == 1 else None
 
     @property
     def urls(self) -> list[str]:
@@ -65,7 +61,8 @@ def _shown(group: Group, room: int, *, has_causes: bool) -> ShownGroup:
     entries = list(islice(group.entries, room if group.kind == "page" else _LINES_OF_ONE_CAUSE))
     heading, detail = "Other pages" if has_causes else None, None
     if group.kind == "template":
-        heading = f"{group.page_count:,} of the {group.out_of:,} pages under {group.heading}"
+        heading = described(group.heading or "", group.page_count, group.out_of or 0)
+        heading = heading[0].upper() + heading[1:]
         detail = "probably one fix, in their template"
     elif group.kind == "target":
         heading, detail = group.heading, group.detail

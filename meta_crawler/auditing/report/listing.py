@@ -8,6 +8,7 @@ from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.texts import clipped, readable, short_name
 from meta_crawler.auditing.rules import SEVERITIES
+from meta_crawler.auditing.rules.registry import COSTS
 from meta_crawler.records.site_file.ids import url_id
 
 MOST_URLS = 25_000
@@ -34,18 +35,20 @@ class _Url(NamedTuple):
     words: int | None
     is_page: bool
     is_asset: bool
+    is_sound: bool
     counts: list[int]
 
 
-def choose_listed(audit: Audit, mentioned: Iterable[str]) -> None:
-    """Make the table `listed`, of the URLs that get a row. The `mentioned` come first."""
-    unmet = audit.rows("SELECT DISTINCT url FROM findings ANTI JOIN urls USING (url)")
+def choose_listed(audit: Audit, explained: str, mentioned: Iterable[str]) -> None:
+    """Make the table `listed`, of the URLs that get a row. The `mentioned` come first.
+
+    `explained` is the table of the findings, with their causes.
+    """
+    unmet = audit.rows(f"SELECT DISTINCT url FROM {explained} ANTI JOIN urls USING (url)")
     urls = chain(mentioned, (url for (url,) in unmet))
     rows = ({"id": url_id(url), "url": url} for url in urls)
     audit.fill("mentioned", {"id": "BIGINT", "url": "VARCHAR"}, rows)
-    severities = ({"rule": rule.id, "severity": rule.severity} for rule in audit.rule_set.rules)
-    audit.fill("severities", {"rule": "VARCHAR", "severity": "VARCHAR"}, severities)
-    audit.run(_SITE_URLS)
+    audit.run(_SITE_URLS.format(explained=explained))
     audit.run(_LISTED, [MOST_URLS])
 
 
@@ -55,7 +58,7 @@ def listed_rows(audit: Audit, filters: Filters, origin: str | None) -> dict[int,
     filters.add("error", "URLs", "With errors")
     filters.add("warning", "URLs", "With warnings")
     filters.add("info", "URLs", "With notices")
-    filters.add("sound", "URLs", "In good shape: indexable, with no errors or warnings")
+    filters.add("sound", "URLs", "For search, with no fault of their own")
     filters.add("urls", "URLs", "All URLs, with redirects and files")
     filters.add("indexable", "Indexing", "Indexable")
     rows = {}
@@ -95,7 +98,7 @@ def _filters_of(url: _Url, filters: Filters) -> Iterator[Filter]:
     yield filters["urls"]
     if url.is_page:
         yield filters["pages"]
-        if url.indexable and not any(url.counts[:2]):
+        if url.is_sound:
             yield filters["sound"]
         if url.error is None:
             yield _depth_filter(url.depth, filters)
@@ -117,15 +120,16 @@ def _depth_filter(depth: int | None, filters: Filters) -> Filter:
     return filters.add(f"depth:{depth}", "Depth", label)
 
 
+# What a template gives every page is no fault of a page, and neither is a custom that it breaks.
 _SITE_URLS = f"""
     CREATE TABLE site_urls AS
     WITH counts AS (
-        SELECT url, [{", ".join(f"count(*) FILTER (graded = '{name}')" for name in SEVERITIES)}]
-            AS counts
-        FROM (
-            SELECT url, coalesce(findings.severity, severities.severity) AS graded
-            FROM findings JOIN severities USING (rule)
-        ) GROUP BY url
+        SELECT url, [{", ".join(f"count(*) FILTER (severity = '{name}')" for name in SEVERITIES)}]
+            AS counts, bool_or(
+                severity <> 'info' AND part IS NULL AND kind <> 'menu'
+                AND cost <> {COSTS.index("custom")}
+            ) AS has_own_fault
+        FROM {{explained}} GROUP BY url
     ), assets AS (
         SELECT target_id FROM link_forms WHERE target_id IS NOT NULL
         GROUP BY target_id HAVING bool_and(role = 'asset')
@@ -134,7 +138,8 @@ _SITE_URLS = f"""
         coalesce(pages.error, urls.error) AS error, broken, indexable,
         if(kind IS NULL, 'not reached', reason) AS reason, depth, inlinks, title, words,
         pages.id IS NOT NULL AS is_page, NOT is_page AND id IN (FROM assets) AS is_asset,
-        coalesce(counts, [0, 0, 0]) AS counts, mention.id IS NOT NULL AS is_mentioned
+        coalesce(counts, [0, 0, 0]) AS counts, mention.id IS NOT NULL AS is_mentioned,
+        has_own_fault IS NOT TRUE AND id IN (SELECT id FROM read_pages WHERE indexable) AS is_sound
     FROM urls
     FULL JOIN (SELECT DISTINCT * FROM mentioned) mention USING (id)
     LEFT JOIN pages USING (id)

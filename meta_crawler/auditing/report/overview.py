@@ -1,28 +1,27 @@
-"""The fixes, bars and lines of the opening screen."""
+"""The causes, bars and lines of the opening screen."""
 
 from collections.abc import Sequence
 from datetime import datetime
 from typing import NamedTuple
 
+from meta_crawler.auditing.cause import Cause, Example
 from meta_crawler.auditing.findings import CrawlTotals
 from meta_crawler.auditing.report.filters import Filter, Filters
 from meta_crawler.auditing.report.folds import Fold
 from meta_crawler.auditing.report.values import MEASURES
 from meta_crawler.terminal.messages import counted
 
-_FIRST_FIXES = 5
+_EXAMPLES = 2
 # These keep a URL out of the index without anybody having meant it.
 _FAILURES = ("HTTP", "No answer")
 
 
-class Fix(NamedTuple):
+class ShownCause(NamedTuple):
     """`folds` are the ids of its findings' sections."""
 
-    title: str
-    advice: str
-    tone: str
-    kind: str
-    page_count: int
+    cause: Cause
+    badge: str
+    examples: list[Example]
     folds: list[str]
 
 
@@ -61,39 +60,19 @@ def percent(part: int, whole: int) -> int:
     return min(max(100 * part // whole, 1), 100) if part and whole else 0
 
 
-def first_fixes(findings: list[Fold], readable: int) -> list[Fix]:
-    """The gravest and widest. Equally grave faults of one template are one fix.
-
-    What hides most of the `readable` pages from search engines comes before all else.
-    """
-    hiding = [
-        fold
-        for fold in findings
-        if fold.section.rule and fold.section.rule.urgent and fold.section.page_count * 2 > readable
-    ]
-    grave = {
-        fold.section.id: fold
-        for fold in findings
-        if fold.section.tone != "info" and fold not in hiding
-    }
-    if "link-broken" in grave:
-        # A broken page and the links to it are one fix.
-        grave.pop("broken-page", None)
-    together: dict[tuple[str, str], list[Fold]] = {}
-    for fold in grave.values():
-        together.setdefault((fold.badge, fold.template or fold.id), []).append(fold)
-    first = [_fix([fold])._replace(tone="error") for fold in hiding]
-    return [*first, *map(_fix, together.values())][:_FIRST_FIXES]
-
-
-def _fix(folds: list[Fold]) -> Fix:
-    widest, section = folds[0], folds[0].section
-    title, advice = section.title, section.rule.fix if section.rule else ""
-    if len(folds) > 1:
-        title = f"{len(folds)} faults in the template of {widest.template}"
-        advice = " · ".join(fold.section.title for fold in folds)
-    kind = ", ".join(filter(None, (widest.badge, widest.cause)))
-    return Fix(title, advice, section.tone, kind, section.page_count, [fold.id for fold in folds])
+def shown_causes(causes: list[Cause], findings: list[Fold]) -> list[ShownCause]:
+    folds: dict[str, list[Fold]] = {}
+    for fold in findings:
+        if rule := fold.section.rule:
+            folds.setdefault(rule.id, []).append(fold)
+    shown = []
+    for cause in causes:
+        own = [fold for rule in cause.rules for fold in folds[rule]]
+        own.sort(key=lambda fold: fold.section.tone != cause.severity)
+        badge = "notice" if cause.severity == "info" else cause.severity
+        examples = list(cause.examples[:_EXAMPLES])
+        shown.append(ShownCause(cause, badge, examples, [fold.id for fold in own]))
+    return shown
 
 
 def panels(filters: Filters) -> list[Panel]:

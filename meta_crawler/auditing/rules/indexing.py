@@ -82,6 +82,10 @@ def scripts_change_indexing(record: Record, thresholds: Thresholds) -> Iterator[
     urgent=True,
     of_answer=True,
     cost="hides",
+    when_milder=(
+        "robots.txt forbids a login, a cart, a search or a URL with a query",
+        "Nothing, if that is meant: such URLs seldom belong in search results.",
+    ),
 )
 def robots_blocked(thresholds: Thresholds) -> str:
     # To forbid a login, a cart or a filter's query is what robots.txt is for.
@@ -95,6 +99,43 @@ def robots_blocked(thresholds: Thresholds) -> str:
         WHERE internal AND disallowed AND (inlinks > 0 OR in_sitemap OR depth = 0)
             AND robots_rule NOT IN (SELECT hidden_by FROM read_pages WHERE hidden_by IS NOT NULL)
     """
+
+
+@site_rule(
+    "page-lost",
+    "warning",
+    "Page was indexable in the baseline, and is hidden or gone",
+    "Restore the page or redirect it. If it is meant to go, write a new baseline.",
+    needs="--baseline",
+    of_answer=True,
+    cost="hides",
+    explains=("noindex", "robots-blocked"),
+)
+def page_lost(thresholds: Thresholds) -> str:
+    # A URL that was never met is gone only if the crawl saw all that there is. A page is not lost
+    # by a redirect that works, nor by being hidden together with its site.
+    return r"""
+        WITH now AS (
+            SELECT key, min(if(this.kind = 'redirect', 'redirects, and then fails', this.reason))
+                AS reason, bool_and(coalesce(
+                    this.broken OR (
+                        this.kind <> 'redirect' AND NOT coalesce(read.indexable OR is_alias, last.indexable)
+                    ), false
+                )) AS is_lost
+            FROM urls this LEFT JOIN (SELECT id, indexable FROM urls) last ON last.id = this.final_id
+            LEFT JOIN (SELECT id, indexable, is_alias FROM read_pages) read ON read.id = last.id
+            WHERE this.kind <> 'unchecked' OR this.final_id = this.id GROUP BY key
+        )
+        SELECT url, key, coalesce(reason, 'no link or sitemap leads to it') AS value
+        FROM once_indexable LEFT JOIN now USING (key)
+        WHERE coalesce(
+            is_lost,
+            (SELECT bool_and(has_links AND coalesce(len(cut_by), 0) = 0) FROM crawls)
+            AND regexp_replace(key, '(/index\.html?|\.html?|/)$', '') NOT IN (
+                SELECT regexp_replace(key, '(/index\.html?|\.html?|/)$', '') FROM read_pages
+            )
+        )
+    """  # noqa: E501
 
 
 @site_rule(

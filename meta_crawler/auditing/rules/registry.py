@@ -1,7 +1,7 @@
 """What a rule is, and the decorators that declare one."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypedDict, TypeVar, Unpack, get_args
 
 from meta_crawler.auditing.rules.thresholds import Thresholds
@@ -35,7 +35,7 @@ PageCheck = Callable[[Record, Thresholds], Iterable[Fault]]
 SiteQuery = Callable[[Thresholds], str]
 TraitReader = Callable[[Record], Iterable[str]]
 # "sitemaps" is a site file whose crawl could read them all.
-Need = Literal["site file", "sitemaps", "check_images", "--redirect-map"]
+Need = Literal["site file", "sitemaps", "check_images", "--redirect-map", "--baseline"]
 # What a fault costs, the most first: pages are hidden, something is broken, worthless pages crowd
 # the good ones, or only a custom is not kept.
 Cost = Literal["hides", "breaks", "dilutes", "ordinary", "custom"]
@@ -59,6 +59,7 @@ class RuleDetails(TypedDict, total=False):
     explains: tuple[str, ...]
     gives_way_to: str
     lacks: str
+    when_milder: tuple[str, str]
 
 
 @dataclass(frozen=True)
@@ -99,6 +100,15 @@ class Rule:
     gives_way_to: str | None = None
     # The tag that is missing. Those that one template lacks are one cause.
     lacks: str | None = None
+    # The title and the fix of the findings that are milder than the rule.
+    when_milder: tuple[str, str] | None = None
+
+    def at(self, severity: Severity) -> "Rule":
+        """The rule as it is told for its findings of this severity."""
+        if severity == self.severity:
+            return self
+        title, fix = self.when_milder or (self.title, self.fix)
+        return replace(self, severity=severity, title=title, fix=fix)
 
     @property
     def is_for_search(self) -> bool:

@@ -67,16 +67,22 @@ def sitemap_not_indexable(thresholds: Thresholds) -> str:
     "Add it to the sitemap, or make it noindex if it is not meant to be found.",
     needs="sitemaps",
     cost="custom",
+    when_milder=(
+        "The sitemap leaves out a whole family of pages",
+        "Add them if they should be found. If not, as with many archives, consider noindex.",
+    ),
 )
 def sitemap_omits(thresholds: Thresholds) -> str:
     # A family that is left out as a whole, such as the archives by month, is left out on purpose.
     return f"""
-        WITH omitted AS (
-            SELECT url, key, site, family, count(*) OVER (PARTITION BY site, family) AS members,
+        WITH page AS (
+            -- Dates are a family of their own.
+            SELECT *, (site, family, regexp_matches(key, '^[^/]*[/\\d]*$')) AS kin FROM read_pages
+        ), omitted AS (
+            SELECT url, key, kin, family, count(*) OVER (PARTITION BY kin) AS members,
                 members >= {_FEWEST_IN_A_FAMILY}
-                AND (site, family) NOT IN (SELECT (site, family) FROM read_pages WHERE in_sitemap)
-                AS is_whole
-            FROM read_pages
+                AND kin NOT IN (SELECT kin FROM page WHERE in_sitemap) AS is_whole
+            FROM page
             WHERE indexable AND NOT in_sitemap AND NOT is_later_page
                 AND split_part(key, '/', 1) IN (
                     SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
@@ -85,9 +91,9 @@ def sitemap_omits(thresholds: Thresholds) -> str:
         SELECT url, key FROM omitted WHERE is_whole IS NOT TRUE
         UNION ALL BY NAME
         SELECT arg_min(url, key) AS url, min(key) AS key, family AS subject, family AS value,
-            format('none of these {{:,}} pages', count(*)) AS detail, count(*) AS pages,
+            format('{{:,}} pages', count(*)) AS detail, count(*) AS pages,
             'info' AS severity
-        FROM omitted WHERE is_whole GROUP BY site, family
+        FROM omitted WHERE is_whole GROUP BY kin, family
     """
 
 

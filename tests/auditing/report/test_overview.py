@@ -27,7 +27,7 @@ def test_the_overview_and_the_findings_need_no_script(browser, bog):
 def test_each_figure_leads_to_its_pages(visit, bog):
     tab = visit(bog, "#pages?search=peat")
     for name, found in {
-        "in good shape": ["/boots"],
+        "no fault of their own": ["/boots"],
         "Redirect 3": ["/lost", "/old", "/older"],
         "2 clicks": ["/hat"],
         "snippet: not eligible": ["/hat"],
@@ -38,16 +38,18 @@ def test_each_figure_leads_to_its_pages(visit, bog):
         expect(tab.locator("#table")).to_be_in_viewport()
 
 
-def test_a_fault_of_the_template_is_one_fix_and_only_indexable_pages_are_in_good_shape(show):
-    notes = [page(f"/notes/{number}", og_image="", h1="") for number in range(8)]
+def test_a_fault_of_the_template_is_one_cause_and_no_fault_of_its_pages(show):
+    notes = [page(f"/notes/{number}", og_image="", og_url="") for number in range(8)]
     hidden = page("/hidden", extra=meta("robots", "noindex"))
-    tab = show("audit", [page(), hidden, failed("/gone"), *notes], "--disable", "broken-page")
-    expect(tab.locator(".tile").last).to_have_text("1 of 11 pages in good shape")
-    expect(tab.locator(".fixes .reach")).to_have_text(["8 pages warning, one template fix"])
-    expect(tab.locator(".fixes li")).to_contain_text("No Open Graph image · No main heading")
-    expect(tab.locator(".group").first).to_contain_text(
-        "8 of the 8 pages under almanac.invalid/notes/"
+    tab = show("audit", [page(h1=""), hidden, failed("/gone"), *notes], "--disable", "broken-page")
+    expect(tab.locator(".tile").last).to_have_text(
+        "8 of 9 pages for search have no fault of their own"
     )
+    expect(tab.locator(".fixes .reach")).to_have_text(
+        ["8 pages warning, /notes/*", "1 page warning", "1 page notice"]
+    )
+    expect(tab.locator(".fixes li").first).to_contain_text("No og:image or og:url")
+    expect(tab.locator(".group").first).to_contain_text("All 8 pages under /notes/")
     expect(tab.locator("main > .note")).to_contain_text("could not be run")
 
 

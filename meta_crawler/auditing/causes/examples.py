@@ -1,0 +1,121 @@
+"""The few URLs that show a cause: a target, a template, a family or a page at a time."""
+
+import re
+from collections import defaultdict
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from meta_crawler.auditing.cause import Example
+from meta_crawler.auditing.rules import Rule
+from meta_crawler.auditing.tables import Schema
+from meta_crawler.auditing.templates import FEWEST_PAGES, described
+from meta_crawler.auditing.wording import tag_of
+from meta_crawler.net.urls import origin_of
+from meta_crawler.terminal.messages import counted
+
+MOST_EXAMPLES = 10
+_LONGEST_VALUE = 120
+
+# Each item is shown by its plainest page. A URL with a query is seldom the one that matters.
+_ITEMS = f"""
+    WITH finding AS (
+        SELECT *, count(*) OVER (PARTITION BY cause, family) AS relatives,
+            min(label) OVER (PARTITION BY cause) <> max(label) OVER (PARTITION BY cause) AS is_pooled,
+            CASE
+                WHEN of_link THEN ('target', value)
+                WHEN kind IN ('group', 'family') AND is_pooled THEN (kind, label)
+                WHEN kind IN ('group', 'family') THEN ('page', key)
+                WHEN part IS NOT NULL THEN ('template', concat(part, ' ', subject))
+                WHEN subject IS NOT NULL THEN ('subject', concat(field, ' ', subject))
+                WHEN relatives >= {FEWEST_PAGES} AND regexp_matches(family, '[^*/]')
+                    AND (relatives < count(*) OVER (PARTITION BY cause)
+                        OR relatives = count(*) OVER (PARTITION BY cause, value, detail)) THEN ('family', family)
+                ELSE ('page', key)
+            END AS item
+        FROM {{table}} WHERE NOT follows
+    ), item AS (
+        SELECT cause, item[1] AS sort, item[2] AS name, count(DISTINCT key) AS reach, arg_min(
+            (rule, url, field, value, detail, text, part, out_of, file, line),
+            (NOT indexable, '?' IN key, length(key), key, rule, field, subject, value)
+        ) AS shown, min((NOT indexable, '?' IN key)) AS aside, min((length(key), key)) AS place
+        FROM finding GROUP BY cause, item
+    )
+    SELECT cause, sort, name, reach, shown FROM item
+    QUALIFY row_number() OVER (PARTITION BY cause ORDER BY aside, reach DESC, place, name)
+        <= {MOST_EXAMPLES}
+    ORDER BY cause, aside, reach DESC, place, name
+"""  # noqa: E501
+
+
+class Item(NamedTuple):
+    """Some of a cause's findings, on `pages` pages, and the fields of one of them."""
+
+    sort: str
+    name: str
+    pages: int
+    rule: Rule
+    url: str
+    field: str | None
+    value: str | None
+    detail: str | None
+    text: str | None
+    part: str | None
+    out_of: int | None
+    file: str | None
+    line: int | None
+
+    def example(self, *, is_alone: bool) -> Example:
+        """One that `is_alone` does not repeat the reach of its cause."""
+        place = self.file and ":".join(str(each) for each in (self.file, self.line) if each)
+        if self.sort == "target":
+            link = f"“{_clipped(self.text)}” " if self.text else ""
+            where = f"{link}in {place}" if place else f"{link}on {self._near(self.url)}"
+            if self.pages > 1:
+                where += f" and {counted(self.pages - 1, 'more page')}"
+            detail = self.detail and self._near(self.detail)
+            return Example(self.value or self.url, "; ".join(filter(None, (detail, where))))
+        notes = self._seen(), None if is_alone else self._reach(), place and f"in {place}"
+        return Example(self.url, "; ".join(filter(None, notes)) or None)
+
+    def _seen(self) -> str | None:
+        value = self.value and _clipped(self._near(self.value))
+        detail = self.detail and _clipped(self._near(self.detail), 3 * _LONGEST_VALUE)
+        if self.rule.of_group and self.sort == "page":
+            detail = detail and re.sub(r"^on [\d,]+ pages$", "", detail)
+        seen = f"{value} ({detail})" if value and detail else value or detail
+        if self.field and not self.rule.id.endswith("-missing") and "." in self.field:
+            return f"{tag_of(self.field)}: {seen}" if seen else tag_of(self.field)
+        return seen
+
+    def _reach(self) -> str | None:
+        if self.sort == "template" and self.part and self.out_of:
+            return described(self.part, self.pages, self.out_of)
+        if self.sort == "family":
+            return f"{counted(self.pages, 'page')} like {self.name}"
+        is_told = self.pages == 1 or self.sort == "group"
+        return None if is_told else f"and {counted(self.pages - 1, 'more page')}"
+
+    def _near(self, text: str) -> str:
+        """With the page's own site left out of the URLs in it."""
+        return text.replace(f"{origin_of(self.url)}/", "/") if "://" in self.url else text
+
+
+def items_by_cause(schema: Schema, table: str, rules: Mapping[str, Rule]) -> dict[str, list[Item]]:
+    items = defaultdict(list)
+    for cause, sort, name, pages, (rule, *shown) in schema.rows(_ITEMS.format(table=table)):
+        items[cause].append(Item(sort, name, pages, rules[rule], *shown))
+    return items
+
+
+def examples_of(items: list[Item]) -> tuple[Example, ...]:
+    """What was just said of one page is not said again."""
+    examples = [item.example(is_alone=len(items) == 1) for item in items]
+    before = [None, *(example.note for example in examples)]
+    return tuple(
+        Example(url, None if note == said else note)
+        for (url, note), said in zip(examples, before, strict=False)
+    )
+
+
+def _clipped(text: str, most: int = _LONGEST_VALUE) -> str:
+    return text if len(text) <= most else f"{text[: most - 1]}…"

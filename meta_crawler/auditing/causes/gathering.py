@@ -1,0 +1,224 @@
+"""Gather strands of findings into causes, and put those in the order of what they cost."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from meta_crawler.auditing.cause import Cause
+from meta_crawler.auditing.causes.examples import Item, examples_of, items_by_cause
+from meta_crawler.auditing.causes.strands import make_strands
+from meta_crawler.auditing.findings import Findings
+from meta_crawler.auditing.rules import SEVERITIES, Rule, Severity
+from meta_crawler.auditing.rules.registry import COSTS
+from meta_crawler.auditing.templates import described, pattern_of
+from meta_crawler.records.site_file.database import quoted
+from meta_crawler.terminal.messages import counted
+
+# So many of a rule's strands of each kind are causes of their own. The others are one together.
+_MOST_APART = {"group": 5, "family": 5, "template": 3, "menu": 3, "targets": 2}
+
+
+class _Strand(NamedTuple):
+    """`signature` is the same for strands on the same pages."""
+
+    id: int
+    rule: str
+    severity: Severity
+    is_aside: bool
+    kind: str
+    label: str
+    signature: int
+
+
+class _Reach(NamedTuple):
+    """`plain_pages` have no query. `part` and `family` are set if all the findings share one."""
+
+    findings: int
+    pages: int
+    plain_pages: int
+    urls: int
+    rules: list[str]
+    severities: list[Severity]
+    part: str | None
+    out_of: int | None
+    family: str | None
+
+
+class Causes:
+    """`ordered` has the costliest first. `table` has the findings, each with its `cause`'s id."""
+
+    def __init__(self, findings: Findings) -> None:
+        self.table = f"{findings.table}_explained"
+        self._findings = findings
+        self._schema = schema = findings.schema
+        self._rules = {rule.id: rule for rule in findings.rules}
+        self._page_count: int = schema.value(f"SELECT count(*) FROM {findings.pages}")
+
+        strands = make_strands(findings)
+        bundles = dict(self._bundles(strands))
+        rows = ({"strand": s.id, "cause": name} for name, some in bundles.items() for s in some)
+        schema.fill(f"{strands}_causes", {"strand": "UBIGINT", "cause": "VARCHAR"}, rows)
+        schema.run(
+            f"CREATE VIEW {self.table} AS FROM {strands} JOIN {strands}_causes USING (strand)"
+        )
+        items = items_by_cause(schema, self.table, self._rules)
+        ranked = [
+            self._ranked(name, bundles[name], reach, items[name]) for name, reach in self._reaches()
+        ]
+        self.ordered = [cause for _, cause in sorted(ranked, key=lambda pair: pair[0])]
+
+    def findings_of(self, cause: str) -> Findings:
+        """Those that the cause with this id explains."""
+        chosen = f"(FROM {self.table} WHERE cause = {quoted(cause)})"
+        return Findings(self._schema, chosen, self._findings.pages, self._findings.rules)
+
+    def _bundles(self, table: str) -> Iterator[tuple[str, list[_Strand]]]:
+        """Each cause's id and strands."""
+        same: defaultdict[tuple[object, ...], list[_Strand]] = defaultdict(list)
+        places = list(self._rules)
+        for row in self._schema.rows(
+            f"""SELECT strand, rule, severity, is_aside, kind, label, bit_xor(DISTINCT hash(key))
+                FROM {table} WHERE NOT follows
+                GROUP BY strand, rule, severity, is_aside, kind, label
+                ORDER BY count(DISTINCT key) DESC, label, list_position(?::VARCHAR[], rule)""",
+            [places],
+        ):
+            strand = _Strand._make(row)
+            same[self._bond(strand)].append(strand)
+
+        alike: defaultdict[tuple[object, ...], list[list[_Strand]]] = defaultdict(list)
+        for strands in same.values():
+            first = strands[0]
+            rule = "tags" if first.kind == "template" else first.rule
+            alike[rule, first.severity, first.is_aside, first.kind].append(strands)
+        together: defaultdict[str, list[_Strand]] = defaultdict(list)
+        for bundles in alike.values():
+            kind = bundles[0][0].kind
+            most = _MOST_APART.get(kind, 1)
+            # Many faults in a menu are one job, and one more is not worth a cause for "the rest".
+            apart = len(bundles) if len(bundles) <= most + 1 else 0 if kind == "menu" else most
+            for place, strands in enumerate(bundles):
+                together[self._id(strands[0], is_apart=place < apart)] += strands
+        yield from together.items()
+
+    def _bond(self, strand: _Strand) -> tuple[object, ...]:
+        """What the strands of several rules have in common, if they are one cause."""
+        if strand.kind == "template":
+            return strand.severity, strand.label
+        if strand.kind == "group" or self._rules[strand.rule].lacks:
+            return strand.severity, strand.kind, strand.signature
+        return (strand.id,)
+
+    def _id(self, strand: _Strand, *, is_apart: bool) -> str:
+        name = "tags" if strand.kind == "template" else strand.rule
+        is_milder = strand.severity != self._rules[strand.rule].severity
+        label = strand.label if is_apart else "" if strand.kind == "targets" else strand.kind
+        words = name, is_milder and strand.severity, strand.is_aside and "aside", label
+        return ":".join(word for word in words if word)
+
+    def _reaches(self) -> Iterator[tuple[str, _Reach]]:
+        for name, *reach in self._schema.rows(f"""
+            SELECT cause, count(*),
+                count(DISTINCT key) FILTER (pages IS NULL AND NOT follows)
+                    + coalesce(sum(pages) FILTER (NOT follows), 0),
+                count(DISTINCT key) FILTER ('?' NOT IN key),
+                count(DISTINCT value) FILTER (of_link), list(DISTINCT rule),
+                list(DISTINCT severity), {_if_shared("part")}, {_if_shared("out_of")},
+                {_if_shared("family")}
+            FROM {self.table} GROUP BY cause
+        """):
+            yield name, _Reach._make(reach)
+
+    def _ranked(
+        self, name: str, strands: list[_Strand], reach: _Reach, items: list[Item]
+    ) -> tuple[tuple[object, ...], Cause]:
+        own = dict.fromkeys(strand.rule for strand in strands)
+        rules = [self._rules[rule].at(strands[0].severity) for rule in own]
+        severity = min(reach.severities, key=SEVERITIES.index)
+        cause = Cause(
+            id=name,
+            title=_title(rules, strands, name),
+            severity=severity,
+            rules=(*own, *(rule for rule in self._rules if rule in set(reach.rules) - set(own))),
+            pages=reach.pages,
+            findings=reach.findings,
+            reach=_in_words(reach, strands),
+            pattern=_pattern(reach, strands),
+            examples=examples_of(items),
+            fix=_fix(rules, strands),
+        )
+        cost = min((rule.cost for rule in rules), key=COSTS.index)
+        # A noindex is meant on most sites, but not on most of a site's pages.
+        hides = cost == "hides" and (severity != "info" or reach.plain_pages * 2 > self._page_count)
+        grade = -1 if hides and severity == "info" else SEVERITIES.index(severity)
+        rank = (
+            not hides,
+            grade,
+            strands[0].is_aside,
+            COSTS.index(cost),
+            -reach.pages,
+            -reach.findings,
+            name,
+        )
+        return rank, cause
+
+
+def causes_of(findings: Findings) -> list[Cause]:
+    """Whatever hides pages, then what is broken, then the rest by severity and reach."""
+    return Causes(findings).ordered
+
+
+def _if_shared(column: str) -> str:
+    own = "FILTER (NOT follows)"
+    return f"""if(
+        count({column}) {own} = count(*) {own} AND min({column}) {own} = max({column}) {own},
+        min({column}) {own}, NULL
+    )"""
+
+
+def _labels(strands: list[_Strand]) -> int:
+    return len({strand.label for strand in strands})
+
+
+def _title(rules: list[Rule], strands: list[_Strand], name: str) -> str:
+    kind, title = strands[0].kind, rules[0].title
+    if len(rules) > 1 and rules[0].lacks:
+        tags = [rule.lacks for rule in rules if rule.lacks]
+        title = f"No {', '.join(tags[:-1])} or {tags[-1]}"
+    if all(strand.kind == "menu" for strand in strands):
+        return f"{title}, on most pages"
+    if strands[0].is_aside:
+        return f"{title}, only on pages that cannot be indexed"
+    if kind in ("group", "family") and _labels(strands) > 1 and name.endswith(kind):
+        return f"{title}: {_labels(strands):,} more {'groups' if kind == 'group' else 'families'}"
+    return title
+
+
+def _fix(rules: list[Rule], strands: list[_Strand]) -> str:
+    kind = strands[0].kind
+    if len(rules) > 1 and rules[0].lacks:
+        where = "the template's <head>, once for all pages" if kind == "template" else "the <head>"
+        return f"Add these <meta> tags to {where}: search results and shared links show them."
+    if kind == "menu":
+        return f"{rules[0].fix} One change in the template mends every page."
+    return rules[0].fix
+
+
+def _in_words(reach: _Reach, strands: list[_Strand]) -> str:
+    pages = counted(reach.pages, "page")
+    if reach.urls > 1:
+        return f"{counted(reach.urls, 'URL')} on {pages}"
+    if reach.part and reach.out_of:
+        return described(reach.part, reach.pages, reach.out_of)
+    pattern = _pattern(reach, strands)
+    return f"{pages} like {pattern}" if pattern and not reach.urls else pages
+
+
+def _pattern(reach: _Reach, strands: list[_Strand]) -> str | None:
+    if reach.urls:
+        is_one_family = strands[0].kind == "targets" and len(strands) == 1
+        return pattern_of(strands[0].label) if is_one_family else None
+    if reach.part:
+        return pattern_of(reach.part)
+    is_many = strands[0].kind == "family" or (reach.pages >= 5 and strands[0].kind != "group")
+    return reach.family if is_many else None
