@@ -201,8 +201,8 @@ def build(folder, hidden=(), robots=""):
 @pytest.mark.parametrize(
     ("hidden", "robots", "said"),
     [
-        (PATHS, "", "All 10 pages under almanac.invalid/"),
-        (PATHS[:-1], "", "9 of the 10 pages under almanac.invalid/"),
+        (PATHS, "", "all 10 pages"),
+        (PATHS[:-1], "", "9 of the 10 pages"),
         ((), "User-agent: Googlebot\nDisallow: /", "Disallow: /"),
     ],
     ids=["noindex", "but for a stray page", "forbidden"],
