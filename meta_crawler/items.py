@@ -2,13 +2,13 @@
 
 from collections.abc import Mapping
 from contextvars import ContextVar
-from typing import Any
+from typing import Any, cast
 
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError
 from meta_crawler.extract.document import Document
 from meta_crawler.records.page import Page
-from meta_crawler.records.types import new_record
+from meta_crawler.records.types import Record, new_record
 
 
 class MetaItem(dict[str, Any]):
@@ -28,13 +28,8 @@ class MetaItem(dict[str, Any]):
             new_record(visit.url, status),
             error=error and str(error),
             error_code=error and error.code,
-            start_url=visit.start_url,
-            crawled_at=crawled_at,
-            depth=visit.depth,
-            referrer=visit.referrer,
-            found_by=visit.found_by,
-            redirects=list(visit.redirects),
         )
+        visit.describe_in(cast(Record, self), crawled_at)
         self.visit = visit
         self.document = document
         # For a site file: what is kept of the document.

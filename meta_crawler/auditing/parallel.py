@@ -1,12 +1,11 @@
 """Spread the work on a large crawl's records over several cores."""
 
-import gc
-import os
-import signal
 from collections import deque
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Any, TypeVar
+
+from meta_crawler.processes import cores, new_pool
 
 Row = tuple[Any, ...]
 T = TypeVar("T")
@@ -21,16 +20,13 @@ _MOST_PROCESSES = 4
 def in_batches(work: Callable[[list[Row]], T], rows: Iterator[Row]) -> Iterator[T]:
     """What `work`, which must survive pickling, gives for each batch of rows."""
     batches = _batches(rows)
-    processes = min(_cores(), _MOST_PROCESSES)
+    processes = min(cores(), _MOST_PROCESSES)
     yield from map(work, islice(batches, _BATCHES_ALONE if processes > 1 else None))
     if not (batch := next(batches, None)):
         return
 
-    from loky import ProcessPoolExecutor
-
-    # A fork would copy the locks that DuckDB's threads hold, and multiprocessing's other ways to
-    # start a process run the caller's script again.
-    with ProcessPoolExecutor(processes, initializer=_prepare_process) as pool:
+    # Not by forks, which would copy the locks that DuckDB's threads hold.
+    with new_pool(processes) as pool:
         waiting = deque([pool.submit(work, batch)])
         for batch in batches:
             waiting.append(pool.submit(work, batch))
@@ -49,13 +45,3 @@ def _batches(rows: Iterator[Row]) -> Iterator[list[Row]]:
             batch, length = [], 0
     if batch:
         yield batch
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _prepare_process() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    # Records hold no cycles, so looking for them seldom is enough.
-    gc.set_threshold(100_000)

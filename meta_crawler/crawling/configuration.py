@@ -32,16 +32,10 @@ _SITE_FILE: Components = {
     "ITEM_PIPELINES": {f"{_OURS}.site_file.hooks.PagePipeline": 75},
     "FEED_STORAGES": dict.fromkeys(("", "file"), f"{_OURS}.site_file.storage.SiteFileStorage"),
 }
-# A folder has no address to look up, no pace to keep and no outages.
+# `folders/` does their work.
 _FOLDER: Components = {
-    "DOWNLOAD_HANDLERS": dict.fromkeys(("http", "https"), f"{_OURS}.folder.FolderHandler"),
-    "DOWNLOADER_MIDDLEWARES": {
-        f"{_OURS}.middlewares.safety.AddressMiddleware": None,
-        f"{_OURS}.middlewares.pace.PaceMiddleware": None,
-        f"{_OURS}.middlewares.outages.OutageMiddleware": None,
-        "scrapy.downloadermiddlewares.httpproxy.HttpProxyMiddleware": None,
-    },
-    "EXTENSIONS": {f"{_OURS}.folder.OrphanFinder": 0},
+    "ITEM_PIPELINES": {f"{_OURS}.images.ImagePipeline": None},
+    "EXTENSIONS": {f"{_OURS}.extensions.sitemaps.Sitemaps": None},
 }
 _DECLARED_ONLY: Components = {
     "ITEM_PIPELINES": {

@@ -13,9 +13,9 @@ from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.items import current_page, is_record
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.images import MOST_HEADER_BYTES, dimensions, stated_size
+from meta_crawler.records.images import answered_image, failed_image, social_images, unchecked_image
 from meta_crawler.records.types import CheckedImage
 
-MAX_IMAGES_A_PAGE = 10
 # Without a Content-Length an image is read to learn its size, but only to just past any limit.
 _MOST_BYTES_READ = 9 * 1024 * 1024
 
@@ -30,10 +30,7 @@ class ImagePipeline(Component):
     async def process_item(self, item: Any) -> Any:
         if not ((page := current_page.get()) and is_record(item)):
             return item
-        open_graph, twitter_card = item["source"]["open_graph"], item["source"]["twitter_card"]
-        named = [open_graph["image"], twitter_card["image"]]
-        named += [image["url"] for image in open_graph["images"]]
-        urls = list(dict.fromkeys(filter(None, named)))[:MAX_IMAGES_A_PAGE]
+        urls = social_images(item)
         for url in urls:
             if url not in self._checks:
                 self._checks[url] = asyncio.create_task(
@@ -43,32 +40,15 @@ class ImagePipeline(Component):
         return item
 
     async def _check(self, visit: Visit) -> CheckedImage:
-        image = CheckedImage(
-            url=visit.url,
-            checked=False,
-            status=None,
-            error=None,
-            type=None,
-            bytes=None,
-            width=None,
-            height=None,
-        )
         if not self.crawl.scope.blacklist.allow(visit.url):
-            return image | {"error": "blacklisted"}
+            return unchecked_image(visit.url, "blacklisted")
         try:
             response = await self.fetch(Fetch(visit, stop_when=_has_enough))
         except (RobotsError, PrivateAddressError, IgnoreRequest) as error:
-            return image | {"error": str(error) or "not fetched"}
+            return unchecked_image(visit.url, str(error) or "not fetched")
         except PageError as error:
-            return image | {"checked": True, "status": error.status, "error": str(error)}
-        image.update({"checked": True, "status": response.status})
-        if not 200 <= response.status < 300:
-            return image | {"error": f"HTTP {response.status}"}
-        headers = headers_of(response)
-        image["type"] = headers.media_type or None
-        image["bytes"] = stated_size(headers) or len(response.body)
-        image["width"], image["height"] = dimensions(response.body) or (None, None)
-        return image
+            return failed_image(visit.url, error)
+        return answered_image(visit.url, response.status, headers_of(response), response.body)
 
 
 def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:

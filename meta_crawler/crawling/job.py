@@ -1,5 +1,6 @@
 """What a crawl is asked to do, and the report that it gives. Both can cross between processes."""
 
+import sys
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -7,6 +8,8 @@ from typing import Any, NamedTuple
 
 from meta_crawler.errors import MetaCrawlerError
 from meta_crawler.net.static_host import StaticHost
+from meta_crawler.net.urls import without_credentials
+from meta_crawler.terminal.messages import printable
 
 
 @dataclass(frozen=True)
@@ -22,7 +25,7 @@ class Job:
     replace: Sequence[str] = ()
     # Whether to leave out the progress bar and the summary.
     quiet: bool = False
-    # A build folder that answers in place of the network.
+    # A build folder to read in place of a site: see `folders/`.
     folder: StaticHost | None = None
     # A folder in which to leave the rows of a site file, with no need of a feed.
     spool: Path | None = None
@@ -42,3 +45,13 @@ class Report(NamedTuple):
     error: MetaCrawlerError | None
     summary: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+
+    def lines(self, *, with_summary: bool = True) -> list[str]:
+        """The summary and the warnings, fit to print."""
+        warnings = (f"warning: {line}" for line in self.warnings)
+        lines = (*(self.summary if with_summary else ()), *warnings)
+        return [printable(without_credentials(line)) for line in lines]
+
+    def tell(self, *, with_summary: bool) -> None:
+        for line in self.lines(with_summary=with_summary):
+            print(line, file=sys.stderr)

@@ -1,19 +1,22 @@
-"""How a crawl went. Its figures are in Scrapy's stats, under `meta/`."""
+"""How a crawl went. Its figures are also in Scrapy's stats, under `meta/`."""
 
 import logging
 import time
-
-from scrapy.crawler import Crawler
+from collections import Counter
+from typing import TYPE_CHECKING
 
 from meta_crawler.crawling.job import Report
 from meta_crawler.errors import MetaCrawlerError, PageError
 from meta_crawler.net.urls import without_credentials
 from meta_crawler.terminal.messages import counted, printable
 
+if TYPE_CHECKING:
+    from scrapy.crawler import Crawler
+
 logger = logging.getLogger("meta_crawler")
 
 _MOST_LINES = 20
-_SKIPPED = "meta/skipped/"
+_SKIPPED = "skipped/"
 # The counts that the summary mentions, if they are not zero.
 _SENTENCES = {
     "empty_shells": "{pages} had no content without JavaScript: "
@@ -25,7 +28,8 @@ _SENTENCES = {
 
 
 class Outcome:
-    def __init__(self, crawler: Crawler) -> None:
+    def __init__(self, crawler: "Crawler | None" = None) -> None:
+        self._counts: Counter[str] = Counter()
         self._crawler = crawler
         self._began = time.monotonic()
         self._remarks: dict[str, None] = {}
@@ -65,13 +69,15 @@ class Outcome:
         return self.total("pages") + self.total("failures")
 
     def count(self, name: str, number: int = 1) -> None:
-        self._crawler.stats.inc_value(f"meta/{name}", number)
+        self._counts[name] += number
+        if self._crawler:
+            self._crawler.stats.inc_value(f"meta/{name}", number)
 
     def total(self, name: str) -> int:
-        return int(self._crawler.stats.get_value(f"meta/{name}", 0))
+        return self._counts[name]
 
     def skip(self, reason: str) -> None:
-        self._crawler.stats.inc_value(_SKIPPED + reason)
+        self.count(_SKIPPED + reason)
 
     def remark(self, line: str) -> None:
         """A line for the summary, such as what was cut on purpose."""
@@ -107,7 +113,7 @@ class Outcome:
         for level, lines in ((logging.INFO, summary), (logging.WARNING, warnings)):
             for line in lines:
                 logger.log(level, "%s", printable(without_credentials(line)))
-        if error:
+        if error and self._crawler:
             logger.error("%s", printable(without_credentials(str(error))))
             self._crawler.stats.set_value("finish_reason_error", True)
 
@@ -117,7 +123,7 @@ class Outcome:
         lines = [f"Read {counted(pages, 'page')}, {failures:,} failed, in {seconds:.1f} s."]
         if skipped := [
             f"{count:,} {name.removeprefix(_SKIPPED)}"
-            for name, count in self._crawler.stats.get_stats().items()
+            for name, count in self._counts.items()
             if name.startswith(_SKIPPED)
         ]:
             lines.append(f"Skipped: {', '.join(skipped)}.")

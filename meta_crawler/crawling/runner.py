@@ -5,7 +5,6 @@ import logging
 import os
 import re
 import signal
-import sys
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -33,7 +32,12 @@ def run_job(job: Job) -> Report:
     except OptionError as error:
         return Report(error)
     handlers = {number: signal.getsignal(number) for number in (signal.SIGINT, signal.SIGTERM)}
-    report = run(AsyncCrawlerProcess(settings), job)
+    spider = MetaSpider
+    if job.folder:
+        from meta_crawler.folders.spider import FolderSpider
+
+        spider = FolderSpider
+    report = run(AsyncCrawlerProcess(settings), job, spider)
     # Scrapy has taken Ctrl-C for itself, and the caller may have more to do.
     for number, handler in handlers.items():
         signal.signal(number, handler)
@@ -106,15 +110,12 @@ def exit_status(report: Report) -> int:
 
 def _tell(report: Report, job: Job, settings: Settings) -> None:
     error = report.error
-    summary = [printable(without_credentials(line)) for line in report.summary]
-    warnings = [f"warning: {printable(without_credentials(line))}" for line in report.warnings]
     # The summary of a failed crawl says where its records were kept. A program has them anyway.
     is_wanted = settings.getbool("META_SUMMARY") or (error and not (job.stream or job.spool))
-    for line in (summary if is_wanted else []) + warnings:
-        print(line, file=sys.stderr)
+    report.tell(with_summary=bool(is_wanted))
     if settings["LOG_FILE"]:
         logger = logging.getLogger("meta_crawler")
-        for line in summary + warnings:
+        for line in report.lines():
             logger.warning("%s", line)
         if error:
             logger.error("%s", printable(str(error)))

@@ -31,6 +31,7 @@ def page_of(document: Document, record: Record) -> Page:
     """The value of a parsed page that has a URL. Its tree is taken apart, so call this last."""
     assert document.base_url
     links, ids = document.page_links.written(), _ids(document)
+    refresh = document.refresh()
     noindex = indexing.is_noindex(document.headers, document)
     canonicals = indexing.canonicals(document)
     has_versions = bool(record["source"]["html_meta"]["hreflang"])
@@ -47,6 +48,7 @@ def page_of(document: Document, record: Record) -> Page:
         canonicals=canonicals,
         hreflang_in_body=hreflang_in_body,
         upgrades_requests=indexing.upgrades_requests(document),
+        refresh=refresh,
         links=links,
         ids=ids,
         blocks=texts,

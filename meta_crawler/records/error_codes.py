@@ -26,4 +26,5 @@ ErrorCode = Literal[
     "action",
     "sampled",
     "not_reached",
+    "outside_folder",
 ]

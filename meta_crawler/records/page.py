@@ -38,6 +38,8 @@ class Page:
     hreflang_in_body: list[str]
     # Whether its Content-Security-Policy has upgrade-insecure-requests.
     upgrades_requests: bool
+    # The delay and target of its meta refresh.
+    refresh: tuple[float, str] | None
     links: list[WrittenLink]
     # What a fragment may name.
     ids: list[str]

@@ -97,7 +97,7 @@ def run_audit(
             lists_everything=options.all,
             of_saved_pages=bool(targets) and all(map(is_html_file, targets)),
             crawled_now=crawl.is_wanted,
-            checked_images=bool(values.get("check_images")),
+            checked_images=bool(values.get("check_images") or crawl.host),
             note_on_unfinished=timeline.note_on_unfinished(snapshot),
             pictures=crawl.pictures(next(iter(snapshot.starts))),
         )

@@ -9,7 +9,6 @@ from tempfile import TemporaryDirectory
 from typing import Any
 
 from meta_crawler.api.audits.options import FileName
-from meta_crawler.api.child import run_job
 from meta_crawler.auditing.assessment import PictureSource
 from meta_crawler.crawling.job import Job, Report
 from meta_crawler.errors import OptionError, PageError
@@ -45,8 +44,8 @@ class SiteCrawl:
         if files and (self._options or self._add_to or self._replace or files != targets):
             raise OptionError(f"{files[0]} is no URL or folder, so it cannot be crawled")
         self.is_wanted = not files and bool(targets or options.get("url_file"))
-        self._host = self._static_host()
-        if self.is_wanted and self.url and not self._host:
+        self.host = self._static_host()
+        if self.is_wanted and self.url and not self.host:
             raise OptionError("--url is for a folder or a saved page: a URL to crawl needs no flag")
 
     @property
@@ -86,17 +85,17 @@ class SiteCrawl:
         )
         with TemporaryDirectory(prefix="meta-crawler-") as temporary:
             job = Job(
-                self._options | {"url": self._host.url if self._host else self._targets or None},
+                self._options | {"url": self.host.url if self.host else self._targets or None},
                 self._settings,
                 self._add_to,
                 self._replace,
                 quiet=self._quiet,
-                folder=self._host,
+                folder=self.host,
                 spool=None if kept else Path(temporary),
                 known_urls=known_urls,
                 whole_records=whole_records,
             )
-            if error := (_run_here(job) if here else run_job(job)).error:
+            if error := _run(job, here=here).error:
                 raise error
             yield kept or Path(temporary)
 
@@ -108,14 +107,14 @@ class SiteCrawl:
             listed.write_text("\n".join(urls), encoding="utf-8")
             job = Job(
                 {"url_file": listed},
-                self._settings | {"ROBOTSTXT_OBEY": False},
+                {} if self.host else self._settings | {"ROBOTSTXT_OBEY": False},
                 quiet=True,
-                folder=self._host,
+                folder=self.host,
                 spool=spool,
                 check_files=False,
             )
             # That no URL could be read is a finding here.
-            error = run_job(job).error
+            error = _run(job, here=False).error
             if error and not (isinstance(error, PageError) and is_spool(spool)):
                 raise error
             yield spool
@@ -126,8 +125,8 @@ class SiteCrawl:
         def fetch(urls: list[str]) -> Iterable[tuple[str, bytes]]:
             from meta_crawler.auditing.report import pictures
 
-            if self._host:
-                return pictures.in_folder(self._host.file_at, urls)
+            if self.host:
+                return pictures.in_folder(self.host.file_at, urls)
             return pictures.on_private_site(start_url, urls)
 
         return fetch if self.is_wanted else None
@@ -149,7 +148,17 @@ def _is_local_site_file(name: str) -> bool:
     return name.endswith(SUFFIX) and "://" not in name and "%" not in name
 
 
-def _run_here(job: Job) -> Report:
-    from meta_crawler.crawling import runner
+def _run(job: Job, *, here: bool) -> Report:
+    """Scrapy runs `here` or in a child process. A folder mostly does without it."""
+    if job.folder:
+        from meta_crawler.folders.run import needs_scrapy, run_folder
 
-    return runner.run_job(job)
+        if not needs_scrapy(job):
+            return run_folder(job, may_fork=here)
+    if here:
+        from meta_crawler.crawling import runner
+
+        return runner.run_job(job)
+    from meta_crawler.api.child import run_job
+
+    return run_job(job)

@@ -8,8 +8,6 @@ import zlib
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from lxml import etree
-
 from meta_crawler.errors import PageError
 from meta_crawler.net import responses
 from meta_crawler.net.start_urls import has_web_scheme
@@ -131,6 +129,9 @@ def _read_xml(xml: bytes, root: re.Match[bytes]) -> Listed:
         xml, listed = mended, listed.with_slip("it has a bare &, which XML needs written as &amp;")
     has_versions = b"hreflang" in xml
     tags = ("{*}url", "{*}sitemap", "{*}item", "{*}entry")
+    # Slow to load, and many a folder has no sitemap.
+    from lxml import etree
+
     entries = etree.iterparse(io.BytesIO(xml), tag=tags, recover=True, resolve_entities=False)
     try:
         for _, entry in entries:

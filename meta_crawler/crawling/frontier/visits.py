@@ -5,7 +5,7 @@ from typing import Any, NamedTuple, Self
 
 from meta_crawler.crawling.frontier.kinds import HANDLING, Handling, Kind
 from meta_crawler.net.urls import page_key, site_key
-from meta_crawler.records.types import FoundBy
+from meta_crawler.records.types import FoundBy, Record
 
 
 class Visit(NamedTuple):
@@ -40,6 +40,12 @@ class Visit(NamedTuple):
         if self.found_by == "start":
             return f"start {self.start_url}"
         return page_key(self.redirects[0] if self.redirects else self.url)
+
+    def describe_in(self, record: Record, crawled_at: str) -> None:
+        """Fill in the keys of its page's record that say how the crawl came to it."""
+        record["start_url"], record["crawled_at"] = self.start_url, crawled_at
+        record["depth"], record["referrer"] = self.depth, self.referrer
+        record["found_by"], record["redirects"] = self.found_by, list(self.redirects)
 
     def leading_to(self, url: str, rule: int | None = None, text: str = "") -> "Visit":
         where = url, self.start_url, self.home, self.depth + 1, self.url

@@ -13,14 +13,11 @@ from meta_crawler import errors
 from meta_crawler.crawling.context import Abandoned, Component, headers_of
 from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.middlewares.parse import parse
 from meta_crawler.crawling.site_file.url_log import Candidate, UrlLog
-from meta_crawler.extract.page import page_of
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import headers_suffice
 from meta_crawler.net.urls import authority_of
-from meta_crawler.records.types import new_record
 
 # From another site these turn a robot away, and say nothing of what a visitor would get.
 _WALL_STATUSES = frozenset({401, 403, 405, 406, 407, 408, 418, 429, 451, 503, 999})
@@ -55,22 +52,18 @@ class Checker(Component):
         if self._round:
             return True
         by_host: defaultdict[str, list[Visit]] = defaultdict(list)
-        candidates, self._log.candidates = self._log.candidates, {}
-        for number, candidate in candidates.items():
-            if self._is_due(number, candidate):
+        due = self._log.take_due(is_full=self.crawl.frontier.queue.is_full())
+        for number, candidate in due.items():
+            if self._is_ours(number, candidate):
                 by_host[authority_of(candidate.visit.url)].append(candidate.visit)
         if by_host:
             self.crawl.outcome.count("checks_due", sum(map(len, by_host.values())))
             self._round = asyncio.create_task(self._check_all(list(by_host.values())))
         return bool(by_host)
 
-    def _is_due(self, number: int, candidate: Candidate) -> bool:
+    def _is_ours(self, number: int, candidate: Candidate) -> bool:
+        """Whether it may be asked for, and no other worker checks it."""
         visit, frontier = candidate.visit, self.crawl.frontier
-        if len(visit.redirects) > responses.MAX_REDIRECTS:
-            return False
-        is_unread = not self.crawl.frontier.has_met(visit.url) or frontier.queue.is_full()
-        if candidate.is_spelling and is_unread:
-            return False
         if self.crawl.actions.against_visit(visit):
             return False
         if not self.crawl.options.redis or visit.redirects:
@@ -136,22 +129,10 @@ class Checker(Component):
                 self._give_up(visit, "it asks for cookies", status)
             else:
                 self._log.hop(visit, target, status)
-        elif not 200 <= status < 300:
-            self._log.answer(
-                visit, "failed", status=status, error=f"HTTP {status}", error_code="http_status"
-            )
-        elif not responses.is_html(headers, response.body):
-            self._log.file(visit, status, headers)
-        elif is_external:
+        elif is_external and responses.is_page(status, headers, response.body):
             self._log.answer(visit, "page", status=status, content_type=headers.media_type)
         else:
-            document = parse(response)
-            if target := responses.refresh_target(visit.url, document.refresh()):
-                self._log.hop(visit, target, status)
-            elif responses.is_whole_page(response.body):
-                self._log.page(visit, page_of(document, new_record(visit.url, status)))
-            else:
-                self._log.file(visit, status, headers)
+            self._log.checked(visit, status, headers, response.body)
 
     def _note_failure(self, visit: Visit, error: errors.PageError) -> None:
         cause = str(error)
@@ -164,9 +145,7 @@ class Checker(Component):
         elif isinstance(error, errors.RobotsError):
             self._give_up(visit, cause)
         else:
-            self._log.answer(
-                visit, "failed", status=error.status, error=cause, error_code=error.code
-            )
+            self._log.failed(visit, error)
 
     def _give_up(self, visit: Visit, cause: str, status: int | None = None) -> None:
         self.crawl.outcome.skip("could not be checked")

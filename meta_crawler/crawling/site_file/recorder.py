@@ -21,11 +21,8 @@ from meta_crawler.crawling.site_file.checks import Checker
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.items import current_page, is_record
-from meta_crawler.net.urls import without_fragment
 from meta_crawler.records.site_file.page_rows import PageRows
-from meta_crawler.records.site_file.record_rows import add_page, kind_of
-from meta_crawler.records.site_file.spool import Spool, is_spool
-from meta_crawler.records.site_file.tables import FORMAT_VERSION
+from meta_crawler.records.site_file.spool import Spool, is_spool, unwritable
 from meta_crawler.records.site_file.writer import write_site_file
 from meta_crawler.records.types import Record
 
@@ -80,7 +77,8 @@ class SiteRecorder(Component):
 
     def _note_page(self, item: Any, signal: object) -> None:
         """Spool a page that has been through the pipelines. `item` is what they made of it."""
-        if not (page := current_page.get()):
+        # A folder's pages are spooled as they are read.
+        if self.crawl.job.folder or not (page := current_page.get()):
             return
         visit, record, log = page.visit, cast(Record, page), self.log
         is_kept = signal is signals.item_scraped and is_record(item)
@@ -92,23 +90,12 @@ class SiteRecorder(Component):
             return
         self._checker.take_over(visit)
         if page.value:
-            log.page(visit, page.value)
-            for target in self._rows.add(
-                log.rows(visit), visit.url, visit.home, page.value, as_json
-            ):
-                log.meet(target.url, visit, is_followed=target.is_followed)
+            rows = log.rows(visit)
+            log.page(visit, self._rows.add(rows, visit.url, visit.home, page.value, as_json))
         else:
-            log.answer(
-                visit,
-                kind_of(record),
-                status=page["status"],
-                error=page["error"],
-                error_code=page["error_code"],
-            )
-            if as_json:
-                add_page(log.rows(visit), without_fragment(visit.url), record, as_json.decode(), [])
+            log.failure(visit, record, as_json)
         if log.spool.error:
-            self.crawl.fail(_unwritable(log.spool.error))
+            self.crawl.fail(unwritable(log.spool.error))
 
     def _note_hop(self, visit: Visit, target: str, status: int) -> None:
         if visit.handling.is_page:
@@ -124,26 +111,11 @@ class SiteRecorder(Component):
         )
 
     def _note_sitemap(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:
-        rows, meet = self.log.rows(sitemap), self.log.meet
-        rows.add(
-            "crawl_sitemaps",
-            url=sitemap.url,
-            named_by=sitemap.referrer,
-            status=error.status if error else 200,
-            error=error and str(error),
-            error_code=error and error.code,
-            slips=listed.slips,
-            url_ids=[meet(url, sitemap) for url in listed.pages],
-        )
-        for page, named in listed.versions:
-            rows.add(
-                "crawl_sitemap_versions",
-                page_id=meet(page, sitemap),
-                languages=[code for code, _ in named],
-                url_ids=[meet(url, sitemap) for _, url in named],
-            )
+        self.log.sitemap(sitemap, listed, error)
 
     def _check_the_rest(self) -> None:
+        if self.crawl.job.folder:
+            return
         self._meet_known_urls()
         if self.crawl.job.check_files and self._checker.keeps_busy():
             raise DontCloseSpider
@@ -164,7 +136,7 @@ class SiteRecorder(Component):
             try:
                 self._close_spool()
             except OSError as error:
-                self.crawl.fail(_unwritable(error))
+                self.crawl.fail(unwritable(error))
 
     def write_site_file(self) -> Path | None:
         """The site file, which is made once, as the feeds close. None if the crawl has failed."""
@@ -178,7 +150,7 @@ class SiteRecorder(Component):
             path = self.log.spool.folder / "site.duckdb"
             write_site_file(self.log.spool, self.log.crawled_at, path)
         except OSError as error:
-            self.crawl.fail(_unwritable(error))
+            self.crawl.fail(unwritable(error))
             return None
         self._site_file = path
         return path
@@ -194,21 +166,7 @@ class SiteRecorder(Component):
             log.answer(unread.link, "unchecked", error=reason, error_code=code)
             if unread.is_cut:
                 log.cut_by.add("trap")
-        has_sitemaps = bool(self.crawler.get_extension(Sitemaps))
-        row = {
-            "crawled_at": log.crawled_at,
-            "start_urls": list(dict.fromkeys(start.url for start in crawl.options.url)),
-            "finished": crawl.outcome.is_whole,
-            "has_links": True,
-            "cut_by": sorted(log.cut_by),
-            "check_external": crawl.options.check_external,
-            "sitemaps_read": has_sitemaps and crawl.outcome.is_whole and "limit" not in log.cut_by,
-            "format": FORMAT_VERSION,
-            "warnings": crawl.outcome.warnings,
-            "remarks": crawl.outcome.remarks,
-        }
-        log.spool.add("crawls", row)
-        log.spool.close()
+        log.close(has_read_sitemaps=bool(self.crawler.get_extension(Sitemaps)))
 
     def _clean_up(self) -> None:
         if self._temporary:
@@ -219,7 +177,3 @@ def recorder_of(crawler: Crawler) -> SiteRecorder:
     recorder = crawler.get_extension(SiteRecorder)
     assert recorder
     return recorder
-
-
-def _unwritable(error: OSError) -> OutputError:
-    return OutputError(f"cannot write the site file: {error.strerror or error}")

@@ -1,12 +1,17 @@
 """Spool each URL that the crawl meets and each answer, and keep those that are left to check."""
 
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
-from meta_crawler.crawling.context import CrawlContext
-from meta_crawler.crawling.discovery.scope import names_a_file
+from meta_crawler.crawling.discovery.scope import Scope, names_a_file
+from meta_crawler.crawling.discovery.sitemap_files import Listed
 from meta_crawler.crawling.frontier.visits import Visit
+from meta_crawler.crawling.outcome import Outcome
+from meta_crawler.errors import PageError
+from meta_crawler.extract.document import Document
 from meta_crawler.extract.indexing import is_noindex
+from meta_crawler.extract.page import page_of
+from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import (
     MAX_URL_LENGTH,
@@ -15,11 +20,14 @@ from meta_crawler.net.urls import (
     site_key,
     without_fragment,
 )
+from meta_crawler.options.table import Options
 from meta_crawler.records.error_codes import ErrorCode
-from meta_crawler.records.page import Page
 from meta_crawler.records.site_file.ids import url_id
-from meta_crawler.records.site_file.record_rows import trusted_canonical_id
+from meta_crawler.records.site_file.page_rows import Target, add_answer
+from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
+from meta_crawler.records.site_file.tables import FORMAT_VERSION
+from meta_crawler.records.types import Record, new_record
 
 _MOST_REMEMBERED = 200_000
 _LARGEST_SIZE = 2**63 - 1
@@ -35,8 +43,24 @@ class Candidate(NamedTuple):
     is_spelling: bool
 
 
+class _MetPages(Protocol):
+    def has_met(self, url: str) -> bool: ...
+
+
+class LoggedCrawl(Protocol):
+    """A crawl of a site, or the walk through a folder."""
+
+    options: Options
+    scope: Scope
+    outcome: Outcome
+    crawled_at: str
+
+    @property
+    def frontier(self) -> _MetPages: ...
+
+
 class UrlLog:
-    def __init__(self, crawl: CrawlContext, spool: Spool) -> None:
+    def __init__(self, crawl: LoggedCrawl, spool: Spool) -> None:
         self.spool = spool
         self.crawled_at = stored_time(datetime.fromisoformat(crawl.crawled_at))
         self.candidates: dict[int, Candidate] = {}
@@ -98,7 +122,9 @@ class UrlLog:
 
     def answer(self, visit: Visit, kind: UrlKind, **facts: Any) -> None:
         internal = self._crawl.scope.holds(visit.url, visit)
-        number = self.rows(visit).add_url(visit.url, kind, internal=internal, **facts)
+        self._note_answered(self.rows(visit).add_url(visit.url, kind, internal=internal, **facts))
+
+    def _note_answered(self, number: int) -> None:
         self.answered.add(number)
         self.candidates.pop(number, None)
 
@@ -118,16 +144,90 @@ class UrlLog:
             noindex=is_noindex(headers),
         )
 
-    def page(self, visit: Visit, page: Page) -> None:
+    def page(self, visit: Visit, targets: list[Target]) -> None:
+        """Note a page whose rows are spooled, and the URLs that it names."""
         self._origins.setdefault(site_key(visit.url), origin_of(visit.url))
-        self.answer(
-            visit,
-            "page",
-            status=page.record["status"],
-            content_type=page.content_type,
-            bytes=page.size,
-            noindex=page.noindex,
-            canonical_id=trusted_canonical_id(page.canonicals),
+        self._note_answered(url_id(visit.url))
+        for url, is_followed in targets:
+            self.meet(url, visit, is_followed=is_followed)
+
+    def failure(self, visit: Visit, record: Record, as_json: bytes | None) -> None:
+        """A page that could not be read. Without `as_json` it gets no row as a page."""
+        status, error, code = record["status"], record["error"], record["error_code"]
+        self.answer(visit, kind_of(record), status=status, error=error, error_code=code)
+        if as_json:
+            add_page(self.rows(visit), without_fragment(visit.url), record, as_json.decode(), [])
+
+    def failed(self, visit: Visit, error: PageError) -> None:
+        self.answer(visit, "failed", status=error.status, error=str(error), error_code=error.code)
+
+    def checked(self, visit: Visit, status: int, headers: Headers, body: bytes) -> None:
+        """The answer, other than an HTTP redirect, to a check on the site. Raises PageError."""
+        if not 200 <= status < 300:
+            self.failed(visit, responses.status_error(status, headers))
+            return
+        if responses.is_html(headers, body):
+            try:
+                document = Document(body, visit.url, headers)
+            except PageError as error:
+                error.status = status
+                raise
+            if target := responses.refresh_target(visit.url, document.refresh()):
+                self.hop(visit, target, status)
+                return
+            if responses.is_whole_page(body):
+                page = page_of(document, new_record(visit.url, status))
+                self.page(visit, add_answer(self.rows(visit), visit.url, page))
+                return
+        self.file(visit, status, headers)
+
+    def sitemap(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:
+        rows, meet = self.rows(sitemap), self.meet
+        rows.add(
+            "crawl_sitemaps",
+            url=sitemap.url,
+            named_by=sitemap.referrer,
+            status=error.status if error else 200,
+            error=error and str(error),
+            error_code=error and error.code,
+            slips=listed.slips,
+            url_ids=[meet(url, sitemap) for url in listed.pages],
         )
-        for canonical in page.canonicals:
-            self.meet(canonical.url, visit)
+        for page, named in listed.versions:
+            rows.add(
+                "crawl_sitemap_versions",
+                page_id=meet(page, sitemap),
+                languages=[code for code, _ in named],
+                url_ids=[meet(url, sitemap) for _, url in named],
+            )
+
+    def take_due(self, *, is_full: bool) -> dict[int, Candidate]:
+        """The candidates to ask for now. `is_full` says whether the crawl has reached its limit."""
+        candidates, self.candidates = self.candidates, {}
+        has_met = self._crawl.frontier.has_met
+        return {
+            number: each
+            for number, each in candidates.items()
+            if len(each.visit.redirects) <= responses.MAX_REDIRECTS
+            and not (each.is_spelling and (is_full or not has_met(each.visit.url)))
+        }
+
+    def close(self, *, has_read_sitemaps: bool) -> None:
+        """Spool the crawl's own row, and close the spool. Raises OSError."""
+        crawl = self._crawl
+        row = {
+            "crawled_at": self.crawled_at,
+            "start_urls": list(dict.fromkeys(start.url for start in crawl.options.url)),
+            "finished": crawl.outcome.is_whole,
+            "has_links": True,
+            "cut_by": sorted(self.cut_by),
+            "check_external": crawl.options.check_external,
+            "sitemaps_read": has_read_sitemaps
+            and crawl.outcome.is_whole
+            and "limit" not in self.cut_by,
+            "format": FORMAT_VERSION,
+            "warnings": crawl.outcome.warnings,
+            "remarks": crawl.outcome.remarks,
+        }
+        self.spool.add("crawls", row)
+        self.spool.close()

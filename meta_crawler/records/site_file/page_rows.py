@@ -19,7 +19,7 @@ from meta_crawler.net.urls import (
 )
 from meta_crawler.records.page import Page, role_of
 from meta_crawler.records.site_file.ids import row_id, row_ids, url_id
-from meta_crawler.records.site_file.record_rows import add_page
+from meta_crawler.records.site_file.record_rows import add_page, trusted_canonical_id
 from meta_crawler.records.site_file.spool import RunRows
 from meta_crawler.records.text import tidy
 
@@ -70,9 +70,9 @@ class PageRows:
                 words=page.words,
                 content_hash=page.content_hash,
             )
-        named = [each.url for each in page.canonicals]
-        named += [each["url"] for each in page.record["source"]["html_meta"]["hreflang"]]
-        return targets + [Target(without_fragment(each), is_followed=True) for each in named]
+        versions = page.record["source"]["html_meta"]["hreflang"]
+        targets += [Target(without_fragment(each["url"]), is_followed=True) for each in versions]
+        return targets + add_answer(rows, url, page)
 
     def _form_ids(
         self, rows: RunRows, url: str, site: str, page: Page, targets: list[Target]
@@ -110,6 +110,21 @@ class PageRows:
             forms.append((number, target_id, fragment or None, href, text, rel, element, role))
         rows.spool.add_shared("link_forms", forms)
         return list(filterfalse(self._not_links.__contains__, dict.fromkeys(ids)))
+
+
+def add_answer(rows: RunRows, url: str, page: Page) -> list[Target]:
+    """Spools that a URL of the site is this page, and gives its canonicals."""
+    rows.add_url(
+        url,
+        "page",
+        internal=True,
+        status=page.record["status"],
+        content_type=page.content_type,
+        bytes=page.size,
+        noindex=page.noindex,
+        canonical_id=trusted_canonical_id(page.canonicals),
+    )
+    return [Target(without_fragment(each.url), is_followed=True) for each in page.canonicals]
 
 
 def _target(rows: RunRows, reference: str, page: Page) -> tuple[int, str | None]:

@@ -1,5 +1,6 @@
 """Rows wait in JSON Lines files, which DuckDB loads far faster than it takes them one by one."""
 
+from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from pathlib import Path
@@ -7,6 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 import orjson
 
+from meta_crawler.errors import OutputError
 from meta_crawler.net.urls import page_key
 from meta_crawler.records.site_file.ids import Row, url_id
 from meta_crawler.records.site_file.tables import TABLES
@@ -18,7 +20,33 @@ _SMALL_BYTES = 64 * 2**20
 _LONGEST_ROW = "longest-row"
 
 
-class Spool:
+class RowSink(ABC):
+    """Takes rows as lines of JSON."""
+
+    def add_shared(self, table: str, rows: Sequence[Row]) -> None:
+        """Each row has all the table's columns. They go in one line, with a list for each."""
+        if rows:
+            self.add(table, dict(zip(TABLES[table], zip(*rows, strict=True), strict=True)))
+
+    def add(self, table: str, row: Mapping[str, Any]) -> None:
+        """A column that the row leaves out is null."""
+        self.write(table, orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE))
+
+    @abstractmethod
+    def write(self, table: str, line: bytes) -> None: ...
+
+
+class HeldRows(RowSink):
+    """Rows on their way to the spool of another process."""
+
+    def __init__(self) -> None:
+        self.lines: list[tuple[str, bytes]] = []
+
+    def write(self, table: str, line: bytes) -> None:
+        self.lines.append((table, line))
+
+
+class Spool(RowSink):
     """A file for each table, in `folder`. A failure to write is kept, and raised by `close`."""
 
     def __init__(self, folder: Path) -> None:
@@ -28,14 +56,7 @@ class Spool:
         self._longest_row = 0
         self._files = {table: rows_of(folder, table).open("ab", _BUFFER_BYTES) for table in TABLES}
 
-    def add_shared(self, table: str, rows: Sequence[Row]) -> None:
-        """Each row has all the table's columns. They go in one line, with a list for each."""
-        if rows:
-            self.add(table, dict(zip(TABLES[table], zip(*rows, strict=True), strict=True)))
-
-    def add(self, table: str, row: Mapping[str, Any]) -> None:
-        """A column that the row leaves out is null."""
-        line = orjson.dumps(row, option=orjson.OPT_APPEND_NEWLINE)
+    def write(self, table: str, line: bytes) -> None:
         if len(line) > self._longest_row:
             self._longest_row = len(line)
         try:
@@ -49,6 +70,10 @@ class Spool:
         if self.error:
             raise self.error
         (self.folder / _LONGEST_ROW).write_text(str(self._longest_row))
+
+
+def unwritable(error: OSError) -> OutputError:
+    return OutputError(f"cannot write the site file: {error.strerror or error}")
 
 
 def rows_of(folder: Path, table: str) -> Path:
@@ -71,7 +96,7 @@ def longest_row(folder: Path) -> int:
 class RunRows(NamedTuple):
     """Spools what one crawl learned from one start URL. `crawled_at` is from `stored_time`."""
 
-    spool: Spool
+    spool: RowSink
     crawled_at: datetime
     start_url: str
 

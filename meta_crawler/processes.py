@@ -1,0 +1,57 @@
+"""Pools of worker processes."""
+
+import gc
+import os
+import signal
+import sys
+import threading
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, cast
+
+if TYPE_CHECKING:
+    from concurrent.futures import Executor
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def can_fork() -> bool:
+    """Whether a copy of this process is safe: it would hold the locks of any other thread."""
+    return sys.platform == "linux" and threading.active_count() == 1
+
+
+def new_pool(
+    processes: int, prepare: Callable[[], object] | None = None, *, forks: bool = False
+) -> "Executor":
+    """A pool in whose processes `prepare` has run. A fork starts without importing anything."""
+    if forks:
+        from concurrent.futures import ProcessPoolExecutor
+        from multiprocessing import get_context
+
+        return ProcessPoolExecutor(processes, get_context("fork"), _start, (os.getpid(), prepare))
+    # Unlike multiprocessing's other ways to start a process, it does not run the caller's script.
+    import loky
+
+    pool: Any = loky.ProcessPoolExecutor(
+        processes, initializer=_start, initargs=(os.getpid(), prepare)
+    )
+    return cast("Executor", pool)
+
+
+def _start(parent: int, prepare: Callable[[], object] | None) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
+    # Pages and records hold no cycles, so looking for them seldom is enough.
+    gc.freeze()
+    gc.set_threshold(100_000)
+    if prepare:
+        prepare()
+
+
+def _end_with(parent: int) -> None:
+    """A worker whose parent was killed would wait for work for ever."""
+    never = threading.Event()
+    while os.getppid() == parent or sys.platform == "win32":
+        never.wait(1)
+    os._exit(1)
