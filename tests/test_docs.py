@@ -89,6 +89,11 @@ def test_the_recipes_for_the_command_line(tmp_path):
     ended = run("sh", "-c", gate, cwd=tmp_path, env=ENV)
     assert (ended.status, "link-broken" in ended.out) == (1, True)
 
+    (job,) = blocks("docs/recipes.md", "yaml")
+    step = " ".join(job.partition("run: >")[2].split()).replace("{url}", "http://demo.invalid")
+    ended = run("sh", "-c", step, cwd=tmp_path, env=ENV)
+    assert (ended.status, ended.out.startswith(("::error ", "::warning "))) == (1, True)
+
 
 def test_the_recipe_for_extending(tmp_path):
     (tmp_path / "scrapy.cfg").write_bytes((ROOT / "scrapy.cfg").read_bytes())

@@ -9,7 +9,7 @@ import orjson
 from meta_crawler.auditing.baseline import Baseline
 from meta_crawler.auditing.causes import Causes
 from meta_crawler.auditing.findings import Audit, Findings
-from meta_crawler.auditing.rules import TRAITS
+from meta_crawler.auditing.rules import TRAITS, Severity
 from meta_crawler.terminal.messages import counted
 
 # Gives the content of each of these URLs that it can, in their order.
@@ -20,6 +20,7 @@ PictureSource = Callable[[list[str]], Iterable[tuple[str, bytes]]]
 class Assessment:
     audit: Audit
     baseline: Baseline | None = None
+    fail_on: Severity | None = None
     lists_everything: bool = False
     of_saved_pages: bool = False
     crawled_now: bool = False

@@ -94,6 +94,7 @@ def run_audit(
         assessment = Assessment(
             audited,
             baseline,
+            fail_on=options.fail_on,
             lists_everything=options.all,
             of_saved_pages=bool(targets) and all(map(is_html_file, targets)),
             crawled_now=crawl.is_wanted,
@@ -101,7 +102,7 @@ def run_audit(
             note_on_unfinished=timeline.note_on_unfinished(snapshot),
             pictures=crawl.pictures(next(iter(snapshot.starts))),
         )
-        result = AuditResult(stack.pop_all(), assessment, options.fail_on, inputs)
+        result = AuditResult(stack.pop_all(), assessment, inputs)
 
     with ExitStack() as on_failure:
         on_failure.enter_context(result)

@@ -67,7 +67,7 @@ class CommonOptions(Thresholds):
 
 @dataclass(frozen=True)
 class AuditOptions(CommonOptions):
-    format: str | None = choice_option(PRINTED_FORMATS, "what to print")
+    format: str | None = choice_option(PRINTED_FORMATS, "what to print: by default, text")
     csv: Path | None = file_option("also write the findings as CSV")
     pages_csv: Path | None = file_option("also write a row for each URL as CSV")
     fail_on: Severity | None = choice_option(
@@ -111,7 +111,7 @@ class CommonKeywords(TypedDict, total=False):
 class AuditKeywords(CommonKeywords, CrawlKeywords, total=False):
     """`AuditOptions` and a crawl's, as a type checker sees them."""
 
-    format: Literal["text", "json"] | None
+    format: Literal["text", "json", "github", "sarif", "junit"] | None
     csv: FileName | None
     pages_csv: FileName | None
     fail_on: Severity | None

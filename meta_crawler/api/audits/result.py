@@ -65,13 +65,12 @@ class AuditResult(Result):
         self,
         resources: ExitStack,
         assessment: Assessment,
-        fail_on: Severity | None,
         inputs: Sequence[Path],
     ) -> None:
         super().__init__(resources, assessment.audit)
         self._assessment = assessment
         self.note_on_unfinished = assessment.note_on_unfinished
-        self._fail_on = fail_on
+        self._fail_on = assessment.fail_on
         self._inputs = inputs
 
     @cached_property

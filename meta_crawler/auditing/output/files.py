@@ -1,6 +1,6 @@
 """Write an output file whole or not at all, and never over something else."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TextIO
@@ -44,3 +44,10 @@ def whole_file(path: Path) -> Iterator[TextIO]:
                 draft.unlink(missing_ok=True)
     except OSError as error:
         raise OutputError(f"cannot write {path}: {error.strerror}") from None
+
+
+def write_lines(stream: TextIO, lines: Iterable[str]) -> None:
+    """What the stream's encoding lacks is spelt out."""
+    encoding = getattr(stream, "encoding", None) or "utf-8"
+    for line in lines:
+        stream.write(f"{line}\n".encode(encoding, "backslashreplace").decode(encoding))

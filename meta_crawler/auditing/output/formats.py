@@ -25,6 +25,9 @@ class Format(NamedTuple):
 FORMATS = {
     "text": Format("output.text_output.write_audit", (".txt",)),
     "json": Format("output.json_output.write_audit", (".json",)),
+    "github": Format("output.github_output.write_audit", (".txt",)),
+    "sarif": Format("output.sarif_output.write_audit", (".sarif", ".json")),
+    "junit": Format("output.junit_output.write_audit", (".xml",)),
     "csv": Format("output.csv_output.write_findings", (".csv",), is_printed=False),
     "pages_csv": Format("output.csv_output.write_pages", (".csv",), is_printed=False),
     "html": Format("report.write_audit", (".html", ".htm"), is_printed=False),

@@ -6,6 +6,7 @@ from typing import TextIO
 
 from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.cause import Cause
+from meta_crawler.auditing.output.files import write_lines
 from meta_crawler.auditing.output.screenful import fitted, left_out
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.sections import Entry, Group, Section, audit_sections, audit_summary
@@ -83,17 +84,14 @@ class _Text:
         from rich.style import Style
 
         console = Console(file=stream)
-        self._stream, self._encoding = stream, console.encoding
+        self._stream = stream
         self._style = Style.parse
         self._coloured = console.color_system is not None and not console.no_color
         self._everything = everything
         self._is_cut = stream.isatty() and not everything
 
     def write(self, lines: Iterable[str]) -> None:
-        """What the stream's encoding lacks is spelt out."""
-        for line in lines:
-            encoded = f"{line}\n".encode(self._encoding, "backslashreplace")
-            self._stream.write(encoded.decode(self._encoding))
+        write_lines(self._stream, lines)
 
     def paint(self, text: str, style: str) -> str:
         return self._style(style).render(printable(text)) if self._coloured else printable(text)
