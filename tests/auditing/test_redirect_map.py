@@ -1,5 +1,7 @@
 """Checking a migration against its table of old and new URLs."""
 
+import socket
+
 import pytest
 
 from meta_crawler.auditing.redirect_map import read_redirect_map
@@ -74,3 +76,18 @@ def test_each_way_to_get_a_move_wrong(run, serve, tmp_path):
         "/loop": "redirects without end",
         "/dead": "ends in HTTP 404",
     }
+
+
+@pytest.mark.parametrize("rows", [1, 30])
+def test_moves_that_all_lead_to_a_dead_host_are_wrong(run, serve, tmp_path, rows):
+    with socket.socket() as unanswered:
+        unanswered.bind(("127.0.0.1", 0))
+        new = f"http://127.0.0.1:{unanswered.getsockname()[1]}"
+        old = serve({f"/{n}": redirect(f"{new}/{n}", 301) for n in range(rows)})
+        lines = (f"{old.origin}{path},{new}{path}\n" for path in old.pages)
+        (path := tmp_path / "moves.csv").write_text("".join(lines))
+        outcome = run("audit", "--redirect-map", path, "--json", "--fail-on", "error")
+    assert outcome.status == 1
+    assert [(f["rule"], f["detail"]) for f in outcome.json["findings"]] == [
+        ("redirect-wrong", "ends in connection refused")
+    ] * rows

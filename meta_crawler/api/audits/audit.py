@@ -82,7 +82,11 @@ def run_audit(
             stack.enter_context(without_cycle_collection())
         history = stack.enter_context(open_history(paths))
         stack.enter_context(naming_damage(history))
-        timeline = Timeline(history.runs, " and ".join(map(str, paths)))
+        runs = history.runs
+        if moves and paths == [moved]:
+            # A crawl in which no URL answered has failed, but here that is the finding.
+            runs = [run._replace(finished=True) for run in runs]
+        timeline = Timeline(runs, " and ".join(map(str, paths)))
         snapshot = timeline.latest_to_audit()
         audited = Audit(history, "new", snapshot, rule_set)
         if moves:
