@@ -28,6 +28,9 @@ FORMAT_VERSION = 2
 RESUMABLE_SECONDS = 12 * 3600
 # Some servers' 304s hide a new header. With this, a nightly job sees it within a week.
 TRUSTED_SECONDS = 6 * 24 * 3600
+CONDITIONS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
+# These reach the record, and change while the body and its validators stay the same.
+_TELLING_HEADERS = ("x-robots-tag", "link", "content-language", "refresh")
 
 _TABLES = """
 CREATE TABLE unfinished (job TEXT PRIMARY KEY, crawled_at TEXT NOT NULL);
@@ -61,6 +64,15 @@ class Answer(NamedTuple):
     body: bytes
     # The names of the cookies that it set, if that is known. Their values are secrets.
     cookies: list[str] | None
+
+    def conditions(self) -> dict[str, bytes]:
+        """The headers that ask whether it has changed."""
+        given = self.headers
+        return {asks: given.raw(name)[0] for name, asks in CONDITIONS.items() if name in given}
+
+    def has_telling_headers(self, others: Headers) -> bool:
+        """Whether those of its headers that reach the record are the same as among `others`."""
+        return all(self.headers.raw(name) == others.raw(name) for name in _TELLING_HEADERS)
 
 
 class Stored(NamedTuple):
@@ -110,6 +122,19 @@ class PageStore:
             headers = Headers.from_plain(orjson.loads(headers))
             names = None if cookies is None else orjson.loads(cookies)
             return Stored(Answer(status, headers, zstd.decompress(body), names), is_of_this_crawl)
+
+    def pages_with_validators(self, variant: str) -> list[tuple[str, bool]]:
+        """The URL of each page that a 304 could stand for, and whether this job stored it."""
+        with self._reporting():
+            return self._db.execute(
+                """SELECT url, job = ? FROM pages
+                WHERE variant IN (?, '') AND crawled_at != ? AND fetched_at >= ? AND status = 200
+                AND url LIKE 'http%' AND (
+                    instr(CAST(headers AS TEXT), '"etag"')
+                    OR instr(CAST(headers AS TEXT), '"last-modified"')
+                )""",
+                (self._job, variant, self.crawled_at, time.time() - TRUSTED_SECONDS),
+            ).fetchall()
 
     def put(self, key: Key, answer: Answer) -> None:
         now = time.time()

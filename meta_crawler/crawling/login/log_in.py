@@ -17,7 +17,7 @@ from meta_crawler.errors import LoginError, OptionError, PageError
 from meta_crawler.extract.action_links import offers_logout
 from meta_crawler.extract.document import Document
 from meta_crawler.net import responses
-from meta_crawler.net.actions.signs import LOGS_OUT, action_in
+from meta_crawler.net.actions.signs import LOGS_OUT, OPENS_BACK_OFFICE, action_in
 from meta_crawler.net.urls import authority_of, may_share_login, origin_of
 from meta_crawler.options.table import PASSWORD_VARIABLE
 from meta_crawler.records.text import tidy
@@ -158,7 +158,10 @@ class FormLoginMiddleware(Component):
             url = target
 
     def _is_unsafe(self, target: str) -> bool:
+        """Whether a redirect would put the password in logs, end the login, or write."""
         values = [value for _, value in parse_qsl(target.partition("?")[2])]
         is_echo = self._password in values and self._password != self.crawl.options.login_user
         is_return = target.partition("?")[0] == self._url.partition("?")[0]
-        return is_echo or (not is_return and action_in(target, logged_in=False) == LOGS_OUT)
+        # Signing on passes through URLs with tokens, so other signs of an action do not count.
+        is_action = action_in(target, logged_in=True) in (LOGS_OUT, OPENS_BACK_OFFICE)
+        return is_echo or (is_action and not is_return)

@@ -11,17 +11,15 @@ from scrapy.http import HtmlResponse, Response
 from meta_crawler.crawling.context import Component, headers_of
 from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
-from meta_crawler.crawling.page_store import Answer, Key
+from meta_crawler.crawling.page_store import CONDITIONS, Answer, Key
+from meta_crawler.crawling.spot_check import SpotCheck
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.urls import site_key
 from meta_crawler.options.table import Options
 
-_VALIDATORS = {"etag": "If-None-Match", "last-modified": "If-Modified-Since"}
 # The stored body is decoded, and a cookie is a secret.
 _NOT_KEPT = frozenset({"content-encoding", "content-length", "transfer-encoding", "set-cookie"})
-# These reach the record, and change while the body and its validators stay the same.
-_TELLING_HEADERS = ("x-robots-tag", "link", "content-language", "refresh")
 _LASTING_FAILURES = frozenset({404, 410})
 _CLOSING_TAG = re.compile(rb"</(?:html|urlset|sitemapindex|rss|feed)\s*>", re.IGNORECASE)
 _TAIL_BYTES = 4096
@@ -34,12 +32,13 @@ class StateMiddleware(Component):
         if not self.crawl.store:
             raise NotConfigured
         self._store = self.crawl.store
+        self._spot_check = SpotCheck(crawler, self._store)
         self._cookies_set: set[tuple[str, str]] = set()
         if self._store.is_resumed:
             self.crawl.outcome.remark(f"Resumed the crawl that began at {self._store.crawled_at}.")
         crawler.signals.connect(self._end, signals.engine_stopped)
 
-    def process_request(self, request: Request) -> Response | None:
+    async def process_request(self, request: Request) -> Response | None:
         fetch = fetch_of(request)
         visit = fetch.visit
         # A URL that comes round again in its own redirects may answer otherwise the second time.
@@ -47,7 +46,7 @@ class StateMiddleware(Component):
             return None
         if fetch.stored_answer or fetch.wants_whole:
             fetch.stored_answer = None
-            for condition in _VALIDATORS.values():
+            for condition in CONDITIONS.values():
                 request.headers.pop(condition, None)
         key = fetch.state_key = _key(request, self.crawl.options)
         stored = None if fetch.wants_whole else self._store.get(key)
@@ -56,11 +55,11 @@ class StateMiddleware(Component):
         answer = stored.answer
         if stored.is_of_this_crawl:
             return _response(request, answer)
-        if answer.status == 200 and visit.handling.is_conditional:
+        is_conditional = answer.status == 200 and visit.handling.is_conditional
+        conditions = answer.conditions() if is_conditional else None
+        if conditions and await self._spot_check.passes(key.variant):
             fetch.stored_answer = answer
-            for validator, condition in _VALIDATORS.items():
-                if validator in answer.headers:
-                    request.headers[condition] = answer.headers.raw(validator)[0]
+            request.headers.update(conditions)
         return None
 
     def _is_needed_for_cookies(self, visit: Visit, answer: Answer) -> bool:
@@ -82,7 +81,7 @@ class StateMiddleware(Component):
         earlier = fetch.stored_answer
         if response.status == 304 and earlier:
             # A 304 that lacks one may have dropped it, or may only be terse.
-            if any(headers.raw(name) != earlier.headers.raw(name) for name in _TELLING_HEADERS):
+            if not earlier.has_telling_headers(headers):
                 fetch.wants_whole = True
                 return request.copy()
             self._store.confirm(key)

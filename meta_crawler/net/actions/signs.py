@@ -16,6 +16,7 @@ from meta_crawler.patterns import pattern
 
 LOGS_OUT = "it may log out"
 CHANGES = "it may change something"
+OPENS_BACK_OFFICE = "it opens the site's back office"
 _SENT_BY = "it is sent by "
 _HAS_TOKEN = "it carries a nonce or CSRF token"
 
@@ -267,4 +268,4 @@ def _text_signs(address: Address, text: str) -> Iterator[Sign]:
 
 def _place_signs(address: Address) -> Iterator[Sign]:
     if not _BACK_OFFICES.isdisjoint(address.segments) and not address.is_in_manual(-1):
-        yield Sign("it opens the site's back office", False)
+        yield Sign(OPENS_BACK_OFFICE, False)

@@ -1,6 +1,8 @@
 import hashlib
+import itertools
 import sqlite3
 import threading
+from collections import Counter
 from contextlib import closing
 
 import pytest
@@ -64,7 +66,7 @@ def test_the_next_crawl_is_conditional_and_sees_changes(
     site.log.clear()
     second = scrapy_crawl(site.url, state=tmp_path / "state")
     assert metadata(second) == metadata(first)
-    assert 200 not in {asked.status for asked in site.log}
+    assert sorted(asked.path for asked in site.log if asked.status == 304) == sorted(content)
     assert second.records[0]["crawled_at"] > first.records[0]["crawled_at"]
 
     del content["/going"]
@@ -97,7 +99,9 @@ class Server:
 
     @property
     def downloaded(self):
-        return sorted(asked.path for asked in self.site.log if asked.status == 200)
+        """The pages for which no 304 stood in the end."""
+        last = {asked.path: asked.status for asked in self.site.log}
+        return sorted(path for path, status in last.items() if status == 200)
 
     def sql(self, statement):
         with closing(sqlite3.connect(self.folder / "state.sqlite")) as db, db:
@@ -128,7 +132,6 @@ def test_a_crawl_with_state_gives_the_records_of_one_without(server):
         "/": Reply(page(*server.replies, "/private"), headers={"Set-Cookie": "a=2"}),
         "/freed": Reply(page()),
         "/cut": Reply(page(title="Half and half")),
-        "/hidden": Reply(page(), headers={"Link": "</>; rel=canonical"}),
         "/private": private,
     }
     second = server.crawl()
@@ -137,10 +140,38 @@ def test_a_crawl_with_state_gives_the_records_of_one_without(server):
     assert said(second, "/cut", "title") == "Half and half"
     assert said(second, "/private", "title") == "a=2"
 
+    server.replies["/hidden"] = Reply(page(), headers={"Link": "</>; rel=canonical"})
     server.sql("UPDATE pages SET fetched_at = fetched_at - 6.5 * 86400 WHERE url LIKE '%hidden'")
     assert said(server.crawl(), "/hidden", "canonical") == server.site.url
     german = server.crawl("-s", 'DEFAULT_REQUEST_HEADERS={"Accept-Language": "de"}')
     assert said(german, "/language", "title") == "de"
+
+
+def test_304s_that_hide_a_change_are_not_trusted(serve, scrapy_crawl, tmp_path):
+    paths = [f"/{folder}/{n}" for folder, size in (("posts", 30), ("shop", 2)) for n in range(size)]
+    changed, tokens = {}, itertools.count()
+
+    def answer(asked):
+        if asked.headers["If-None-Match"]:
+            return Reply(status=304, type=None)
+        headers, head = changed.get(asked.path.split("/")[1], ({}, ""))
+        body = f"<input type=hidden value={next(tokens)}>"
+        return Reply(page(*paths, head=head, body=body), headers={"ETag": "1", **headers})
+
+    def hidden_pages():
+        site.log.clear()
+        ended = scrapy_crawl(site.url, state=tmp_path / "state", trap_guard=False)
+        robots = [record["source"]["html_meta"]["robots"] for record in ended.records]
+        assert len(robots) == 33
+        return robots.count(["noindex"]), "hid a change" in ended.err
+
+    site = serve({"/robots.txt": None, "/sitemap.xml": None, "*": answer})
+    assert hidden_pages() == hidden_pages() == (0, False)
+    assert Counter(asked.status for asked in site.log if asked.status != 404) == {200: 10, 304: 33}
+    changed["shop"] = {}, "<meta name=robots content=noindex>"
+    assert hidden_pages() == (2, True)
+    changed |= dict.fromkeys(("", "posts"), ({"X-Robots-Tag": "noindex"}, ""))
+    assert hidden_pages() == (33, True)
 
 
 def test_an_edited_list_reuses_its_pages_and_drops_the_others(server):
@@ -158,7 +189,7 @@ def test_a_crawl_that_was_left_for_a_day_starts_anew(server):
     server.sql("INSERT INTO unfinished SELECT DISTINCT job, crawled_at FROM pages")
     server.sql("UPDATE pages SET checked_at = checked_at - 86400")
     assert server.crawl().records[0]["crawled_at"] > first
-    assert [asked.status for asked in server.site.log if asked.path == "/"] == [304]
+    assert [asked.status for asked in server.site.log if asked.path == "/"][-1] == 304
 
 
 def test_a_failed_start_is_not_replayed(serve, scrapy_crawl, tmp_path):
