@@ -60,7 +60,7 @@ def page_of(document: Document, record: Record) -> Page:
 
 def _ids(document: Document) -> list[str]:
     select = document.tree.select
-    names = [element.attr("id", "") for element in select("[id]")]
+    names = [element.attr("id") or "" for element in select("[id]")]
     names += [name for element in document.unseen if (name := element.attr("id"))]
-    names += [a.attr("name", "") for a in select("a[name]")]
+    names += [a.attr("name") or "" for a in select("a[name]")]
     return list(dict.fromkeys(names))

@@ -22,7 +22,7 @@ from meta_crawler.folders.reader import PageReader, Readers, Reading, Task
 from meta_crawler.net import responses
 from meta_crawler.net.robots import MAX_ROBOTS_BYTES, RobotsFile
 from meta_crawler.net.static_host import Answer, StaticHost
-from meta_crawler.net.urls import origin_of, page_key
+from meta_crawler.net.urls import origin_of, page_key, without_fragment
 from meta_crawler.options.table import Options
 from meta_crawler.records.site_file.spool import Spool
 from meta_crawler.records.types import FoundBy, new_record
@@ -102,7 +102,7 @@ class FolderWalk:
                     self.frontier.add(visit, PageError(_OUTSIDE))
                 return
             status, headers = answer.status, answer.headers
-            target = responses.redirect_target(visit.url, status, headers)
+            target = responses.redirect_location(visit.url, status, headers)
             if target := target or responses.header_refresh_target(visit.url, status, headers):
                 self._redirect(visit, target, status)
             elif not 200 <= status < 300:
@@ -117,7 +117,7 @@ class FolderWalk:
 
     def _redirect(self, visit: Visit, target: str, status: int) -> None:
         self._log.hop(visit, target, status)
-        passed = (*visit.redirects, visit.url)
+        target, passed = without_fragment(target), (*visit.redirects, visit.url)
         try:
             responses.check_redirect(passed, target, status)
         except PageError as error:
@@ -231,7 +231,7 @@ class FolderWalk:
         try:
             if not (answer := self._answer(visit)):
                 return
-            if target := responses.redirect_target(visit.url, answer.status, answer.headers):
+            if target := responses.redirect_location(visit.url, answer.status, answer.headers):
                 self._log.hop(visit, target, answer.status)
             else:
                 body = answer.body(MAX_PAGE_BYTES) if _is_html(answer) else b""

@@ -86,13 +86,19 @@ def require_page(status: int, headers: Headers, body: bytes) -> None:
 
 
 def redirect_target(url: str, status: int, headers: Headers) -> str | None:
-    """Where an answer's status and Location lead. Raises RedirectError."""
+    """What to request after a redirect. Raises RedirectError."""
+    location = redirect_location(url, status, headers)
+    return location and without_fragment(location)
+
+
+def redirect_location(url: str, status: int, headers: Headers) -> str | None:
+    """Where an answer's status and Location lead, with any fragment. Raises RedirectError."""
     if status not in _REDIRECTS or not (named := set(filter(None, headers.raw("location")))):
         return None
     if len(named) > 1:
         raise errors.RedirectError("redirects to two different URLs", status)
     if target := resolve(_escaped(named.pop()), url):
-        return without_fragment(target)
+        return target
     raise errors.RedirectError("redirects to something that is not an http(s) URL", status)
 
 

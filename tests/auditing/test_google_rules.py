@@ -6,6 +6,7 @@ import pytest
 
 from tests.auditing.crawls import PICTURE, SITE, canonical, hreflang, html, meta
 from tests.support import commands
+from tests.support.site import page, redirect
 
 MB = 2**20
 ROBOTS = """
@@ -113,3 +114,18 @@ def test_an_image_and_a_training_robot_are_milder(findings):
         "Bingbot": "warning",
         "GPTBot": "info",
     }
+
+
+def test_a_redirect_s_own_fragment_replaces_the_link_s(serve):
+    site = serve(
+        {
+            "/": page("/older#a", "/old#a", "/plain#a"),
+            "/older": redirect("/old", 301),
+            "/old": redirect("/new#part", 301),
+            "/plain": redirect("/new", 301),
+            "/new": page(body='<b id="part">Here</b>'),
+        }
+    )
+    found = json.loads(commands.run(*commands.META_CRAWLER, "audit", site.url, "--json").out)
+    missing = [each["value"] for each in found["findings"] if each["rule"] == "fragment-missing"]
+    assert (missing, site.asked.count("/new")) == ([f"{site.url}plain#a"], 1)

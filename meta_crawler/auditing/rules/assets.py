@@ -67,6 +67,10 @@ def asset_heavy(thresholds: Thresholds) -> str:
     "error",
     "An https page loads something over http",
     "Load it over https: browsers block an http script, style sheet or frame.",
+    when_milder=(
+        "An https page loads an image or media over http",
+        "Load it over https: browsers try that first, and show nothing if it fails.",
+    ),
     cost="breaks",
     needs="site file",
     of_link=True,

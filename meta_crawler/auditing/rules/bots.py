@@ -81,8 +81,9 @@ def _list_blocked_bots(schema: Schema) -> None:
 @site_rule(
     "robots-blocks-bot",
     "warning",
-    "robots.txt shuts out a search or AI robot",
-    "Allow a search robot if the site should be found there. Training is yours to refuse.",
+    "robots.txt shuts out a search robot",
+    "Allow it if the site should be found there. AI training has robots of its own to refuse.",
+    when_milder=("robots.txt shuts out an AI training robot", "Nothing, if that is meant."),
     needs="site file",
     cost="hides",
     prepare=_list_blocked_bots,

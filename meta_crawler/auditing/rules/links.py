@@ -69,6 +69,19 @@ def asset_broken(thresholds: Thresholds) -> str:
     )
 
 
+# The URLs that lead by a redirect with a fragment of its own, which replaces the link's.
+_DROPPING_A_FRAGMENT = """(
+    WITH RECURSIVE hop AS MATERIALIZED (
+        SELECT id, target_id, sets_fragment FROM urls WHERE kind = 'redirect'
+    ), dropping AS (
+        SELECT id FROM hop WHERE sets_fragment
+        UNION
+        SELECT hop.id FROM hop JOIN dropping ON dropping.id = hop.target_id
+    )
+    FROM dropping
+)"""
+
+
 @site_rule(
     "fragment-missing",
     "error",
@@ -93,7 +106,7 @@ def fragment_missing(thresholds: Thresholds) -> str:
         ), place AS (
             SELECT form_id, NULL AS only_on, final_id AS page_id, decoded, plain
             FROM form JOIN urls ON id = form.target_id
-            WHERE final_id IN (SELECT id FROM read_pages)
+            WHERE final_id IN (SELECT id FROM read_pages) AND id NOT IN {_DROPPING_A_FRAGMENT}
             UNION ALL
             SELECT form_id, source_id, source_id, decoded, plain
             FROM page_links JOIN (FROM form WHERE target_id IS NULL) USING (form_id)

@@ -14,6 +14,10 @@ _FEWEST_IN_A_FAMILY = 3
     "error",
     "Broken sitemap",
     "Restore, repair or split the sitemap, or correct its URL where it is named.",
+    when_milder=(
+        "Sitemap lists only another host",
+        "List this site's URLs, unless it is a staging copy of that host.",
+    ),
     needs="site file",
 )
 def sitemap_broken(thresholds: Thresholds) -> str:

@@ -14,7 +14,7 @@ from meta_crawler.crawling.fetch import FETCH, RULE_KEYS, fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RedirectError, RobotsError
 from meta_crawler.net import responses
-from meta_crawler.net.urls import authority_of, may_share_login, site_key
+from meta_crawler.net.urls import authority_of, may_share_login, site_key, without_fragment
 
 # Of Scrapy's own meta, what the crawl's requests keep across a redirect, and what a user's lose.
 _KEPT_META = ("download_maxsize", "download_timeout", "verbatim_url", *RULE_KEYS)
@@ -37,7 +37,7 @@ class RedirectMiddleware(Component):
         visit, headers, target = visit_of(request), headers_of(response), None
         # To miss a robots.txt that has moved would allow everything.
         if self._follows_location or visit.kind == "robots":
-            target = responses.redirect_target(visit.url, status, headers)
+            target = responses.redirect_location(visit.url, status, headers)
         if not target and self._follows_refresh and visit.handling.is_page:
             target = responses.header_refresh_target(visit.url, status, headers)
         return onward(self.crawl, request, target, status) if target else response
@@ -91,6 +91,7 @@ def _require_return(request: Request, cause: PageError | None = None) -> None:
 def onward(crawl: CrawlContext, request: Request, target: str, status: int) -> Request:
     before = visit_of(request)
     visit = redirected(crawl, before, target, status)
+    target = visit.url
     changes = visit.request_changes or {}
     if visit.kind == "custom":
         meta = {name: value for name, value in request.meta.items() if name not in _OF_ONE_URL}
@@ -143,6 +144,7 @@ def _is_signing_on(visit: Visit) -> bool:
 def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> Visit:
     """The visit, moved on to `target`. Raises Skipped or RedirectError if it may not go there."""
     crawl.events.redirect_met(visit, target, status)
+    target = without_fragment(target)
     passed = (*visit.redirects, visit.url)
     responses.check_redirect(passed, target, status)
     moved = visit._replace(url=target, redirects=passed)

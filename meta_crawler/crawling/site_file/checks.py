@@ -17,7 +17,7 @@ from meta_crawler.crawling.site_file.url_log import Candidate, UrlLog
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import headers_suffice
-from meta_crawler.net.urls import authority_of
+from meta_crawler.net.urls import authority_of, without_fragment
 
 # From another site these turn a robot away, and say nothing of what a visitor would get.
 _WALL_STATUSES = frozenset({401, 403, 405, 406, 407, 408, 418, 429, 451, 503, 999})
@@ -121,11 +121,11 @@ class Checker(Component):
             if status == 429 or "retry-after" in headers:
                 self._hosts_left_alone[authority_of(visit.url)] = f"HTTP {status}"
             self._give_up(visit, f"HTTP {status}", status)
-        elif target := responses.redirect_target(visit.url, status, headers):
+        elif target := responses.redirect_location(visit.url, status, headers):
             passed = (*visit.redirects, visit.url)
             if "set-cookie" in headers:
                 self._cookie_setters.add(visit.url)
-            if target in passed and not self._cookie_setters.isdisjoint(passed):
+            if without_fragment(target) in passed and not self._cookie_setters.isdisjoint(passed):
                 self._give_up(visit, "it asks for cookies", status)
             else:
                 self._log.hop(visit, target, status)

@@ -131,7 +131,14 @@ class UrlLog:
     def hop(self, visit: Visit, target: str, status: int) -> None:
         """A status of 200 means that the page itself sent the browser on."""
         target_id = self.meet(target, visit, is_followed=visit.handling.is_page)
-        self.answer(visit, "redirect", status=status, target_id=target_id, refresh=status < 300)
+        self.answer(
+            visit,
+            "redirect",
+            status=status,
+            target_id=target_id,
+            refresh=status < 300,
+            sets_fragment="#" in target,
+        )
 
     def file(self, visit: Visit, status: int, headers: Headers) -> None:
         size = None if "content-encoding" in headers else headers.content_length

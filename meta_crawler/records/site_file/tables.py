@@ -43,6 +43,7 @@ TABLES = {
         bytes BIGINT
         target_id BIGINT        -- a redirect's next hop
         refresh BOOLEAN         -- whether that hop is a meta refresh
+        sets_fragment BOOLEAN   -- whether its Location has a fragment, which replaces a link's
         noindex BOOLEAN
         canonical_id BIGINT     -- the one that Google would trust
         final_id BIGINT         -- this and the rest are derived from the whole crawl

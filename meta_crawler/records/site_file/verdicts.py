@@ -73,7 +73,7 @@ _ANSWERS = """
             ON (run.file, run.crawled_at, run.start_url) = (met.file, met.crawled_at, met.start_url)
     )
     SELECT crawled_at, start_url, id, url, key, internal, kind, status, error, error_code,
-        content_type, bytes, target_id, refresh, noindex, canonical_id
+        content_type, bytes, target_id, refresh, sets_fragment, noindex, canonical_id
     FROM met
     WHERE in_run OR is_carried OR id IN (
         SELECT target_id FROM link_forms UNION ALL SELECT target_id FROM met WHERE in_run
