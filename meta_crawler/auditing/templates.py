@@ -33,16 +33,18 @@ def templates_of(faults: str, pages: str) -> str:
     """A query for the `part` whose template gives each `fault` on each `key`, where one does.
 
     Of several parts, it is the one that the fault fits best: in most pages and the fewest others.
+    A folder is easier to name than a family, and wins if it fits nearly as well.
     """
     return f"""
         SELECT fault, key, unnest(arg_max(
-            {{'part': part, 'out_of': out_of}}, (pages * pages / out_of, -length(part), part)
+            {{'part': part, 'out_of': out_of}},
+            (pages * pages / out_of * if(regexp_matches(part, '^[^*]*/[*]$'), 1, 0.9), -length(part), part)
         ))
         FROM (SELECT DISTINCT fault, key FROM {faults})
         JOIN (SELECT key, {PARTS} AS part FROM {pages}) USING (key)
         JOIN ({shared_faults(faults, pages)}) USING (fault, part)
         GROUP BY fault, key
-    """
+    """  # noqa: E501
 
 
 def described(part: str, pages: int, out_of: int) -> str:

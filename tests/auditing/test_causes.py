@@ -55,6 +55,12 @@ def test_an_empty_shell_is_the_cause_of_what_it_lacks(run):
     assert "title-missing" in cause["rules"]
 
 
+def test_an_empty_tag_explains_that_it_is_missing_and_nothing_else(run):
+    outcome = run("audit", [page(title="<title> </title>", h1="")], "--json")
+    assert causes(outcome) == [(["blank", "title-missing"], 1), (["h1-missing"], 1)]
+    assert outcome.json["causes"][0]["severity"] == "error"
+
+
 def test_what_hides_comes_before_what_is_broken_and_customs_come_last(run):
     records = [page(f"/{n}", extra=NOINDEX) for n in range(9)] + [failed("/gone"), page(h1="")]
     records += [page(f"/short{n}", title=f"<title>{n}</title>") for n in range(3)]

@@ -27,7 +27,7 @@ _ITEMS = f"""
                 WHEN kind IN ('group', 'family') THEN ('page', key)
                 WHEN part IS NOT NULL THEN ('template', concat(part, ' ', subject))
                 WHEN subject IS NOT NULL THEN ('subject', concat(field, ' ', subject))
-                WHEN relatives >= {FEWEST_PAGES} AND regexp_matches(family, '[^*/]')
+                WHEN relatives >= {FEWEST_PAGES} AND regexp_matches(family, '/[^*/]|[?]')
                     AND (relatives < count(*) OVER (PARTITION BY cause)
                         OR relatives = count(*) OVER (PARTITION BY cause, value, detail)) THEN ('family', family)
                 ELSE ('page', key)
@@ -81,6 +81,8 @@ class Item(NamedTuple):
         value = self.value and _clipped(self._near(self.value))
         detail = self.detail and _clipped(self._near(self.detail), 3 * _LONGEST_VALUE)
         if self.rule.of_group and self.sort == "page":
+            # The other examples are the rest of the group.
+            value = value if self.field else None
             detail = detail and re.sub(r"^on [\d,]+ pages$", "", detail)
         seen = f"{value} ({detail})" if value and detail else value or detail
         if self.field and not self.rule.id.endswith("-missing") and "." in self.field:
@@ -112,8 +114,8 @@ def examples_of(items: list[Item]) -> tuple[Example, ...]:
     examples = [item.example(is_alone=len(items) == 1) for item in items]
     before = [None, *(example.note for example in examples)]
     return tuple(
-        Example(url, None if note == said else note)
-        for (url, note), said in zip(examples, before, strict=False)
+        Example(url, None if note == said and item.sort != "target" else note)
+        for item, (url, note), said in zip(items, examples, before, strict=False)
     )
 
 

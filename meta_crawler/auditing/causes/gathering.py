@@ -105,6 +105,8 @@ class Causes:
         """What the strands of several rules have in common, if they are one cause."""
         if strand.kind == "template":
             return strand.severity, strand.label
+        if strand.kind == "menu":
+            return strand.rule, strand.severity, strand.signature
         if strand.kind == "group" or self._rules[strand.rule].lacks:
             return strand.severity, strand.kind, strand.signature
         return (strand.id,)

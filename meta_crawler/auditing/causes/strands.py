@@ -27,7 +27,7 @@ _RULE_COLUMNS = {
     "rule": "VARCHAR",
     "usual_severity": "VARCHAR",
     "cost": "INTEGER",
-    **dict.fromkeys(("of_link", "of_group", "is_tag"), "BOOLEAN"),
+    **dict.fromkeys(("of_link", "of_group", "is_tag", "only_its_field"), "BOOLEAN"),
     "explains": "VARCHAR[]",
     "gives_way_to": "VARCHAR",
 }
@@ -66,21 +66,24 @@ _STRANDS = f"""
     ), root AS MATERIALIZED (
         -- The page or URL of each finding that explains others, with each rule that it explains.
         SELECT key, unnest(explains) AS rule, rule AS root_rule, own_strand, cost,
-            count(*) OVER (PARTITION BY own.rule) AS reach
+            count(*) OVER (PARTITION BY own.rule) AS reach, if(only_its_field, field, NULL) AS field
         FROM own WHERE len(explains) > 0
         UNION ALL
-        SELECT other_key, rules.rule, own.rule, own_strand, own.cost, 0
+        SELECT other_key, rules.rule, own.rule, own_strand, own.cost, 0, NULL
         FROM own JOIN {{name}}_rules rules ON rules.gives_way_to = own.rule
     ), first_root AS (
-        SELECT key, rule, unnest(arg_min({{{{'strand': own_strand, 'reach': reach}}}}, (cost, own_strand)))
-        FROM root ANTI JOIN (SELECT key, rule AS root_rule FROM root) USING (key, root_rule)
-        GROUP BY key, rule
+        SELECT key, own.own_strand, own.field,
+            arg_min(root.own_strand, (root.cost, root.own_strand)) AS strand, max(reach) AS reach
+        FROM (FROM root ANTI JOIN (SELECT key, rule AS root_rule FROM root) USING (key, root_rule)) root
+        JOIN own USING (key, rule) WHERE root.field IS NULL OR root.field = own.field
+        GROUP BY ALL
     )
     -- What a far wider template has is not the doing of a few of its pages.
     SELECT own.* EXCLUDE (explains, gives_way_to, own_strand),
         strand IS NOT NULL AND coalesce(part_pages, 0) <= 2 * reach AS follows,
-        if(follows, strand, own_strand) AS strand
-    FROM own LEFT JOIN first_root USING (key, rule)
+        if(follows, strand, own.own_strand) AS strand
+    FROM own LEFT JOIN first_root root ON root.key = own.key AND root.own_strand = own.own_strand
+        AND root.field IS NOT DISTINCT FROM own.field
 """  # noqa: E501
 
 
@@ -114,6 +117,7 @@ def _rule_row(rule: Rule, rules: list[Rule]) -> dict[str, object]:
         "of_group": rule.of_group,
         "is_tag": bool(rule.lacks),
         "explains": explained,
+        "only_its_field": rule.explains_only_its_field,
         "gives_way_to": rule.gives_way_to,
     }
 

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from meta_crawler.auditing.cause import Cause
 from meta_crawler.terminal.messages import counted
 
-_EXAMPLES_OF_AN_ERROR = 3
+_FEW_EXAMPLES = 3
 # Up to so many causes of one rule come before any other rule goes unmentioned.
 _CAUSES_OF_A_RULE = 2
 _RULES_NAMED = 8
@@ -15,26 +15,41 @@ _RULES_NAMED = 8
 def fitted(causes: Sequence[Cause], room: int) -> dict[Cause, int]:
     """The causes to show, in their order, each with the number of its examples."""
     met = Counter[tuple[str, ...]]()
-    is_surplus = {}
+    leading: list[Cause] = []
+    surplus: list[Cause] = []
     for cause in causes:
         met[cause.rules[:1]] += 1
-        is_surplus[cause] = met[cause.rules[:1]] > _CAUSES_OF_A_RULE
-    shown = {}
-    for cause in sorted(causes, key=lambda cause: is_surplus[cause] and cause.severity != "error"):
-        examples = min(
-            len(cause.examples), _EXAMPLES_OF_AN_ERROR if cause.severity == "error" else 1
-        )
-        # A title, the fix and an empty line.
+        is_surplus = met[cause.rules[:1]] > _CAUSES_OF_A_RULE and cause.severity != "error"
+        (surplus if is_surplus else leading).append(cause)
+    shown: dict[Cause, int] = {}
+    room = _add_causes(shown, leading, room)
+    if len(shown) == len(leading):
+        room = _add_causes(shown, surplus, _add_examples(shown, _FEW_EXAMPLES, room))
+    _add_examples(shown, room + _FEW_EXAMPLES, room)
+    return {cause: shown[cause] for cause in causes if cause in shown}
+
+
+def _add_causes(shown: dict[Cause, int], causes: list[Cause], room: int) -> int:
+    """Gives the room that is left."""
+    for cause in causes:
+        # Two pages are a pair, and one of them alone says nothing.
+        wanted = _FEW_EXAMPLES if cause.severity == "error" else 2 if cause.pages == 2 else 1
+        examples = min(len(cause.examples), wanted)
+        # With a title, the fix and an empty line.
         if (lines := examples + 2 + bool(cause.fix)) > room:
             break
         shown[cause] = examples
         room -= lines
-    shown = {cause: shown[cause] for cause in causes if cause in shown}
-    while room and (wanting := [each for each in shown if shown[each] < len(each.examples)]):
+    return room
+
+
+def _add_examples(shown: dict[Cause, int], most: int, room: int) -> int:
+    """One to each cause in turn. Gives the room that is left."""
+    while room > 0 and (wanting := [c for c in shown if shown[c] < min(most, len(c.examples))]):
         for cause in wanting[:room]:
             shown[cause] += 1
             room -= 1
-    return shown
+    return room
 
 
 def left_out(causes: Sequence[Cause], shown: Mapping[Cause, int]) -> str | None:

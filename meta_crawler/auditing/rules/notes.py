@@ -57,6 +57,11 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
 )
 # fmt: on
 _DETAILS: dict[str, RuleDetails] = {
+    # A value that cannot be used counts as missing.
+    **{
+        rule: {"explains": ("*-missing",), "explains_only_its_field": True}
+        for rule in ("blank", "placeholder", "invalid-url", "invalid-language")
+    },
     "canonical-relative": {"any_page": True},
     "extractor-failed": {"any_page": True},
     "partial-page": {"any_page": True},

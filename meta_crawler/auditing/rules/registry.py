@@ -57,6 +57,7 @@ class RuleDetails(TypedDict, total=False):
     any_page: bool
     cost: Cost
     explains: tuple[str, ...]
+    explains_only_its_field: bool
     gives_way_to: str
     lacks: str
     when_milder: tuple[str, str]
@@ -96,6 +97,7 @@ class Rule:
     cost: Cost = "ordinary"
     # Patterns for the rules whose findings on the same page follow from this one's.
     explains: tuple[str, ...] = ()
+    explains_only_its_field: bool = False
     # A rule on links. A URL that its findings lead to is not reported a second time.
     gives_way_to: str | None = None
     # The tag that is missing. Those that one template lacks are one cause.
