@@ -45,9 +45,9 @@ _COMPARE = f"""
         a.key IN (SELECT key FROM new.urls EXCEPT FROM unknown_now) OR read_now.key IS NOT NULL,
         read_now.key IS NOT NULL
     )
-    -- Rules pass over a page that robots.txt has come to forbid, and that mends nothing.
-    AND (of_page OR of_answer OR of_link OR NOT EXISTS (
-        FROM new.urls WHERE disallowed AND key = a.key
+    -- Rules pass over a page that has come to be hidden, and that mends nothing.
+    AND (of_answer OR of_link OR (of_page AND NOT is_for_search) OR NOT EXISTS (
+        FROM new.urls WHERE (disallowed OR (of_page AND NOT indexable)) AND key = a.key
     ))
     QUALIFY 1 = row_number() OVER (PARTITION BY a.key, a.rule, a.field, a.subject);
 """
@@ -78,11 +78,12 @@ def compare_findings(
     diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
 ) -> tuple[Findings, Findings]:
     flags = dict.fromkeys(("of_page", "of_answer", "of_link", "is_grave", "is_reread"), "BOOLEAN")
+    flags["is_for_search"] = "BOOLEAN"
     rules = new.rule_set.rules
     rows = (
         {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
         | {"of_link": rule.of_link, "is_grave": rule.urgent or rule.severity == "error"}
-        | {"is_reread": upgrade.rereads(rule.reads)}
+        | {"is_reread": upgrade.rereads(rule.reads), "is_for_search": rule.is_for_search}
         for rule in rules
         if not rule.comes_and_goes
     )
