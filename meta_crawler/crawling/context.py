@@ -68,6 +68,8 @@ class CrawlContext:
             self.credentials, self.outcome, self.events, is_on=not options.follow_actions
         )
         self.cookies = CookieJar()
+        self.has_room_for_answers = asyncio.Event()
+        self.has_room_for_answers.set()
         self.origins_down: set[str] = set()
         self._crawler = crawler
         self._closing: asyncio.Task[None] | None = None

@@ -3,7 +3,7 @@
 Most hrefs repeat on every page, and resolving them is where most crawlers spend their time.
 """
 
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator
 from itertools import filterfalse
 from typing import NamedTuple
@@ -15,7 +15,7 @@ from meta_crawler.extract.links import link_text
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net.href_bases import HrefBases
 
-_MOST_REMEMBERED = 100_000
+_MOST_REMEMBERED, _MOST_REMEMBERED_BRIEFLY = 60_000, 2_000
 
 
 class NewLink(NamedTuple):
@@ -50,6 +50,7 @@ class NewLinks:
     def __init__(self) -> None:
         self._dismissed: dict[int, set[str]] = defaultdict(set)
         self._remembered = 0
+        self._briefly: deque[tuple[int, str]] = deque()
 
     def of(self, document: Document, site: str) -> Iterator[NewLink]:
         """Each href once, in the page's order. What is dismissed for one `site` is so for no other.
@@ -72,7 +73,13 @@ class NewLinks:
             if href not in dismissed[base]:
                 yield NewLink(href, document.resolve(href), base, document)
 
-    def dismiss(self, link: NewLink) -> None:
-        """Leave this link out from now on, on whichever page."""
+    def dismiss(self, link: NewLink, *, briefly: bool = False) -> None:
+        """Leave this link out from now on, on whichever page, or `briefly` for the next few."""
         self._dismissed[link.base].add(link.href)
-        self._remembered += 1
+        if not briefly:
+            self._remembered += 1
+            return
+        self._briefly.append((link.base, link.href))
+        if len(self._briefly) > _MOST_REMEMBERED_BRIEFLY:
+            base, href = self._briefly.popleft()
+            self._dismissed[base].discard(href)

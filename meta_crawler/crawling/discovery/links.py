@@ -52,12 +52,10 @@ class PageLinkExtractor(LinkExtractor):
                 if not crawl.actions.against_link(url, link.elements, visit):
                     found.append(Link(url, link.text, nofollow=link.nofollow))
             else:
-                self._links.dismiss(link)
-                if (
-                    crawl.options.check_external
-                    and link.url
-                    and not crawl.scope.holds(link.url, visit)
-                ):
+                # Most links to other sites never come again.
+                is_external = not (url or (link.url and crawl.scope.holds(link.url, visit)))
+                self._links.dismiss(link, briefly=is_external)
+                if is_external and link.url and crawl.options.check_external:
                     crawl.actions.against_link(link.url, link.elements, visit)
         return found
 

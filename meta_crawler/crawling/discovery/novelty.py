@@ -11,7 +11,8 @@ from meta_crawler.extract.values.months import MONTHS
 from meta_crawler.net.families import list_of, parameters_of
 from meta_crawler.net.urls import page_key
 
-_MOST_REMEMBERED, _MOST_REPEATED = 100_000, 30_000
+# Together they stay under 78,000, at which a set doubles its table.
+_MOST_REMEMBERED, _MOST_REPEATED = 50_000, 20_000
 # Learning more of a page's sentences would cost time, and a template is soon learnt at this rate.
 _SENTENCES_LEARNT_A_PAGE = 6
 _FIGURES_THAT_MAKE_A_PAGE = 3

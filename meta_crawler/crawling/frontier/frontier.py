@@ -17,8 +17,7 @@ class Frontier:
 
     def __init__(self, queue: VisitQueue) -> None:
         self.queue = queue
-        # The key of each page that this process has queued, or been redirected to.
-        self._met: set[str] = set()
+        self._met = queue.met
         self._under_way: dict[str, TakenPage] = {}
         # Those that are giving their links, by the URL that the links name as their referrer.
         self._referrers: dict[str, TakenPage] = {}
@@ -32,7 +31,7 @@ class Frontier:
     def meet(self, url: str) -> bool:
         """Whether the page is new. From now on it is not, and no link leads to a visit of it."""
         if is_new := (key := page_key(url)) not in self._met:
-            self._met.add(key)
+            self._met[key] = None
         return is_new
 
     def add(self, visit: Visit) -> bool:

@@ -11,6 +11,11 @@ class VisitQueue(ABC):
 
     is_shared = False
 
+    def __init__(self) -> None:
+        # By key, each page that this process has met. A local queue keeps its claims here too: the
+        # identity of the visit that holds the page, or "" for the page's own visit.
+        self.met: dict[str, str | None] = {}
+
     @abstractmethod
     def add(self, visit: Visit) -> None:
         """Queue a page that this process has not queued before."""
@@ -53,11 +58,11 @@ class VisitQueue(ABC):
 
 class LocalQueue(VisitQueue):
     def __init__(self, limit: int | None, depth: int | None) -> None:
+        super().__init__()
         self._room = limit
         self._depth = depth
         self._levels: defaultdict[int, deque[Visit]] = defaultdict(deque)
         self._under_way: Counter[int] = Counter()
-        self._holders: dict[str, str] = {}
         self._deferred_to: dict[str, str] = {}
 
     def add(self, visit: Visit) -> None:
@@ -95,7 +100,9 @@ class LocalQueue(VisitQueue):
             self._room -= 1
 
     def claim(self, key: str, identity: str) -> str:
-        return self._holders.setdefault(key, identity)
+        if (holder := self.met.get(key)) is None:
+            holder = self.met[key] = "" if identity == key else identity
+        return holder or key
 
     def defer(self, identity: str, holder: str) -> bool:
         last = holder

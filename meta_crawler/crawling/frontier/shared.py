@@ -36,6 +36,7 @@ class RedisQueue(VisitQueue):
     saves_at_once = True
 
     def __init__(self, link: RedisLink, crawl: CrawlContext) -> None:
+        super().__init__()
         self.crawl = crawl
         self._redis = link
         self._latest = RedisAnswer()

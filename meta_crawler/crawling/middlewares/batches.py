@@ -2,7 +2,7 @@
 
 Each stage's code then stays in the processor's caches from one page to the next, and a burst of
 answers is not parsed all at once. The site is asked no faster: a page that waits here has already
-given back its permit.
+given back its permit. While more than a batch waits, no more is downloaded.
 """
 
 import asyncio
@@ -17,8 +17,8 @@ from meta_crawler.crawling.fetch import visit_of
 
 _SECONDS_TO_GATHER = 0.03
 _MOST_SECONDS_FOR_RECORDS = 0.2
-# A batch is parsed into trees of several times this size.
-_MOST_BYTES = 3_500_000
+# A batch is parsed into trees of 4 to 13 times this size.
+_MOST_BYTES = 1_200_000
 
 
 class BatchMiddleware(Component):
@@ -29,6 +29,7 @@ class BatchMiddleware(Component):
         self._waiting: deque[tuple[asyncio.Event, int]] = deque()
         self._bytes = 0
         self._timer: asyncio.Handle | None = None
+        self._has_room = self.crawl.has_room_for_answers
         # What does not fit in a batch waits for this many more records.
         self._records_due = 0
         self.crawl.events.page_recorded.listen(self._note_record)
@@ -37,6 +38,8 @@ class BatchMiddleware(Component):
         if visit_of(request).handling.is_page:
             self._waiting.append((released := asyncio.Event(), len(response.body)))
             self._bytes += len(response.body)
+            if self._bytes > _MOST_BYTES:
+                self._has_room.clear()
             if not self._records_due and self._is_full():
                 self._release_in(0)
             elif not self._timer:
@@ -62,6 +65,8 @@ class BatchMiddleware(Component):
             waiter.set()
             released += 1
         self._timer, self._records_due = None, 0
+        if self._bytes <= _MOST_BYTES:
+            self._has_room.set()
         if self._waiting:
             # Some pages give no record, or only after rendering.
             self._records_due = released // 2 + 1

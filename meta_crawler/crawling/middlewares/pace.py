@@ -45,6 +45,7 @@ class PaceMiddleware(Component):
             await self.pause(fetch.refusals.not_before - time.monotonic())
         await host.slots.acquire()
         fetch.permit = Permit(host.slots)
+        await self.crawl.has_room_for_answers.wait()
         async with host.queue:
             await self.pause(0)
             while (wait := self._next_time(host, fetch.crawl_delay) - time.monotonic()) > 0:

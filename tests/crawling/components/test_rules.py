@@ -44,9 +44,10 @@ class Shop(MetaSpider):
 """
 
 
-def test_a_subclass_in_a_new_project_is_held_to_the_site_the_phrases_and_once(serve, tmp_path, out):
+def test_a_subclass_in_a_new_project_is_held_to_the_crawl_s_scope_and_guards(serve, tmp_path, out):
     elsewhere = serve({"*": page()})
     anchors = "<a href=/product-old>Spade</a> <a href=/product-gone>Rake</a>"
+    anchors += "<a href=/logout>Bye</a> <a href=/product-7 data-method=delete>7</a>"
     everywhere = ("/", "/cart", "/cart.pdf", "/guide.pdf", "/a|b", "/x?sort=1", elsewhere.url)
     site = serve(
         {
