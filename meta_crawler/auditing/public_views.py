@@ -12,7 +12,12 @@ from meta_crawler.errors import QueryError
 from meta_crawler.records.site_file.tables import TABLES, VIEWS
 
 # The views show a file's latest crawl. An audit may be of several crawls, so they get one time.
-_AUDITED = {"crawls": "crawls", "crawl_urls": "urls", "crawl_pages": "page_records"}
+_AUDITED = {
+    "crawls": "crawls",
+    "crawl_urls": "urls",
+    "crawl_pages": "page_records",
+    "crawl_repeated_blocks": "repeated_blocks",
+}
 _ONE_TIME = "* REPLACE (TIMESTAMP 'epoch' AS crawled_at)"
 
 

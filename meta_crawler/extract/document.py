@@ -205,6 +205,8 @@ def _take_out_unseen(tree: turbohtml.Document) -> list[Element]:
             continue
         if tag == "template":
             in_templates.update(element.iter_elements(_UNSEEN))
+        elif tag == "title" and (icon := element.closest("svg")):
+            icon.attrs.setdefault("aria-label", element.text)
         elif tag == "script" and (kind := element.attr("type") or "").startswith("math/tex"):
             display = "block" if "display" in kind else "inline"
             element.insert_before(Element("math", {"alttext": element.text, "display": display}))

@@ -107,8 +107,13 @@ def link_text(element: Element) -> str:
 
 
 def _label(anchor: Element) -> str:
-    picture = anchor.select_one("img[alt]")
-    return (picture and picture.attr("alt")) or anchor.attr("aria-label") or ""
+    labels = [picture.attr("alt") for picture in anchor.select("img[alt]")]
+    labels += [anchor.attr("aria-label"), anchor.attr("title")]
+    if not any(labels):
+        labels = [icon.attr("aria-label") for icon in anchor.select("[aria-label]")]
+        # The id of its label stands for the label, which only a search of the page would give.
+        labels.append(anchor.attr("aria-labelledby"))
+    return next(filter(None, labels), "")[:_MOST_TEXT_READ]
 
 
 def _alternative_text(image: Element) -> str | None:

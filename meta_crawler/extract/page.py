@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from meta_crawler.extract import blocks, indexing, steps
 from meta_crawler.extract.document import Document
-from meta_crawler.records.page import NO_BLOCK, Page
+from meta_crawler.records.page import Page
 from meta_crawler.records.types import Record, new_record
 
 
@@ -36,8 +36,6 @@ def page_of(document: Document, record: Record) -> Page:
     canonicals = indexing.canonicals(document)
     has_versions = bool(record["source"]["html_meta"]["hreflang"])
     hreflang_in_body = indexing.hreflang_in_body(document) if has_versions else []
-    words, content_hash = blocks.words_and_hash(document)
-    texts, anchor_blocks = blocks.take_blocks(document, document.page_links.anchors())
     return Page(
         record=record,
         base_url=document.base_url,
@@ -51,10 +49,7 @@ def page_of(document: Document, record: Record) -> Page:
         refresh=refresh,
         links=links,
         ids=ids,
-        blocks=texts,
-        link_blocks=anchor_blocks + [NO_BLOCK] * (len(links) - len(anchor_blocks)),
-        words=words,
-        content_hash=content_hash,
+        blocks=blocks.take_blocks(document, document.page_links.anchors()),
     )
 
 

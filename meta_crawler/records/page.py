@@ -1,6 +1,7 @@
 """A page as one plain value: all that is read from it, and no tree."""
 
 from dataclasses import dataclass
+from enum import IntEnum
 from typing import NamedTuple
 
 from meta_crawler.records.types import Record
@@ -24,6 +25,36 @@ class Canonical(NamedTuple):
     ignored: str | None = None
 
 
+class BlockKind(IntEnum):
+    """The numbers are stored in site files."""
+
+    PROSE = 0
+    # A line such as "Posted on 3 May 2026".
+    DATE = 1
+    # Little else than links: in general, in a list or table, and to tags, authors and neighbours.
+    LINKS = 2
+    ENTRY = 3
+    FILING = 4
+    # Part of an excerpt or card that stands for another page.
+    TEASER = 5
+    # A menu, form or footer inside the main element.
+    ASIDE = 6
+    # These have no words. A feature is a player, a form, a telephone number or an email address.
+    PICTURE = 7
+    FEATURE = 8
+
+
+class Blocks(NamedTuple):
+    """The text of each block element, less that of the blocks within it. Wordless kinds are last.
+
+    `of_links` has a block's place, or NO_BLOCK, for each of the anchors that the links begin with.
+    """
+
+    texts: list[str]
+    kinds: list[BlockKind]
+    of_links: list[int]
+
+
 @dataclass(slots=True)
 class Page:
     record: Record
@@ -43,12 +74,7 @@ class Page:
     links: list[WrittenLink]
     # What a fragment may name.
     ids: list[str]
-    # The text of each block element, less that of the blocks within it.
-    blocks: list[str]
-    # For each of `links`, its place in `blocks`, or NO_BLOCK.
-    link_blocks: list[int]
-    words: int
-    content_hash: int | None
+    blocks: Blocks
 
 
 def role_of(element: str, rel: str | None) -> str:

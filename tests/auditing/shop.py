@@ -1,5 +1,8 @@
 """A shop with one of each fault that only a site file shows, on two nights."""
 
+import hashlib
+import textwrap
+
 from tests.auditing.crawls import PICTURE, SITE, canonical, html, meta
 from tests.support.site import Reply, redirect, sitemap, text
 
@@ -12,7 +15,8 @@ def a(*hrefs):
 
 
 def _page(path, body="", **changes):
-    return html(path, body=f"<p>Only {path} says so.</p>{body}", **changes)
+    words = " ".join(textwrap.wrap(hashlib.sha512(path.encode()).hexdigest(), 6))
+    return html(path, body=f"<p>Only {path} says so: {words}</p>{body}", **changes)
 
 
 def first_night(foreign):

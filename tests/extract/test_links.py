@@ -45,6 +45,6 @@ def test_a_page_is_a_plain_value_that_knows_each_link_s_block():
     value = read_page(html, "https://example.com/", {}, Options())
     assert pickle.loads(pickle.dumps(value)) == value
     assert (value.record["result"]["title"], value.ids) == ("Moss", ["top"])
-    assert value.blocks == ["", "Home", "Before it", "See this."]
+    assert value.blocks.texts == ["", "Before it", "See this.", "i.png"]
     assert [link[0] for link in value.links] == ["/", "x", "i.png"]
-    assert value.link_blocks == [1, 3, NO_BLOCK]
+    assert value.blocks.of_links == [NO_BLOCK, 2]

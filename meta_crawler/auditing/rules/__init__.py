@@ -10,6 +10,7 @@ from meta_crawler.auditing.rules import (  # noqa: F401
     indexing,
     links,
     notes,
+    own_content,
     page_text,
     redirects,
     sitemaps,

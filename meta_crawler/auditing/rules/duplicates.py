@@ -13,7 +13,7 @@ def _sharing(column: str, unit: str = "key") -> str:
     """
     return f"""(
         WITH page AS MATERIALIZED (
-            SELECT id, url, key, {column} AS shared, count(*) OVER same AS sharers,
+            SELECT id, url, key, {column} AS shared, likeness, count(*) OVER same AS sharers,
                 min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
             FROM read_pages WHERE indexable AND shared IS NOT NULL
@@ -21,7 +21,10 @@ def _sharing(column: str, unit: str = "key") -> str:
             QUALIFY min({unit}) OVER same <> max({unit}) OVER same
         ), version AS (
             SELECT least(page.key, urls.key) AS first_key, greatest(page.key, urls.key) AS key
-            FROM page JOIN alternates ON page_id = page.id JOIN urls ON urls.id = url_id
+            FROM page JOIN (
+                SELECT page_id, url_id FROM alternates
+                UNION ALL SELECT page_id, url_id FROM sitemap_alternates
+            ) ON page_id = page.id JOIN urls ON urls.id = url_id
         )
         SELECT *, if(key = first_key, last_key, first_key) AS other_key,
             if(key = first_key, last_url, first_url) AS other_url,
@@ -72,6 +75,30 @@ def description_duplicate(thresholds: Thresholds) -> str:
     explains=("title-duplicate", "description-duplicate", "content-similar", "canonical-missing"),
 )
 def content_duplicate(thresholds: Thresholds) -> str:
-    # A line such as "Loading…" is no content.
-    pages = _sharing("if(words >= 10, content_hash, NULL)")
+    # A line such as "Loading…" is no content. A list is a copy only with all its entries, and so is
+    # a page from a site file that knows no own content.
+    text = """CASE
+        WHEN content_kind <> 'list' AND own_words + copied_words >= 10 THEN own_hash
+        WHEN words >= 10 THEN content_hash
+    END"""
+    pages = _sharing(f"{text} || lower(coalesce(language, ''))", LIST_KEY)
     return f"SELECT url, key, other_url AS value, detail, other_key FROM {pages}"
+
+
+@site_rule(
+    "content-similar",
+    "warning",
+    "Nearly the same text on several pages",
+    "Give each page something of its own to say, or merge them into one.",
+    needs="site file",
+    of_group=True,
+    cost="dilutes",
+    explains=("title-duplicate", "description-duplicate"),
+)
+def content_similar(thresholds: Thresholds) -> str:
+    pages = _sharing("if(is_later_page, NULL, alike_group)", "own_hash")
+    return f"""
+        SELECT url, key, other_url AS value, other_key,
+            format('{{}}% alike, {{}}', least(99, round(100 * likeness)::INTEGER), detail) AS detail
+        FROM {pages}
+    """

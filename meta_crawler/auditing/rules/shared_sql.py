@@ -8,7 +8,8 @@ READ_PAGES = f"""{STANDING};
     CREATE TABLE read_pages AS
     SELECT id, pages.url, pages.key, pages.status, found_by, title, description, h1, words,
         content_hash, if(found_by = 'sitemap', referrer, NULL) AS referrer,
-        canonical_id, inlinks, depth, in_sitemap, family,
+        canonical_id, inlinks, depth, in_sitemap, family, language, followed_inlinks, score,
+        own_words, copied_words, own_hash, content_kind, alike_group, likeness,
         site, hidden_by, is_alias, is_later_page, standing.indexable AND NOT is_alias AS indexable
     FROM pages JOIN urls USING (id) JOIN standing USING (id)
 """

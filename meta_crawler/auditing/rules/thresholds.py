@@ -33,5 +33,6 @@ class Thresholds:
         25, "how far a large card's image may be from 1.91:1", float
     )
     asset_max_mb: float = _threshold(1, "the largest image or font of a page; scripts get twice it")
+    words_min: int = _threshold(20, "the fewest words of its own on a page")
     redirects_max: int = _threshold(1, "the most redirects on the way to a page")
     depth_max: int = _threshold(3, "the most clicks from the start page to a page")

@@ -15,6 +15,7 @@ _NEVER_NULL = {
     "crawl_sitemaps": "crawled_at start_url url",
     "crawl_sitemap_versions": "crawled_at start_url page_id",
     "record_parts": "crawled_at record_id part parts text",
+    "contents": "id",
     "outlines": "id",
     "link_forms": "id role",
 }

@@ -10,7 +10,7 @@ from typing import Any
 from duckdb import DuckDBPyConnection as Connection
 from duckdb import OutOfMemoryException
 
-from meta_crawler.records.site_file.spool import Spool
+from meta_crawler.records.site_file.spool import RowSink
 from meta_crawler.records.site_file.tables import TABLES
 
 # In characters.
@@ -21,7 +21,7 @@ _VECTOR_ROWS = 2048
 _MOST_BYTES_AT_ONCE = 64 * 2**20
 
 
-def record_columns(spool: Spool, crawled_at: datetime, record: str) -> dict[str, Any]:
+def record_columns(spool: RowSink, crawled_at: datetime, record: str) -> dict[str, Any]:
     """What a page's row holds of its record. The parts of a long one are spooled."""
     if len(record) <= LONGEST_WHOLE:
         return {"record": record}
@@ -31,7 +31,7 @@ def record_columns(spool: Spool, crawled_at: datetime, record: str) -> dict[str,
     return {"record_id": record_id}
 
 
-def _spool_parts(spool: Spool, crawled_at: datetime, record_id: int, record: str) -> None:
+def _spool_parts(spool: RowSink, crawled_at: datetime, record_id: int, record: str) -> None:
     starts = range(0, len(record), _PART_LENGTH)
     row = {"crawled_at": crawled_at, "record_id": record_id, "parts": len(starts)}
     for part, start in enumerate(starts):
@@ -93,7 +93,7 @@ def has_crowded_records(db: Connection, alias: str) -> bool:
         return True
 
 
-def spool_pages(db: Connection, pages: str, spool: Spool) -> None:
+def spool_pages(db: Connection, pages: str, spool: RowSink) -> None:
     """Spool the query's rows of `crawl_pages`, some at a time, with long records in parts."""
     sizes = db.execute(f"""
         SELECT position, sum(coalesce(strlen(record), 0)) OVER (ORDER BY position)

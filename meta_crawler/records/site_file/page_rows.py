@@ -18,6 +18,7 @@ from meta_crawler.net.urls import (
     without_fragment,
 )
 from meta_crawler.records.page import Page, role_of
+from meta_crawler.records.site_file.block_rows import content_row
 from meta_crawler.records.site_file.ids import row_id, row_ids, url_id
 from meta_crawler.records.site_file.record_rows import add_page, trusted_canonical_id
 from meta_crawler.records.site_file.spool import RunRows
@@ -51,13 +52,18 @@ class PageRows:
         Without `record_json` the page gets no row, and only its links are spooled.
         """
         targets: list[Target] = []
-        form_ids = self._form_ids(rows, url, site, page, targets)
+        link_ids = self._link_ids(rows, url, site, page, targets)
+        form_ids = list(filterfalse(self._not_links.__contains__, dict.fromkeys(link_ids)))
         # By their sum, the same links in another order are the same outline.
         outline_id = row_id((hex(sum(form_ids)), page.ids))
         if outline_id not in self._met:
             self._met.add(outline_id)
             rows.spool.add_shared("outlines", [(outline_id, form_ids, page.ids)])
         if record_json:
+            content, columns = content_row(page.blocks, page.links, link_ids)
+            if columns["content_id"] not in self._met:
+                self._met.add(columns["content_id"])
+                rows.spool.add_shared("contents", [content])
             add_page(
                 rows,
                 without_fragment(url),
@@ -67,17 +73,16 @@ class PageRows:
                 page.hreflang_in_body,
                 outline_id=outline_id,
                 upgrades_requests=page.upgrades_requests,
-                words=page.words,
-                content_hash=page.content_hash,
+                **columns,
             )
         versions = page.record["source"]["html_meta"]["hreflang"]
         targets += [Target(without_fragment(each["url"]), is_followed=True) for each in versions]
         return targets + add_answer(rows, url, page)
 
-    def _form_ids(
+    def _link_ids(
         self, rows: RunRows, url: str, site: str, page: Page, targets: list[Target]
     ) -> list[int]:
-        """The id of each distinct link. Those that are new are spooled, and add to `targets`."""
+        """The id of each link. Those that are new are spooled, and add to `targets`."""
         met, target_ids, links = self._met, self._target_ids, page.links
         if len(met) > _MOST_REMEMBERED:
             for each in (met, target_ids, self._not_links):
@@ -109,7 +114,7 @@ class PageRows:
             text, rel = text and tidy(text)[:_LONGEST_TEXT], tidy(rel).lower() if rel else None
             forms.append((number, target_id, fragment or None, href, text, rel, element, role))
         rows.spool.add_shared("link_forms", forms)
-        return list(filterfalse(self._not_links.__contains__, dict.fromkeys(ids)))
+        return ids
 
 
 def add_answer(rows: RunRows, url: str, page: Page) -> list[Target]:

@@ -34,36 +34,48 @@ def derive_reach(db: Connection) -> None:
     db.execute(_REACH)
 
 
+def parts_for_links(db: Connection) -> int:
+    """In how many parts the links must be grouped."""
+    [(links,)] = db.execute("SELECT coalesce(sum(len(form_ids)), 0) FROM page_outlines").fetchall()
+    return int(links) // MOST_LINKS_GROUPED + 1
+
+
 def _list_clicks(db: Connection) -> None:
     db.execute(_ARRIVALS)
-    [(links,)] = db.execute("SELECT coalesce(sum(len(form_ids)), 0) FROM page_outlines").fetchall()
-    parts = links // MOST_LINKS_GROUPED + 1
+    parts = parts_for_links(db)
     for part in range(parts):
         db.execute(_CLICKS.format(parts=parts, part=part))
 
 
 _AS_RECORDED = """
     CREATE TABLE reach AS
-    SELECT id, NULL::INTEGER AS inlinks, found_at_depth AS depth FROM pages
+    SELECT id, NULL::INTEGER AS inlinks, NULL::INTEGER AS followed_inlinks,
+        found_at_depth AS depth
+    FROM pages
     WHERE found_by IN ('start', 'link')
 """
 
 _ARRIVALS = """
     CREATE TABLE arrivals AS
-    SELECT form.id AS form_id, passed_id, role = 'anchor' AS is_click
+    SELECT form.id AS form_id, passed_id, role = 'anchor' AS is_click,
+        is_followed OR role = 'hint' OR element = 'iframe' AS is_followed
     FROM link_forms form JOIN routes ON routes.id = form.target_id;
 
-    CREATE TABLE clicks (source_id BIGINT, passed_id BIGINT, is_click BOOLEAN);
+    CREATE TABLE clicks (source_id BIGINT, passed_id BIGINT, is_click BOOLEAN, is_followed BOOLEAN);
 """
 
 _CLICKS = """
     INSERT INTO clicks
-    SELECT source_id, passed_id, bool_or(is_click) FROM page_links JOIN arrivals USING (form_id)
+    SELECT source_id, passed_id, bool_or(is_click), bool_or(is_followed)
+    FROM page_links JOIN arrivals USING (form_id)
     WHERE hash(source_id) % {parts} = {part} AND source_id <> passed_id GROUP BY ALL
 """
 
 _START = """
-    CREATE TABLE counts AS SELECT passed_id AS id, count(*) AS inlinks FROM clicks GROUP BY ALL;
+    CREATE TABLE counts AS
+    SELECT passed_id AS id, count(*) AS inlinks,
+        count_if(is_followed AND source_id NOT IN (FROM nofollow_pages)) AS followed_inlinks
+    FROM clicks GROUP BY ALL;
 
     CREATE TABLE depths AS
     SELECT DISTINCT passed_id AS id, 0 AS depth FROM routes JOIN answers USING (id)
@@ -95,7 +107,8 @@ _ALL_FURTHER_LEVELS = """
 
 _REACH = """
     CREATE TABLE reach AS
-    SELECT id, coalesce(inlinks, 0) AS inlinks, depth
+    SELECT id, coalesce(inlinks, 0) AS inlinks, coalesce(followed_inlinks, 0) AS followed_inlinks,
+        depth
     FROM answers LEFT JOIN counts USING (id) LEFT JOIN depths USING (id);
 
     DROP TABLE arrivals; DROP TABLE clicks; DROP TABLE counts; DROP TABLE depths;

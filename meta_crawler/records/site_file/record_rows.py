@@ -71,6 +71,8 @@ def add_page(
             if each["url"] not in hreflang_in_body
         ],
         "hreflang_in_body": hreflang_in_body,
+        "language": html["language"],
+        "nofollow": "nofollow" in html["robots"] or "none" in html["robots"],
         "images_checked": bool(record.get("images")),
         # As text, since DuckDB would parse an object only to serialise it again.
         **record_columns(rows.spool, rows.crawled_at, as_json),

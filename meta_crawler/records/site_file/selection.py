@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from meta_crawler.records.site_file import migration, verdicts
+from meta_crawler.records.site_file import measures, migration, verdicts
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.tables import FORMAT_VERSION, TABLES
 
@@ -48,7 +48,7 @@ def build(
         db.execute(_PAGES.format(*db.execute(_BOUNDS).fetchall()[0]))
         db.execute(_LINKS)
         if not derive and db.execute(_IS_ONE_WHOLE_CRAWL).fetchall() == [(True,)]:
-            db.execute(_STORED_URLS)
+            db.execute(_STORED_URLS + measures.CONTENT_LINKS)
         else:
             verdicts.derive_urls(db, scratch)
         db.execute(_REDIRECTS)
@@ -132,13 +132,27 @@ _LINKS = """
     WHERE id IN (SELECT form_id FROM page_links GROUP BY ALL) GROUP BY id;
 
     CREATE VIEW link_forms AS
-    SELECT * EXCLUDE (file, position) FROM stored.link_forms
+    SELECT * EXCLUDE (file, position), role = 'anchor' AND NOT coalesce(
+        regexp_matches(rel, '(^|[ ,])(nofollow|sponsored|ugc)($|[ ,])'), false
+    ) AS is_followed FROM stored.link_forms
     SEMI JOIN chosen_forms ON place = (file::BIGINT << 40) + position;
 
     CREATE VIEW links AS
     SELECT source_id, coalesce(target_id, source_id) AS target_id,
            fragment, href, text, rel, element, role
     FROM page_links JOIN link_forms ON id = form_id;
+
+    -- Where nearly all pages say nofollow, the site is hidden, and is judged as if it were not.
+    CREATE VIEW nofollow_pages AS
+    SELECT id FROM pages
+    WHERE nofollow AND (SELECT avg(nofollow::INTEGER) FROM pages WHERE error IS NULL) < 0.9;
+
+    CREATE VIEW page_contents AS
+    SELECT * EXCLUDE (id, file, position) FROM stored.contents JOIN (
+        SELECT page.id AS page_id, split_part(key, '/', 1) AS site, content_id,
+            min((file::BIGINT << 40) + position) AS place
+        FROM pages page JOIN stored.contents ON contents.id = content_id GROUP BY ALL
+    ) ON place = (file::BIGINT << 40) + position;
 
     CREATE VIEW canonicals AS
     SELECT id AS page_id, unnest(canonicals, recursive := true) FROM pages;
@@ -181,7 +195,11 @@ _IS_ONE_WHOLE_CRAWL = f"""
 _STORED_URLS = """
     CREATE TABLE urls AS
     SELECT * EXCLUDE (file, position)
-    FROM stored.crawl_urls SEMI JOIN crawls USING (file, crawled_at)
+    FROM stored.crawl_urls SEMI JOIN crawls USING (file, crawled_at);
+
+    CREATE VIEW repeated_blocks AS
+    SELECT * EXCLUDE (file, position)
+    FROM stored.crawl_repeated_blocks SEMI JOIN crawls USING (file, crawled_at);
 """
 
 _REDIRECTS = """

@@ -57,6 +57,15 @@ TABLES = {
         depth INTEGER
         in_sitemap BOOLEAN
         family VARCHAR
+        followed_inlinks INTEGER
+        score DOUBLE
+        content_inlinks INTEGER
+        own_words INTEGER
+        copied_words INTEGER    -- in text that many pages have, and that is no template
+        own_hash BIGINT         -- of the own and the copied text, within one crawl
+        content_kind VARCHAR    -- text, list, or media for a page of pictures, a player or a form
+        alike_group BIGINT
+        likeness FLOAT          -- to the nearest page of that group
     """),
     "crawl_pages": _columns("""
         crawled_at TIMESTAMP
@@ -78,6 +87,9 @@ TABLES = {
         words INTEGER
         content_hash BIGINT
         outline_id BIGINT
+        content_id BIGINT
+        language VARCHAR
+        nofollow BOOLEAN
         upgrades_requests BOOLEAN   -- by its Content-Security-Policy
         hreflang_in_body VARCHAR[]  -- URLs that are not among `alternates` for that reason
         canonicals STRUCT(url_id BIGINT, url VARCHAR, href VARCHAR, place VARCHAR, ignored VARCHAR)[]
@@ -120,6 +132,25 @@ TABLES = {
         languages VARCHAR[]
         url_ids BIGINT[]
     """),
+    # The blocks that a site has on many pages.
+    "crawl_repeated_blocks": _columns("""
+        crawled_at TIMESTAMP
+        site VARCHAR
+        block_id UINTEGER
+        is_copied BOOLEAN       -- copied text rather than the template's
+    """),
+    # A page's blocks (block_rows.py). Crawls share these rows, like the outlines.
+    "contents": _columns("""
+        id BIGINT
+        block_ids UINTEGER[]
+        block_kinds TINYINT[]
+        block_words INTEGER[]
+        link_ids BIGINT[]       -- forms
+        link_blocks UINTEGER[]
+        sample_hashes UINTEGER[]
+        sample_blocks UINTEGER[]
+        sample_bound BIGINT
+    """),
     # A page's links and the ids of its elements. Crawls share these rows and the next table's,
     # and a row may be there more than once.
     "outlines": _columns("""
@@ -139,26 +170,39 @@ TABLES = {
         role VARCHAR            -- anchor, asset or hint
     """),
 }
-SHARED_TABLES = ("outlines", "link_forms")
+SHARED_TABLES = ("contents", "outlines", "link_forms")
 
 _LATEST = "crawled_at = (SELECT max(crawled_at) FROM crawls)"
 
 VIEWS = {
     "urls": f"""
         SELECT url, kind, status, indexable, reason, inlinks, depth, in_sitemap,
-               internal, broken, error, content_type, bytes, error_code, family
+               internal, broken, error, content_type, bytes, error_code, family, score,
+               content_inlinks
         FROM crawl_urls WHERE {_LATEST}
     """,
     "links": f"""
-        WITH page AS (SELECT DISTINCT id, url, outline_id FROM crawl_pages WHERE {_LATEST}),
-        link AS (
-            SELECT page.id, page.url, unnest(form_ids) AS form_id
+        WITH page AS (
+            SELECT DISTINCT id, url, split_part(key, '/', 1) AS site, outline_id, content_id
+            FROM crawl_pages WHERE {_LATEST}
+        ), link AS (
+            SELECT page.id, page.url, content_id, unnest(form_ids) AS form_id
             FROM page JOIN outlines ON outlines.id = outline_id
+        ), own AS (
+            SELECT id, form_id FROM (
+                SELECT page.id, site, unnest(link_ids) AS form_id, unnest(link_blocks) AS block_id
+                FROM page JOIN contents ON contents.id = content_id
+            ) ANTI JOIN (FROM crawl_repeated_blocks WHERE {_LATEST} AND NOT is_copied)
+                USING (site, block_id)
         )
-        SELECT DISTINCT link.url AS source, linked.url AS target, fragment, text, rel, element, href
-        FROM link JOIN link_forms ON link_forms.id = form_id
+        SELECT link.url AS source, linked.url AS target, fragment, text, rel, element, href,
+            bool_or(own.id IS NOT NULL) FILTER (element = 'a' AND content_id IS NOT NULL)
+                AS in_content
+        FROM link JOIN link_forms ON link_forms.id = link.form_id
+        LEFT JOIN own ON own.id = link.id AND own.form_id = link.form_id
         JOIN (SELECT id, url FROM crawl_urls WHERE {_LATEST}) linked
             ON linked.id = coalesce(link_forms.target_id, link.id)
+        GROUP BY ALL
     """,
     "redirects": f"""
         WITH latest AS (FROM crawl_urls WHERE {_LATEST})
@@ -166,11 +210,13 @@ VIEWS = {
         FROM latest hop JOIN latest next ON next.id = hop.target_id
     """,
     "pages": f"""
-        SELECT url, status, title, description, h1, words, coalesce(record, joined)::JSON AS record
+        SELECT url, status, title, description, h1, words, coalesce(record, joined)::JSON AS record,
+            own_words
         FROM crawl_pages LEFT JOIN (
             SELECT record_id, string_agg(text, '' ORDER BY part) AS joined
             FROM record_parts WHERE {_LATEST} GROUP BY record_id
         ) USING (record_id)
+        LEFT JOIN (SELECT id, own_words FROM crawl_urls WHERE {_LATEST}) USING (id)
         WHERE {_LATEST}
     """,
 }

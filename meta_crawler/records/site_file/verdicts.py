@@ -8,6 +8,7 @@ from meta_crawler.net.families import Families
 from meta_crawler.net.responses import MAX_REDIRECTS
 from meta_crawler.net.robots import RobotsFile
 from meta_crawler.records.site_file.database import Connection, read_rows
+from meta_crawler.records.site_file.measures import add_measures
 from meta_crawler.records.site_file.reach import derive_reach
 
 _ROWS_AT_ONCE = 10_000
@@ -22,6 +23,7 @@ def derive_urls(db: Connection, scratch: Path) -> None:
     db.execute(_ROUTES)
     derive_reach(db)
     db.execute(_URLS)
+    add_measures(db)
     for step in ("answers", "disallowed", "families", "routes", "reach"):
         db.execute(f"DROP TABLE {step}")
 
@@ -126,6 +128,7 @@ _URLS = """
         SELECT this.*, ends.final_id, ends.hops::INTEGER AS hops, robots_rule, family,
             robots_rule IS NOT NULL AS disallowed,
             inlinks::INTEGER AS inlinks, depth::INTEGER AS depth,
+            followed_inlinks::INTEGER AS followed_inlinks,
             listed.id IS NOT NULL AS in_sitemap,
             ends.final_id IS NULL OR coalesce(
                 last.kind = 'failed' AND coalesce(last.status, 0) NOT BETWEEN 200 AND 299

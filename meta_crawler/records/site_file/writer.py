@@ -56,8 +56,9 @@ def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
         "SELECT file, crawled_at, start_url FROM runs WHERE crawled_at = ?", [crawled_at]
     ).fetchall()
     selection.build(db, scratch, "latest", runs, derive=True)
-    db.execute("DELETE FROM site.crawl_urls WHERE crawled_at = ?", [crawled_at])
-    db.execute("INSERT INTO site.crawl_urls BY NAME FROM latest.urls")
+    for table in ("urls", "repeated_blocks"):
+        db.execute(f"DELETE FROM site.crawl_{table} WHERE crawled_at = ?", [crawled_at])
+        db.execute(f"INSERT INTO site.crawl_{table} BY NAME FROM latest.{table}")
 
 
 def load_spool(db: Connection, spool: Path, alias: str) -> None:

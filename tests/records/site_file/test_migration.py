@@ -28,7 +28,7 @@ def test_it_is_audited_and_left_as_it_was(site_file, run):
     before = site_file.read_bytes()
     audit = run("audit", site_file, "--json").json
     assert audit["pages"] == 4
-    assert [f["url"] for f in audit["findings"] if f["rule"] == "broken-page"] == [f"{START}gone"]
+    assert [f["value"] for f in audit["findings"] if f["rule"] == "link-broken"] == [f"{START}gone"]
     assert site_file.read_bytes() == before
 
 
