@@ -97,6 +97,7 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
     assert needing_a_site_file - EXPECTED.keys() == {
         *("sitemap-broken", "page-too-large", "asset-heavy", "mixed-content"),
         *("canonical-missing", "hreflang-ignored", "robots-blocks-bot"),
+        *("content-thin", "content-similar", "link-text-missing", "page-only-nofollow"),
     }
 
 

@@ -104,6 +104,7 @@ class CommonKeywords(TypedDict, total=False):
     image_max_mb: float
     image_ratio_percent: float
     asset_max_mb: float
+    words_min: int
     redirects_max: int
     depth_max: int
 
