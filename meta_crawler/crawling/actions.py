@@ -44,8 +44,10 @@ class ActionGuard:
 
     def against_visit(self, visit: Visit) -> str | None:
         """For any request, whatever led to it."""
-        is_typed = visit.found_by == "start" and visit.handling.is_page and not visit.redirects
-        if not self._is_on or is_typed or not visit.handling.may_be_action:
+        is_start = visit.found_by == "start" and visit.handling.is_page
+        # The user typed the one, and the other asks again for what was let through.
+        is_allowed = (is_start or visit.kind == "probe") and not visit.redirects
+        if not self._is_on or is_allowed or not visit.handling.may_be_action:
             return None
         logged_in = self._credentials.are_given and not _is_vouched_for(visit)
         reason = action_in(visit.url, logged_in=logged_in)
@@ -76,7 +78,7 @@ class ActionGuard:
 
 def _is_vouched_for(visit: Visit) -> bool:
     """Whether only a plain sign counts: the user chose the URL, or its link was judged whole."""
-    if visit.kind in ("custom", "probe"):
+    if visit.kind == "custom":
         return not visit.redirects
     if not visit.handling.is_page:
         return False

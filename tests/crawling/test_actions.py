@@ -99,7 +99,7 @@ def test_a_rule_and_a_cookie_of_the_users_own(sites, tmp_path):
 
 
 def test_a_start_url_is_requested_as_typed_and_not_led_to_an_action(serve, scrapy_crawl):
-    site = serve({"/?_wpnonce=ab": redirect("/logout")})
+    site = serve(dict.fromkeys(("/?_wpnonce=ab", "/robots.txt"), redirect("/logout")))
     ended = scrapy_crawl(f"{site.url}?_wpnonce=ab")
     assert f"{site.url}logout is not requested, as it may log out" in ended.error
     assert site.asked == ["/?_wpnonce=ab"]

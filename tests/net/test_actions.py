@@ -47,6 +47,7 @@ PLAIN = f"""
 /cart/add?id=123
 /cart/change?line=1&quantity=0
 /cart/clear
+/cart/add_product/33
 /cart/clear.js
 /en-gb/basket/add/5/
 /cart.php?action=add&product_id=4
@@ -117,6 +118,7 @@ DOUBTFUL = """
 /k | Çıkış Yap
 /logout.html
 /wp-logout.php
+/wp-login.php?reauth=1
 /sso-logout
 /salir
 /support/logout | Sign out
@@ -163,6 +165,9 @@ HARMLESS = """
 /help/delete-account | Delete account
 /help/logout | Ending your session
 /docs/auth/guides/logout | Logout
+/docs/auth/signout | Sign out
+/compare/watch
+/itm/22?hash=item34d0:g:AbC
 /docs/logout.html | Logout
 /docs/16/sql-delete.html | DELETE
 /sql-delete.html | DELETE

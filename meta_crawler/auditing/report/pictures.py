@@ -10,6 +10,7 @@ from pathlib import Path
 from meta_crawler.auditing.assessment import PictureSource
 from meta_crawler.errors import PageError
 from meta_crawler.net import addresses
+from meta_crawler.net.actions.signs import action_in
 from meta_crawler.net.session import Policy, Session
 from meta_crawler.net.start_urls import StartUrl
 from meta_crawler.net.urls import host_of, origin_of
@@ -56,7 +57,7 @@ def on_private_site(start_url: str, urls: list[str]) -> Iterator[tuple[str, byte
     with BlockingClient() as client:
         session = Session(client, policy, StartUrl(start_url))
         for url in urls:
-            if url.startswith(f"{origin_of(start_url)}/"):
+            if url.startswith(f"{origin_of(start_url)}/") and not action_in(url, logged_in=False):
                 with suppress(PageError):
                     answer = client.run(session.get(url, lambda *_: False))
                     if answer.status == 200 and answer.headers.media_type.startswith("image/"):

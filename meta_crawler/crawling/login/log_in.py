@@ -49,7 +49,8 @@ class FormLoginMiddleware(Component):
         if not crawler.settings.getbool("COOKIES_ENABLED"):
             raise OptionError("login_url needs cookies, and COOKIES_ENABLED is off")
         self._url = url
-        self._password = os.environ[PASSWORD_VARIABLE]
+        # No browser sends a line break, and a secret that was read from a file may end in one.
+        self._password = os.environ[PASSWORD_VARIABLE].strip("\r\n")
         self._login: asyncio.Task[None] | None = None
 
     async def process_request(self, request: Request) -> None:

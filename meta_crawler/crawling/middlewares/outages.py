@@ -8,7 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from meta_crawler.crawling.context import Abandoned, Component
+from meta_crawler.crawling.context import Abandoned, Component, Skipped
 from meta_crawler.crawling.fetch import Fetch, fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import (
@@ -114,6 +114,9 @@ class OutageMiddleware(Component):
                 dont_cache=True,
                 download_timeout=min(self.crawler.settings.getfloat("DOWNLOAD_TIMEOUT"), 15),
             )
+        except Skipped:
+            # It answered, with a redirect to an action.
+            return None
         except PageError as error:
             return str(error)
         return f"HTTP {response.status}" if _is_trouble(response.status) else None

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from scrapy import Request
 from scrapy.crawler import Crawler
 
-from meta_crawler.crawling.context import Component
+from meta_crawler.crawling.context import Component, Skipped
 from meta_crawler.crawling.fetch import Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import (
@@ -81,7 +81,7 @@ class RobotsMiddleware(Component):
     async def _read(self, visit: Visit) -> SiteRobots | PageError:
         try:
             response = await self.fetch(Fetch(visit, stop_when=_has_enough))
-        except (RedirectError, PrivateAddressError):
+        except (RedirectError, PrivateAddressError, Skipped):
             # The file is "unavailable", which allows everything.
             return self._parsed(b"")
         except NetworkError as error:

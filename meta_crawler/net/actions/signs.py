@@ -33,7 +33,9 @@ _CSRF_NAME = pattern(
 )
 # Joomla's token is the parameter's name, and XenForo's has the time in it.
 _CSRF_PAIR = pattern(r"[0-9a-f]{32}=1|t=\d{10},[0-9a-f]{32}")
-_TOKEN_NAME = pattern(r"(?!.*(?:page|next|continuation|cursor)).*token|hash|sessid")
+_TOKEN_PAIR = pattern(
+    r"(?![^=]*(?:page|next|continuation|cursor))[^=]*token=|hash=[0-9a-f]+$|sessid="
+)
 _ACTION_NAME = pattern(r"(?:.*[\W_]|fuse|ve)?action\d?\]?|do|act|task|op|_method")
 _COMMAND_NAME = pattern(r"cmd|command|mode|func|function|method|operation|event|a|sa")
 _ROUTE_NAMES = frozenset({"q", "r", "route", "title", "dispatch"})
@@ -49,6 +51,7 @@ _ASIDE = pattern(r"\s[(\[].*")
 _EXPLAINS = pattern(
     r"\bDELETE\b|\(\)|(?i:\b(?:how|why|what|about|guide|statement|command|method|function)\b)"
 )
+_GRAVE = (Verb.LOGOUT, Verb.CHANGE)
 _SHORTEST_SLUG = 3
 
 
@@ -131,7 +134,7 @@ def _token_signs(address: Address) -> Iterator[Sign]:
     for name, value in given.items():
         if _CSRF_NAME.fullmatch(name) or _CSRF_PAIR.fullmatch(f"{name}={value}"):
             yield Sign(_HAS_TOKEN, True)
-        elif _TOKEN_NAME.fullmatch(name):
+        elif _TOKEN_PAIR.match(f"{name}={value}"):
             yield Sign(_HAS_TOKEN, False)
 
 
@@ -140,8 +143,8 @@ def _query_signs(address: Address) -> Iterator[Sign]:
     for written, value in address.pairs:
         name = written.lower()
         command = command_in(written) if value not in _NO else None
-        if command and command.is_exact and command.verb not in (Verb.NOUN, Verb.LEAVE):
-            yield _sign(command, is_plain=command.verb is not Verb.MILD or is_of_cart)
+        if command and command.is_exact and command.verb is not Verb.NOUN:
+            yield _sign(command, is_plain=command.verb in _GRAVE or is_of_cart)
         if name in _ROUTE_NAMES and ("/" in value or _SPECIAL_PAGE.match(value)):
             route = Address(f"{origin_of(address.url)}/{value}")
             route.pairs = [pair for pair in address.pairs if pair[0] != written]
@@ -153,7 +156,7 @@ def _query_signs(address: Address) -> Iterator[Sign]:
 
 def _value_signs(address: Address, name: str, command: Command, is_of_cart: bool) -> Iterator[Sign]:
     verb, has_id = command.verb, address.has_id_parameter
-    is_grave = verb in (Verb.LOGOUT, Verb.CHANGE)
+    is_grave = verb in _GRAVE
     if _ACTION_NAME.fullmatch(name):
         yield _sign(command, is_plain=is_of_cart or (is_grave and (command.is_exact or has_id)))
     elif _COMMAND_NAME.fullmatch(name):
@@ -185,9 +188,8 @@ def _is_logout_plain(
     """None if it is no sign at all."""
     if address.is_title(place):
         # An application may be mounted at /support or /blog, and have its logout there.
-        is_mounted = place == 1 or is_object(address.segments[place - 1])
         is_offered = text is not None and (not text or _says(text) is Verb.LOGOUT)
-        is_doubted = address.is_script or (is_mounted and is_offered and not address.is_html)
+        is_doubted = address.is_script or (place == 1 and is_offered and not address.is_html)
         return False if command.is_exact and is_doubted else None
     if command.is_exact and not address.is_html:
         return True
@@ -204,7 +206,8 @@ def _is_change_plain(
     before = segments[place - 1] if place else ""
     is_last = place == len(segments) - 1
     is_slug = not command.is_bare and "-" in segments[place] and not address.is_script
-    if command.is_bare and any(map(is_cart, segments[max(place - 2, 0) : place])):
+    is_of_cart = command.is_exact and any(map(is_cart, segments[max(place - 2, 0) : place]))
+    if is_of_cart and (verb is not Verb.NOUN or address.has_id_parameter):
         return None if address.is_in_manual(place) else True
     # A number before a slug is the article's own: /questions/12/delete-files.
     id_before = address.is_id(place - 1) and not (is_slug and not command.is_exact)
@@ -239,7 +242,7 @@ def _says(text: str) -> Verb | None:
     words = text.split()
     for start in (words[:1], words[:2]) if len(words) <= 4 else ():
         command = command_in(" ".join(start))
-        if command and command.is_bare and command.verb in (Verb.LOGOUT, Verb.CHANGE):
+        if command and command.is_bare and command.verb in _GRAVE:
             return Verb.LEAVE if command.verb is Verb.LOGOUT else Verb.MILD
     return None
 
@@ -250,7 +253,7 @@ def _text_signs(address: Address, text: str) -> Iterator[Sign]:
     assert verb
     command, last = Command(verb, is_bare=True), len(address.segments) - 1
     if address.has_id_parameter:
-        yield _sign(command, is_plain=verb in (Verb.LOGOUT, Verb.CHANGE))
+        yield _sign(command, is_plain=verb in _GRAVE)
         return
     if address.is_title(max(last, 0)) or not (address.segments or address.pairs):
         return

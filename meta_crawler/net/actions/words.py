@@ -26,7 +26,7 @@ class Verb(Enum):
 
 _VERBS = {
     Verb.LOGOUT: """
-        log-out log-off sign-out sign-off log-me-out sign-me-out end-session destroy-session reauth
+        log-out log-off sign-out sign-off log-me-out sign-me-out end-session destroy-session
         abmelden ausloggen deconnexion deconnecter cerrar-sesion desconectar desconectarse
         desconexion finalizar-sesion terminar-sessao encerrar-sessao deslogar disconnetti
         disconnettersi uitloggen afmelden wyloguj wylogowanie odhlasit odhlaseni logga-ut logg-ut
@@ -35,8 +35,8 @@ _VERBS = {
         đăng-xuất dang-xuat ออกจากระบบ تسجيل-الخروج تسجيل-خروج התנתק התנתקות लॉग-आउट
     """,
     Verb.LEAVE: """
-        exit quit disconnect abmeldung quitter salir sair esci uscita çıkış cikis keluar выход
-        вихід изход خروج 退出
+        exit quit reauth disconnect abmeldung quitter salir sair esci uscita çıkış cikis keluar
+        выход вихід изход خروج 退出
     """,
     Verb.CHANGE: """
         delete del remove destroy erase purge trash untrash approve unapprove disapprove reject

@@ -17,7 +17,7 @@ def test_only_a_private_sites_own_pictures_are_fetched(serve, monkeypatch):
     huge = Reply(bytes(700_000), type="image/png")
     site = serve({"/card": PNG, "/huge": huge, "/page": "<p>No", "/away": redirect(other.url)})
     paths = ("huge", "page", "away", "missing", "card")
-    uses = Counter([other.url, *(site.url + path for path in paths)])
+    uses = Counter([other.url, f"{site.url}items/5/delete", *(site.url + path for path in paths)])
     source = partial(pictures.on_private_site, site.url)
     assert list(pictures.carried(uses, source)) == [f"{site.url}card"]
     assert other.log == []

@@ -6,7 +6,7 @@ from urllib.parse import parse_qsl
 from tests.support.site import Reply, page, redirect, text
 
 USER, PASSWORD = "tova", "pëat & m0ss=+"
-ENVIRONMENT = {"META_CRAWLER_PASSWORD": PASSWORD}
+ENVIRONMENT = {"META_CRAWLER_PASSWORD": f"{PASSWORD}\r\n"}
 FORMS = """
 <form action="/search"><input name="q"></form>
 <form method="post" action="/join"><input name="mail" type="email">
