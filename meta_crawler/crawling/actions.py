@@ -1,10 +1,10 @@
 """Keep the crawl from links that may log out or change something."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from turbohtml import Element
 
-from meta_crawler.crawling.events import Events
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.login.credentials import Credentials
 from meta_crawler.crawling.outcome import Outcome
@@ -17,11 +17,16 @@ class ActionGuard:
     """Each method gives the reason not to request a URL, or None, and counts what it refuses."""
 
     def __init__(
-        self, credentials: Credentials, outcome: Outcome, events: Events, *, is_on: bool
+        self,
+        credentials: Credentials,
+        outcome: Outcome,
+        send_signal: Callable[..., None],
+        *,
+        is_on: bool,
     ) -> None:
         self._credentials = credentials
         self._outcome = outcome
-        self._events = events
+        self._send_signal = send_signal
         self._is_on = is_on
         # The reason for each page key that is refused.
         self._refused: dict[str, str] = {}
@@ -72,7 +77,7 @@ class ActionGuard:
         elif (key := page_key(url)) not in self._refused:
             self._refused[key] = reason
             self._outcome.count("actions")
-            self._events.action_refused(source, url, reason)
+            self._send_signal(crawl_signals.action_refused, source=source, url=url, reason=reason)
         return reason
 
 

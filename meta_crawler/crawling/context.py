@@ -11,10 +11,10 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DownloadCancelledError, IgnoreRequest, NotConfigured
 from scrapy.http import Response
+from twisted.python.failure import Failure
 
 from meta_crawler.crawling.actions import ActionGuard
 from meta_crawler.crawling.discovery.scope import Scope
-from meta_crawler.crawling.events import Events
 from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.frontier import Frontier
 from meta_crawler.crawling.frontier.queues import LocalQueue, VisitQueue
@@ -62,10 +62,9 @@ class CrawlContext:
         self.frontier = Frontier(queue)
         self.scope = Scope(options)
         self.outcome = Outcome(crawler)
-        self.events = Events()
         self.credentials = Credentials(options, crawler.settings)
         self.actions = ActionGuard(
-            self.credentials, self.outcome, self.events, is_on=not options.follow_actions
+            self.credentials, self.outcome, self.send_signal, is_on=not options.follow_actions
         )
         self.cookies = CookieJar()
         self.has_room_for_answers = asyncio.Event()
@@ -88,6 +87,14 @@ class CrawlContext:
     def _start_urls(self) -> dict[str, str]:
         return {site_key(start.url): start.url for start in self.options.url}
 
+    def send_signal(self, signal: object, **arguments: object) -> None:
+        """Scrapy only logs a listener's error. Here it fails the crawl, which would have a gap."""
+        for _, result in self._crawler.signals.send_catch_log(signal, **arguments):
+            if isinstance(result, Failure):
+                self.fail(
+                    MetaCrawlerError(f"a component failed with {result.value!r}: see the log")
+                )
+
     def fail(self, error: MetaCrawlerError) -> None:
         """End the crawl now. The first error is the one reported."""
         self.outcome.note_error(error)
@@ -107,6 +114,10 @@ class CrawlingSpider(Protocol):
     def page_request(self, visit: Visit) -> Request: ...
 
     def parse(self, response: Response) -> Any: ...
+
+
+def crawl_of(crawler: Crawler) -> CrawlContext:
+    return cast(CrawlingSpider, crawler.spider).crawl
 
 
 class WakeUp(Request):

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
 from ipaddress import ip_address
-from typing import Any, cast
+from typing import Any
 
 from scrapy import Request
 from scrapy.core.downloader.handlers.base import BaseDownloadHandler
@@ -12,7 +12,7 @@ from scrapy.crawler import Crawler
 from scrapy.http import HtmlResponse, Response
 from scrapy.responsetypes import responsetypes
 
-from meta_crawler.crawling.context import CrawlingSpider
+from meta_crawler.crawling.context import crawl_of
 from meta_crawler.crawling.download_signals import DownloadSignals, has_listeners
 from meta_crawler.crawling.fetch import fetch_of, visit_of
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
@@ -33,7 +33,7 @@ class DownloadHandler(BaseDownloadHandler):
         self._verify = settings.getbool("DOWNLOAD_VERIFY_CERTIFICATES")
         self._uses_cookies = settings.getbool("COOKIES_ENABLED")
         self._jars: dict[object, CookieJar] = defaultdict(CookieJar)
-        crawl = cast(CrawlingSpider, crawler.spider).crawl
+        crawl = crawl_of(crawler)
         self._jars[None], self._client = crawl.cookies, crawl.client
 
     async def download_request(self, request: Request) -> Response:

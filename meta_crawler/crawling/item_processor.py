@@ -5,14 +5,14 @@ from typing import cast
 from scrapy.crawler import Crawler
 from scrapy.pipelines import ItemPipelineManager
 
-from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
+from meta_crawler.crawling.context import CrawlContext, crawl_of
 from meta_crawler.errors import OptionError, OutputError
 
 
 class ItemProcessor(ItemPipelineManager):
     @property
     def _crawl(self) -> CrawlContext:
-        return cast(CrawlingSpider, cast(Crawler, self.crawler).spider).crawl
+        return crawl_of(cast(Crawler, self.crawler))
 
     async def open_spider_async(self) -> None:
         if any(getattr(it, "images_result_field", None) == "images" for it in self.middlewares):

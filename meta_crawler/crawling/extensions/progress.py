@@ -7,6 +7,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import NotConfigured
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component
 
 _PAGES = "pages found"
@@ -26,11 +27,11 @@ class ProgressBar(Component):
         self._bar = progress_bar("{task.description}")
         self._task = self._bar.add_task(_PAGES, total=len(self.crawl.options.url), failures=0)
         crawler.signals.connect(self._bar.start, signals.spider_opened)
-        self.crawl.events.page_recorded.listen(self._advance_soon)
-        self.crawl.events.url_checked.listen(self._show_checks)
+        crawler.signals.connect(self._advance_soon, crawl_signals.page_recorded)
+        crawler.signals.connect(self._show_checks, crawl_signals.url_checked)
         crawler.signals.connect(self._bar.stop, signals.spider_closed)
 
-    def _advance_soon(self, _: object) -> None:
+    def _advance_soon(self) -> None:
         """The page's links join the frontier just after it is recorded."""
         asyncio.get_running_loop().call_soon(self._advance)
 

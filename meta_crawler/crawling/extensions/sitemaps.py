@@ -9,6 +9,7 @@ from scrapy import signals
 from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider, IgnoreRequest, NotConfigured
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.discovery.sitemap_files import MAX_SITEMAP_BYTES, Listed
 from meta_crawler.crawling.discovery.sitemap_memory import SitemapMemory
@@ -44,11 +45,11 @@ class Sitemaps(Component):
             raise NotConfigured
         crawl = self.crawl
         memory = SitemapMemory(crawl.store)
-        self._files = SitemapQueue(crawl.scope, crawl.outcome, crawl.events.sitemap_read, memory)
+        self._files = SitemapQueue(crawl.scope, crawl.outcome, self._announce, memory)
         self._known_sites: set[str] = set()
         self._new_sites: deque[Visit] = deque()
         self._reading: asyncio.Task[None] | None = None
-        self.crawl.events.page_recorded.listen(self._note_page)
+        crawler.signals.connect(self._note_page, crawl_signals.page_recorded)
         crawler.signals.connect(self.read_more, signals.spider_idle)
 
     @property
@@ -63,6 +64,10 @@ class Sitemaps(Component):
         if page.is_read:
             self.note_site(page.visit)
             self._files.add_linked(page.visit, page["source"]["html_meta"]["sitemaps"])
+
+    def _announce(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:
+        signal = crawl_signals.sitemap_read
+        self.crawl.send_signal(signal, sitemap=sitemap, listed=listed, error=error)
 
     def note_site(self, page: Visit) -> None:
         if (site := site_key(page.url)) not in self._known_sites:

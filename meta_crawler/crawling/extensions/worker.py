@@ -8,6 +8,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import DontCloseSpider
 from scrapy.extensions.feedexport import FeedSlot
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.feeds.storage import FileStorage
@@ -25,7 +26,7 @@ class Worker(Component):
         self._beating: asyncio.Task[None] | None = None
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
         crawler.signals.connect(self._begin, signals.engine_started)
-        self.crawl.events.page_recorded.listen(self._note_page)
+        crawler.signals.connect(self._note_page, crawl_signals.page_recorded)
         crawler.signals.connect(self._stay_or_close, signals.spider_idle)
         crawler.signals.connect(self._leave, signals.engine_stopped)
 

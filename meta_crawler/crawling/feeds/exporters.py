@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Mapping
-from typing import IO, Any, Self, cast
+from typing import IO, Any, Self
 
 import orjson
 from itemadapter import ItemAdapter
@@ -10,7 +10,7 @@ from scrapy.crawler import Crawler
 from scrapy.exporters import BaseItemExporter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
-from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
+from meta_crawler.crawling.context import CrawlContext, crawl_of
 from meta_crawler.errors import OutputError
 from meta_crawler.items import current_page, is_record
 from meta_crawler.records.types import FIELDS, Fields
@@ -52,7 +52,7 @@ class Utf8Exporter(BaseItemExporter):
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, file: IO[bytes], **options: Any) -> Self:
-        return cls(cast(CrawlingSpider, crawler.spider).crawl, file, **options)
+        return cls(crawl_of(crawler), file, **options)
 
     def export_item(self, item: Any) -> None:
         try:

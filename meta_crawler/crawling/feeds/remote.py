@@ -12,7 +12,7 @@ from scrapy.extensions.feedexport import BlockingFeedStorage
 from scrapy.utils.defer import ensure_awaitable
 from scrapy.utils.misc import build_from_crawler, load_object
 
-from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
+from meta_crawler.crawling.context import CrawlContext, crawl_of
 from meta_crawler.crawling.feeds.storage import partial_path
 from meta_crawler.errors import OutputError
 
@@ -32,7 +32,7 @@ class RemoteStorage:
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: dict[str, Any]) -> Self:
         kind = load_object(crawler.settings.getdict("META_REMOTE_STORAGES")[urlsplit(uri).scheme])
         storage = build_from_crawler(kind, crawler, uri, feed_options=feed_options)
-        return cls(cast(CrawlingSpider, crawler.spider).crawl, uri, storage)
+        return cls(crawl_of(crawler), uri, storage)
 
     async def open(self, spider: Spider) -> IO[bytes]:
         try:

@@ -15,7 +15,7 @@ from scrapy import Spider
 from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
 
-from meta_crawler.crawling.context import CrawlContext, CrawlingSpider
+from meta_crawler.crawling.context import CrawlContext, crawl_of
 from meta_crawler.crawling.feeds import earlier, unfinished
 from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS
 from meta_crawler.crawling.feeds.filters import WrittenBefore
@@ -63,7 +63,7 @@ class FileStorage:
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: Mapping[str, Any]) -> Self:
-        return cls(cast(CrawlingSpider, crawler.spider).crawl, uri, feed_options)
+        return cls(crawl_of(crawler), uri, feed_options)
 
     def prepare(self) -> None:
         """Take the file, and raise OutputError now for whatever would stop it being written."""

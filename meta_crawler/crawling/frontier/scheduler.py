@@ -10,6 +10,7 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.utils.misc import build_from_crawler, load_object
 from twisted.python.failure import Failure
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component, WakeUp
 from meta_crawler.crawling.discovery.unread import tell_of
 from meta_crawler.crawling.fetch import FETCH, RULE_KEYS, Fetch, fetch_of
@@ -120,7 +121,7 @@ class VisitScheduler(Component, BaseScheduler):
     def _written(self) -> None:
         if page := current_page.get():
             self.crawl.outcome.count("pages" if page.is_read else "failures")
-            self.crawl.events.page_recorded(page)
+            self.crawl.send_signal(crawl_signals.page_recorded, page=page)
             if not self.crawl.outcome.error:
                 self._frontier.finish(page.visit, recorded=True)
         else:

@@ -13,6 +13,7 @@ from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Abandoned, Component, headers_of
 from meta_crawler.crawling.fetch import FETCH, Fetch, fetch_of, visit_of
 from meta_crawler.crawling.frontier.visits import Visit
@@ -73,7 +74,7 @@ class LoginWatchMiddleware(Component):
         self._sites: dict[str, _Site] = {}
         # The identities of the visits that a redirect has led to another place.
         self._led_away: set[str] = set()
-        self.crawl.events.redirect_met.listen(self._note_redirect)
+        crawler.signals.connect(self._note_redirect, crawl_signals.redirect_met)
 
     def _note_redirect(self, visit: Visit, target: str, status: int) -> None:
         is_watched = self._credentials.has_session and visit.handling.is_page

@@ -12,6 +12,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.fetch import visit_of
 
@@ -32,7 +33,7 @@ class BatchMiddleware(Component):
         self._has_room = self.crawl.has_room_for_answers
         # What does not fit in a batch waits for this many more records.
         self._records_due = 0
-        self.crawl.events.page_recorded.listen(self._note_record)
+        crawler.signals.connect(self._note_record, crawl_signals.page_recorded)
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if visit_of(request).handling.is_page:
@@ -72,7 +73,7 @@ class BatchMiddleware(Component):
             self._records_due = released // 2 + 1
             self._release_in(_MOST_SECONDS_FOR_RECORDS)
 
-    def _note_record(self, _: object) -> None:
+    def _note_record(self) -> None:
         if self._records_due:
             self._records_due -= 1
             if not self._records_due:

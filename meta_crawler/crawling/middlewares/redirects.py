@@ -8,6 +8,7 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Headers, Response
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component, CrawlContext, Skipped, headers_of
 from meta_crawler.crawling.discovery.scope import is_related
 from meta_crawler.crawling.fetch import FETCH, RULE_KEYS, fetch_of, visit_of
@@ -143,7 +144,7 @@ def _is_signing_on(visit: Visit) -> bool:
 
 def redirected(crawl: CrawlContext, visit: Visit, target: str, status: int) -> Visit:
     """The visit, moved on to `target`. Raises Skipped or RedirectError if it may not go there."""
-    crawl.events.redirect_met(visit, target, status)
+    crawl.send_signal(crawl_signals.redirect_met, visit=visit, target=target, status=status)
     target = without_fragment(target)
     passed = (*visit.redirects, visit.url)
     responses.check_redirect(passed, target, status)

@@ -1,14 +1,14 @@
 """What a rendered page loads: scripts, style sheets and data, each through the crawl's checks."""
 
 from collections.abc import Mapping
-from typing import Any, NamedTuple, cast
+from typing import Any, NamedTuple
 
 from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
-from meta_crawler.crawling.context import Component, CrawlingSpider
+from meta_crawler.crawling.context import Component, crawl_of
 from meta_crawler.crawling.fetch import Fetch, fetch_of
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.rendering import RESOURCE_SLOT
@@ -84,7 +84,7 @@ async def complete_request(request: Request, crawler: Crawler) -> Response | Non
     visit = fetch.visit
     if fetch.browser_headers is None:
         if fetch.public_only:
-            host, client = host_of(visit.url), cast(CrawlingSpider, crawler.spider).crawl.client
+            host, client = host_of(visit.url), crawl_of(crawler).client
             found = await client.look_up(host, crawler.settings.getfloat("DOWNLOAD_TIMEOUT"))
             addresses.require_public(host, found)
             if not found and request.meta.get("proxy") and not fetch.trusts_name:

@@ -10,6 +10,7 @@ from scrapy.exceptions import IgnoreRequest
 from scrapy.http import Response
 
 from meta_crawler import errors
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Abandoned, Component, headers_of
 from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
@@ -92,7 +93,7 @@ class Checker(Component):
         for visit in visits:
             await self._check(visit)
             self.crawl.outcome.count("checks")
-            self.crawl.events.url_checked()
+            self.crawl.send_signal(crawl_signals.url_checked)
 
     async def _check(self, visit: Visit) -> None:
         if reason := self._hosts_left_alone.get(authority_of(visit.url)):

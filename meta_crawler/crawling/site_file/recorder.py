@@ -12,6 +12,7 @@ from scrapy.exceptions import DontCloseSpider
 from scrapy.extensions.feedexport import FeedSlot, ItemFilter
 from scrapy.utils.serialize import ScrapyJSONEncoder
 
+from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.discovery.sitemap_files import Listed
 from meta_crawler.crawling.extensions.sitemaps import Sitemaps
@@ -49,9 +50,9 @@ class SiteRecorder(Component):
         crawler.signals.connect(self._note_feeds, signals.feed_slots_initialized)
         crawler.signals.connect(self._note_page, signals.item_scraped)
         crawler.signals.connect(self._note_page, signals.item_dropped)
-        self.crawl.events.redirect_met.listen(self._note_hop)
-        self.crawl.events.action_refused.listen(self._note_action)
-        self.crawl.events.sitemap_read.listen(self._note_sitemap)
+        crawler.signals.connect(self._note_hop, crawl_signals.redirect_met)
+        crawler.signals.connect(self._note_action, crawl_signals.action_refused)
+        crawler.signals.connect(self._note_sitemap, crawl_signals.sitemap_read)
         crawler.signals.connect(self._check_the_rest, signals.spider_idle)
         crawler.signals.connect(self._note_end, signals.spider_closed)
         crawler.signals.connect(self._clean_up, signals.engine_stopped)
