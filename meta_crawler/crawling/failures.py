@@ -50,7 +50,7 @@ def _failed_start(crawl: CrawlContext, item: MetaItem, cause: PageError) -> Meta
     """Each URL of a list has its record. A lone start URL fails the crawl instead."""
     visit, outcome = item.visit, crawl.outcome
     error = cause.at(visit.url)
-    outcome.note_start_error(error)
+    outcome.start_error = outcome.start_error or error
     if not crawl.options.is_list and visit.start_url == crawl.options.url[0].url:
         return _skip(crawl, visit, "")
     if completeness.is_site_failure(item):

@@ -35,22 +35,10 @@ class Outcome:
         self._remarks: dict[str, None] = {}
         self._warnings: dict[str, str] = {}
         self._outputs: list[str] = []
-        self._error: MetaCrawlerError | None = None
-        self._is_whole = True
-        self._start_error: PageError | None = None
-
-    @property
-    def error(self) -> MetaCrawlerError | None:
-        return self._error
-
-    @property
-    def is_whole(self) -> bool:
-        """Whether the records tell how the site stands, and so may replace earlier ones."""
-        return self._is_whole
-
-    @property
-    def has_warnings(self) -> bool:
-        return bool(self._warnings)
+        self.error: MetaCrawlerError | None = None
+        # Whether the records tell how the site stands, and so may replace earlier ones.
+        self.is_whole = True
+        self.start_error: PageError | None = None
 
     @property
     def warnings(self) -> tuple[str, ...]:
@@ -59,10 +47,6 @@ class Outcome:
     @property
     def remarks(self) -> tuple[str, ...]:
         return _first_few(list(self._remarks))
-
-    @property
-    def start_error(self) -> PageError | None:
-        return self._start_error
 
     @property
     def records(self) -> int:
@@ -90,22 +74,15 @@ class Outcome:
     def note_output(self, line: str) -> None:
         self._outputs.append(line)
 
-    def note_start_error(self, error: PageError) -> None:
-        self._start_error = self._start_error or error
-
-    def replace_start_error(self, error: PageError | None) -> None:
-        """Among workers, the start has failed only if it has for all."""
-        self._start_error = error
-
     def note_error(self, error: MetaCrawlerError, *, is_whole: bool = False) -> None:
         """The first error is the one reported, unless it left the crawl whole and this does not."""
-        if self._is_whole:
-            self._error, self._is_whole = error, is_whole
+        if self.is_whole:
+            self.error, self.is_whole = error, is_whole
 
     def report(self) -> Report:
-        if self._error and not self.records:
-            return Report(self._error)
-        return Report(self._error, self._summary(), self.warnings)
+        if self.error and not self.records:
+            return Report(self.error)
+        return Report(self.error, self._summary(), self.warnings)
 
     def tell_scrapy(self) -> None:
         """Log the report and set the exit status, for a crawl that Scrapy's own command runs."""

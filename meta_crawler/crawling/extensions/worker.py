@@ -58,7 +58,8 @@ class Worker(Component):
         duty = self._queue.duty()
         if duty == "wait" or (duty == "lead" and not self._finish()):
             raise DontCloseSpider
-        self.crawl.outcome.replace_start_error(self._queue.start_error())
+        # Among workers, the start has failed only if it has for all.
+        self.crawl.outcome.start_error = self._queue.start_error()
 
     def _finish(self) -> bool:
         if self._sitemaps:

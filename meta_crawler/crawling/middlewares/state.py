@@ -106,7 +106,7 @@ class StateMiddleware(Component):
         try:
             # A crawl whose start failed has nothing to resume, and must not replay that failure.
             if not outcome.error or isinstance(outcome.error, PageError):
-                self._store.finish(has_met_all=not (outcome.error or outcome.has_warnings))
+                self._store.finish(has_met_all=not (outcome.error or outcome.warnings))
         except OutputError as error:
             outcome.note_error(error)
         finally:
