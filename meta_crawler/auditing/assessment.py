@@ -9,6 +9,7 @@ import orjson
 from meta_crawler.auditing.baseline import Baseline
 from meta_crawler.auditing.causes import Causes
 from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import TRAITS, Severity
 from meta_crawler.terminal.messages import counted
 
@@ -27,6 +28,8 @@ class Assessment:
     checked_images: bool = False
     note_on_unfinished: str | None = None
     pictures: PictureSource | None = None
+    # Given if the findings have no places, so that the causes' examples get theirs.
+    file_at: FileFinder | None = None
 
     @cached_property
     def counting(self) -> Findings:
@@ -42,7 +45,7 @@ class Assessment:
     @cached_property
     def causes(self) -> Causes:
         """Of the findings that are not in the baseline."""
-        return Causes(self.counting)
+        return Causes(self.counting, file_at=self.file_at)
 
     def indexable(self) -> Iterator[str]:
         """The URLs of the pages that search engines may index."""

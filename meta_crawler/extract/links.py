@@ -1,12 +1,13 @@
 """The one reader of a page's links: those that a crawl follows, and all that an audit checks."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from turbohtml import Element
 
+from meta_crawler.extract.file_links import css_links
 from meta_crawler.records.page import ASSET_RELATIONS, WrittenLink
 
 if TYPE_CHECKING:
@@ -14,12 +15,18 @@ if TYPE_CHECKING:
 
 _RELATED_PAGES = frozenset({"next", "prev", "previous", "canonical", "alternate"})
 _SOURCE_ATTRIBUTES = {
-    **dict.fromkeys(("frame", "iframe", "source", "track", "audio", "embed"), ("src",)),
+    **dict.fromkeys(("source", "track", "audio", "embed", "input"), ("src",)),
+    **dict.fromkeys(("frame", "iframe"), ("src", "data-src")),
+    **dict.fromkeys(("image", "use"), ("href", "xlink:href")),
     "video": ("src", "poster"),
     "object": ("data",),
-    "input[type=image i]": ("src",),
-    "image": ("href", "xlink:href"),
 }
+_WITH_SOURCES = ", ".join(_SOURCE_ATTRIBUTES).replace("input", "input[type=image i]")
+# With one of these attributes, an image's empty `src` is only waiting to be set.
+_SET_LATER = ("data-", "srcset", ":src", "x-bind:", "v-bind:", "ng-src")
+_FEEDS = ("application/rss+xml", "application/atom+xml", "application/feed+json")
+# After the site's feeds, a CMS names one for each page, which would double a crawl's requests.
+_MOST_FEEDS_OF_A_TYPE = 2
 _LINKED_RELATIONS = ASSET_RELATIONS | {"next", "prev", "previous"}
 _MOST_TEXT_READ = 1000
 _DECORATION = ("presentation", "none")
@@ -63,7 +70,7 @@ class PageLinks:
 
     @cached_property
     def _areas_and_frames(self) -> list[tuple[str | None, Element]]:
-        kinds = ("area", "href"), ("frame", "src"), ("iframe", "src")
+        kinds = ("area", "href"), ("frame", "src"), ("iframe", "src"), ("iframe", "data-src")
         return [(tag.attr(source), tag) for name, source in kinds for tag in self._select(name)]
 
     @cached_property
@@ -80,25 +87,36 @@ class PageLinks:
             if (href := tag.attr("href")) is not None:
                 yield href, tag.attr("alt") or "", tag.attr("rel"), "area"
         for tag in select("img"):
-            source = tag.attr("src")
-            if not source or source.startswith("data:"):
-                # A script puts the picture in place as it comes into view.
-                source = tag.attr("data-src")
-            if source:
-                yield source, _alternative_text(tag), None, "img"
-            yield from _candidates(tag)
+            yield from _pictures(tag)
         for tag in select("source"):
             yield from _candidates(tag)
-        for selector, attributes in _SOURCE_ATTRIBUTES.items():
-            for tag in select(selector):
-                yield from ((url, None, None, tag.tag) for url in map(tag.attr, attributes) if url)
-        for tag in self._document.scripts:
-            if source := tag.attr("src"):
+        for tag in select(_WITH_SOURCES):
+            name = tag.tag
+            for url in map(tag.attr, _SOURCE_ATTRIBUTES[name]):
+                if url and not url.startswith("#") and _is_filled_in(url):
+                    yield url, None, None, name
+        for tag in self._document.unseen:
+            if tag.tag == "style":
+                yield from css_links(tag.text)
+            elif tag.tag == "script" and (source := tag.attr("src")) is not None:
                 yield source, None, None, "script"
-        for tag in select("link"):
-            href, rel = tag.attr("href"), tag.attr("rel") or ""
-            if href and not _LINKED_RELATIONS.isdisjoint(rel.lower().split()):
+        for tag in select("[style*='url(' i]"):
+            yield from css_links(tag.attr("style", ""))
+        yield from self._link_elements()
+
+    def _link_elements(self) -> Iterator[WrittenLink]:
+        feeds: Counter[str] = Counter()
+        for tag in self._select("link"):
+            if not (href := tag.attr("href")):
+                continue
+            rel = tag.attr("rel") or ""
+            relations = rel.lower().split()
+            if not _LINKED_RELATIONS.isdisjoint(relations):
                 yield href, None, rel, "link"
+            elif "alternate" in relations and (kind := tag.attr("type", "").lower()) in _FEEDS:
+                feeds[kind] += 1
+                if feeds[kind] <= _MOST_FEEDS_OF_A_TYPE:
+                    yield href, None, rel, "feed"
 
 
 def link_text(element: Element) -> str:
@@ -130,3 +148,23 @@ def _candidates(image: Element) -> list[WrittenLink]:
     return [
         (link.url, None, None, "srcset") for link in image.links() if link.attribute == "srcset"
     ]
+
+
+def _pictures(image: Element) -> Iterator[WrittenLink]:
+    """A script puts `data-src` in place as it comes into view, and `src` may be a stand-in."""
+    source, lazy = image.attr("src"), image.attr("data-src")
+    lazy = lazy if lazy and lazy != source and _is_filled_in(lazy) else None
+    if source and not source.startswith("data:"):
+        yield source, _alternative_text(image), None, "img"
+        if lazy:
+            yield lazy, None, None, "data-src"
+    elif lazy:
+        yield lazy, _alternative_text(image), None, "img"
+    elif source == "" and not any(name.startswith(_SET_LATER) for name in image.attrs):
+        yield "", image.attr("alt") or "", None, "img"
+    yield from _candidates(image)
+
+
+def _is_filled_in(url: str) -> bool:
+    """False for a pattern that a script completes, such as photo_{width}.jpg."""
+    return "{" not in url

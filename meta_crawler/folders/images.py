@@ -1,6 +1,7 @@
 """A page's social images, as far as they are in the folder."""
 
 from meta_crawler.errors import PageError
+from meta_crawler.folders.base_path import within_base
 from meta_crawler.net.images import MOST_HEADER_BYTES
 from meta_crawler.net.static_host import StaticHost
 from meta_crawler.records.images import answered_image, failed_image, social_images, unchecked_image
@@ -20,6 +21,8 @@ class FolderImages:
     def _check(self, url: str) -> CheckedImage:
         try:
             if not (answer := self._host.follow(url)[1]):
+                if meant := within_base(self._host, url):
+                    raise PageError(f"it has lost the base path: the folder has {meant}")
                 return unchecked_image(url, "outside the folder")
             start = answer.start(MOST_HEADER_BYTES)
         except PageError as error:

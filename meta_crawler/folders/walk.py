@@ -16,7 +16,9 @@ from meta_crawler.crawling.job import Job
 from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import PageError
+from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
+from meta_crawler.folders.base_path import within_base
 from meta_crawler.folders.queue import FolderQueue
 from meta_crawler.folders.reader import PageReader, Readers, Reading, Task
 from meta_crawler.net import responses
@@ -24,6 +26,7 @@ from meta_crawler.net.robots import MAX_ROBOTS_BYTES, RobotsFile
 from meta_crawler.net.static_host import Answer, StaticHost
 from meta_crawler.net.urls import origin_of, page_key, without_fragment
 from meta_crawler.options.table import Options
+from meta_crawler.records.site_file.page_rows import add_file_links
 from meta_crawler.records.site_file.spool import Spool
 from meta_crawler.records.types import FoundBy, new_record
 
@@ -73,8 +76,12 @@ class FolderWalk:
                 self._read_sitemaps()
                 yield from self._read_pages(readers)
             if is_whole_site and not self.frontier.is_full():
-                self._queue_orphans(sorted(files))
+                unread = self._unread(sorted(files))
+                for file in filter(_is_a_page_of_its_own, unread):
+                    self._follow(self._host.url_of(file), self._start, "folder")
                 yield from self._read_pages(readers)
+                for file in filter(_ERROR_PAGE.search, unread):
+                    self._read_error_page(self._host.url_of(file))
         for url in job.known_urls if not self.frontier.is_full() else ():
             if not self.frontier.has_met(url):
                 self._log.meet(url, self._start, is_followed=False)
@@ -135,7 +142,11 @@ class FolderWalk:
         """None, which is logged, for a URL that the folder does not answer."""
         if not (answer := self._host.answer(visit.url)):
             self.outcome.skip(_OUTSIDE)
-            self._log.answer(visit, "unchecked", error=_OUTSIDE, error_code="outside_folder")
+            if meant := within_base(self._host, visit.url):
+                reason = f"the folder has {meant}"
+                self._log.answer(visit, "unchecked", error=reason, error_code="outside_base")
+            else:
+                self._log.answer(visit, "unchecked", error=_OUTSIDE, error_code="outside_folder")
         elif answer.file and answer.status == 404:
             self.outcome.remark(f"Not served, since it leads out of the folder: {answer.file}")
         return answer
@@ -220,12 +231,24 @@ class FolderWalk:
             for url in pages:
                 self._follow(url, sitemap, "sitemap")
 
-    def _queue_orphans(self, files: list[str]) -> None:
+    def _unread(self, files: list[str]) -> list[str]:
         read = self._paths_read.keys() - {None}
         read |= {os.path.realpath(file) for file in read.difference(files) if file}
-        for file in files:
-            if file not in read and _is_a_page_of_its_own(file):
-                self._follow(self._host.url_of(file), self._start, "folder")
+        return [file for file in files if file not in read]
+
+    def _read_error_page(self, url: str) -> None:
+        """Its links are checked, though it is no page of the site."""
+        with suppress(PageError):
+            url, answer = self._host.follow(url)
+            if not (answer and self.scope.phrases.allow(url)):
+                return
+            page = Document(answer.body(MAX_PAGE_BYTES), url, answer.headers)
+            rows, links = self._log.rows(self._start), page.page_links.written()
+            rows.add_url(
+                url, "unchecked", internal=True, error="an error page", error_code="excluded"
+            )
+            targets = add_file_links(rows, url, links, page.base_url or url, page.encoding)
+            self._log.meet_all(targets, self._start)
 
     def _check(self, visit: Visit) -> None:
         try:
@@ -234,7 +257,8 @@ class FolderWalk:
             if target := responses.redirect_location(visit.url, answer.status, answer.headers):
                 self._log.hop(visit, target, answer.status)
             else:
-                body = answer.body(MAX_PAGE_BYTES) if _is_html(answer) else b""
+                has_links = self._log.has_links(visit.url, answer.status, answer.headers)
+                body = answer.body(MAX_PAGE_BYTES) if has_links or _is_html(answer) else b""
                 self._log.checked(visit, answer.status, answer.headers, body)
         except PageError as error:
             self._log.failed(visit, error)

@@ -27,4 +27,6 @@ ErrorCode = Literal[
     "sampled",
     "not_reached",
     "outside_folder",
+    "outside_base",
+    "mistyped",
 ]

@@ -74,6 +74,8 @@ def test_a_folder_is_audited_as_if_served_with_no_request(serve, tmp_path):
         ("link-broken", "book.pdf"),
         ("link-broken", "out.html"),
         ("link-broken", "lost.html"),
+        ("link-broken", "nothing.html"),
+        ("link-broken", "de/404/nothing.html"),
         ("asset-broken", "gone.png"),
         ("fragment-missing", "guide/#nowhere"),
         ("link-redirects", "guide"),

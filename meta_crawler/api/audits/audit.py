@@ -6,20 +6,24 @@ import sys
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 from typing import Any, Unpack
 
 from meta_crawler.api.audits.options import AUDIT_OPTIONS, AuditKeywords, AuditOptions, FileName
 from meta_crawler.api.audits.result import AuditResult
-from meta_crawler.api.audits.saved_pages import crawl_files, is_html_file
+from meta_crawler.api.audits.saved_pages import crawl_files, files_of, is_html_file
 from meta_crawler.api.audits.site_crawl import SiteCrawl
 from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.baseline import read_baseline
 from meta_crawler.auditing.damage import naming_damage
 from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.places import add_places
 from meta_crawler.auditing.redirect_map import outcomes, read_redirect_map
 from meta_crawler.auditing.timeline import Timeline
 from meta_crawler.errors import OptionError
+from meta_crawler.net.static_host import StaticHost
+from meta_crawler.net.urls import resolve
 from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file.history import open_history
 
@@ -95,6 +99,10 @@ def run_audit(
             baseline = baseline.on_site(url for (url,) in audited.rows(_ORIGINS))
             baseline.add_to(audited)
         audited.check().drop_repeats()
+        file_at = partial(_file_in, crawl.host) if crawl.host else files_of(targets, crawl.url)
+        shows_only_causes = owns_process and printed == "text" and not (files or options.all)
+        if file_at and not shows_only_causes:
+            add_places(audited, file_at)
         assessment = Assessment(
             audited,
             baseline,
@@ -104,6 +112,7 @@ def run_audit(
             crawled_now=crawl.is_wanted,
             checked_images=bool(values.get("check_images") or crawl.host),
             note_on_unfinished=timeline.note_on_unfinished(snapshot),
+            file_at=file_at if shows_only_causes else None,
             pictures=crawl.pictures(next(iter(snapshot.starts))),
         )
         result = AuditResult(stack.pop_all(), assessment, inputs)
@@ -116,6 +125,10 @@ def run_audit(
             result.write(printed, sys.stdout)
         on_failure.pop_all()
     return result
+
+
+def _file_in(host: StaticHost, url: str) -> Path | None:
+    return host.file_at(url) if resolve(url) == url else None
 
 
 def _listed(value: object) -> object:

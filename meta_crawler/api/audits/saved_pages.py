@@ -7,7 +7,9 @@ from tempfile import TemporaryDirectory
 
 import orjson
 
+from meta_crawler.auditing.places import FileFinder
 from meta_crawler.errors import OptionError, PageError
+from meta_crawler.net.urls import without_fragment
 from meta_crawler.options.parsers import file_named
 from meta_crawler.records.types import Record
 
@@ -29,6 +31,15 @@ def crawl_files(names: list[str], url: str | None) -> Iterator[list[Path]]:
         feed = Path(folder, "pages.jsonl")
         feed.write_bytes(b"\n".join(orjson.dumps(_record(name, url)) for name in pages))
         yield [*others, feed]
+
+
+def files_of(names: list[str], url: str | None) -> FileFinder | None:
+    """What finds the saved pages among `names` by their URLs, if there are any."""
+    if not (pages := [name for name in names if is_html_file(name)]):
+        return None
+    from meta_crawler.api.one_page import typed_url
+
+    return {without_fragment(typed_url(url).url if url else name): Path(name) for name in pages}.get
 
 
 def _record(name: str, url: str | None) -> Record:

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from meta_crawler.auditing.cause import Example
+from meta_crawler.auditing.places import FileFinder, Place
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.tables import Schema
 from meta_crawler.auditing.templates import FEWEST_PAGES, described
@@ -35,7 +36,7 @@ _ITEMS = f"""
         FROM {{table}} WHERE NOT follows
     ), item AS (
         SELECT cause, item[1] AS sort, item[2] AS name, count(DISTINCT key) AS reach, arg_min(
-            (rule, url, field, value, detail, text, part, out_of, file, line),
+            (rule, url, field, value, detail, text, part, out_of, file, line, href),
             (NOT indexable, '?' IN key, length(key), key, rule, field, subject, value)
         ) AS shown, min((NOT indexable, '?' IN key)) AS aside, min((length(key), key)) AS place
         FROM finding GROUP BY cause, item
@@ -63,6 +64,14 @@ class Item(NamedTuple):
     out_of: int | None
     file: str | None
     line: int | None
+    href: str | None
+
+    def placed(self, file_at: FileFinder) -> "Item":
+        if not (path := file_at(self.url)):
+            return self
+        place = Place(path)
+        line = place.line(self.rule.id, self.field, self.value, self.href, self.text)
+        return self._replace(file=place.file, line=line)
 
     def example(self, *, is_alone: bool) -> Example:
         """One that `is_alone` does not repeat the reach of its cause."""

@@ -8,6 +8,7 @@ from meta_crawler.auditing.cause import Cause
 from meta_crawler.auditing.causes.examples import Item, examples_of, items_by_cause
 from meta_crawler.auditing.causes.strands import make_strands
 from meta_crawler.auditing.findings import Findings
+from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import SEVERITIES, Rule, Severity
 from meta_crawler.auditing.rules.registry import COSTS
 from meta_crawler.auditing.templates import described, pattern_of
@@ -47,7 +48,8 @@ class _Reach(NamedTuple):
 class Causes:
     """`ordered` has the costliest first. `table` has the findings, each with its `cause`'s id."""
 
-    def __init__(self, findings: Findings) -> None:
+    def __init__(self, findings: Findings, file_at: FileFinder | None = None) -> None:
+        """With `file_at`, the examples get the places that the findings lack."""
         self.table = f"{findings.table}_explained"
         self._findings = findings
         self._schema = schema = findings.schema
@@ -62,6 +64,8 @@ class Causes:
             f"CREATE VIEW {self.table} AS FROM {strands} JOIN {strands}_causes USING (strand)"
         )
         items = items_by_cause(schema, self.table, self._rules)
+        if file_at:
+            items = {name: [item.placed(file_at) for item in items[name]] for name in bundles}
         ranked = [
             self._ranked(name, bundles[name], reach, items[name]) for name, reach in self._reaches()
         ]

@@ -5,6 +5,7 @@ from meta_crawler.auditing.rules import (  # noqa: F401
     assets,
     bots,
     canonicals,
+    deploys,
     duplicates,
     hreflang,
     indexing,

@@ -8,20 +8,24 @@ _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' ||
 _UNCHECKED = "error_code = 'check_failed'"
 
 
-def of_links(condition: str, detail: str = "NULL", severity: str = "NULL") -> str:
+def of_links(
+    condition: str, detail: str = "NULL", severity: str = "NULL", *, with_files: bool = False
+) -> str:
     """A finding for each page and target. `last` is where the target's redirects end.
 
-    The forms are chosen first, as they are few and the links many.
+    The forms are chosen first, as they are few and the links many. `with_files` adds the links
+    of style sheets, manifests and error pages.
     """
+    forms, links = ("all_forms", "all_links") if with_files else ("link_forms", "page_links")
     return f"""
         WITH chosen AS MATERIALIZED (
             SELECT form.id AS form_id, target.url AS value, {detail} AS detail, text, href,
                 coalesce(last.key, target.key) AS other_key, {severity} AS severity
-            FROM link_forms form JOIN urls target ON target.id = form.target_id
+            FROM {forms} form JOIN urls target ON target.id = form.target_id
             LEFT JOIN urls last ON last.id = target.final_id
             WHERE {condition}
         )
-        {_a_finding_a_page("page_links JOIN chosen USING (form_id)")}
+        {_a_finding_a_page(f"{links} JOIN chosen USING (form_id)")}
     """
 
 
@@ -47,7 +51,7 @@ def _a_finding_a_page(links: str) -> str:
     cost="breaks",
 )
 def link_broken(thresholds: Thresholds) -> str:
-    return of_links("role = 'anchor' AND target.broken", _FAILURE)
+    return of_links("role = 'anchor' AND target.broken", _FAILURE, with_files=True)
 
 
 @site_rule(
@@ -62,10 +66,12 @@ def link_broken(thresholds: Thresholds) -> str:
 def asset_broken(thresholds: Thresholds) -> str:
     # Many hosts answer for a missing file with the start page.
     is_a_page = """last.kind = 'page' AND last.internal
-        AND (element IN ('img', 'srcset', 'script') OR 'stylesheet' IN rel)"""
+        AND (element IN ('img', 'srcset', 'script', 'css', 'use', 'manifest')
+            OR 'stylesheet' IN rel)"""
     return of_links(
         f"role = 'asset' AND (target.broken OR ({is_a_page}))",
         f"if(target.broken, {_FAILURE}, 'answers with a page')",
+        with_files=True,
     )
 
 

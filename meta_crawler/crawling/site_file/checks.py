@@ -15,6 +15,7 @@ from meta_crawler.crawling.context import Abandoned, Component, headers_of
 from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file.url_log import Candidate, UrlLog
+from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
 from meta_crawler.net.messages import headers_suffice
@@ -111,8 +112,14 @@ class Checker(Component):
             self._note_failure(visit, error)
 
     def _request(self, visit: Visit) -> Request:
-        """A GET that stops at the headers, since servers often answer HEAD wrongly."""
-        stop_when = headers_suffice if visit.kind == "external" else responses.is_no_page
+        """A GET that mostly stops at the headers, since servers often answer HEAD wrongly."""
+
+        def has_enough(status: int, headers: Headers, body: bytearray) -> bool:
+            if self._log.has_links(visit.url, status, headers):
+                return len(body) > MAX_PAGE_BYTES // 2
+            return responses.is_no_page(status, headers, body)
+
+        stop_when = headers_suffice if visit.kind == "external" else has_enough
         return Fetch(visit, stop_when=stop_when).request({"dont_redirect": True})
 
     def _note_answer(self, visit: Visit, response: Response) -> None:

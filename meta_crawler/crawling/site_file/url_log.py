@@ -9,7 +9,9 @@ from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.outcome import Outcome
 from meta_crawler.errors import PageError
 from meta_crawler.extract.document import Document
+from meta_crawler.extract.file_links import css_links, manifest_links
 from meta_crawler.extract.indexing import is_noindex
+from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.extract.page import page_of
 from meta_crawler.net import responses
 from meta_crawler.net.headers import Headers
@@ -23,13 +25,14 @@ from meta_crawler.net.urls import (
 from meta_crawler.options.table import Options
 from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.site_file.ids import url_id
-from meta_crawler.records.site_file.page_rows import Target, add_answer
+from meta_crawler.records.site_file.page_rows import Target, add_answer, add_file_links
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import RunRows, Spool, UrlKind, stored_time
 from meta_crawler.records.site_file.tables import FORMAT_VERSION
 from meta_crawler.records.types import Record, new_record
 
 _MOST_REMEMBERED = 200_000
+_CSS = "text/css"
 _LARGEST_SIZE = 2**63 - 1
 
 
@@ -70,6 +73,7 @@ class UrlLog:
         self._met: dict[tuple[str, str, bool], int] = {}
         # How the first page of each site was spelled.
         self._origins: dict[str, str] = {}
+        self._manifests: set[str] = set()
 
     def rows(self, visit: Visit) -> RunRows:
         return RunRows(self.spool, self.crawled_at, visit.start_url)
@@ -131,6 +135,8 @@ class UrlLog:
     def hop(self, visit: Visit, target: str, status: int) -> None:
         """A status of 200 means that the page itself sent the browser on."""
         target_id = self.meet(target, visit, is_followed=visit.handling.is_page)
+        if visit.url in self._manifests:
+            self._manifests.add(without_fragment(target))
         self.answer(
             visit,
             "redirect",
@@ -155,8 +161,18 @@ class UrlLog:
         """Note a page whose rows are spooled, and the URLs that it names."""
         self._origins.setdefault(site_key(visit.url), origin_of(visit.url))
         self._note_answered(url_id(visit.url))
-        for url, is_followed in targets:
-            self.meet(url, visit, is_followed=is_followed)
+        self.meet_all(targets, visit)
+
+    def meet_all(self, targets: list[Target], source: Visit) -> None:
+        for url, is_followed, is_manifest in targets:
+            self.meet(url, source, is_followed=is_followed)
+            if is_manifest:
+                self._manifests.add(url)
+
+    def has_links(self, url: str, status: int, headers: Headers) -> bool:
+        """Whether a check is to read this answer's body, as a style sheet or a manifest."""
+        is_small = (headers.content_length or 0) <= MAX_PAGE_BYTES
+        return status == 200 and is_small and (headers.media_type == _CSS or url in self._manifests)
 
     def failure(self, visit: Visit, record: Record, as_json: bytes | None) -> None:
         """A page that could not be read. Without `as_json` it gets no row as a page."""
@@ -187,6 +203,11 @@ class UrlLog:
                 self.page(visit, add_answer(self.rows(visit), visit.url, page))
                 return
         self.file(visit, status, headers)
+        if body and self.has_links(visit.url, status, headers):
+            read = css_links if headers.media_type == _CSS else manifest_links
+            links = read(body.decode("utf-8-sig", errors="replace"))
+            # These count as hops, so that an endless chain of imports ends as redirects do.
+            self.meet_all(add_file_links(self.rows(visit), visit.url, links, visit.url), visit)
 
     def sitemap(self, sitemap: Visit, listed: Listed, error: PageError | None) -> None:
         rows, meet = self.rows(sitemap), self.meet

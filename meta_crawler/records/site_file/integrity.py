@@ -14,6 +14,7 @@ _NEVER_NULL = {
     "crawl_robots": "crawled_at start_url origin",
     "crawl_sitemaps": "crawled_at start_url url",
     "crawl_sitemap_versions": "crawled_at start_url page_id",
+    "crawl_file_links": "crawled_at start_url source_id target_id role",
     "record_parts": "crawled_at record_id part parts text",
     "contents": "id",
     "outlines": "id",

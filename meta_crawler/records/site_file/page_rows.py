@@ -8,6 +8,7 @@ from itertools import filterfalse
 from typing import NamedTuple
 
 from meta_crawler.net.href_bases import SAME_PAGE, HrefBases
+from meta_crawler.net.mistyped import why_mistyped
 from meta_crawler.net.queries import resolve_in
 from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import (
@@ -17,7 +18,7 @@ from meta_crawler.net.urls import (
     without_credentials,
     without_fragment,
 )
-from meta_crawler.records.page import Page, role_of
+from meta_crawler.records.page import Page, WrittenLink, role_of
 from meta_crawler.records.site_file.block_rows import content_row
 from meta_crawler.records.site_file.ids import row_id, row_ids, url_id
 from meta_crawler.records.site_file.record_rows import add_page, trusted_canonical_id
@@ -27,6 +28,7 @@ from meta_crawler.records.text import tidy
 _NEEDS_ESCAPES = re.compile(r"[^!#-;=?-_a-~]")
 _LONGEST_TEXT = 200
 _MOST_REMEMBERED = 300_000
+_MOST_FILE_LINKS = 5000
 _NO_LINK = 0
 
 
@@ -35,6 +37,7 @@ class Target(NamedTuple):
 
     url: str
     is_followed: bool
+    is_manifest: bool = False
 
 
 class PageRows:
@@ -100,12 +103,15 @@ class PageRows:
             target_id = None
             if base != SAME_PAGE:
                 is_followed = role != "asset" or element == "iframe"
-                key = hash((base, reference, mark, is_followed))
+                is_manifest = element == "link" and "manifest" in (rel or "").lower()
+                key = hash((base, reference, mark, is_followed, is_manifest))
                 if (target_id := target_ids.get(key)) is None:
-                    target_id, target = _target(rows, reference + mark, page)
+                    target_id, target = _target(
+                        rows, reference + mark, is_followed, page.base_url, page.encoding
+                    )
                     target_ids[key] = target_id
                     if target:
-                        targets.append(Target(target, is_followed))
+                        targets.append(Target(target, is_followed, is_manifest))
                 if target_id == _NO_LINK:
                     self._not_links.add(number)
                     continue
@@ -132,11 +138,43 @@ def add_answer(rows: RunRows, url: str, page: Page) -> list[Target]:
     return [Target(without_fragment(each.url), is_followed=True) for each in page.canonicals]
 
 
-def _target(rows: RunRows, reference: str, page: Page) -> tuple[int, str | None]:
+def add_file_links(
+    rows: RunRows, url: str, links: list[WrittenLink], base_url: str, encoding: str = "UTF-8"
+) -> list[Target]:
+    """Spools the links of what is at `url` and is no page. Gives the URLs to check for them."""
+    targets = []
+    for href, text, rel, element in dict.fromkeys(links[:_MOST_FILE_LINKS]):
+        role = role_of(element, rel)
+        target_id, target = _target(rows, href, role != "asset", base_url, encoding)
+        if target and target != url:
+            targets.append(Target(target, is_followed=False))
+            rows.add(
+                "crawl_file_links",
+                source_id=url_id(url),
+                target_id=target_id,
+                href=href,
+                text=text and tidy(text)[:_LONGEST_TEXT],
+                rel=rel and tidy(rel).lower(),
+                element=element,
+                role=role,
+            )
+    return targets
+
+
+def _target(
+    rows: RunRows, reference: str, is_followed: bool, base_url: str, encoding: str
+) -> tuple[int, str | None]:
     """The id of where a link leads, and the URL if there is one to ask for."""
-    url = resolve_in(page.encoding, reference, page.base_url)
-    if not url and has_web_scheme(reference.strip()):
-        written = without_credentials(reference.strip().removesuffix("#"))[:MAX_URL_LENGTH]
+    written = reference.strip()
+    if fault := why_mistyped(written) if written or is_followed else "it is empty":
+        written = without_credentials(written)[:MAX_URL_LENGTH] or "(empty src)"
+        number = rows.add_url(
+            written, "unchecked", internal=False, error=fault, error_code="mistyped"
+        )
+        return number, None
+    url = resolve_in(encoding, reference, base_url)
+    if not url and has_web_scheme(written):
+        written = without_credentials(written.removesuffix("#"))[:MAX_URL_LENGTH]
         number = rows.add_url(
             written, "failed", internal=False, error="not a valid URL", error_code="invalid_url"
         )

@@ -154,6 +154,14 @@ _LINKS = """
         FROM pages page JOIN stored.contents ON contents.id = content_id GROUP BY ALL
     ) ON place = (file::BIGINT << 40) + position;
 
+    CREATE VIEW file_links AS
+    SELECT (hash(source_id, href) >> 1)::BIGINT AS id, source_id, target_id, href, text, rel,
+        element, role
+    FROM stored.crawl_file_links SEMI JOIN chosen_runs USING (file, crawled_at, start_url);
+
+    CREATE VIEW all_forms AS FROM link_forms UNION ALL BY NAME FROM file_links;
+    CREATE VIEW all_links AS FROM page_links UNION ALL SELECT source_id, id FROM file_links;
+
     CREATE VIEW canonicals AS
     SELECT id AS page_id, unnest(canonicals, recursive := true) FROM pages;
 

@@ -151,6 +151,18 @@ TABLES = {
         sample_blocks UINTEGER[]
         sample_bound BIGINT
     """),
+    # The links of a style sheet, a manifest or a folder's error page, with `link_forms`' columns.
+    "crawl_file_links": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        source_id BIGINT
+        target_id BIGINT
+        href VARCHAR
+        text VARCHAR
+        rel VARCHAR
+        element VARCHAR
+        role VARCHAR
+    """),
     # A page's links and the ids of its elements. Crawls share these rows and the next table's,
     # and a row may be there more than once.
     "outlines": _columns("""
