@@ -194,7 +194,7 @@ class FolderWalk:
 
     def _fail(self, visit: Visit, error: PageError) -> None:
         if visit.found_by == "start":
-            self.outcome.note_start_error(error.at(visit.url))
+            self.outcome.start_error = self.outcome.start_error or error.at(visit.url)
         record = new_record(visit.url, error.status)
         record.update({"error": str(error), "error_code": error.code})
         visit.describe_in(record, self.crawled_at)
