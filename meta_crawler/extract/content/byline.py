@@ -5,7 +5,7 @@ from itertools import filterfalse, islice
 
 from turbohtml import Element, Node, Text
 
-from meta_crawler.extract.content import signatures
+from meta_crawler.extract.content.agencies import agencies
 from meta_crawler.extract.content.byline_names import (
     PROFILE,
     Byline,
@@ -23,7 +23,6 @@ from meta_crawler.extract.content.ownership import (
     subheading_over,
 )
 from meta_crawler.extract.content.regions import names_of
-from meta_crawler.extract.values.given_names import begins_with_given_name
 from meta_crawler.extract.values.names import AUTHOR_LABEL, is_personal_name, is_user_name
 from meta_crawler.extract.values.text import distinct, squash, tidy
 from meta_crawler.patterns import pattern
@@ -42,17 +41,9 @@ _PLAIN_MARK = pattern(
     r"(?:(?:entry|post|article|artikel|story|news|blog|meta|byline|header|info|\w\w?)[-_]+)*"
     r"(?:authors?|autor(?:en)?|auteur)(?:[-_]*(?:names?|link|info|line|wrapper))?"
 )
-_WRITERS_CLASS = pattern(
-    r"(?<![a-z])(?:writer|reporter|contributor|creator|verfasser|redakteur|journalist"
-    r"|by-line|(?:posted|written|created)[-_]?by)(?![a-z])"
-)
-# A byline in Spanish, Italian and French, and a firm or a speciality elsewhere.
-_SIGNATURE_CLASS = pattern(r"firma|signature")
-_WRITERS_ICON = pattern(r"(?:fa|icon|glyphicon|bi)-(?:user|person)(?![a-z])")
 _LABEL = pattern(rf"{AUTHOR_LABEL}|(?:posted|reporting) by ")
 # A letter first, and no run of words in lower case as in a sentence.
 _MAY_NAME = pattern(r"[^\W\d](?!.* [a-zß-ÿ]{4,} [a-zß-ÿ]{2})")
-_FULL_NAME = pattern(r"[A-ZÀ-Ž]\S+ (?:\w{2,3} )?[A-ZÀ-Ž]")
 _OTHER_WORKS = pattern(
     r"(?:further|recommended) reading|works cited|references|sources|bibliogra|see also|literatur"
     r"|quellen|buchtipp|zum weiterlesen|références|referencias|fuentes"
@@ -74,15 +65,11 @@ def find_byline(nearby: Nearby, search: Search) -> Byline | None:
             if is_wanted and _signs_the_page(names, node, nearby):
                 if not people:
                     user = Byline(names[:1], node)
-                elif not user or nearby.is_in_header(node) or _is_alike(user.names[0], people[0]):
+                elif not user or nearby.is_in_header(node):
                     return Byline(people, node)
         if user:
             break
     return user
-
-
-def _is_alike(user_name: str, name: str) -> bool:
-    return any(word[:4] in user_name.lower() for word in name.lower().split() if len(word) > 2)
 
 
 def _people(names: list[str]) -> list[str]:
@@ -111,14 +98,9 @@ def _bylines(nearby: Nearby, search: Search) -> Iterator[Iterable[Byline]]:
     yield announced
     yield _marked(_hints(nearby))
     yield _marked(around.further_off(_AUTHOR_MARKS))
-    yield signatures.in_heading_or_deck(nearby)
     yield _labelled(nearby)
-    if search is Search.MARKED:
-        return
-    yield signatures.beside_date(nearby)
-    yield signatures.under_text(nearby)
-    yield signatures.in_biography(nearby)
-    yield signatures.agencies(nearby)
+    if search is Search.THOROUGH:
+        yield agencies(nearby)
 
 
 def _signs_the_page(names: list[str], node: Node, nearby: Nearby) -> bool:
@@ -182,9 +164,9 @@ def _hints(nearby: Nearby) -> Iterator[Element]:
         if not isinstance(holder := node.parent, Element):
             continue
         hint = holder.closest(_HINTS)
-        if not (hint and _is_writers(hint, nearby)):
-            hint = _called_writers(node, holder) if _FULL_NAME.match(text) else None
-        if hint and not nearby.around.holds_anchor(hint) and not _is_in_sentence(hint):
+        if not hint or not _is_writers(hint, nearby):
+            continue
+        if not nearby.around.holds_anchor(hint) and not _is_in_sentence(hint):
             yield hint
 
 
@@ -196,16 +178,3 @@ def _is_writers(hint: Element, nearby: Nearby) -> bool:
     # A card that gives more than a name, or one from the headline, is about the page's subject.
     card, text = hint.closest(".vcard, .h-card") or hint, tidy(hint.text)
     return tidy(card.text) == text and text not in nearby.heading and nearby.is_in_header(hint)
-
-
-def _called_writers(name: Text, holder: Element) -> Element | None:
-    """What holds a name, if its class is another word for an author, or a figure stands before."""
-    icon = name.previous_sibling or holder.previous_sibling
-    if isinstance(icon, Element) and _WRITERS_ICON.search(names_of(icon)):
-        return holder
-    marked = holder if holder.attr("class") else holder.parent
-    if not isinstance(marked, Element):
-        return None
-    names = names_of(marked)
-    is_signed = _SIGNATURE_CLASS.search(names) and begins_with_given_name(name.data.strip())
-    return marked if is_signed or _WRITERS_CLASS.search(names) else None

@@ -14,7 +14,6 @@ from meta_crawler.extract.values.dates import (
     Written,
     date_in_url,
     dates_in,
-    has_date,
     read_date,
 )
 from meta_crawler.extract.values.text import tidy
@@ -24,16 +23,11 @@ _MARKED = (
     "time, [itemprop=datePublished], .published, "
     "[class*=dat i]:is([class*=date i], [class*=datum i])"
 )
-_MARKED_FURTHER_OFF = (
-    "time, .published, [class*=date]:is(.post-date, .entry-date, .postdate, .article-date)"
-)
 _ENDS_DATELINE = pattern(r"[. ]*(?:$|[)–—:|•-]|[(/][\w ]{2,20}[)/] ?[–—-])")
 _DIGIT = pattern(r"\d")
 _YEAR = pattern(YEAR_HINT)
 _END_OF_DATE = pattern(r"(?:[^\W\d]+\.?,? |, )?20\d\d")
-_SIGNED = pattern(r"[.!?]\s\((?:[^():\d]{2,40}, )?(\d\d?\.\s?\d\d?\.\s?\d{4})\)$")
 _OPENS_REPORT = pattern(r"(?:, [A-ZÀ-Þ][\w -]{2,25}[.:])? [A-ZÀ-Þ]")
-_AGO = pattern(r"\d.* ago$|^(?:vor|il y a|hace|há) \w+ \w+$")
 _MOMENT_ATTRIBUTES = ("datetime", "content", "title", "data-date", "data-timestamp", "data-time")
 _LONGEST_PIECE = 12
 _MOST_TRIED = 10
@@ -42,8 +36,6 @@ _LINES_AFTER_LABEL = 3
 _LEVELS_OF_BYLINE = 3
 # How far into a paragraph a dateline such as "Oslo, 3 May 2021" may begin.
 _LONGEST_PLACE = 40
-# What a closing line may hold beside its date: a place or a name, and a time.
-_LONGEST_BESIDE = 40
 
 
 class Dateline:
@@ -81,13 +73,9 @@ class Dateline:
         nearby = self._nearby
         yield from self._in_lines(nearby.header())
         if search is Search.THOROUGH:
-            yield from self._marked(_ages(nearby.header()))
             yield from self._in_lines(_lines_of_byline(byline))
-            yield from self._marked(nearby.around.further_off(_MARKED_FURTHER_OFF))
             yield from self._in_heading()
             yield from self._labelled()
-            closing = filter(_may_close, nearby.closing(_is_short_with_date))
-            yield from self._in_lines(closing, _LONGEST_BESIDE)
 
     def _labelled(self) -> list[OwnDate]:
         """Dates with a label, anywhere. Where several differ, the page lists other things."""
@@ -132,23 +120,19 @@ class Dateline:
             return [Written(moment, label if date_roles.is_label(label) else "", "")]
         return dates_in(tidy(" ".join(element.stripped_strings)), self._language)
 
-    def _in_lines(
-        self, lines: Iterable[Line], most_beside: int = _LONGEST_LINE
-    ) -> Iterator[OwnDate]:
+    def _in_lines(self, lines: Iterable[Line]) -> Iterator[OwnDate]:
         for text, node in lines:
-            if len(text) > _LONGEST_LINE:
-                text = _closing_brackets(text) or text
             if not _YEAR.search(text, 0, _LONGEST_LINE) or goes_on_a_sentence((text, node)):
                 continue
             text = tidy(text[: 4 * _LONGEST_LINE])
             if _END_OF_DATE.fullmatch(text):
                 text = " ".join([*_pieces_before(node), text])
             for written in dates_in(text, self._language):
-                if _stands_out(written, text, most_beside):
+                if _stands_out(written, text):
                     yield from filter(None, [own_date(node, written, self._nearby, None)])
 
 
-def _stands_out(written: Written, line: str, most_beside: int) -> bool:
+def _stands_out(written: Written, line: str) -> bool:
     """Whether a date opens its line, follows a label, or has a short line to itself."""
     _, before, after = written
     if date_roles.is_label(before):
@@ -160,37 +144,13 @@ def _stands_out(written: Written, line: str, most_beside: int) -> bool:
     if not before and _OPENS_REPORT.match(after):
         return True
     is_sentence = line.endswith(".") and len(line.split()) > 7
-    return len(before + after) <= most_beside and len(line) <= _LONGEST_LINE and not is_sentence
-
-
-def _ages(lines: Iterable[Line]) -> Iterator[Element]:
-    """The elements that show "2 days ago", which often keep the date in an attribute."""
-    for text, node in lines:
-        if len(text) <= _LONGEST_BESIDE and isinstance(node.parent, Element) and _AGO.search(text):
-            yield node.parent
+    return len(line) <= _LONGEST_LINE and not is_sentence
 
 
 def _pieces_before(node: Node) -> list[str]:
     """The day and the month, where each has an element of its own."""
     pieces = takewhile(lambda line: len(line[0]) <= _LONGEST_PIECE, islice(lines_before(node), 2))
     return [text for text, _ in pieces][::-1]
-
-
-def _is_short_with_date(text: str) -> bool:
-    if len(text) > _LONGEST_LINE:
-        return bool(_closing_brackets(text))
-    return bool(_YEAR.search(text) and (_END_OF_DATE.fullmatch(text) or has_date(text)))
-
-
-def _closing_brackets(paragraph: str) -> str | None:
-    """The date that a paragraph is signed with, as in "... for years. (Tova Hal, 3.5.2021)"."""
-    signed = paragraph[-1] == ")" and _SIGNED.search(paragraph[-_LONGEST_LINE:])
-    return signed[1] if signed else None
-
-
-def _may_close(line: Line) -> bool:
-    holder = line[1].parent
-    return isinstance(holder, Element) and not holder.closest("ol, dl, cite, figure, h2, h3, h4")
 
 
 def _lines_of_byline(byline: Node | None) -> Iterator[Line]:

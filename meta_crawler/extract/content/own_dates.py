@@ -52,9 +52,7 @@ def own_date(
         return OwnDate(written.moment, False)
     if role is Role.OTHER or written.moment[:10] > (date.today() + _AHEAD).isoformat():
         return None
-    if not (
-        is_the_pages(node, nearby) or (said is Role.PUBLISHED and _is_in_own_footer(node, nearby))
-    ):
+    if not is_the_pages(node, nearby):
         return None
     if role is Role.UNLABELLED and (_is_of_another_work(node) or _is_in_an_entry(node, nearby)):
         return None
@@ -105,12 +103,6 @@ def _is_of_another_work(node: Node) -> bool:
         return False
     words = [x for x in holder.text[: 3 * _LONGEST_READ].split() if len(x) > 2 and x[0].isalpha()]
     return len(words) > (_MOST_WORDS_OF_PERMALINK if holder.tag == "a" else 1)
-
-
-def _is_in_own_footer(node: Node, nearby: Nearby) -> bool:
-    """On a plain page, the footer is the heading's sibling."""
-    footer = node.parent.closest("footer") if isinstance(node.parent, Element) else None
-    return bool(footer and footer.parent == nearby.around.anchor.parent)
 
 
 def _is_in_an_entry(node: Node, nearby: Nearby) -> bool:

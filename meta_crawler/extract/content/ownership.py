@@ -27,16 +27,9 @@ _ANOTHERS_PROPERTY = pattern(r"citation|about|mentions|itemReviewed|isBasedOn|im
 _CREDIT = pattern(r"credit(?!s)")
 _PICTURE_FRAME = pattern(r"(?!.*(?:aut|avatar|byline)).*?(?<![a-z])(?:photo|foto|image|bild)")
 _STATE = pattern(r"(?<!\S)(?:has|with|no|is|tag|category|format)-\S*")
-# Credits share a line with a link to the comments or a trail, or are named after their small type.
-_MISNAMED = pattern(r"(?:date|meta|byline|entry)\S*comments|text-caption|breadcrumb")
-# These hold credits only where something else says so.
-_MAY_BE_MISNAMED = pattern(r"^aside |teaser|^(?!nav ).*(?:nav|sidebar)")
-_CALLED_CREDITS = pattern(r"aut(?:h?o|eu)r|byline|meta|(?:article|post|entry)[-_]*header")
-_LISTS_OTHERS = pattern(r"related|recommend|popular|trending|recent|latest|widget|promo")
 # What a list of a book's or an event's particulars holds, and an article's credits do not.
 _PARTICULAR = pattern(r"(?:ISBN|Verlag:|Venue:|Where:|Tickets:|Veranstaltungsort|Treffpunkt)")
 _BARE_LABEL = pattern(r"(?:Date|Datum|Author|Autor(?:in)?):")
-_LEVELS_OF_HEADER = 4
 _MOST_WORDS_OF_NAME = 3
 _LINES_OF_PARTICULARS = 6
 _LINES_OF_DECK = 3
@@ -56,7 +49,7 @@ def is_the_pages(node: Node, nearby: Nearby) -> bool:
     if not isinstance(element, Element):
         return False
     return (
-        (around.is_own(element) or _is_misnamed(element, nearby))
+        around.is_own(element)
         and not _is_anothers(element, around)
         and not _is_listed(element, around)
         and not _is_in_masthead(element, around)
@@ -80,30 +73,6 @@ def subheading_over(node: Node, nearby: Nearby) -> Element | None:
         if len(text) >= _SHORTEST_PROSE:
             break
     return None
-
-
-def _is_misnamed(element: Element, nearby: Nearby) -> bool:
-    """Whether what passes for an aside is a short line of credits right by the heading."""
-    around, edge = nearby.around, element
-    while isinstance(edge.parent, Element) and not around.is_own(edge.parent):
-        edge = edge.parent
-    names = f"{edge.tag} {names_of(edge)}"
-    if around.level(edge) > _LEVELS_OF_HEADER or not _may_hold_credits(edge, names):
-        return False
-    return (
-        len(text := edge.text) < 20 * _SHORTEST_PROSE
-        and len(tidy(text)) < _SHORTEST_PROSE
-        and not _LISTS_OTHERS.search(names)
-        and not edge.select_one(f"{_HEADINGS}, [class*=comment-]")
-        and ("breadcrumb" in names or not any(map(_is_to_a_story, edge.select("a"))))
-        and nearby.is_in_header(element)
-    )
-
-
-def _may_hold_credits(aside: Element, names: str) -> bool:
-    if not _MAY_BE_MISNAMED.search(names):
-        return bool(_MISNAMED.search(names))
-    return bool(_CALLED_CREDITS.search(names) or aside.select_one(".author, a[href*='/aut']"))
 
 
 def follows_title(node: Node) -> bool:

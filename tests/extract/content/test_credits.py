@@ -50,16 +50,12 @@ def test_the_author_by_the_heading(line):
 @pytest.mark.parametrize(
     "body",
     [
-        page("<p>Anna Hal | 3 May 2021</p>"),
-        page("<div><b>Anna Hal</b></div><div>3 May 2021</div>"),
-        page(end="<p><em>Anna Hal</em></p>"),
-        page(end=f"<p>{PROSE} (Anna Hal)</p>"),
         page(end="<p>Von Anna Hal</p>"),
         page(end=TEXT * 30 + "<p>Autor/-in: Anna Hal</p>"),
     ],
-    ids=range(6),
+    ids=range(2),
 )
-def test_a_name_with_no_mark(body):
+def test_a_name_at_the_end(body):
     assert result(body=body)["authors"] == ["Anna Hal"]
 
 
@@ -179,10 +175,9 @@ def test_the_date_by_the_heading_or_at_the_end(line, place):
         page(TEXT * 30 + "<p>Erstellt am 3. Mai 2021</p>"),
         page(TEXT * 5 + "<p><span class=author>Tova Hal</span> · <span>3 May 2021</span></p>"),
         page("<h2>A slow story</h2><p>3 May 2021</p>"),
-        page(end="<footer>Posted on 3 May 2021</footer>"),
         page(end="<p>&nbsp;</p><p>&nbsp;3 May 2021</p>"),
     ],
-    ids=["above", "inside", "far label", "far byline", "deck", "footer", "spaces"],
+    ids=["above", "inside", "far label", "far byline", "deck", "spaces"],
 )
 def test_the_date_elsewhere(body):
     assert result(body=body)["published"] == DAY

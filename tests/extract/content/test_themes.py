@@ -18,13 +18,9 @@ from tests.extract.pages import meta, result
 <p>Von unserer Redakteurin Tova Hal</p>
 <p>Von Tova Hal, ARD-Studio Stockholm</p>
 <p>von Tova Hal (Text) und Ivo Ek (Fotos)</p>
-<p>Das Moor wächst langsam. Von Tova Hal.</p>
 <p>Par Tova Hal le lundi 3 mai 2021, 09:12</p>
 <p>Pubblicato il 3 maggio 2021 da Tova Hal</p>
-<span class=posted-by>Tova Hal</span>
-<p><i class="fa fa-user"></i> Tova Hal</p>
 <a href="/?author=4">Tova Hal</a>
-<div class=ArticleTeaser_authors>Von <a href=/t>Tova Hal</a></div>
 """)
 def test_a_byline(line):
     assert result(body=page(line))["authors"] == ["Tova Hal"]
@@ -34,7 +30,6 @@ def test_a_byline(line):
 <p>Das Interview führte Tova Hal.</p>
 <p>This article was written by Tova Hal.</p>
 <p>(Autor: Tova Hal)</p>
-<h3>Über die Autorin</h3><p>Tova Hal schreibt über Böden.</p>
 """)
 def test_a_closing_credit(line):
     assert result(body=page(end=line))["authors"] == ["Tova Hal"]
@@ -62,8 +57,6 @@ def test_only_a_person_has_an_employer(declared, name):
 <p>٣ مايو ٢٠٢١</p>
 <p>Mon, 05/03/2021 - 09:12</p>
 <p>Mon, 03/05/2021</p>
-<span data-timestamp=1620033120>2 years ago</span>
-<a href=/peat title="3 May 2021">2 years ago</a>
 <p>Received: 2 January 2021 / Accepted: 4 April 2021 / Published: 3 May 2021</p>
 <p>Pressemitteilung der Stadt Moorbach vom 3. Mai 2021</p>
 <p>OSLO, May 3, 2021 (FEN WIRE) -- The bog grows slowly through the years, as people know.</p>
@@ -73,11 +66,6 @@ def test_only_a_person_has_an_employer(declared, name):
 """)
 def test_a_date(line):
     assert result(body=page(line))["published"][:10] == DAY
-
-
-def test_a_date_that_signs_the_last_paragraph():
-    body = page().removesuffix("</p>") + " (Anna Hal, 3.5.2021)</p>"
-    assert result(body=body)["published"] == DAY
 
 
 @pytest.mark.parametrize(("host", "day"), [("fen.co.uk", DAY), ("fen.com", None)])
