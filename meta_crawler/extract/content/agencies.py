@@ -1,7 +1,6 @@
 """A news agency's credit, which stands for the author where no other is named."""
 
 from collections.abc import Iterator
-from itertools import chain
 
 from meta_crawler.extract.content.byline_names import Byline
 from meta_crawler.extract.content.nearby import Nearby
@@ -11,7 +10,7 @@ _AGENCY = (
     r"(?:\w{2,5}/)*(?:dpa|AFP|afp|AP|APA|Reuters|epd|KNA|kna|sid|SID|sda|SDA|EFE|ANSA|PAP|ANP|Belga"
     r"|Lusa|NTB|PTI|AAP|JIJI|Kyodo|Yonhap|Xinhua)(?:[/-]\w{2,7})*"
 )
-# "Oslo (AFP) - " before the first words, or the agency on a line of its own or after the last.
+# "Oslo (AFP) - " before the first words, or the agency alone or in brackets after a line.
 _AGENCY_CREDIT = pattern(
     rf"[\w ./-]{{0,30}}+\(({_AGENCY})\) ?[-–—.]|(?:Quelle: |Source: )?\(?({_AGENCY})\)?$"
 )
@@ -21,8 +20,8 @@ _LONGEST_AGENCY = 25
 
 
 def agencies(nearby: Nearby) -> Iterator[Byline]:
-    """The news agency that a report opens or closes with."""
-    for text, node in chain(nearby.after[:_LINES_OF_CREDITS], nearby.closing(_agency)):
+    """The news agency that a report opens with."""
+    for text, node in nearby.after[:_LINES_OF_CREDITS]:
         if agency := _agency(text):
             yield Byline([agency], node)
 

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from enum import Enum, auto
 from functools import cached_property
-from itertools import chain, compress, count, islice, pairwise
+from itertools import chain, compress, count, islice
 from typing import Any
 
 from turbohtml import Element, Node, NodeFilter, Text, TreeWalker
@@ -15,11 +15,9 @@ from meta_crawler.extract.values.text import tidy
 _LINES_AFTER = 16
 _LINES_BEFORE = 6
 _LINES_OF_HEADER = 8
-_LINES_PAST_THE_END = 6
 _MOST_NODES = 500
 _TEXTS_BEFORE, _TEXTS_AFTER, _TEXTS_AT_END = 60, 600, 300
 _LONGEST_SHORT_LINE = 100
-_SHORTEST_PARAGRAPH = 80
 _FEWEST_PARAGRAPHS = 4
 _MOST_LOOKED_UP = 8
 _SHORTEST_DECK, _LONGEST_DECK = 120, 350
@@ -104,19 +102,6 @@ class Nearby:
         """The first few lines with these indexes in `texts`."""
         return map(self._page_lines.__getitem__, islice(indexes, _MOST_LOOKED_UP))
 
-    def closing(self, is_wanted: Callable[[str], object]) -> Iterator[Line]:
-        """The wanted lines that end the page's last paragraph, or follow it closely."""
-        texts = self.texts
-        wanted = map(is_wanted, map(texts.__getitem__, self._by_paragraphs))
-        for line in self.lines_at(compress(self._by_paragraphs, wanted)):
-            above = chain([line], islice(lines_before(line[1]), _LINES_PAST_THE_END))
-            below = islice(lines_after(line[1]), _LINES_AFTER)
-            if any(map(self._is_paragraph, above)) and not any(map(self._is_paragraph, below)):
-                yield line
-
-    def _is_paragraph(self, line: Line) -> bool:
-        return len(line[0]) > _SHORTEST_PARAGRAPH and self.around.is_own(line[1])
-
     @cached_property
     def _page(self) -> Element:
         anchor = self.around.anchor
@@ -138,23 +123,6 @@ class Nearby:
     @cached_property
     def _lower_texts(self) -> list[str]:
         return list(map(str.lower, self._short_texts))
-
-    @cached_property
-    def _by_paragraphs(self) -> list[int]:
-        """The index of each long text that may be the last, and of the few that follow it."""
-        starts = list(compress(count(), map(_SHORTEST_PARAGRAPH.__lt__, map(len, self.texts))))
-        ends = [start for start, after in pairwise(starts) if not self._goes_on(start, after)]
-        lines = range(len(self.texts))
-        runs = (lines[end : end + _LINES_PAST_THE_END + 1] for end in ends + starts[-1:])
-        return sorted(set(chain.from_iterable(runs)))
-
-    def _goes_on(self, paragraph: int, following: int) -> bool:
-        """Whether a long text is soon followed by another of its kind."""
-        lines = self._page_lines
-        first, second = lines[paragraph][1].parent, lines[following][1].parent
-        return following - paragraph <= _LINES_AFTER and bool(
-            first and second and first.parent == second.parent and not second.matches("[class]")
-        )
 
 
 def _texts_by_the_ends(page: Element, anchor: Element) -> list[Text]:
