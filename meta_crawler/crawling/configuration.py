@@ -95,7 +95,7 @@ def configure(settings: Settings, job: Job, options: Options) -> None:
 
 
 def _add(settings: Settings, components: Components) -> None:
-    """The user's own entries win."""
+    """Add entries to the settings. The user's own win."""
     for name, ours in components.items():
         settings.set(name, {**ours, **settings.getdict(name)}, priority="cmdline")
 
@@ -166,7 +166,7 @@ def _guard_remote_storages(settings: Settings) -> None:
 
 
 def _switch_off(settings: Settings) -> None:
-    """Scrapy imports even a component that is set to None, and these take a quarter of a second."""
+    """Take unused components off the lists, since Scrapy imports even one that is set to None."""
     unused = [path for name, path in replaced.OPTIONAL.items() if not settings.getbool(name)]
     for name in replaced.ORDERED_LISTS:
         given, base = settings[name], settings[f"{name}_BASE"]
@@ -179,7 +179,7 @@ def _switch_off(settings: Settings) -> None:
 
 
 def _check_numbers(settings: Settings) -> None:
-    """Scrapy would find these only at the first download, and fail each page for it."""
+    """Raise OptionError for a bad number, which Scrapy would find only at each download."""
     for name, pattern in _NUMBER_SETTINGS.items():
         if not re.fullmatch(pattern, str(settings[name])):
             raise OptionError(f"{name} must be a positive number, not {settings[name]!r}")

@@ -36,11 +36,11 @@ _FEWEST_CONNECTIONS = 128
 
 
 class Skipped(IgnoreRequest):
-    """A visit ends without a record. The message, if any, is what the summary counts it as."""
+    """Ends a visit without a record. The message, if any, is what the summary counts it as."""
 
 
 class Abandoned(IgnoreRequest):
-    """The crawl is closing, and the visit is left undone."""
+    """Leaves a visit undone, because the crawl is closing."""
 
 
 class CrawlContext:
@@ -75,7 +75,7 @@ class CrawlContext:
 
     @cached_property
     def client(self) -> AsyncClient:
-        """The download handler closes it."""
+        """The crawl's HTTP client, which the download handler closes."""
         at_once = self._crawler.settings.getint("CONCURRENT_REQUESTS")
         return AsyncClient(connections=max(_FEWEST_CONNECTIONS, 2 * at_once))
 
@@ -88,7 +88,7 @@ class CrawlContext:
         return {site_key(start.url): start.url for start in self.options.url}
 
     def send_signal(self, signal: object, **arguments: object) -> None:
-        """Scrapy only logs a listener's error. Here it fails the crawl, which would have a gap."""
+        """Send one of `crawl_signals`. A listener's error, which Scrapy only logs, is fatal."""
         for _, result in self._crawler.signals.send_catch_log(signal, **arguments):
             if isinstance(result, Failure):
                 self.fail(
@@ -121,7 +121,7 @@ def crawl_of(crawler: Crawler) -> CrawlContext:
 
 
 class WakeUp(Request):
-    """The scheduler drops it, and the engine then looks for work."""
+    """A request that the scheduler drops. It only makes the engine look for work."""
 
 
 def headers_of(response: Response) -> Headers:
@@ -147,7 +147,7 @@ class Component:
         return bool(self.crawl.outcome.error) or not self.crawler.engine.running
 
     def wake_engine(self) -> None:
-        """Left alone, the engine looks for work every 5 s. Any request makes it look now."""
+        """Make the engine look for work now. Left alone, it looks every 5 s."""
         if not self.is_closing:
             self.crawler.engine.crawl(WakeUp("data:,"))
 

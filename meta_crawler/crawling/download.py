@@ -82,7 +82,7 @@ class DownloadHandler(BaseDownloadHandler):
 
 
 def _response(request: Request, answer: HttpResponse) -> Response:
-    """Scrapy works out its encoding only if a user's component asks for its text."""
+    """Scrapy's response for an answer. Its encoding is worked out only if its text is asked for."""
     kind: type[Response] = HtmlResponse
     if visit_of(request).kind == "custom":
         named = {b"Content-Type": answer.headers.media_type.encode()}

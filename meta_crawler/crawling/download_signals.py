@@ -36,7 +36,7 @@ class DownloadSignals:
         return bool(self._stop or (self._stop_when and self._stop_when(status, headers, body)))
 
     def concluded(self, response: Response) -> Response:
-        """Raises the StopDownload of a listener that asked to fail."""
+        """The response. Raises the StopDownload of a listener that asked to fail."""
         if self._stop:
             response.flags.append("download_stopped")
             if self._stop.fail:

@@ -47,7 +47,7 @@ def item_for_failure(
 
 
 def _failed_start(crawl: CrawlContext, item: MetaItem, cause: PageError) -> MetaItem | None:
-    """Each URL of a list has its record. A lone start URL fails the crawl instead."""
+    """The item of a listed URL that failed. A lone start URL has none, and fails the crawl."""
     visit, outcome = item.visit, crawl.outcome
     error = cause.at(visit.url)
     outcome.start_error = outcome.start_error or error

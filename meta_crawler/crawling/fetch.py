@@ -24,7 +24,7 @@ RULE_KEYS = ("rule", "rule_name", "link_text")
 
 @dataclass(slots=True)
 class Fetch:
-    """Another try of a request has the same one. A redirect has the new one that `moved` gives."""
+    """The notes on a request. Another try shares them, and a redirect has those of `moved`."""
 
     visit: Visit
     # Whether the visit is under way, so that its request is not queued again.
@@ -71,7 +71,7 @@ class Fetch:
 
 
 def fetch_of(request: Request) -> Fetch:
-    """Every request has one, once it is past the first downloader middleware."""
+    """The notes on a request. Each has them once it is past the first downloader middleware."""
     fetch: Fetch = request.meta[FETCH]
     return fetch
 

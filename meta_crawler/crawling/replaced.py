@@ -96,7 +96,7 @@ _AS_IT_IS: dict[str, Any] = {
 
 
 def refuse_settings_without_effect(settings: BaseSettings) -> None:
-    """Raises OptionError."""
+    """Raise OptionError for a setting that only a replaced component would read."""
     has_own_handler = bool(settings.getdict("DOWNLOAD_HANDLERS").keys() & {"http", "https"})
     for advice, names in _WITHOUT_EFFECT.items():
         if has_own_handler and "DOWNLOAD_HANDLERS" in advice:

@@ -61,7 +61,7 @@ def _project_settings(overrides: Mapping[str, Any]) -> Settings:
 
 
 def check_logging(settings: BaseSettings) -> None:
-    """Raises OptionError. Scrapy sets up its log before any crawl could report a fault."""
+    """Raise OptionError for a bad log setting, before Scrapy sets up its log and crashes."""
     if isinstance(level := settings["LOG_LEVEL"], str):
         if level.upper() not in logging.getLevelNamesMapping():
             raise OptionError(f"LOG_LEVEL must be DEBUG, INFO, WARNING or ERROR, not {level!r}")

@@ -19,7 +19,7 @@ def take_job_arguments(arguments: dict[str, Any]) -> dict[str, Any]:
 
 
 def _require_deployed_version() -> None:
-    """Scrapyd puts the deployed egg on the path, but behind any installed copy."""
+    """Raise OptionError if an installed copy hides the egg that was deployed."""
     import zipfile
 
     running = Path(__file__).parents[1]

@@ -93,7 +93,7 @@ class LinkGate(Component):
         return SessionIdFinder(self.crawler)
 
     def _is_action(self, request: Request, url: str, page: Visit) -> bool:
-        """For the links of other rules. The crawl's own extractor leaves actions out."""
+        """Whether another rule's link may change something. Our extractor leaves those out."""
         meta, own_rule = request.meta, len(self.spider.rules) - 1
         if meta.get("rule") == own_rule or meta.get("follow_actions"):
             return False

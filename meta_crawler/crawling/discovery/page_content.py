@@ -1,4 +1,4 @@
-"""What the trap guard keeps of a parsed page until the page's turn to be judged."""
+"""What the trap guard keeps of a parsed page until the page is judged."""
 
 import re
 from collections.abc import Iterator

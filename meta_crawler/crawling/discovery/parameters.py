@@ -12,7 +12,7 @@ from meta_crawler.net.urls import without_pairs
 
 @dataclass
 class VoidParameters:
-    """Those that one site has shown to mean nothing."""
+    """The query parameters that one site has shown to mean nothing."""
 
     # By name, the length from which a value is void.
     changing: dict[str, int] = field(default_factory=dict)
@@ -25,7 +25,7 @@ class VoidParameters:
 
 
 class IgnoredParameters:
-    """`names` are the user's, in any case, with `*` for any text. `learnt` is by site."""
+    """The user's `names`, in any case and with `*` for any text, and those `learnt` by site."""
 
     def __init__(self, names: Sequence[str]) -> None:
         patterns = (".*".join(map(re.escape, unquote_plus(name).split("*"))) for name in names)
@@ -33,7 +33,7 @@ class IgnoredParameters:
         self.learnt: dict[str, VoidParameters] = defaultdict(VoidParameters)
 
     def strip(self, url: str, source: Visit) -> str:
-        """`url` has no fragment, and was found on the page or sitemap `source`."""
+        """`url` without them. It has no fragment, and was found on the page or sitemap `source`."""
         if names := self._names:
             url = without_pairs(url, lambda pair: names.fullmatch(unquote_plus(pair.split("=")[0])))
         void = self.learnt.get(source.home)

@@ -41,7 +41,7 @@ _SHORTER_BY = 4
 
 
 class SessionIdFinder(Component):
-    """What it learns goes into `crawl.scope.parameters`."""
+    """Adds the parameters that it finds to `crawl.scope.parameters`."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -85,7 +85,7 @@ class SessionIdFinder(Component):
                 void.sessions.add(pair)
 
     async def _is_void(self, page: Visit, name: str, links: list[str]) -> bool:
-        """Each link is read before and after its bare form, to see what changes by itself."""
+        """Whether the pages are the same without the parameter, less what changes by itself."""
         for url in links[:_LINKS_TRIED]:
             readings: list[set[str]] = []
             for each in (url, _without(name, url), url):
@@ -110,7 +110,7 @@ class SessionIdFinder(Component):
 
 
 def _parameters(url: str) -> list[tuple[str, str]]:
-    """Without those that never count, such as utm_source."""
+    """The names and values in a query, without those that never count, such as utm_source."""
     return [pair.partition("=")[::2] for pair in pairs_of(page_key(url)) if pair]
 
 
@@ -133,6 +133,6 @@ def _is_suspect(name: str, values: dict[str, str]) -> bool:
 
 
 def _is_now(value: str) -> bool:
-    """A clock that counts seconds may not have moved between two readings."""
+    """Whether a value is the time in seconds, which may not have moved between two readings."""
     is_time = len(value) == 10 and value.isdecimal()
     return is_time and abs(int(value) - time.time()) < _RECENT_SECONDS

@@ -13,7 +13,7 @@ _WATCH_SECONDS = 0.1
 
 
 class ExitStatus(Component):
-    """It is the first extension, so its verdict is in before the feeds are put in place."""
+    """Gives the verdict. As the first extension, it does so before the feeds are put in place."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -25,7 +25,7 @@ class ExitStatus(Component):
         self._watch = asyncio.create_task(self._hurry_closing())
 
     async def _hurry_closing(self) -> None:
-        """Scrapy would let a slow download keep Ctrl-C waiting."""
+        """Cancel downloads once the crawl is closing, or a slow one would keep Ctrl-C waiting."""
         while self.crawler.engine.state in (EngineState.STARTING, EngineState.RUNNING):
             await asyncio.sleep(_WATCH_SECONDS)
         await asyncio.sleep(_WATCH_SECONDS)

@@ -32,7 +32,7 @@ class ProgressBar(Component):
         crawler.signals.connect(self._bar.stop, signals.spider_closed)
 
     def _advance_soon(self) -> None:
-        """The page's links join the frontier just after it is recorded."""
+        """Move the bar on, once the recorded page's links have joined the frontier."""
         asyncio.get_running_loop().call_soon(self._advance)
 
     def _advance(self) -> None:

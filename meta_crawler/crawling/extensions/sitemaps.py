@@ -75,7 +75,7 @@ class Sitemaps(Component):
             self._new_sites.append(page)
 
     def read_more(self) -> None:
-        """Raises DontCloseSpider until there is nothing left to read."""
+        """Start on the next sitemaps. Raises DontCloseSpider until there are none left."""
         if not self._is_reading:
             if self.is_done or self.crawl.frontier.queue.is_full():
                 return
@@ -129,7 +129,7 @@ class Sitemaps(Component):
         return listed_in(response.url, response.status, response.body)
 
     async def _is_just_missing(self, guess: Visit, error: PageError) -> bool:
-        """Many sites answer any unknown path with a page, or an error. So one more is tried."""
+        """Whether a guessed sitemap failed only as any unknown path of the site does."""
         if isinstance(error, RobotsError | RedirectError):
             return True
         if isinstance(error, HttpStatusError) and not is_server_failure(error.status or 0):

@@ -69,7 +69,7 @@ class Worker(Component):
         return self._queue.end_crawl()
 
     def _leave(self) -> None:
-        """By now the feeds are in place, unless there is an error."""
+        """Leave the shared crawl. By now the feeds are in place, unless there is an error."""
         if self._beating:
             self._beating.cancel()
         self._queue.leave(saved=self.crawl.outcome.is_whole)

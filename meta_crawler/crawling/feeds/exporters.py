@@ -69,7 +69,7 @@ class Utf8Exporter(BaseItemExporter):
         return orjson.dumps(self.chosen(item), default=_AS_JSON)
 
     def chosen(self, values: Mapping[str, Any]) -> Mapping[str, Any]:
-        """With the `fields` feed option, only those, under the names that it gives them."""
+        """The values to write: with the feed option `fields`, only those, under its names."""
         wanted = self.fields_to_export
         if not wanted:
             return values

@@ -20,7 +20,7 @@ class WrittenBefore:
         return bool(self._was_read)
 
     def add(self, record: Mapping[str, Any]) -> bool:
-        """False if the file needs it no more. A page that failed then may have been read now."""
+        """Whether the file needs the record. A page that failed before may have been read now."""
         is_start = record["found_by"] == "start"
         key = record["start_url"] if is_start else page_key(record["url"])
         is_read = not record["error"]

@@ -75,7 +75,7 @@ def _check_encoding(slot: FeedSlot) -> None:
 
 
 def _check_adding(slot: FeedSlot) -> None:
-    """A remote storage would put a second document after the first, and so spoil the file."""
+    """Refuse to add to a remote file, where a second document would follow the first."""
     is_added = isinstance(slot.storage, RemoteStorage) and slot.feed_options["mode"] == "append"
     has_new_name = any(mark in slot.uri_template for mark in ("%(time)s", "%(batch_time)s"))
     if not is_added or has_new_name or slot.format not in _ONE_DOCUMENT:

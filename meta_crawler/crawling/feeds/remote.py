@@ -58,7 +58,7 @@ class RemoteStorage:
             self._crawl.outcome.note_output(f"Kept the records in {copy}")
 
     def _copy(self, file: IO[bytes]) -> Path | None:
-        """Made first, since a storage closes its temporary file whether or not it succeeds."""
+        """A copy of the records, since a storage closes its temporary file even if it fails."""
         if not self._crawl.outcome.records:
             return None
         copy = partial_path(Path.cwd() / (PurePosixPath(urlsplit(self._uri).path).name or "feed"))

@@ -160,7 +160,7 @@ class FileStorage:
             self._lock.release()
 
     def _check_lock(self, descriptor: int) -> None:
-        """A lock file that its last holder has just removed locks nothing."""
+        """Raise Timeout for a lock file that its last holder has just removed."""
         if not os.fstat(descriptor).st_nlink:
             raise Timeout(self._name)
 
@@ -210,7 +210,7 @@ class FileStorage:
 
 
 class _FeedFile(io.FileIO):
-    """Unbuffered, so a kill loses nothing. A failed write, which Scrapy only logs, is fatal."""
+    """An unbuffered file, so a kill loses nothing. A failed write is fatal, not just logged."""
 
     is_broken = False
 
@@ -242,7 +242,7 @@ def partial_path(target: Path) -> Path:
 
 
 def _is_special(path: Path) -> bool:
-    """/dev/stdout may lead to an ordinary file, which still must not be replaced."""
+    """Whether it is a device or a pipe. /dev/stdout is one even if it leads to a file."""
     try:
         return path.is_char_device() or path.is_fifo() or path.parent == Path("/dev")
     except OSError:

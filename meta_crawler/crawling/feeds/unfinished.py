@@ -21,7 +21,7 @@ def marked(line: bytes) -> bytes:
 
 
 def clear_marks(path: Path, crawled_at: str, start: int) -> None:
-    """Of one crawl's records, which begin no earlier than byte `start`."""
+    """Blank out the marks of one crawl's records, which begin no earlier than byte `start`."""
     own = f'"crawled_at":"{crawled_at}"'.encode()
     with path.open("rb") as lines, path.open("r+b", buffering=0) as file:
         end = lines.seek(start)

@@ -13,7 +13,7 @@ from meta_crawler.net.urls import page_key
 
 
 class Frontier:
-    """With Redis only the `queue` differs, and tells what the other workers have done."""
+    """Knows each visit's state. With Redis only the `queue` differs, which workers share."""
 
     def __init__(self, queue: VisitQueue) -> None:
         self.queue = queue
@@ -104,7 +104,7 @@ class Frontier:
             self.finish(page.visit, recorded=False)
 
     def _follow_links(self, page: TakenPage) -> None:
-        """Every finished visit comes here once, in a repeatable order."""
+        """Hand a page's links to the trap guard. Each visit comes once, in a repeatable order."""
         # Whether a link was still new when its page answered is chance, so it may decide nothing.
         links = [link for link in page.links if not self.has_met(link.url)]
         site = page.visit.home

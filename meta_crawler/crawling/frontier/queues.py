@@ -69,7 +69,7 @@ class LocalQueue(VisitQueue):
         self._levels[self._level(visit)].append(visit)
 
     def _level(self, visit: Visit) -> int:
-        """Without `depth`, all but the start URLs are in one line."""
+        """The line in which a visit waits. Without `depth`, all but the start URLs share one."""
         return min(visit.depth, 1) if self._depth is None else visit.depth
 
     def has_more_like(self, visit: Visit) -> bool:
@@ -89,7 +89,7 @@ class LocalQueue(VisitQueue):
         return None
 
     def _must_wait(self, depth: int) -> bool:
-        """With `depth` set, a level waits for the one above, so each page has its least depth."""
+        """Whether a level waits for the one above, so that each page has its least depth."""
         return self._depth is not None and depth - 1 in self._under_way
 
     def finish(self, visit: Visit, recorded: bool) -> None:

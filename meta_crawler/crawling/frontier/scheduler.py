@@ -74,7 +74,7 @@ class VisitScheduler(Component, BaseScheduler):
         return True
 
     def _enqueue_page(self, request: Request, visit: Visit | None) -> bool:
-        """A user's component may have made the request, with no visit, or changed its URL."""
+        """Whether a page was queued. A user's component may have made or changed its request."""
         is_start = visit and visit.found_by == "start" and visit.url == request.url
         url = visit.url if visit and visit.url == request.url else web_url(request)
         visit = self._with_changes(
@@ -91,7 +91,7 @@ class VisitScheduler(Component, BaseScheduler):
         return True
 
     def _with_changes(self, visit: Visit, request: Request) -> Visit:
-        """The request is made anew when it is taken, so the visit keeps what users added to it."""
+        """The visit, with what users added to its request, which is made anew when it is taken."""
         changes: dict[str, Any] = {
             name: value for name in ("cookies", "cb_kwargs") if (value := getattr(request, name))
         }
@@ -132,5 +132,5 @@ class VisitScheduler(Component, BaseScheduler):
             self._frontier.finish(page.visit, recorded=False)
 
     def _broke(self, failure: Failure) -> None:
-        """A fault in a pipeline or callback loses a page, and that may not pass for success."""
+        """Fail the crawl, since a fault in a pipeline or callback has lost a page."""
         self.crawl.fail(MetaCrawlerError(f"a page was lost to {failure.value!r}: see the log"))

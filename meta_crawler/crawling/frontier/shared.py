@@ -26,7 +26,7 @@ _PAGE_ERRORS = {
 
 
 class RedisQueue(VisitQueue):
-    """A visit that is taken is leased, and goes back to the queue if its worker goes away.
+    """A queue that leases its visits, and takes them back from a worker that goes away.
 
     If Redis fails, the crawl is failed, and from then on this queue is empty.
     """

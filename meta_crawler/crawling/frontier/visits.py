@@ -36,7 +36,7 @@ class Visit(NamedTuple):
 
     @property
     def identity(self) -> str:
-        """The same before and after redirects. Each start URL has one of its own."""
+        """A key for the visit that redirects do not change. Each start URL has its own."""
         if self.found_by == "start":
             return f"start {self.start_url}"
         return page_key(self.redirects[0] if self.redirects else self.url)

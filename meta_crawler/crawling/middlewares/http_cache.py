@@ -10,7 +10,7 @@ from meta_crawler.crawling.fetch import fetch_of, visit_of
 
 
 class CacheGuardMiddleware(Component):
-    """It sees each response just before Scrapy's HttpCacheMiddleware does."""
+    """Looks at each response just before Scrapy's HttpCacheMiddleware does."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

@@ -28,7 +28,7 @@ class _Host:
 
 
 class PaceMiddleware(Component):
-    """It comes last, so that a request which has waited for its time is sent at once."""
+    """Holds each request until its host may be asked. It is last, so it is then sent at once."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -65,7 +65,7 @@ class PaceMiddleware(Component):
         _give_back_permit(request)
 
     def _left_downloader(self, request: Request) -> None:
-        """A cancelled download reaches no middleware, and would leave others waiting for ever."""
+        """Give back the permit of a cancelled download, which reaches no middleware."""
         if self.is_closing:
             _give_back_permit(request)
 

@@ -10,7 +10,7 @@ from meta_crawler.net.proxies import Proxies
 
 
 class ProxyMiddleware(Component):
-    """Scrapy's own comes next, and turns a proxy's password into a header."""
+    """Sets `proxy` in meta. Scrapy's own comes next, and makes a header of its password."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)

@@ -75,7 +75,7 @@ def _is_wanted(meta: Mapping[str, Any], status: int) -> bool:
 
 
 def _require_return(request: Request, cause: PageError | None = None) -> None:
-    """A start URL may pass through another site, such as a sign-on service, but not end there."""
+    """Raise for a start URL that ends on another site. It may only pass one, as to sign on."""
     fetch = fetch_of(request)
     left, refusal = fetch.left_site, fetch.may_not_stay
     fetch.left_site = fetch.may_not_stay = None

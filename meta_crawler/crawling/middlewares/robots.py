@@ -34,7 +34,7 @@ def _has_enough(status: int, headers: Mapping[str, str], body: bytearray) -> boo
 
 
 class RobotsMiddleware(Component):
-    """Also notes the site's `crawl_delay`, for the pace middleware."""
+    """Refuses what robots.txt forbids, and notes its `crawl_delay` for the pace middleware."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -66,7 +66,7 @@ class RobotsMiddleware(Component):
         return rules.crawl_delay
 
     async def robots_for(self, visit: Visit) -> SiteRobots:
-        """Raises PageError when robots.txt cannot be had, since then no page may be requested."""
+        """The site's robots.txt. Raises PageError if it cannot be had, which forbids each page."""
         origin = origin_of(visit.url)
         if origin not in self._files:
             visit = visit.side_request("robots", f"{origin}/robots.txt")

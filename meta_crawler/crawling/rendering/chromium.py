@@ -91,7 +91,7 @@ class ChromiumRenderer(Renderer):
         await self._handler.close()
 
     async def _require_browser(self) -> None:
-        """If a new tab opens, a failure was the page's own."""
+        """Raise unless a new tab opens, which shows that a failure was the page's own."""
         try:
             self._idle.append(await self._new_tab())
         # With its driver gone, Playwright raises a bare Exception.
@@ -129,5 +129,5 @@ def _why_not_started(error: PlaywrightError) -> str:
 
 
 def _first_line(error: PlaywrightError) -> str:
-    """Without the name of the call that it begins with."""
+    """The first line of Playwright's error, without the name of the call."""
     return error.message.partition("\n")[0].split(": ", 1)[-1].strip()

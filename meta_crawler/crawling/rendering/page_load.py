@@ -56,7 +56,7 @@ class PageLoad:
         return Rendering(self._page.url, html, gave_up_after=None if has_rested else self._patience)
 
     async def _come_to_rest(self) -> bool:
-        """False if the page was still busy when patience ran out."""
+        """Whether the page came to rest in time."""
         began = self._last_active = time.monotonic()
         while not self._departure:
             is_parsing, awaits_timer = await self._page.evaluate(_STATE)

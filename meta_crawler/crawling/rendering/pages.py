@@ -42,7 +42,7 @@ class Rendering:
 
 
 class RenderMiddleware(Component):
-    """Pages are fetched plainly first, so statuses and HTTP redirects are as without a browser."""
+    """Renders a page that was fetched plainly, so statuses and redirects are as without it."""
 
     def __init__(self, crawler: Crawler) -> None:
         super().__init__(crawler)
@@ -88,7 +88,7 @@ class RenderMiddleware(Component):
         return None
 
     async def _renamed(self, visit: Visit, url: str, status: int) -> Visit:
-        """A router's redirect loads nothing, and the server may not know the new URL."""
+        """The visit at the URL that a router has set. It is checked, and not requested."""
         moved = redirected(self.crawl, visit, url, status)
         await self.fetch(Fetch(visit.side_request("resource", url)))
         return moved
@@ -103,7 +103,7 @@ async def rendering_of(
 
 
 def is_same_page(in_browser: str, url: str) -> bool:
-    """Each browser has its own list of characters to escape."""
+    """Whether two URLs differ only in escapes, of which each browser has its own list."""
     return unquote(page_key(in_browser)) == unquote(page_key(url))
 
 

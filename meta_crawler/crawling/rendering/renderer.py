@@ -43,7 +43,7 @@ class FetchedPage:
         return (self.request.headers.get(name) or b"").decode("latin-1")
 
     def departure(self, target: str, cookies: dict[str, str]) -> Rendering | None:
-        """None for a page that only reloads itself, unless it set a cookie to get past a gate."""
+        """Where the page went. None for a reload, unless it set a cookie to get past a gate."""
         changed = dict(cookies.items() - self.cookies.items())
         is_reload = is_same_page(target, self.visit.url)
         if is_reload and (not changed or self.visit.url in self.visit.redirects):
@@ -76,7 +76,7 @@ class Renderer(Component, ABC):
 
     @abstractmethod
     async def render(self, fetched: FetchedPage) -> Rendering:
-        """Raises PageError if the page is at fault, and ServiceError if the renderer is."""
+        """The rendered page. Raises PageError, or ServiceError if the renderer is at fault."""
 
     async def close(self) -> None:
         """Let go of what `start` opened."""
@@ -111,7 +111,7 @@ class Renderer(Component, ABC):
             raise ServiceError(f"{engine} did not start in {_SECONDS_TO_START} s") from None
 
     async def _within(self, seconds: float, work: Coroutine[Any, Any, _T]) -> _T:
-        """Raises TimedOutError, or Abandoned as soon as the crawl is closing."""
+        """The work's result. Raises TimedOutError, or Abandoned once the crawl is closing."""
         task, clock = asyncio.create_task(work), asyncio.create_task(self.pause(seconds))
         done, _ = await asyncio.wait((task, clock), return_when=asyncio.FIRST_COMPLETED)
         task.cancel()

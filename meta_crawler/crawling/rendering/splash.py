@@ -116,11 +116,11 @@ class SplashRenderer(Renderer):
         return bool(admitted)
 
     async def _may_reach(self, visit: Visit, origin: str) -> bool:
-        """A real request, since Splash verifies no certificate."""
+        """Whether the origin answers a real request. Splash itself verifies no certificate."""
         return bool(await self.resources.load(visit, f"{origin}/", Asked("HEAD", {})))
 
     async def _leave_out_forbidden(self, visit: Visit, plan: Plan, loaded: list[str]) -> bool:
-        """A policy can only allow, so an origin is replaced by its URLs that are permitted."""
+        """Replace an origin by its permitted URLs, since a policy can only allow. True if so."""
         permitted = {url for url in loaded if await self.resources.permits(visit, url)}
         narrowed = {origin_of(url) for url in loaded if url not in permitted} & plan.sources
         plan.sources -= narrowed

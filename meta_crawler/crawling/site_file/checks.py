@@ -81,7 +81,7 @@ class Checker(Component):
         for visits in by_host:
             waiting = iter(visits)
             at_once = 1 if visits[0].kind == "external" else self._at_once
-            lanes += [self._check_in_turn(waiting) for _ in range(at_once)]
+            lanes += [self._check_each(waiting) for _ in range(at_once)]
         for fault in await asyncio.gather(*lanes, return_exceptions=True):
             if isinstance(fault, errors.MetaCrawlerError):
                 self.crawl.fail(fault)
@@ -90,7 +90,7 @@ class Checker(Component):
         self._round = None
         self.wake_engine()
 
-    async def _check_in_turn(self, visits: Iterator[Visit]) -> None:
+    async def _check_each(self, visits: Iterator[Visit]) -> None:
         for visit in visits:
             await self._check(visit)
             self.crawl.outcome.count("checks")
