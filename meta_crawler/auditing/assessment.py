@@ -11,6 +11,7 @@ from meta_crawler.auditing.causes import Causes
 from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import TRAITS, Severity
+from meta_crawler.auditing.traffic import Traffic
 from meta_crawler.terminal.messages import counted
 
 # Gives the content of each of these URLs that it can, in their order.
@@ -30,6 +31,7 @@ class Assessment:
     pictures: PictureSource | None = None
     # Given if the findings have no places, so that the causes' examples get theirs.
     file_at: FileFinder | None = None
+    traffic: Traffic | None = None
 
     @cached_property
     def counting(self) -> Findings:
@@ -69,6 +71,7 @@ class Assessment:
         if self.of_saved_pages:
             yield from self._traits()
         yield from self.audit.facts.remarks
+        yield from self.traffic.remarks() if self.traffic else ()
         totals = self.audit.findings.totals(), self.counting.totals()
         if known := sum(totals[0].values()) - sum(totals[1].values()):
             yield f"Left out: {counted(known, 'finding')} in the baseline"

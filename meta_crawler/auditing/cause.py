@@ -19,6 +19,7 @@ class Cause:
 
     `id` stays the same from one crawl to the next. `findings` is how many it explains.
     `reach` puts its pages in words, where there is more to say than their number.
+    `clicks` and `score` are those pages' sums, if known, and `at_stake` is the clicks in words.
     """
 
     title: str
@@ -31,6 +32,9 @@ class Cause:
     id: str = ""
     findings: int = 0
     reach: str | None = None
+    clicks: int | None = None
+    score: float | None = None
+    at_stake: str | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {
@@ -44,4 +48,6 @@ class Cause:
             "examples": [example.url for example in self.examples],
             "notes": [example.note for example in self.examples],
             "fix": self.fix,
+            "clicks": self.clicks,
+            "score": self.score,
         }

@@ -151,6 +151,8 @@ class Audit(Schema):
         self.facts = history.load(name, snapshot.runs, carried)
         self.findings = Findings(self, "findings", "read_pages", rule_set.rules)
         self.drops_repeats = self._has_moves = self._has_baseline = False
+        # What the table `traffic` counts, such as "click", if there is one.
+        self.traffic_unit: str | None = None
         self._list_failures()
 
     def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
@@ -184,6 +186,8 @@ class Audit(Schema):
     def has(self, need: Need | None) -> bool:
         if need == "check_images":
             return self._has_checked_images
+        if need == "--traffic":
+            return self.traffic_unit is not None
         if need == "--baseline":
             return self._has_baseline
         if need == "--redirect-map":
@@ -191,6 +195,16 @@ class Audit(Schema):
         return need is None or (
             self.facts.has_links and (need != "sitemaps" or self.facts.sitemaps_whole)
         )
+
+    @property
+    def worth(self) -> str:
+        """A query for each URL's `id` and `key`, with its `clicks` and `score` if known."""
+        if not self.traffic_unit:
+            return "SELECT id, key, NULL::BIGINT AS clicks, score FROM urls WHERE score IS NOT NULL"
+        return """
+            SELECT id, coalesce(urls.key, traffic.key) AS key, coalesce(clicks, 0) AS clicks, score
+            FROM (FROM urls WHERE internal) urls FULL JOIN traffic USING (id)
+        """
 
     @cached_property
     def _has_checked_images(self) -> bool:

@@ -21,13 +21,18 @@ from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.places import add_places
 from meta_crawler.auditing.redirect_map import outcomes, read_redirect_map
 from meta_crawler.auditing.timeline import Timeline
+from meta_crawler.auditing.traffic import Traffic
 from meta_crawler.errors import OptionError
 from meta_crawler.net.static_host import StaticHost
 from meta_crawler.net.urls import resolve
 from meta_crawler.options.table import OPTIONS, read_values
 from meta_crawler.records.site_file.history import open_history
+from meta_crawler.spreadsheets.traffic import read_traffic
 
-_ORIGINS = "SELECT DISTINCT regexp_extract(url, '^https?://[^/]+') FROM pages WHERE error IS NULL"
+_ORIGINS = """
+    SELECT regexp_extract(url, '^https?://[^/]+') AS origin FROM pages WHERE error IS NULL
+    GROUP BY origin ORDER BY count(*) DESC, origin
+"""
 _OF_THE_CRAWL = ("output", "overwrite_output", "settings", "quiet")
 
 
@@ -63,17 +68,26 @@ def run_audit(
     crawl = SiteCrawl(targets, crawl_options, **of_crawl)
     if not (targets or crawl.is_wanted or options.redirect_map):
         raise OptionError("name the site, the folder or the crawl to audit")
-    named = [*targets, options.baseline, options.redirect_map, values.get("url_file")]
+    named = [
+        *targets,
+        options.baseline,
+        options.redirect_map,
+        options.traffic,
+        values.get("url_file"),
+    ]
     inputs = [Path(name) for name in named if name and "://" not in str(name)]
     files = options.files_to_write(inputs)
     baseline = read_baseline(options.baseline) if options.baseline else None
     moves = read_redirect_map(options.redirect_map, crawl.site) if options.redirect_map else []
+    clicks = read_traffic(options.traffic) if options.traffic else None
 
     with ExitStack() as stack:
         if crawl.is_wanted:
             # A caller may yet ask for the report, which shows whole records.
             whole_records = "html" in files or not owns_process
             known = baseline.indexable_on(crawl.site) if baseline and crawl.site else []
+            if clicks and crawl.site:
+                known = [*known, *Traffic(clicks, [crawl.site]).urls()]
             paths = [stack.enter_context(crawl.run(whole_records, known, here=owns_process))]
         else:
             paths = stack.enter_context(crawl_files(targets, crawl.url))
@@ -98,6 +112,9 @@ def run_audit(
         if baseline:
             baseline = baseline.on_site(url for (url,) in audited.rows(_ORIGINS))
             baseline.add_to(audited)
+        traffic = clicks and Traffic(clicks, [url for (url,) in audited.rows(_ORIGINS) if url])
+        if traffic:
+            traffic.add_to(audited)
         audited.check().drop_repeats()
         file_at = partial(_file_in, crawl.host) if crawl.host else files_of(targets, crawl.url)
         shows_only_causes = owns_process and printed == "text" and not (files or options.all)
@@ -106,6 +123,7 @@ def run_audit(
         assessment = Assessment(
             audited,
             baseline,
+            traffic=traffic,
             fail_on=options.fail_on,
             lists_everything=options.all,
             of_saved_pages=bool(targets) and all(map(is_html_file, targets)),

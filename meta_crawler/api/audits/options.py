@@ -75,6 +75,7 @@ class AuditOptions(CommonOptions):
     )
     baseline: Path | None = file_option("an earlier audit --json, whose findings do not count")
     redirect_map: Path | None = file_option("a table of old and new URLs to check")
+    traffic: Path | None = file_option("a table of URLs and their clicks, such as Search Console's")
 
     @property
     def printed_format(self) -> str | None:
@@ -105,6 +106,7 @@ class CommonKeywords(TypedDict, total=False):
     image_ratio_percent: float
     asset_max_mb: float
     words_min: int
+    inlinks_min: int
     redirects_max: int
     depth_max: int
 
@@ -118,6 +120,7 @@ class AuditKeywords(CommonKeywords, CrawlKeywords, total=False):
     fail_on: Severity | None
     baseline: FileName | None
     redirect_map: FileName | None
+    traffic: FileName | None
 
     url: str | None
     output: FileName | Iterable[FileName]

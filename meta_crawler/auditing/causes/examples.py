@@ -33,18 +33,20 @@ _ITEMS = f"""
                         OR relatives = count(*) OVER (PARTITION BY cause, value, detail)) THEN ('family', family)
                 ELSE ('page', key)
             END AS item
-        FROM {{table}} WHERE NOT follows
+        FROM {{table}} LEFT JOIN ({{clicks}}) USING (key) WHERE NOT follows
     ), item AS (
         SELECT cause, item[1] AS sort, item[2] AS name, count(DISTINCT key) AS reach, arg_min(
             (rule, url, field, value, detail, text, part, out_of, file, line, href),
-            (NOT indexable, '?' IN key, length(key), key, rule, field, subject, value)
-        ) AS shown, min((NOT indexable, '?' IN key)) AS aside, min((length(key), key)) AS place
+            (-coalesce(clicks, 0), NOT indexable, '?' IN key, length(key), key, rule, field, subject, value)
+        ) AS shown, min((NOT indexable, '?' IN key)) AS aside, min((length(key), key)) AS place,
+        coalesce(max(clicks), 0) AS most_clicks
         FROM finding GROUP BY cause, item
     )
     SELECT cause, sort, name, reach, shown FROM item
-    QUALIFY row_number() OVER (PARTITION BY cause ORDER BY aside, reach DESC, place, name)
-        <= {MOST_EXAMPLES}
-    ORDER BY cause, aside, reach DESC, place, name
+    QUALIFY row_number() OVER (
+        PARTITION BY cause ORDER BY most_clicks DESC, aside, reach DESC, place, name
+    ) <= {MOST_EXAMPLES}
+    ORDER BY cause, most_clicks DESC, aside, reach DESC, place, name
 """  # noqa: E501
 
 
@@ -111,9 +113,14 @@ class Item(NamedTuple):
         return text.replace(f"{origin_of(self.url)}/", "/") if "://" in self.url else text
 
 
-def items_by_cause(schema: Schema, table: str, rules: Mapping[str, Rule]) -> dict[str, list[Item]]:
+def items_by_cause(
+    schema: Schema, table: str, rules: Mapping[str, Rule], *, has_traffic: bool
+) -> dict[str, list[Item]]:
+    """Those with the most clicks come first."""
+    clicks = "SELECT key, clicks FROM traffic" if has_traffic else "SELECT '' AS key, 0 AS clicks"
+    query = _ITEMS.format(table=table, clicks=clicks)
     items = defaultdict(list)
-    for cause, sort, name, pages, (rule, *shown) in schema.rows(_ITEMS.format(table=table)):
+    for cause, sort, name, pages, (rule, *shown) in schema.rows(query):
         items[cause].append(Item(sort, name, pages, rules[rule], *shown))
     return items
 

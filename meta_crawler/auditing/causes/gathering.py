@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 from meta_crawler.auditing.cause import Cause
 from meta_crawler.auditing.causes.examples import Item, examples_of, items_by_cause
+from meta_crawler.auditing.causes.stakes import Stake, stakes_by_cause
 from meta_crawler.auditing.causes.strands import make_strands
-from meta_crawler.auditing.findings import Findings
+from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import SEVERITIES, Rule, Severity
 from meta_crawler.auditing.rules.registry import COSTS
@@ -63,7 +64,11 @@ class Causes:
         schema.run(
             f"CREATE VIEW {self.table} AS FROM {strands} JOIN {strands}_causes USING (strand)"
         )
-        items = items_by_cause(schema, self.table, self._rules)
+        # The findings of a comparison are no audit's, and have no worth.
+        audit = schema if isinstance(schema, Audit) else None
+        self._unit = audit and audit.traffic_unit
+        self._stakes = stakes_by_cause(schema, self.table, audit.worth) if audit else {}
+        items = items_by_cause(schema, self.table, self._rules, has_traffic=bool(self._unit))
         if file_at:
             items = {name: [item.placed(file_at) for item in items[name]] for name in bundles}
         ranked = [
@@ -141,6 +146,7 @@ class Causes:
         own = dict.fromkeys(strand.rule for strand in strands)
         rules = [self._rules[rule].at(strands[0].severity) for rule in own]
         severity = min(reach.severities, key=SEVERITIES.index)
+        clicks, score = self._stakes.get(name, Stake(0 if self._unit else None))
         cause = Cause(
             id=name,
             title=_title(rules, strands, name),
@@ -152,6 +158,9 @@ class Causes:
             pattern=_pattern(reach, strands),
             examples=examples_of(items),
             fix=_fix(rules, strands),
+            clicks=clicks,
+            score=score,
+            at_stake=f"{counted(clicks, self._unit)} at stake" if clicks and self._unit else None,
         )
         cost = min((rule.cost for rule in rules), key=COSTS.index)
         # A noindex is meant on most sites, but not on most of a site's pages.
@@ -161,7 +170,10 @@ class Causes:
             not hides,
             grade,
             strands[0].is_aside,
+            cost not in ("hides", "breaks"),
+            -(clicks or 0),
             COSTS.index(cost),
+            -(score or 0),
             -reach.pages,
             -reach.findings,
             name,
@@ -170,7 +182,7 @@ class Causes:
 
 
 def causes_of(findings: Findings) -> list[Cause]:
-    """Whatever hides pages, then what is broken, then the rest by severity and reach."""
+    """Whatever hides pages, then what is broken, then the rest by severity, worth and reach."""
     return Causes(findings).ordered
 
 

@@ -30,10 +30,15 @@ _PAGE_COLUMNS = {
     "depth": "met.depth",
     "words": "words",
     "in_sitemap": "if($1, met.in_sitemap::VARCHAR, NULL)",
+    "own_words": "met.own_words",
+    "content_inlinks": "met.content_inlinks",
+    "score": "met.score",
+    "clicks": "clicks",
 }
 _PAGES = f"""
     SELECT {", ".join(_PAGE_COLUMNS.values())}
     FROM urls met LEFT JOIN pages page USING (id)
+    LEFT JOIN (SELECT id, clicks FROM ({{worth}})) worth ON worth.id = met.id
     LEFT JOIN urls canonical ON canonical.id = met.canonical_id
     LEFT JOIN urls last ON last.id = met.final_id
     WHERE met.internal AND ($1 OR met.kind <> 'unchecked') ORDER BY met.key, met.url
@@ -54,7 +59,8 @@ def _row(rule: Rule, found: Finding) -> tuple[object, ...]:
 def write_pages(assessment: Assessment, stream: TextIO) -> None:
     """A row for each URL of the site."""
     audit = assessment.audit
-    _write(stream, list(_PAGE_COLUMNS), audit.rows(_PAGES, [audit.facts.has_links]))
+    query = _PAGES.format(worth=audit.worth)
+    _write(stream, list(_PAGE_COLUMNS), audit.rows(query, [audit.facts.has_links]))
 
 
 def _write(stream: TextIO, columns: list[str], rows: Iterable[Sequence[object]]) -> None:

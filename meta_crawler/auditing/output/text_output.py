@@ -100,7 +100,8 @@ class _Text:
         rules = list(cause.rules)
         if len(rules) > _RULES_NAMED:
             rules = [f"{rules[0]} and {len(rules) - 1} more rules"]
-        facts = ", ".join([*rules, cause.reach or counted(cause.pages, "page")])
+        reach = cause.reach or counted(cause.pages, "page")
+        facts = ", ".join(filter(None, [*rules, reach, cause.at_stake]))
         badge = self.paint(f"{cause.severity}:", _TONES[cause.severity])
         yield f"{badge} {self.paint(cause.title, 'bold')} {self.paint(f'({facts})', 'dim')}"
         for url, note in cause.examples[:examples]:

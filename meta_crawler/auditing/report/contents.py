@@ -44,11 +44,15 @@ def contents_of(assessment: Assessment, comparison: Comparison | None) -> dict[s
     entries = entries_of(changes + findings, rows.values(), filters)
     details = Details(audit, rows, filters)
 
+    # The table's columns that only some audits have, by their key in a row.
+    measures = {"score": "Score"} if audit.facts.has_links else {}
+    measures |= {"clicks": f"{audit.traffic_unit.title()}s"} if audit.traffic_unit else {}
     site = {
         "pages": list(rows.values()),
         "targets": links.targets(),
         "filters": list(filters),
         "sections": {fold.id: _section_facts(fold) for fold in changes + findings},
+        "measures": measures,
         "pagesPerBlock": PAGES_PER_BLOCK,
     }
     blocks = {
@@ -78,6 +82,7 @@ def contents_of(assessment: Assessment, comparison: Comparison | None) -> dict[s
         "findings": findings,
         "link_filters": _link_filters(links.target_counts()) if audit.facts.has_links else [],
         "filters": filters,
+        "measures": measures,
         "blocks": blocks,
     }
 

@@ -33,6 +33,10 @@ class _Url(NamedTuple):
     inlinks: int | None
     title: str | None
     words: int | None
+    own_words: int | None
+    content_inlinks: int | None
+    score: float | None
+    clicks: int | None
     is_page: bool
     is_asset: bool
     is_sound: bool
@@ -48,7 +52,7 @@ def choose_listed(audit: Audit, explained: str, mentioned: Iterable[str]) -> Non
     urls = chain(mentioned, (url for (url,) in unmet))
     rows = ({"id": url_id(url), "url": url} for url in urls)
     audit.fill("mentioned", {"id": "BIGINT", "url": "VARCHAR"}, rows)
-    audit.run(_SITE_URLS.format(explained=explained))
+    audit.run(_SITE_URLS.format(explained=explained, worth=audit.worth))
     audit.run(_LISTED, [MOST_URLS])
 
 
@@ -87,6 +91,10 @@ def _row(url: _Url, origin: str | None) -> Row:
         "depth": url.depth,
         "inlinks": url.inlinks,
         "words": url.words,
+        "ownWords": url.own_words,
+        "contentInlinks": url.content_inlinks,
+        "score": url.score,
+        "clicks": url.clicks,
         "counts": dict(zip(SEVERITIES, url.counts, strict=True)),
     }
 
@@ -137,12 +145,14 @@ _SITE_URLS = f"""
     SELECT id, coalesce(urls.url, mention.url) AS url, kind, urls.status,
         coalesce(pages.error, urls.error) AS error, broken, indexable,
         if(kind IS NULL, 'not reached', reason) AS reason, depth, inlinks, title, words,
+        own_words, content_inlinks, score, clicks,
         pages.id IS NOT NULL AS is_page, NOT is_page AND id IN (FROM assets) AS is_asset,
         coalesce(counts, [0, 0, 0]) AS counts, mention.id IS NOT NULL AS is_mentioned,
         has_own_fault IS NOT TRUE AND id IN (SELECT id FROM read_pages WHERE indexable) AS is_sound
     FROM urls
     FULL JOIN (SELECT DISTINCT * FROM mentioned) mention USING (id)
     LEFT JOIN pages USING (id)
+    LEFT JOIN (SELECT id, clicks FROM ({{worth}})) USING (id)
     LEFT JOIN counts ON counts.url = coalesce(urls.url, mention.url)
     WHERE internal OR is_page OR is_mentioned OR counts.url IS NOT NULL
 """

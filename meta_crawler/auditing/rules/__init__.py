@@ -18,6 +18,7 @@ from meta_crawler.auditing.rules import (  # noqa: F401
     social_images,
     social_tags,
     structured_data,
+    traffic,
 )
 from meta_crawler.auditing.rules.registry import (
     RULES,

@@ -35,7 +35,7 @@ PageCheck = Callable[[Record, Thresholds], Iterable[Fault]]
 SiteQuery = Callable[[Thresholds], str]
 TraitReader = Callable[[Record], Iterable[str]]
 # "sitemaps" is a site file whose crawl could read them all.
-Need = Literal["site file", "sitemaps", "check_images", "--redirect-map", "--baseline"]
+Need = Literal["site file", "sitemaps", "check_images", "--redirect-map", "--baseline", "--traffic"]
 # What a fault costs, the most first: pages are hidden, something is broken, worthless pages crowd
 # the good ones, or only a custom is not kept.
 Cost = Literal["hides", "breaks", "dilutes", "ordinary", "custom"]

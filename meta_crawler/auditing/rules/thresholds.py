@@ -34,5 +34,6 @@ class Thresholds:
     )
     asset_max_mb: float = _threshold(1, "the largest image or font of a page; scripts get twice it")
     words_min: int = _threshold(20, "the fewest words of its own on a page")
+    inlinks_min: int = _threshold(3, "the fewest pages that link to a page with traffic")
     redirects_max: int = _threshold(1, "the most redirects on the way to a page")
     depth_max: int = _threshold(3, "the most clicks from the start page to a page")

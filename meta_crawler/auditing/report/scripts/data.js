@@ -17,7 +17,7 @@ async function unpack(holder) {
   return new Response(stream).json();
 }
 
-const { pages, targets, filters, sections, pagesPerBlock } = await block("site");
+const { pages, targets, filters, sections, measures, pagesPerBlock } = await block("site");
 const pagesByUrl = new Map(pages.map((page) => [page.url, page]));
 
 function pagesIn(filter) {

@@ -36,6 +36,8 @@ function step(by) {
   go({ page: among[to].url, row }, { amend: true });
 }
 
+const NO_ANCHOR = /^(img|srcset|script|link|source|track|video|audio|embed|object|i?frame)\b/;
+
 const titled = (heading, ...content) => element("section", element("h3", heading), content);
 
 function verdict(page) {
@@ -46,7 +48,12 @@ function verdict(page) {
     Status: page.status?.toString(),
     Depth: page.depth?.toString(),
     "Links in": page.inlinks?.toLocaleString("en"),
+    "From content": page.contentInlinks?.toLocaleString("en"),
     Words: page.words?.toLocaleString("en"),
+    "Own words": page.ownWords?.toLocaleString("en"),
+    ...Object.fromEntries(
+      Object.entries(measures).map(([key, label]) => [label, figure(rounded(page[key]))]),
+    ),
   };
   const fact = (selector, name, value) =>
     element(selector, element("dt", name), element("dd", value));
@@ -115,11 +122,39 @@ function linkParts({ url, inlinks, outlinks }) {
   const side = (heading, list, total) =>
     titled(`${heading}: ${figure(total)}`, total ? linkList(list, total) : element("i", "none"));
   return (
-    inlinks !== null &&
+    inlinks !== null && [
+      element(
+        "div.columns",
+        side("Pages that link here", `to:${url}`, inlinks),
+        outlinks !== null && side("URLs that it links to", `from:${url}`, outlinks),
+      ),
+      anchorTexts(url),
+    ]
+  );
+}
+
+// What the links to a page call it, the commonest first.
+function anchorTexts(url) {
+  const anchors = linksIn(`to:${url}`).filter(({ kind }) => !NO_ANCHOR.test(kind));
+  const texts = [...Map.groupBy(anchors, ({ text }) => text)]
+    .map(([text, links]) => [text, new Set(links.map(({ end }) => end)).size])
+    .sort(([a, many], [b, more]) => more - many || compare(a, b));
+  const row = ([text, count]) =>
     element(
-      "div.columns",
-      side("Pages that link here", `to:${url}`, inlinks),
-      outlinks !== null && side("URLs that it links to", `from:${url}`, outlinks),
+      "li",
+      element("span", isolated(text) || element("i", "no text")),
+      element("span", counted(count, "page")),
+    );
+  const rest = texts.slice(LINKS_UNFOLDED);
+  return (
+    texts.length &&
+    titled(
+      `Anchor texts: ${figure(texts.length)}`,
+      element("ul.texts", texts.slice(0, LINKS_UNFOLDED).map(row)),
+      rest.length &&
+        fold("details.rest", `texts-${url}`, `${figure(rest.length)} more`, () =>
+          element("ul.texts", rest.map(row)),
+        ),
     )
   );
 }

@@ -10,6 +10,8 @@ const ORDERS = {
   status: byNumber("status"),
   depth: byNumber("depth"),
   inlinks: byNumber("inlinks"),
+  score: (a, b) => compare(a.score ?? -1, b.score ?? -1),
+  clicks: (a, b) => compare(a.clicks ?? -1, b.clicks ?? -1),
   findings: ({ counts: a }, { counts: b }) =>
     a.error - b.error || a.warning - b.warning || a.info - b.info,
 };
@@ -44,6 +46,9 @@ function findingBadges({ counts }) {
     : aside("none");
 }
 
+// Most pages of a large site have a score below 1.
+const rounded = (value) => value && (value < 10 ? Number(value.toPrecision(2)) : Math.round(value));
+
 function pageRow(page) {
   const status = String(page.status ?? "");
   const cell = (label, value) => element("td.number", { "data-label": label }, figure(value));
@@ -62,6 +67,7 @@ function pageRow(page) {
     ),
     cell("Depth", page.depth),
     cell("Links in", page.inlinks),
+    Object.entries(measures).map(([key, label]) => cell(label, rounded(page[key]))),
     element("td", findingBadges(page)),
   );
 }
@@ -98,6 +104,7 @@ async function savePages() {
     Warnings: (page) => page.counts.warning,
     Notices: (page) => page.counts.info,
   };
+  for (const [key, label] of Object.entries(measures)) columns[label] = (page) => page[key];
   if (view.filter in sections) {
     columns[sections[view.filter].title] = (page) =>
       filteredEntries(page).map(entryAsText).join("\n");
