@@ -10,7 +10,9 @@ from meta_crawler.version import VERSION as __version__
 
 if TYPE_CHECKING:
     from meta_crawler.api.audits.audit import audit
+    from meta_crawler.api.audits.diff import DiffResult, diff
     from meta_crawler.api.audits.result import AuditResult
+    from meta_crawler.api.audits.watch import WatchResult, watch
     from meta_crawler.api.crawls import MetaCrawler, crawl, crawl_async
     from meta_crawler.api.one_page import from_string, from_url, from_url_async
     from meta_crawler.api.previews.previewer import Previewer, preview
@@ -18,6 +20,8 @@ else:
     _MODULES = {
         "audit": "audits.audit",
         "AuditResult": "audits.result",
+        **dict.fromkeys(("DiffResult", "diff"), "audits.diff"),
+        **dict.fromkeys(("WatchResult", "watch"), "audits.watch"),
         **dict.fromkeys(("MetaCrawler", "crawl", "crawl_async"), "crawls"),
         **dict.fromkeys(("from_string", "from_url", "from_url_async"), "one_page"),
         **dict.fromkeys(("Previewer", "preview"), "previews.previewer"),
@@ -36,17 +40,21 @@ else:
 
 __all__ = [
     "AuditResult",
+    "DiffResult",
     "MetaCrawler",
     "MetaCrawlerError",
     "Previewer",
     "Record",
+    "WatchResult",
     "__version__",
     "audit",
     "crawl",
     "crawl_async",
+    "diff",
     "errors",
     "from_string",
     "from_url",
     "from_url_async",
     "preview",
+    "watch",
 ]

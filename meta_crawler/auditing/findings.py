@@ -135,7 +135,7 @@ class Findings:
 
 
 class Audit(Schema):
-    """A night's tables (see records/site_file/selection.py) and, once checked, its `findings`."""
+    """A snapshot's tables (records/site_file/selection.py) and, once checked, its `findings`."""
 
     def __init__(
         self,
@@ -143,17 +143,19 @@ class Audit(Schema):
         name: str,
         snapshot: Snapshot,
         rule_set: RuleSet,
-        carried: str | None = None,
+        later: str | None = None,
     ) -> None:
+        """`later` is the schema that this one will be compared with."""
         super().__init__(history, name)
         self.snapshot = snapshot
         self.rule_set = rule_set
-        self.facts = history.load(name, snapshot.runs, carried)
+        self.facts = history.load(name, snapshot.runs, snapshot.past(later))
         self.findings = Findings(self, "findings", "read_pages", rule_set.rules)
         self.drops_repeats = self._has_moves = self._has_baseline = False
         # What the table `traffic` counts, such as "click", if there is one.
         self.traffic_unit: str | None = None
         self._list_failures()
+        self.run(READ_PAGES)
 
     def add_moves(self, outcomes: Iterable[dict[str, Any]]) -> None:
         """Before the check, for a redirect map."""
@@ -180,7 +182,16 @@ class Audit(Schema):
                 page.id IS NOT NULL AS of_start
             FROM failed_runs run LEFT JOIN stored.crawl_pages page
                 ON (page.crawled_at, start_url, page.error) = (run.crawled_at, run.url, run.error)
-                AND found_by = 'start'
+                AND found_by = 'start';
+
+            INSERT INTO failures
+            SELECT url, key, lapse.error, lapse.status, true FROM lapses lapse JOIN pages USING (id)
+            WHERE state <> 'absent' AND key NOT IN (SELECT key FROM failures);
+
+            -- It answered when it was asked again.
+            DELETE FROM failures WHERE of_start AND (key, true) IN (
+                SELECT (urls.key, kind = 'page') FROM urls JOIN failed_runs USING (key, crawled_at)
+            )
         """)
 
     def has(self, need: Need | None) -> bool:
@@ -233,7 +244,6 @@ class Audit(Schema):
         """The block adds the page rules' findings, and the site rules run when it ends."""
         with self.collecting("findings", _COLUMNS) as add:
             yield add
-        self.run(READ_PAGES)
         for rule in self.rule_set.rules:
             if rule.query and self.has(rule.needs):
                 if rule.prepare:

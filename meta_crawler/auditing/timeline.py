@@ -1,32 +1,36 @@
-"""Choose, from files that may hold many nights of several jobs, what to audit or compare.
+"""Choose, from files that may hold many crawls of several jobs, what to audit or compare.
 
 A job has no name in a file: two crawls are of one job if they have a start URL in common.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from functools import cached_property
-from itertools import groupby
+from itertools import chain, groupby
 from operator import attrgetter
 
 from meta_crawler.auditing.wording import as_time
 from meta_crawler.errors import CrawlFileError
 from meta_crawler.net.urls import page_key
 from meta_crawler.records.site_file.history import Run
+from meta_crawler.records.site_file.known import Past
+from meta_crawler.records.site_file.spool import stored_time
+
+# The runs of one crawl, one for each of its start URLs.
+Crawl = list[Run]
 
 
 @dataclass(frozen=True)
 class Snapshot:
-    """A side of a diff, or what is audited.
+    """The runs that are audited as one crawl, or are one side of a comparison.
 
-    A start URL that could not be crawled is in `failures`. `runs` then has it as it was on the
-    last night that it could; if there was none, its key is in `never_read`.
+    `failures` are those whose site could not be crawled. If `earlier` is not None, what `runs`
+    could not learn is taken from those crawls (see records/site_file/known.py).
     """
 
     runs: list[Run]
     failures: list[Run]
-    never_read: set[str]
+    earlier: list[Crawl] | None = None
 
     @property
     def starts(self) -> dict[str, datetime]:
@@ -35,6 +39,12 @@ class Snapshot:
     @property
     def crawled_at(self) -> datetime:
         return max(run.crawled_at for run in (*self.failures, *self.runs))
+
+    def past(self, later: str | None) -> Past | None:
+        if self.earlier is None:
+            return None
+        crawls = {(file, run.crawled_at) for run in chain(*self.earlier) for file in run.files}
+        return Past([(file, stored_time(moment)) for file, moment in crawls], later)
 
 
 def start_key_of(run: Run) -> str:
@@ -49,14 +59,18 @@ def _starts(runs: Iterable[Run]) -> set[str]:
     return set(map(start_key_of, runs))
 
 
-def _sound(crawl: list[Run]) -> list[Run]:
+def _has_pages(crawl: Crawl) -> bool:
+    return any(run.readable for run in crawl)
+
+
+def _sound(crawl: Crawl) -> list[Run]:
     """The runs that saw all that their start URLs lead to."""
     down = {site_key_of(run) for run in crawl if run.failure_code == "site_down"}
     return [run for run in crawl if not (run.failure or (down and site_key_of(run) in down))]
 
 
 class Timeline:
-    """The crawls in `runs`, each as a list of its runs. `name` says where they come from."""
+    """The crawls in `runs`, oldest first. `name` says where they come from."""
 
     def __init__(self, runs: Sequence[Run], name: str) -> None:
         self._name = name
@@ -72,55 +86,7 @@ class Timeline:
                 "failed, was stopped or is still running"
             )
 
-    def latest(self) -> Snapshot:
-        """The last crawl of each job."""
-        return self._night(self._last_of_each_job(None))
-
-    def latest_to_audit(self, until: datetime | None = None) -> Snapshot:
-        """Like `latest`, but a failure shows as it is unless a whole site is known from before."""
-        crawls = self._last_of_each_job(until)
-        night = self._night(crawls)
-        tonight = {run for crawl in crawls for run in crawl}
-        earlier = [run for run in night.runs if run not in tonight and run.records > 1]
-        replaced = _starts(earlier)
-        runs = [run for crawl in crawls for run in crawl if start_key_of(run) not in replaced]
-        failures = [run for run in night.failures if start_key_of(run) in replaced]
-        return Snapshot(earlier + runs, failures, set())
-
-    def last_two(self, *, every_job: bool) -> tuple[Snapshot, Snapshot]:
-        """The last crawl, or that of every job, and what its job found the time before."""
-        last = self._last_of_each_job(None) if every_job else self.finished[-1:]
-        pairs = [(before, crawl) for crawl in last if (before := self._baseline(crawl))]
-        if not pairs:
-            raise CrawlFileError(
-                f"{self._name} holds only one crawl of {last[0][0].start_url}"
-                f"{' that finished' if self._unfinished else ''}: "
-                "add another to it, or name two files"
-            )
-        return self._night([old for old, _ in pairs]), self._night([new for _, new in pairs])
-
-    def read_until(self, moment: datetime) -> list[Run]:
-        """The runs up to then whose pages may be believed."""
-        return [
-            run for crawl in self.finished if crawl[0].crawled_at <= moment for run in _sound(crawl)
-        ]
-
-    def note_on_unfinished(self, night: Snapshot, *, every_job: bool = True) -> str | None:
-        """Says so if a later crawl was passed over."""
-        finished_at = {
-            start_key_of(run): run.crawled_at for crawl in self.finished for run in crawl
-        }
-        for crawl in reversed(self._unfinished):
-            moment = crawl[0].crawled_at
-            is_made_good = any(finished_at.get(start, moment) > moment for start in _starts(crawl))
-            if moment > night.crawled_at or (every_job and not is_made_good):
-                return (
-                    f"the crawl of {as_time(moment)} in {self._name} did not finish, "
-                    f"so that of {as_time(night.crawled_at)} is used"
-                )
-        return None
-
-    def _last_of_each_job(self, until: datetime | None) -> list[list[Run]]:
+    def last_of_each_job(self, until: datetime | None = None) -> list[Crawl]:
         chosen = []
         later_starts: set[str] = set()
         for crawl in reversed(self.finished):
@@ -130,37 +96,80 @@ class Timeline:
                 later_starts |= starts
         return chosen
 
-    def _baseline(self, crawl: list[Run]) -> list[Run] | None:
-        """A crawl that read no page exits with 1, so cron ran no diff and its news is untold."""
-        earlier = previous = self._before(crawl)
-        while earlier and not any(run.readable for run in earlier):
-            earlier = self._before(earlier)
-        return earlier if earlier and any(run.readable for run in crawl) else previous
+    def before(self, crawl: Crawl) -> Iterator[Crawl]:
+        """The earlier crawls of its job, the latest first."""
+        starts = _starts(crawl)
+        for other in reversed(self.finished):
+            if other[0].crawled_at < crawl[0].crawled_at and starts & (theirs := _starts(other)):
+                starts |= theirs
+                yield other
 
-    def _before(self, crawl: list[Run]) -> list[Run] | None:
-        return self._predecessors[crawl[0].crawled_at]
+    def job_of(self, crawled_at: datetime) -> list[Crawl]:
+        """All the crawls of the job that began one at that time, the latest first."""
+        starts = _starts(run for run in chain(*self.finished) if run.crawled_at == crawled_at)
+        last = next(crawl for crawl in reversed(self.finished) if starts & _starts(crawl))
+        return [last, *self.before(last)]
 
-    @cached_property
-    def _predecessors(self) -> dict[datetime, list[Run] | None]:
-        """For each finished crawl, the last one before it of the same job."""
-        found: dict[datetime, list[Run] | None] = {}
-        last_place: dict[str, int] = {}
-        for place, crawl in enumerate(self.finished):
-            starts = _starts(crawl)
-            before = max(last_place.get(start, -1) for start in starts)
-            found[crawl[0].crawled_at] = self.finished[before] if before >= 0 else None
-            last_place |= dict.fromkeys(starts, place)
-        return found
+    def known_after(self, crawls: Sequence[Crawl]) -> Snapshot:
+        """The last known state of each URL, once these crawls had ended."""
+        runs = list(chain(*crawls))
+        earlier = [other for crawl in crawls for other in self.before(crawl)]
+        return Snapshot(runs, [run for run in runs if run.failure], earlier)
 
-    def _night(self, crawls: list[list[Run]]) -> Snapshot:
-        night = Snapshot([], [run for crawl in crawls for run in crawl if run.failure], set())
-        for crawl in crawls:
-            wanted = _starts(crawl)
-            earlier: list[Run] | None = crawl
-            while wanted and earlier:
+    def latest_to_audit(self, until: datetime | None = None) -> Snapshot:
+        """The last crawl of each job. A site that it could not crawl is shown as it last was."""
+        snapshot = Snapshot([], [])
+        for crawl in self.last_of_each_job(until):
+            wanted = _starts(crawl) - _starts(_sound(crawl))
+            stand_ins: list[Run] = []
+            for earlier in self.before(crawl) if wanted else ():
                 found = [run for run in _sound(earlier) if start_key_of(run) in wanted]
-                night.runs.extend(found)
-                wanted -= _starts(found)
-                earlier = self._before(earlier)
-            night.never_read.update(wanted)
-        return night
+                # A URL of a list is no site, and shows as it is.
+                stand_ins += [run for run in found if run.records > 1]
+                if not (wanted := wanted - _starts(found)):
+                    break
+            replaced = _starts(stand_ins)
+            snapshot.runs.extend(stand_ins)
+            for run in crawl:
+                if start_key_of(run) not in replaced:
+                    snapshot.runs.append(run)
+                elif run.failure:
+                    snapshot.failures.append(run)
+        return snapshot
+
+    def sides(self, crawls: Sequence[Crawl], since: datetime | None) -> tuple[Snapshot, Snapshot]:
+        """What was known at that time, or one crawl earlier, and what is known after `crawls`."""
+        pairs = []
+        for crawl in crawls:
+            if not (earlier := list(self.before(crawl))):
+                continue
+            if since:
+                then = (each for each in (crawl, *earlier) if each[0].crawled_at <= since)
+                pairs.append((next(then, earlier[-1]), crawl))
+            else:
+                # A crawl that read no page exits with 1, so `crawl && diff` has not told of it.
+                alike = (each for each in earlier if _has_pages(each) or not _has_pages(crawl))
+                pairs.append((next(alike, earlier[0]), crawl))
+        if not pairs:
+            raise CrawlFileError(
+                f"{self._name} holds only one crawl of {crawls[0][0].start_url}"
+                f"{' that finished' if self._unfinished else ''}: "
+                "add another to it, or name two files"
+            )
+        old, new = zip(*pairs, strict=True)
+        return self.known_after(old), self.known_after(new)
+
+    def note_on_unfinished(self, snapshot: Snapshot, *, every_job: bool = True) -> str | None:
+        """A sentence that names a later crawl which was passed over, if there is one."""
+        finished_at = {
+            start_key_of(run): run.crawled_at for crawl in self.finished for run in crawl
+        }
+        for crawl in reversed(self._unfinished):
+            moment = crawl[0].crawled_at
+            is_made_good = any(finished_at.get(start, moment) > moment for start in _starts(crawl))
+            if moment > snapshot.crawled_at or (every_job and not is_made_good):
+                return (
+                    f"the crawl of {as_time(moment)} in {self._name} did not finish, "
+                    f"so that of {as_time(snapshot.crawled_at)} is used"
+                )
+        return None

@@ -8,7 +8,7 @@ from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.terminal.messages import print_error
 
 # Each has a module of its name, with a `run(argv)` that gives the exit status.
-COMMANDS = ("crawl", "audit", "diff", "preview")
+COMMANDS = ("crawl", "audit", "diff", "watch", "preview")
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -20,8 +20,8 @@ def main(argv: list[str] | None = None) -> int:
         sys.stdout.flush()
     except MetaCrawlerError as error:
         print_error(error)
-        # For audit and diff, 1 means findings or changes.
-        return 2 if isinstance(error, OptionError) or name in ("audit", "diff") else 1
+        # For these, 1 means findings or changes.
+        return 2 if isinstance(error, OptionError) or name in ("audit", "diff", "watch") else 1
     except KeyboardInterrupt:
         return 130
     except BrokenPipeError:

@@ -100,5 +100,5 @@ def news(output):
             for item in items
         ]
         for name, items in output.items()
-        if isinstance(items, list) and items
+        if isinstance(items, list) and items and name not in ("causes", "warnings")
     }

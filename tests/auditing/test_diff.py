@@ -166,7 +166,7 @@ def output(tmp_path_factory):
 @pytest.mark.parametrize("name", CASES)
 def test_the_news(output, name):
     number = list(CASES).index(name)
-    lists = {key: of_case(number, items) for key, items in output.items() if type(items) is list}
+    lists = {key: of_case(number, output[key]) for key in news(output)}
     assert news(lists) == CASES[name][2]
 
 
@@ -181,11 +181,21 @@ def test_regressions_come_first_and_say_what_happened(run):
         (page("/e"), page("/e", og_type=meta("og:type", "{{ type }}"))),
         (page("/f", h1=f"<h1>{long}wet</h1>"), page("/f", h1=f"<h1>{long}dry</h1>")),
         (page("/g", extra=product(5)), page("/g", extra=product(None))),
-        (page("/moved"), page("/new", record={"redirects": [f"{SITE}/moved"]})),
+        (
+            page("/moved"),
+            page("/moved", record={"url": f"{SITE}/to", "redirects": [f"{SITE}/moved"]}),
+        ),
         (page("/z"), page("/z", extra=NOINDEX)),
     ]
     old, new = map(list, zip(*pairs, strict=True))
-    status, out, _ = run("diff", [*old, page("/far")], new, "--disable", "og-*,rich-*,placeholder")
+    status, out, _ = run(
+        "diff",
+        [*old, page("/far")],
+        [*new, page("/new")],
+        "--all",
+        "--disable",
+        "og-*,rich-*,placeholder",
+    )
     *sections, summary = out.replace(SITE, "").split("\n\n")
     said = {section.partition(" (")[0]: section for section in sections}
     assert list(said) == [
@@ -195,17 +205,17 @@ def test_regressions_come_first_and_say_what_happened(run):
         "removed: Tags that vanished",
         "changed: Changed values",
         "added: New pages",
-        "redirected: Pages that now redirect",
+        "moved: Pages that moved",
         "not reached: Pages that this crawl did not reach",
         "fixed: No main heading",
     ]
     assert (status, summary) == (
         1,
-        "1 page gone, 7 pages changed, 1 page added, 2 pages not reached, "
+        "1 page gone, 7 pages changed, 1 page added, 1 page moved, 1 page not reached, "
         "2 new findings, 1 fixed finding\n",
     )
     assert "(was HTTP 200: The page at /b | The Bog Almanac)" in said["gone: Pages that are gone"]
-    assert "(now redirects to /new)" in said["redirected: Pages that now redirect"]
+    assert "(now redirects to /to)" in said["moved: Pages that moved"]
     vanished, changed = said["removed: Tags that vanished"], said["changed: Changed values"]
     assert "/c\n    og:image:\n      - /card.png\n      + (nothing)" in vanished
     assert ("\n  /d\n" in vanished, "\n  /e\n" in vanished) == (False, False)

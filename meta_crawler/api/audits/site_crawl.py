@@ -38,7 +38,7 @@ class SiteCrawl:
         self._targets = targets
         self.url: str | None = options.get("url")
         self._options = {name: value for name, value in options.items() if name != "url"}
-        self._add_to, self._replace = _names(output), _names(overwrite_output)
+        self._add_to, self._replace = file_names(output), file_names(overwrite_output)
         self._settings, self._quiet = dict(settings or {}), quiet
         files = [name for name in targets if not (_is_url(name) or Path(name).is_dir())]
         if files and (self._options or self._add_to or self._replace or files != targets):
@@ -80,9 +80,7 @@ class SiteCrawl:
         outputs = [*self._add_to, *self._replace]
         if any(name.startswith(("-:", "stdout:")) for name in outputs):
             raise OptionError("the findings go to standard output: give the records a file")
-        kept = next(
-            (Path(name).expanduser() for name in outputs if _is_local_site_file(name)), None
-        )
+        kept = next((Path(name).expanduser() for name in outputs if is_local_site_file(name)), None)
         with TemporaryDirectory(prefix="meta-crawler-") as temporary:
             job = Job(
                 self._options | {"url": self.host.url if self.host else self._targets or None},
@@ -95,7 +93,7 @@ class SiteCrawl:
                 known_urls=known_urls,
                 whole_records=whole_records,
             )
-            if error := _run(job, here=here).error:
+            if error := run_crawl(job, here=here).error:
                 raise error
             yield kept or Path(temporary)
 
@@ -114,7 +112,7 @@ class SiteCrawl:
                 check_files=False,
             )
             # That no URL could be read is a finding here.
-            error = _run(job, here=False).error
+            error = run_crawl(job, here=False).error
             if error and not (isinstance(error, PageError) and is_spool(spool)):
                 raise error
             yield spool
@@ -132,7 +130,7 @@ class SiteCrawl:
         return fetch if self.is_wanted else None
 
 
-def _names(files: FileName | Iterable[FileName]) -> list[str]:
+def file_names(files: FileName | Iterable[FileName]) -> list[str]:
     return list(map(os.fspath, [files] if isinstance(files, str | os.PathLike) else files))
 
 
@@ -144,11 +142,11 @@ def _is_url(target: str) -> bool:
     return is_like_a_host and not Path(target.partition("/")[0]).exists()
 
 
-def _is_local_site_file(name: str) -> bool:
+def is_local_site_file(name: str) -> bool:
     return name.endswith(SUFFIX) and "://" not in name and "%" not in name
 
 
-def _run(job: Job, *, here: bool) -> Report:
+def run_crawl(job: Job, *, here: bool) -> Report:
     """Scrapy runs `here` or in a child process. A folder mostly does without it."""
     if job.folder:
         from meta_crawler.folders.run import needs_scrapy, run_folder

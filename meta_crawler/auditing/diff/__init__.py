@@ -1,1 +1,1 @@
-"""What changed between two nights."""
+"""What changed between two known states of a site."""

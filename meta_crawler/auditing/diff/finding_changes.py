@@ -2,114 +2,187 @@
 
 from meta_crawler.auditing.diff.upgrade import Upgrade
 from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.tables import Schema
 
-# The value is left out of the match: a long title that was reworded is still long.
-_SAME = """
-    a.key = b.key AND a.rule = b.rule AND a.field IS NOT DISTINCT FROM b.field
-    AND a.subject IS NOT DISTINCT FROM b.subject
+# A finding is its page, rule, field and subject. The value is left out: a long title that was
+# reworded is still long. `fault` is the same without the page.
+_FOUND = """
+    CREATE TABLE {table} AS
+    SELECT finding.* REPLACE (
+            coalesce(page.key, finding.key) AS key, coalesce(other.key, other_key) AS other_key
+        ),
+        hash(rule, field, steady(
+            coalesce(target.url || substr(subject, length(target.old_url) + 1), subject)
+        )) AS fault
+    FROM ({findings}) finding
+    LEFT JOIN renamed page ON page.old_key = finding.key AND {is_of_page}
+    LEFT JOIN renamed other ON other.old_key = other_key
+    LEFT JOIN renamed target ON target.old_url = split_part(subject, '#', 1)
+    SEMI JOIN rules USING (rule)
 """
-_PAIRED = """
+_OLD_FINDINGS = """
     SELECT * REPLACE (
-        paired_key(key) AS key, paired_key(other_key) AS other_key, paired(subject) AS subject
+        paired(key) AS key, paired(other_key) AS other_key, paired(subject) AS subject
+    ) FROM old.findings
+"""
+
+# The parts of a site that a template may make: the whole, a top folder, and the URLs of one shape.
+_TEMPLATES = r"""
+    CREATE MACRO parts_of(key) AS list_distinct([
+        regexp_extract(key, '^[^/?]*/'),
+        regexp_extract(key, '^([^/?]*/){1,2}'),
+        regexp_replace(regexp_replace(split_part(key, '?', 1), '/[^/]*[^/\d][^/]*', '/*', 'g'), '/\d+', '/0', 'g')
+    ]);
+
+    CREATE TABLE templates AS
+    WITH page AS MATERIALIZED (
+        SELECT key, unnest(parts_of(key)) AS part FROM before
+        WHERE is_read AND matters AND EXISTS (FROM read_now ANTI JOIN pairs USING (key))
+    )
+    SELECT fault, part FROM (SELECT DISTINCT fault, key FROM found_before) JOIN page USING (key)
+    JOIN (SELECT part, count(*) AS size FROM page GROUP BY part) USING (part)
+    GROUP BY fault, part, size HAVING count(*) > 1 AND count(*) * 2 > size;
+"""  # noqa: E501
+
+# What holds for both lists: chance and a page's visibility explain no finding's coming or going.
+_DIFFERING = """
+    CREATE TABLE {table} AS
+    SELECT a.* FROM {side} a ANTI JOIN {other_side} b USING (key, fault) JOIN rules USING (rule)
+    LEFT JOIN before USING (key) LEFT JOIN now USING (key)
+    WHERE NOT (of_link AND key IN (FROM shuffled))
+        AND NOT (of_reach AND (key IN (FROM linked_by_chance) OR (
+            coalesce(before.depth <> now.depth, false) AND EXISTS (FROM linked_by_chance)
+        )))
+        AND NOT (of_answer AND coalesce(subject, '') IN (SELECT url FROM random_redirects))
+        AND NOT (of_group AND coalesce(other_key, '') IN (FROM turned))
+        OR (of_link AND key IN (FROM shuffled) AND {of_a_shuffled_link})
+    QUALIFY 1 = row_number() OVER (PARTITION BY key, fault ORDER BY a.detail)
+"""
+
+_CAME = _DIFFERING.format(
+    table="came",
+    side="found_now",
+    other_side="found_before",
+    # The list showed a link that was known to be faulty, unless its target has changed.
+    of_a_shuffled_link="""fault NOT IN (SELECT fault FROM found_before) AND NOT EXISTS (
+        FROM was JOIN now target USING (key)
+        WHERE key = a.other_key AND was.broken AND target.broken
+    )""",
+)
+_WENT = _DIFFERING.format(
+    table="went",
+    side="found_before",
+    other_side="found_now",
+    of_a_shuffled_link="""fault NOT IN (SELECT fault FROM found_now)
+        AND coalesce(other_key, '') IN (SELECT key FROM restored)""",
+)
+
+_NOT_NEW = """
+    DELETE FROM came WHERE rowid IN (
+        SELECT came.rowid FROM came JOIN rules USING (rule)
+        LEFT JOIN now USING (key) LEFT JOIN before USING (key) LEFT JOIN first_read USING (key)
+        WHERE CASE
+            -- A URL whose answer was unknown may have had its faults all along. Errors are told.
+            WHEN of_answer THEN NOT is_error AND if(
+                before.key IS NULL,
+                '?' IN key AND NOT now.matters,
+                before.state = 'unknown' AND NOT is_urgent AND (FROM have_links)
+            )
+            WHEN first_read.key IS NOT NULL THEN
+                NOT (is_error AND now.matters) AND NOT (was_down AND (is_error OR is_urgent))
+            -- A new page.
+            WHEN now.is_read AND NOT coalesce(before.is_read, false) THEN
+                NOT (now.matters OR '?' NOT IN key)
+                OR EXISTS (
+                    FROM templates
+                    WHERE templates.fault = came.fault AND part IN parts_of(came.key)
+                )
+                OR fault IN (SELECT fault FROM found_before SEMI JOIN shuffled USING (key))
+            -- What rules passed over while a page was hidden or out of reach still stands.
+            WHEN (now.matters AND NOT before.matters) OR before.state = 'absent' THEN
+                NOT (of_link OR is_error OR is_urgent OR (key, coalesce(field, '')) IN (
+                    SELECT (key, unnest(fields)) FROM changes
+                ))
+            ELSE NOT is_error AND coalesce(other_key, '') IN (
+                SELECT key FROM first_read UNION ALL
+                SELECT key FROM before WHERE state = 'unknown' AND (FROM have_links)
+            ) AND coalesce(other_key, '') IN (SELECT key FROM now WHERE state <> 'unknown')
+        END
     )
 """
 
-# Where a page was last read on an earlier night, what was found about it then still stands.
-_FOUND_WHEN_LAST_READ = f"""
-    UNION ALL
-    FROM ({_PAIRED} FROM earlier.findings) WHERE rule IN (SELECT rule FROM rules WHERE of_page) OR (
-        rule IN (SELECT rule FROM rules WHERE NOT of_answer) AND (
-            key IN (SELECT key FROM returned)
-            OR other_key IN (SELECT key FROM returned EXCEPT SELECT key FROM before WHERE is_gone)
-        )
-    )
-"""
-
-# A page that could not be read before may have had its faults all along. The grave ones are told.
-_COMPARE = f"""
-    CREATE VIEW found_now AS {_PAIRED} FROM new.findings;
-
-    CREATE TABLE came AS
-    SELECT a.* FROM found_now a JOIN rules USING (rule) ANTI JOIN found_before b ON {_SAME}
-    WHERE (of_answer OR is_grave OR a.key NOT IN (FROM never_read))
-        AND a.key NOT IN (FROM newly_followed)
-        AND coalesce(a.other_key, '') NOT IN (FROM newly_followed);
-
-    CREATE TABLE went AS
-    SELECT a.* REPLACE (coalesce(read_now.url, paired(a.url)) AS url)
-    FROM found_before a JOIN rules USING (rule) ANTI JOIN found_now b ON {_SAME}
-    LEFT JOIN read_now ON read_now.key = a.key
-    WHERE coalesce(a.other_key, '') NOT IN (FROM unknown_now) AND if(
-        of_answer,
-        a.key IN (SELECT key FROM new.urls EXCEPT FROM unknown_now) OR read_now.key IS NOT NULL,
-        read_now.key IS NOT NULL
-    )
-    -- Rules pass over a page that has come to be hidden, and that mends nothing.
-    AND (of_answer OR of_link OR (of_page AND NOT is_for_search) OR NOT EXISTS (
-        FROM new.urls WHERE (disallowed OR (of_page AND NOT indexable)) AND key = a.key
-    ))
-    QUALIFY 1 = row_number() OVER (PARTITION BY a.key, a.rule, a.field, a.subject);
-"""
-
-_UNDER_A_REREAD_PATH = """
-    key IN (SELECT key FROM reread)
-    AND (key, coalesce(field, '')) NOT IN (SELECT (key, unnest(fields)) FROM changes) AND (
-        rule IN (SELECT rule FROM rules WHERE is_reread)
-        OR EXISTS (FROM unnest(?::VARCHAR[]) t(path) WHERE starts_with(field || '.', path || '.'))
-    )
+_NOT_FIXED = """
+    DELETE FROM went WHERE rowid IN (
+        SELECT went.rowid FROM went JOIN rules USING (rule)
+        LEFT JOIN now USING (key) LEFT JOIN before USING (key)
+        WHERE now.key IS NULL OR now.state IN ('unknown', 'gone', 'down')
+            OR (before.matters AND NOT now.matters)
+            OR (site_of(key) IN (FROM closed_sites) AND before.state = 'up')
+            OR (NOT of_answer AND (NOT now.is_read OR before.state = 'absent'))
+            OR (of_answer AND before.state = 'absent')
+            OR coalesce(other_key, '') IN (
+                SELECT key FROM now JOIN before USING (key)
+                WHERE now.state IN ('down', 'unknown') AND now.state <> before.state
+            )
+            OR (NOT of_link AND coalesce(other_key, '') IN (SELECT key FROM not_reached))
+    );
+    UPDATE went SET url = now.url FROM now WHERE now.key = went.key AND now.is_read;
+    UPDATE went SET url = paired(url);
 """
 
 # A feed does not know which canonicals Google ignores, nor how a URL without a record answers.
 _UNSEEN_IN_A_FEED = """
     rule IN (SELECT rule FROM rules WHERE NOT of_page AND NOT of_answer) AND (
         other_key IN (
-            SELECT paired_key(key) FROM {site_file}.urls
-            EXCEPT SELECT paired_key(key) FROM {site_file}.pages
+            SELECT paired(key) FROM {site_file}.urls
+            EXCEPT SELECT paired(key) FROM {site_file}.pages
         ) OR EXISTS (
             FROM {site_file}.canonicals JOIN {site_file}.urls page ON page.id = page_id
-            WHERE ignored IS NOT NULL AND paired_key(page.key) = {table}.key
+            WHERE ignored IS NOT NULL AND paired(page.key) = {table}.key
         )
     )
 """
 
 
 def compare_findings(
-    diff: Schema, old: Audit, new: Audit, upgrade: Upgrade, *, with_earlier: bool
+    diff: Schema, old: Audit, new: Audit, upgrade: Upgrade
 ) -> tuple[Findings, Findings]:
-    flags = dict.fromkeys(("of_page", "of_answer", "of_link", "is_grave", "is_reread"), "BOOLEAN")
-    flags["is_for_search"] = "BOOLEAN"
+    """The new findings and the fixed ones, in the tables `came` and `went`."""
     rules = new.rule_set.rules
-    rows = (
-        {"rule": rule.id, "of_page": rule.check is not None, "of_answer": rule.of_answer}
-        | {"of_link": rule.of_link, "is_grave": rule.urgent or rule.severity == "error"}
-        | {"is_reread": upgrade.rereads(rule.reads), "is_for_search": rule.is_for_search}
-        for rule in rules
-        if not rule.comes_and_goes
-    )
-    diff.fill("rules", {"rule": "VARCHAR"} | flags, rows)
-    earlier = _FOUND_WHEN_LAST_READ if with_earlier else ""
-    diff.run(f"CREATE VIEW found_before AS {_PAIRED} FROM old.findings {earlier}; {_COMPARE}")
-
-    differing = {rule for (rule,) in diff.rows("SELECT rule FROM came UNION SELECT rule FROM went")}
-    one_sided = [
-        rule.id
-        for rule in rules
-        if rule.id in differing
-        and not all(
-            side.has(need) for side in (old, new) for need in (rule.needs, rule.steady_with)
-        )
-    ]
-    for table in ("came", "went"):
-        diff.run(f"DELETE FROM {table} WHERE list_contains(?::VARCHAR[], rule)", [one_sided])
-        if old.has("site file") != new.has("site file"):
-            site_file = old.name if old.has("site file") else new.name
-            unseen = _UNSEEN_IN_A_FEED.format(site_file=site_file, table=table)
-            diff.run(f"DELETE FROM {table} WHERE {unseen}")
-        if upgrade.paths:
-            diff.run(f"DELETE FROM {table} WHERE {_UNDER_A_REREAD_PATH}", [upgrade.paths])
-    if new.facts.check_external and not old.facts.check_external:
-        diff.run(
-            "DELETE FROM came WHERE other_key IN (SELECT key FROM new.urls WHERE NOT internal)"
-        )
+    rows = [_row(rule) for rule in rules if _is_comparable(rule, old, new)]
+    diff.fill("rules", dict.fromkeys(_FLAGS, "BOOLEAN") | {"rule": "VARCHAR"}, rows)
+    not_of_answer = "rule NOT IN (SELECT rule FROM rules WHERE of_answer)"
+    diff.run(f"""
+        {_FOUND.format(table="found_before", findings=_OLD_FINDINGS, is_of_page=not_of_answer)};
+        {_FOUND.format(table="found_now", findings="FROM new.findings", is_of_page="false")};
+        CREATE VIEW turned AS SELECT key FROM now JOIN before USING (key)
+        WHERE now.is_read AND before.is_read AND now.matters <> before.matters;
+        {_TEMPLATES}; {_CAME}; {_WENT}; {_NOT_NEW}; {_NOT_FIXED}
+    """)
+    for table in ("came", "went") if old.has("site file") != new.has("site file") else ():
+        site_file = old.name if old.has("site file") else new.name
+        unseen = _UNSEEN_IN_A_FEED.format(site_file=site_file, table=table)
+        diff.run(f"DELETE FROM {table} WHERE {unseen}")
+    # Links that nobody had asked for were not broken last night.
+    diff.run("""
+        DELETE FROM came WHERE other_key IN (
+            SELECT paired(key) FROM old.urls WHERE error_code = 'other_site'
+        ) AND other_key IN (SELECT key FROM now WHERE broken)
+    """)
+    upgrade.excuse_findings(diff, rules)
     return Findings(diff, "came", "read_now", rules), Findings(diff, "went", "read_now", rules)
+
+
+_FLAGS = ("of_page", "of_answer", "of_link", "of_reach", "of_group", "is_error", "is_urgent")
+
+
+def _row(rule: Rule) -> dict[str, object]:
+    flags = bool(rule.check), rule.of_answer, rule.of_link, rule.of_reach, rule.of_group
+    values = (*flags, rule.severity == "error", rule.urgent)
+    return dict(zip(_FLAGS, values, strict=True)) | {"rule": rule.id}
+
+
+def _is_comparable(rule: Rule, old: Audit, new: Audit) -> bool:
+    needs = rule.needs, rule.steady_with
+    return not rule.comes_and_goes and all(side.has(need) for side in (old, new) for need in needs)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import orjson
 
 from meta_crawler.auditing.diff.field_changes import Change, changed_fields
+from meta_crawler.auditing.diff.steady_values import is_steady
 from meta_crawler.auditing.diff.upgrade import Upgrade
 from meta_crawler.auditing.page_checks import PageChecker
 from meta_crawler.auditing.parallel import Row
@@ -51,20 +52,20 @@ class PageComparer(NamedTuple):
         """Gives the lines of the old findings, the new findings and the changes."""
         before, after = PageChecker(self.rule_set), PageChecker(self.rule_set)
         lines = []
-        for url, key, text, old_url, old_key, old_text in pairs:
+        for url, key, text, old_url, old_key, old_text, moves in pairs:
             if old_text is None:
                 after.check(url, key, text)
                 continue
             # Straight after a record's rules, what they worked out serves its traits too.
             had = _traits(old := before.check(old_url, old_key, old_text))
             has = _traits(new := after.check(url, key, text))
-            for kind, changes in self._changes(old, new, had, has):
+            for kind, changes in self._changes(old, new, had, has, moves):
                 if changes:
                     lines.append(change_line(url, key, kind, changes))
         return before.lines, after.lines, lines
 
     def _changes(
-        self, old: Record, new: Record, had: Traits, has: Traits
+        self, old: Record, new: Record, had: Traits, has: Traits, moves: dict[str, str]
     ) -> Iterator[tuple[str, list[Change]]]:
         is_ignored = matcher(self.ignored)
 
@@ -73,6 +74,8 @@ class PageComparer(NamedTuple):
 
         is_upgraded = old["schema"] != new["schema"]
         changes = changed_fields(old, new, is_left_out if is_upgraded else is_ignored)
+        read_at = old["crawled_at"], new["crawled_at"]
+        changes = [change for change in changes if not is_steady(change, read_at, moves)]
         if vanished := [change for change in changes if change.is_vanishing]:
             yield "removed", vanished
             changes = [change for change in changes if not change.is_vanishing]

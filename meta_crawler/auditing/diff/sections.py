@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from meta_crawler.auditing.diff.comparison import Comparison
+from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.auditing.rules import TRAITS
 from meta_crawler.auditing.sections import Entry, Group, Section, Tone, audit_sections
 from meta_crawler.auditing.wording import as_text, tag_of
@@ -30,7 +31,8 @@ def diff_sections(comparison: Comparison) -> list[Section]:
         *new["urgent"],
         changes("hidden", "error", "hidden", "Pages that can no longer be indexed"),
         pages("gone", "error", "Pages that are gone", _GONE),
-        changes("text", "error", "emptied", "Pages whose text is gone"),
+        changes("emptied", "error", "emptied", "Pages whose text is gone"),
+        changes("replaced", "warning", "replaced", "Pages most of whose text is replaced or lost"),
         *(changes(trait.field, "error", "lost", trait.lost) for trait in TRAITS.values()),
         *new["error"],
         changes("robots", "warning", "changed", "Changed robots.txt"),
@@ -43,11 +45,14 @@ def diff_sections(comparison: Comparison) -> list[Section]:
         ),
         *new["warning"],
         changes("redirect", "warning", "changed", "Changed redirects"),
+        changes("status", "warning", "changed", "Changed statuses"),
+        changes("sitemap", "warning", "changed", "Sitemaps that list nothing any more"),
+        changes("text", "info", "changed", "Changed texts"),
         changes("changed", "info", "changed", "Changed values"),
         *new["info"],
         pages("added", "info", "New pages", _ADDED),
         pages("back", "info", "Pages that are reached again", _BACK),
-        pages("redirected", "info", "Pages that now redirect", _REDIRECTED),
+        pages("moved", "info", "Pages that moved", _MOVED),
         pages("not reached", "info", "Pages that this crawl did not reach", _NOT_REACHED),
         changes("shown", "good", "indexable", "Pages that can now be indexed"),
         *(
@@ -59,7 +64,14 @@ def diff_sections(comparison: Comparison) -> list[Section]:
 
 
 def diff_summary(comparison: Comparison) -> str:
-    parts = [f"{counted(n, 'page')} {word}" for word, n in comparison.page_counts.items() if n]
+    tables = {"gone": "gone", "changed": "changes", "added": "added", "moved": "moved"}
+    parts = [
+        f"{counted(pages, 'page')} {word}"
+        for word, table in (
+            tables | {"not reached": "not_reached", "not compared": "not_compared"}
+        ).items()
+        if (pages := comparison.value(f"SELECT count(DISTINCT key) FROM {table}"))
+    ]
     for word, findings in (("new", comparison.new_findings), ("fixed", comparison.fixed_findings)):
         if number := sum(findings.totals().values()):
             parts.append(counted(number, f"{word} finding"))
@@ -75,14 +87,12 @@ _GONE = """
 _ADDED = "SELECT key, url, title, NULL FROM added WHERE NOT is_back"
 _BACK = "SELECT key, url, title, NULL FROM added WHERE is_back"
 _NOT_COMPARED = "SELECT key, url, NULL, NULL FROM not_compared"
-_REDIRECTED = """
-    SELECT key, url, title, 'now redirects to ' || redirects_to FROM not_reached
-    WHERE redirects_to IS NOT NULL
-"""
+_MOVED = "SELECT key, url, title, 'now redirects to ' || to_url FROM moved"
 _NOT_REACHED = """
-    SELECT key, url, NULL,
-        if(reason = 'blocked by robots.txt', 'now ' || reason, 'was ' || error)
-    FROM not_reached WHERE redirects_to IS NULL
+    SELECT key, url, title, CASE
+        WHEN is_unlinked THEN 'it still answers, but nothing links to it'
+        WHEN reason = 'blocked by robots.txt' THEN 'now ' || reason
+    END FROM not_reached
 """
 
 
@@ -106,13 +116,17 @@ def _one_group(pages: int, entries: Callable[[], Iterator[Entry]]) -> Callable[[
 
 
 def _change_entries(comparison: Comparison, kind: str) -> Iterator[Entry]:
-    """One entry for all of a page's tags that went from the same value to the same value."""
     for url, changes in comparison.changes(kind):
-        tags: dict[tuple[str, str, str | None], list[str]] = {}
-        for field, old, new, detail in changes:
-            same = tags.setdefault((as_text(old) or NOTHING, as_text(new) or NOTHING, detail), [])
-            tag = tag_of(field)
-            if tag not in same and not (same and field.startswith("result.")):
-                same.append(tag)
-        for (was, value, detail), names in tags.items():
-            yield Entry(url, ", ".join(names), value, detail, was)
+        yield from entries_of_page(url, changes)
+
+
+def entries_of_page(url: str, changes: list[Change]) -> Iterator[Entry]:
+    """One entry for all of a page's tags that went from the same value to the same value."""
+    tags: dict[tuple[str, str, str | None], list[str]] = {}
+    for field, old, new, detail in changes:
+        same = tags.setdefault((as_text(old) or NOTHING, as_text(new) or NOTHING, detail), [])
+        tag = tag_of(field)
+        if tag not in same and not (same and field.startswith("result.")):
+            same.append(tag)
+    for (was, value, detail), names in tags.items():
+        yield Entry(url, ", ".join(names), value, detail, was)

@@ -1,68 +1,68 @@
-"""Changes that no tag shows: how URLs answer, robots.txt, sitemaps, and a page's amount of text."""
+"""Changes that no tag shows: how URLs answer, robots.txt, sitemaps, and a page's own content."""
 
 from collections.abc import Iterator
 from difflib import SequenceMatcher
 
 from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.auditing.tables import Schema
+from meta_crawler.records.site_file.text_changes import text_changes
 from meta_crawler.terminal.messages import counted
 
 # A URL, its key, the kind of change (see sections.py) and the change.
 Placed = tuple[str, str, str, Change]
 
 _STATUSES = """
-    WITH failed_before AS (SELECT * REPLACE (paired_key(key) AS key) FROM old.failures)
-    SELECT now.url, key, before.status, now.status, before.error, now.error
-    FROM now JOIN before USING (key) ANTI JOIN gone USING (key)
-    WHERE before.status IS DISTINCT FROM now.status OR (before.error IS NULL) <> (now.error IS NULL)
+    SELECT url, key, old_status, status, NULL, error FROM down
+    WHERE is_page AND old_status IS NOT NULL
     UNION ALL
-    SELECT before.url, key, before.status, failure.status, NULL, failure.error
-    FROM new.failures failure JOIN before USING (key) ANTI JOIN failed_before USING (key)
-    WHERE of_start AND before.error IS NULL
-    UNION ALL
-    SELECT read_now.url, key, failure.status, read_now.status, failure.error, NULL
-    FROM failed_before failure JOIN read_now USING (key) ANTI JOIN new.failures USING (key)
-    WHERE of_start
-"""
-
-# The site's URLs that both crawls have an answer for.
-_URL_PAIRS = """
-    FROM old.urls was JOIN new.urls met ON met.url = paired(was.url)
-    LEFT JOIN old.urls was_next ON was_next.id = was.target_id
-    LEFT JOIN new.urls next ON next.id = met.target_id
-    WHERE met.internal AND 'unchecked' NOT IN (was.kind, met.kind)
+    SELECT url, key, old_status, status, old_error, NULL FROM restored WHERE is_page
 """
 
 # A page that turned into a redirect is listed as that. A feed surely knows the redirects only of
 # its start URLs. On the way to another site or redirect, a query is often a token for one visit.
-_REDIRECTS = f"""
+_REDIRECTS = """
     SELECT met.url, met.key, if(was.refresh, 'refresh', was.status::VARCHAR), was_next.url,
         if(met.refresh, 'refresh', met.status::VARCHAR), next.url
-    {_URL_PAIRS} AND 'redirect' IN (was.kind, met.kind)
-        AND met.key NOT IN (SELECT key FROM not_reached UNION ALL SELECT key FROM added)
+    FROM old.urls was JOIN new.urls met ON met.url = paired(was.url)
+    LEFT JOIN old.urls was_next ON was_next.id = was.target_id
+    LEFT JOIN new.urls next ON next.id = met.target_id
+    LEFT JOIN renamed ON old_key = paired(was_next.key)
+    WHERE met.internal AND 'redirect' IN (was.kind, met.kind)
+        AND met.key IN (
+            SELECT key FROM now WHERE state IN ('up', 'redirect', 'gone')
+            INTERSECT SELECT key FROM diff.was WHERE state IN ('up', 'redirect', 'gone')
+        )
+        AND was.kind IN ('redirect', 'page', 'file', 'failed') AND met.kind <> 'unchecked'
+        AND met.key NOT IN (
+            SELECT key FROM redirected UNION ALL SELECT key FROM added
+            UNION ALL SELECT key FROM renamed
+        )
+        AND met.id NOT IN (SELECT id FROM random_redirects)
         AND ($1 OR (was.kind = met.kind AND met.url IN (SELECT start_url FROM new.chosen_runs)))
+        AND renamed.key IS DISTINCT FROM coalesce(next.key, '')
         AND (was.status <> met.status
             OR paired(split_part(was_next.url, '?', 1)) IS DISTINCT FROM split_part(next.url, '?', 1)
-            OR (next.internal AND next.kind <> 'redirect' AND paired_key(was_next.key) <> next.key))
+            OR (next.internal AND next.kind <> 'redirect'
+                AND steady(paired(was_next.key)) <> steady(next.key)))
 """  # noqa: E501
-
-# Where the status changed, that says it all.
-_VERDICTS = f"""
-    SELECT met.url, met.key, met.indexable, coalesce(was.reason, 'indexable'),
-        coalesce(met.reason, 'indexable'),
-        CASE met.reason WHEN 'blocked by robots.txt' THEN met.robots_rule
-            WHEN 'canonical elsewhere' THEN (SELECT url FROM new.urls WHERE id = met.canonical_id)
-        END
-    {_URL_PAIRS} AND was.indexable <> met.indexable
-        AND was.kind IN ('page', 'file', 'blocked') AND met.kind IN ('page', 'file', 'blocked')
-"""
 
 # What is left of a page whose text is gone is a heading, or a line such as "Loading…".
 _LOST_TEXT = """
-    SELECT now.url, now.key, was.words, now.words
-    FROM read_now now JOIN {before}.pages was ON paired_key(was.key) = now.key
-    WHERE was.error IS NULL AND was.words >= 20 AND now.words < 50 AND now.words * 5 <= was.words
+    SELECT now.url, key, before.words, now.words
+    FROM now JOIN before USING (key) SEMI JOIN pairs USING (key)
+    WHERE before.words >= 20 AND now.words < 50 AND now.words * 5 <= before.words
 """
+
+_PAIRS_OF_TEXTS = """
+    SELECT old_id, pairs.id AS new_id FROM pairs JOIN now USING (key) JOIN before USING (key)
+    WHERE now.matters OR before.matters
+"""
+_TEXTS = f"""
+    SELECT url, key, words_before, words_after, words_removed, words_added, likeness
+    FROM ({text_changes("old", "new", _PAIRS_OF_TEXTS)}) JOIN pairs ON pairs.id = new_id
+"""
+# A shorter text is a label or a figure, which may well be replaced whole.
+_FEWEST_WORDS_REPLACED = 10
 
 # One that cannot be read is the site's failure.
 _ROBOTS_FILES = """
@@ -79,27 +79,42 @@ _EMPTIED_SITEMAPS = """
 """
 
 
-def site_changes(diff: Schema, before: str, of_site_files: bool) -> Iterator[Placed]:
-    """`before` is the schema that has each page as it was last read."""
+def site_changes(diff: Schema, of_site_files: bool) -> Iterator[Placed]:
     for url, key, old_status, status, old_error, error in diff.rows(_STATUSES):
         if old_status != status:
-            yield url, key, "changed", Change("status", old_status, status, error)
+            yield url, key, "status", Change("status", old_status, status, error)
         else:
-            yield url, key, "changed", Change("error", old_error, error)
+            yield url, key, "status", Change("error", old_error, error)
     for url, key, *answers in diff.rows(_REDIRECTS, [of_site_files]):
         yield url, key, "redirect", Change("redirect", _answer(*answers[:2]), _answer(*answers[2:]))
     if not of_site_files:
         return
-    for url, key, indexable, was, verdict, cause in diff.rows(_VERDICTS):
+    verdicts = "SELECT url, key, indexable, old_verdict, verdict, detail FROM verdicts"
+    for url, key, indexable, was, verdict, cause in diff.rows(verdicts):
         yield url, key, "shown" if indexable else "hidden", Change("verdict", was, verdict, cause)
-    for url, key, old_words, words in diff.rows(_LOST_TEXT.format(before=before)):
-        yield url, key, "text", Change("words", old_words, words)
+    for url, key, old_words, words in diff.rows(_LOST_TEXT):
+        yield url, key, "emptied", Change("words", old_words, words)
+    yield from _text_changes(diff)
     for url, old_text, text in diff.rows(_ROBOTS_FILES):
         went, came = _changed_lines(_directives(old_text), _directives(text))
         if went or came:
             yield url, url, "robots", Change("robots.txt", went or None, came or None)
     for url, entries, error in diff.rows(_EMPTIED_SITEMAPS):
-        yield url, url, "changed", Change("sitemap", counted(entries, "URL"), error or "no URLs")
+        yield url, url, "sitemap", Change("sitemap", counted(entries, "URL"), error or "no URLs")
+
+
+def _text_changes(diff: Schema) -> Iterator[Placed]:
+    for url, key, before, after, removed, added, likeness in diff.rows(_TEXTS):
+        # `likeness` is of both texts together, and says how many words of a reworded block stayed.
+        kept = max(before - removed, likeness * (before + after) / 2)
+        if before >= _FEWEST_WORDS_REPLACED and kept * 2 < before:
+            lost = f"{round(100 - 100 * kept / before)}% of {counted(before, 'word')}"
+            yield url, key, "replaced", Change("text", before, after, f"{lost}; now {after:,}")
+        else:
+            how = "reworded" if removed and added else "added" if added else "removed"
+            words = f"{counted(max(removed, added), 'word')} {how}"
+            detail = f"a passage of {words}" if removed and added else words
+            yield url, key, "text", Change("text", before, after, detail)
 
 
 def _answer(status: str | None, target: str | None) -> str:

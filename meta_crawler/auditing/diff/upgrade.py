@@ -1,29 +1,83 @@
 """What differs between two crawls only because another release made one of them."""
 
+from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.tables import Schema
 from meta_crawler.net.urls import stands_for_an_email
 from meta_crawler.records.migration import REREAD_IN
 from meta_crawler.records.types import Record
 
+# The site rules that find the same in a crawl of release 0.2 (schema 2) as in a later one.
+_AS_IN_SCHEMA_2 = (
+    *("broken-page", "unreadable-page", "site-hidden", "robots-blocked", "sitemap-not-indexable"),
+    *("link-broken", "link-redirects", "fragment-missing", "redirect-chain", "redirect-temporary"),
+    *("title-duplicate", "description-duplicate", "canonical-several", "canonical-broken"),
+    *("canonical-noindex", "canonical-blocked", "canonical-redirects", "canonical-chain"),
+)
+
+_UNDER_A_REREAD_PATH = """
+    key IN (SELECT key FROM reread)
+    AND (key, coalesce(field, '')) NOT IN (SELECT (key, unnest(fields)) FROM changes) AND (
+        list_contains(?::VARCHAR[], rule)
+        OR EXISTS (FROM unnest(?::VARCHAR[]) t(path) WHERE starts_with(field || '.', path || '.'))
+    )
+"""
+
+# Any other site rule counts only where what it rests on is known to have changed. Until a page is
+# read again it has its old record, so that this holds for it on a later night too.
+_NEWLY_SEEN = """
+    key IN (FROM newly_followed) OR coalesce(other_key, '') IN (FROM newly_followed) OR (
+        rule IN (SELECT rule FROM rules WHERE NOT of_page) AND NOT list_contains(?::VARCHAR[], rule)
+        AND (key IN (SELECT key FROM reread) OR key NOT IN (SELECT key FROM read_now))
+        AND coalesce(other_key, key) NOT IN (
+            SELECT key FROM changes WHERE kind = 'sitemap' UNION ALL
+            SELECT key FROM now JOIN before USING (key)
+            WHERE now.broken AND before.state IN ('up', 'redirect') AND NOT before.broken
+        )
+    )
+"""
+_NO_LONGER_SEEN = """
+    rule IN (SELECT rule FROM rules WHERE NOT of_page)
+    AND coalesce(other_key, key) NOT IN (SELECT key FROM restored)
+    AND (key IN (SELECT key FROM reread) OR key NOT IN (SELECT key FROM read_now))
+"""
+
+_FROM_A_NEWLY_READ_SITEMAP = """
+    INSERT INTO newly_followed SELECT key FROM read_now ANTI JOIN before USING (key)
+    WHERE referrer IN (SELECT url FROM new.sitemaps EXCEPT SELECT paired(url) FROM old.sitemaps)
+"""
+
 
 class Upgrade:
     """Makes the table `reread`, of the pages whose two records have different schemas."""
 
-    def __init__(self, diff: Schema, before: str) -> None:
-        diff.run(f"""
+    def __init__(self, diff: Schema) -> None:
+        diff.run("""
             CREATE TABLE reread AS
-            SELECT now.key, least(now.schema, was.schema) AS first,
-                greatest(now.schema, was.schema) AS last
-            FROM now JOIN {before}.pages was ON paired_key(was.key) = now.key
-            WHERE now.schema <> was.schema
+            SELECT key, least(now.schema, before.schema) AS first,
+                greatest(now.schema, before.schema) AS last
+            FROM now JOIN before USING (key) WHERE now.schema <> before.schema
         """)
         [(first, last)] = diff.rows("SELECT min(first), max(last) FROM reread")
-        crossed = [schema for schema in REREAD_IN if first and first < schema <= last]
-        self.paths = [path for schema in crossed for path in REREAD_IN[schema]]
-        self._prefixes = tuple(f"{path}." for path in self.paths)
+        crossed = range(first + 1, last + 1) if first else ()
+        self._paths = [path for schema in crossed for path in REREAD_IN.get(schema, ())]
+        self._prefixes = tuple(f"{path}." for path in self._paths)
+        self._is_crossed = bool(crossed)
         diff.run("CREATE TABLE newly_followed (key VARCHAR)")
         if 2 in crossed:
             _excuse_what_schema_2_follows(diff)
+        if 3 in crossed:
+            diff.run(_FROM_A_NEWLY_READ_SITEMAP)
+        diff.run("DELETE FROM added WHERE key IN (FROM newly_followed)")
+
+    def excuse_findings(self, diff: Schema, rules: list[Rule]) -> None:
+        """Take from `came` and `went` what the newer release alone can see, or sees otherwise."""
+        if not self._is_crossed:
+            return
+        reread = [rule.id for rule in rules if self.rereads(rule.reads)]
+        for table in ("came", "went"):
+            diff.run(f"DELETE FROM {table} WHERE {_UNDER_A_REREAD_PATH}", [reread, self._paths])
+        diff.run(f"DELETE FROM came WHERE {_NEWLY_SEEN}", [_AS_IN_SCHEMA_2])
+        diff.run(f"DELETE FROM went WHERE {_NO_LONGER_SEEN}")
 
     def rereads(self, path: str | None) -> bool:
         return f"{path}.".startswith(self._prefixes)
@@ -43,18 +97,18 @@ def _excuse_what_schema_2_follows(diff: Schema) -> None:
     """It crawls what only a canonical or hreflang names, and no stand-in for an e-mail address."""
     diff.run("""
         INSERT INTO newly_followed
-        WITH RECURSIVE unseen AS (FROM now ANTI JOIN before USING (key)),
-        followed AS (
+        WITH RECURSIVE unseen AS (
+            FROM now WHERE has_record AND key NOT IN (SELECT key FROM before WHERE has_record)
+        ), followed AS (
             SELECT key, url FROM unseen WHERE key IN (
-                SELECT paired_key(key) FROM old.urls WHERE id IN (
+                SELECT paired(key) FROM old.urls WHERE id IN (
                     SELECT url_id FROM old.canonicals UNION SELECT url_id FROM old.alternates
                 )
             )
             UNION
             SELECT unseen.key, unseen.url FROM unseen JOIN followed ON referrer = followed.url
         )
-        SELECT key FROM followed;
-        DELETE FROM added WHERE key IN (FROM newly_followed);
+        SELECT key FROM followed
     """)
     urls = [url for (url,) in diff.rows("SELECT url FROM not_reached") if stands_for_an_email(url)]
     diff.run("DELETE FROM not_reached WHERE url IN (SELECT unnest(?::VARCHAR[]))", [urls])

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterator, Sequence
 from itertools import islice
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import Any, TextIO
 
 import orjson
 
@@ -11,12 +11,7 @@ from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.cause import Cause
 from meta_crawler.auditing.findings import Audit, Findings
 from meta_crawler.auditing.rules import Rule
-from meta_crawler.auditing.tables import Schema
 from meta_crawler.patterns import pattern
-
-if TYPE_CHECKING:
-    from meta_crawler.auditing.diff.comparison import Comparison
-    from meta_crawler.auditing.diff.field_changes import Change
 
 Item = dict[str, Any]
 
@@ -29,7 +24,7 @@ def write_audit(assessment: Assessment, stream: TextIO) -> None:
     audit = assessment.audit
     write_object(
         stream,
-        _about(audit)
+        crawl_facts(audit)
         | {
             "totals": audit.findings.totals(),
             "skipped_rules": [rule.id for rule in audit.skipped],
@@ -45,25 +40,6 @@ def write_rules(rules: list[Rule], stream: TextIO) -> None:
     write_object(stream, {"rules": map(_rule, rules)})
 
 
-def write_comparison(comparison: "Comparison", stream: TextIO) -> None:
-    write_object(
-        stream,
-        {
-            "old": _about(comparison.old),
-            "new": _about(comparison.new),
-            "gone": _pages(comparison, "gone"),
-            "new_findings": finding_items(comparison.new_findings),
-            "changed": (
-                _change(url, change) for url, some in comparison.changes() for change in some
-            ),
-            "added": _pages(comparison, "added"),
-            "not_reached": _pages(comparison, "not_reached", "redirects_to"),
-            "not_compared": _pages(comparison, "not_compared"),
-            "fixed_findings": finding_items(comparison.fixed_findings),
-        },
-    )
-
-
 def finding_items(findings: Findings) -> Iterator[Item]:
     for rule in findings.counts:
         about = _rule(rule)
@@ -76,7 +52,7 @@ def finding_items(findings: Findings) -> Iterator[Item]:
             yield item | {"text": text, "href": href} if rule.of_link else item
 
 
-def _about(audit: Audit) -> Item:
+def crawl_facts(audit: Audit) -> Item:
     starts = [
         {
             "start_url": url,
@@ -85,18 +61,6 @@ def _about(audit: Audit) -> Item:
         for url, moment in audit.snapshot.starts.items()
     ]
     return {"pages": audit.page_count, "crawls": starts}
-
-
-def _pages(schema: Schema, table: str, *more: str) -> Iterator[Item]:
-    columns = ("url", "status", *more)
-    for row in schema.rows(f"SELECT {', '.join(columns)} FROM {table} ORDER BY key"):
-        yield dict(zip(columns, row, strict=True))
-
-
-def _change(url: str, change: "Change") -> Item:
-    item = {"url": url, "field": change.field, "old": change.old, "new": change.new}
-    # The error behind a status is in the finding that comes with it.
-    return item | {"detail": change.detail} if change.detail and change.field != "status" else item
 
 
 def _rule(rule: Rule) -> Item:

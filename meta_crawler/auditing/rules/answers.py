@@ -9,7 +9,7 @@ _MAY_BE_FINE = f"(coalesce(status BETWEEN 200 AND 299, false) OR {TURNED_AWAY})"
 _FAILED = f"""(
     SELECT page.url, page.key, page.status, page.error AS value, {LED_FROM} AS detail
     FROM pages page JOIN urls USING (id)
-    WHERE page.error IS NOT NULL AND kind NOT IN ('file', 'blocked')
+    WHERE page.error IS NOT NULL AND kind = 'failed'
     UNION ALL
     SELECT url, key, status, error, 'nothing else is known from this crawl of it' FROM failures
 )"""

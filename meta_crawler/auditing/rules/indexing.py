@@ -155,6 +155,7 @@ def page_orphan(thresholds: Thresholds) -> str:
     "Link to it from a page nearer the start, so that it is within {depth_max} clicks.",
     needs="site file",
     cost="custom",
+    of_reach=True,
 )
 def page_deep(thresholds: Thresholds) -> str:
     return f"""

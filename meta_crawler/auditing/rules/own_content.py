@@ -61,6 +61,7 @@ def link_text_missing(thresholds: Thresholds) -> str:
     "Every link to the page is nofollow",
     "Take nofollow off the links to it, or make the page noindex if it is not meant to be found.",
     needs="site file",
+    of_reach=True,
 )
 def page_only_nofollow(thresholds: Thresholds) -> str:
     return f"""

@@ -61,6 +61,7 @@ class RuleDetails(TypedDict, total=False):
     gives_way_to: str
     lacks: str
     when_milder: tuple[str, str]
+    of_reach: bool
 
 
 @dataclass(frozen=True)
@@ -116,6 +117,9 @@ class Rule:
     def is_for_search(self) -> bool:
         """Whether it is a page rule that is asked only of pages that can be indexed."""
         return bool(self.check) and not (self.any_page or self.urgent)
+
+    # The fault is in how pages link to this one, which a random list changes by chance.
+    of_reach: bool = False
 
 
 class Trait(NamedTuple):

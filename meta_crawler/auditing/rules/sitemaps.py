@@ -106,6 +106,7 @@ def sitemap_omits(thresholds: Thresholds) -> str:
     "info",
     "Only the sitemap knows the page",
     "Link to the page from the site, or take it out of the sitemap.",
+    of_reach=True,
 )
 def sitemap_only(thresholds: Thresholds) -> str:
     return f"""

@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, Self, cast
 
-from filelock import FileLock, Timeout
 from scrapy import Spider
 from scrapy.crawler import Crawler
 from w3lib.url import file_uri_to_path
@@ -21,6 +20,7 @@ from meta_crawler.crawling.feeds.exporters import CSV_COLUMNS
 from meta_crawler.crawling.feeds.filters import WrittenBefore
 from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.records.crawl_files import read_as_stored, read_objects
+from meta_crawler.records.replacing import WriterLock, put_in_place
 from meta_crawler.records.types import timestamp
 from meta_crawler.terminal.messages import counted
 
@@ -53,7 +53,7 @@ class FileStorage:
         self._holds_records = not any(map(feed_options.get, _RESHAPING_OPTIONS))
         is_kept = not (self._is_device or feed_options.get("is_temporary"))
         self._is_history = self.streams and self._holds_records and is_kept
-        self._lock = FileLock(self._hidden("lock"), on_acquired=self._check_lock)
+        self._lock = WriterLock(self._path)
         self._is_prepared = self._is_delivered = False
         self._aside: Path | None = None
         self._earlier = 0
@@ -72,10 +72,8 @@ class FileStorage:
             return
         with self._writing():
             self._path.parent.mkdir(parents=True, exist_ok=True)
-            try:
-                self._lock.acquire(blocking=False)
-            except Timeout:
-                raise OutputError(f"{self._name} is in use by another crawl") from None
+            if not self._lock.take():
+                raise OutputError(f"{self._name} is in use by another crawl")
             if not self._path.exists():
                 return
             self._path.open("r+b").close()
@@ -155,14 +153,7 @@ class FileStorage:
         if self._lock.is_locked:
             for leftover in ("new", "all"):
                 self._hidden(leftover).unlink(missing_ok=True)
-            with suppress(OSError):
-                self._hidden("lock").unlink()
             self._lock.release()
-
-    def _check_lock(self, descriptor: int) -> None:
-        """Raise Timeout for a lock file that its last holder has just removed."""
-        if not os.fstat(descriptor).st_nlink:
-            raise Timeout(self._name)
 
     def write_failed(self, error: OSError) -> None:
         self._crawl.fail(self._unwritable(error))
@@ -247,11 +238,3 @@ def _is_special(path: Path) -> bool:
         return path.is_char_device() or path.is_fifo() or path.parent == Path("/dev")
     except OSError:
         return False
-
-
-def put_in_place(source: Path, target: Path) -> None:
-    with source.open("ab") as file:
-        os.fsync(file.fileno())
-    if target.exists():
-        shutil.copymode(target, source)
-    source.replace(target)

@@ -19,6 +19,7 @@ from meta_crawler.crawling.extensions.sitemaps import Sitemaps
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.crawling.site_file.checks import Checker
+from meta_crawler.crawling.site_file.second_look import SecondLook
 from meta_crawler.crawling.site_file.url_log import UrlLog
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.items import current_page, is_record
@@ -118,8 +119,19 @@ class SiteRecorder(Component):
         if self.crawl.job.folder:
             return
         self._meet_known_urls()
-        if self.crawl.job.check_files and self._checker.keeps_busy():
-            raise DontCloseSpider
+        while self.crawl.job.check_files:
+            if self._checker.keeps_busy():
+                raise DontCloseSpider
+            if not (self._second_look and self._second_look.add_candidates()):
+                return
+
+    @cached_property
+    def _second_look(self) -> SecondLook | None:
+        """A worker sees only its part of the site, and so has none."""
+        expected = self._beside and self._beside.expectations
+        if not expected or self.crawl.options.redis:
+            return None
+        return SecondLook(self.crawl, self.log, expected, self.crawler.get_extension(Sitemaps))
 
     def _meet_known_urls(self) -> None:
         """Those that the crawl has not come to, once it has run out of links and sitemaps."""

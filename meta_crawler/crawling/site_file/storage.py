@@ -7,16 +7,19 @@ from typing import Any
 
 from scrapy.crawler import Crawler
 
-from meta_crawler.crawling.feeds.storage import FileStorage, put_in_place
+from meta_crawler.crawling.feeds.storage import FileStorage
 from meta_crawler.crawling.site_file import FORMAT
 from meta_crawler.errors import CrawlFileError, OutputError
+from meta_crawler.records.replacing import put_in_place
 from meta_crawler.records.site_file import database, opening, writer
+from meta_crawler.records.site_file.expectations import Expectations, read_expectations
 
 
 class SiteFileStorage(FileStorage):
     """Its scratch folder is beside it, where the next crawl clears what a killed one has left."""
 
     _is_added_to = False
+    expectations: Expectations | None = None
 
     @classmethod
     def from_crawler(cls, crawler: Crawler, uri: str, *, feed_options: Mapping[str, Any]) -> Any:
@@ -45,6 +48,8 @@ class SiteFileStorage(FileStorage):
         scratch.mkdir(exist_ok=True)
         try:
             self._earlier = opening.count_records(self._path, scratch)
+            starts = [start.url for start in self._crawl.options.url]
+            self.expectations = read_expectations(self._path, scratch, starts)
         except CrawlFileError as error:
             raise OutputError(f"{error}; move it away, or name another file") from None
         self._is_added_to = True

@@ -68,12 +68,19 @@ class UrlLog:
         self.crawled_at = stored_time(datetime.fromisoformat(crawl.crawled_at))
         self.candidates: dict[int, Candidate] = {}
         self.answered: set[int] = set()
+        # The URLs that failed or redirect only for now, with the id of a redirect's target. A 429
+        # is neither: it asks to be left alone.
+        self.doubtful: dict[int, tuple[Visit, int | None]] = {}
         self.cut_by: set[str] = set()
         self._crawl = crawl
         self._met: dict[tuple[str, str, bool], int] = {}
         # How the first page of each site was spelled.
         self._origins: dict[str, str] = {}
         self._manifests: set[str] = set()
+
+    @property
+    def sites_read(self) -> set[str]:
+        return set(self._origins)
 
     def rows(self, visit: Visit) -> RunRows:
         return RunRows(self.spool, self.crawled_at, visit.start_url)
@@ -125,6 +132,11 @@ class UrlLog:
         return None, None
 
     def answer(self, visit: Visit, kind: UrlKind, **facts: Any) -> None:
+        status = facts.get("status")
+        if (kind == "failed" and status != 429) or (
+            kind == "redirect" and status in (302, 303, 307)
+        ):
+            self.doubtful[url_id(visit.url)] = visit, facts.get("target_id")
         internal = self._crawl.scope.holds(visit.url, visit)
         self._note_answered(self.rows(visit).add_url(visit.url, kind, internal=internal, **facts))
 

@@ -96,9 +96,14 @@ def copy_with_logs(source: Path, target: Path) -> None:
 
 def create(db: Connection, path: Path | None, alias: str) -> None:
     """Attach a new, empty site file. Without a path, it is only the tables, in memory."""
+    attach_new(db, path, alias)
+    migration.upgrade(db, alias, {}, views=bool(path))
+
+
+def attach_new(db: Connection, path: Path | None, alias: str) -> None:
+    """Attach a database with no tables, stored as a site file is."""
     options = f"(TYPE duckdb, {_NEW_FILE})" if path else ""
     db.execute(f"ATTACH {quoted(path or ':memory:')} AS {alias} {options}")
-    migration.upgrade(db, alias, {}, views=bool(path))
 
 
 def attach(

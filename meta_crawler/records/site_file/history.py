@@ -15,6 +15,7 @@ from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.site_file import SUFFIX, database, opening, problems, reach, selection
 from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.known import Past
 from meta_crawler.records.site_file.record_rows import spool_feed
 from meta_crawler.records.site_file.spool import (
     Spool,
@@ -59,10 +60,7 @@ class CrawlFacts(NamedTuple):
 
 
 class History:
-    """`runs` are oldest first. SQL on `db` can read no file outside `folder`.
-
-    The view `readings` has the file, crawled_at, start_url and key of each page that was read.
-    """
+    """`runs` are oldest first. SQL on `db` can read no file outside `folder`."""
 
     def __init__(self, db: Connection, folder: Path, apart: bool, *, derive: bool) -> None:
         self.db = db
@@ -79,17 +77,16 @@ class History:
             for files, moment, *rest in rows
         ]
 
-    def load(self, name: str, runs: Iterable[Run], carried: str | None = None) -> CrawlFacts:
+    def load(self, name: str, runs: Iterable[Run], past: Past | None = None) -> CrawlFacts:
         """Make the schema `name`, which shows these runs as one crawl.
 
-        `carried` is a query for the `crawled_at` and `key` of pages from other runs. They come
-        with their links, and replace what `runs` have for the same keys.
+        With a `past`, it shows the last known state of whatever they could not learn.
         """
         runs = list(runs)
         chosen = [
             (file, stored_time(run.crawled_at), run.start_url) for run in runs for file in run.files
         ]
-        selection.build(self.db, self.folder, name, chosen, carried, derive=self._derive)
+        selection.build(self.db, self.folder, name, chosen, past, derive=self._derive)
         [(has_links, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
             WITH crawls AS (FROM {name}.crawls)
             SELECT ({reach.HAS_LINKS}), flatten(list(cut_by)),
@@ -98,7 +95,7 @@ class History:
                     FROM {name}.sitemaps
                     WHERE error IS NOT NULL
                         AND (named_by IS NOT NULL OR coalesce(status, 500) NOT BETWEEN 300 AND 499)
-                )
+                ) OR EXISTS (FROM {name}.carried WHERE source = 'sitemaps')
             FROM crawls
         """).fetchall()
         return CrawlFacts(

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
 
-from meta_crawler.records.site_file import measures, migration, verdicts
+from meta_crawler.records.site_file import known, measures, migration, verdicts
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.tables import FORMAT_VERSION, TABLES
 
 
 def unite(db: Connection, aliases: Sequence[str]) -> None:
-    """Make `stored.TABLE` of each table in all the attached files, and `runs` and `readings`."""
+    """Make `stored.TABLE` of each table in all the attached files, and `runs`."""
     db.execute("CREATE SCHEMA stored")
     stored = {alias: migration.stored_columns(db, alias) for alias in aliases}
     for table in TABLES:
@@ -27,11 +27,11 @@ def build(
     scratch: Path,
     name: str,
     runs: Sequence[tuple[int, datetime, str]],
-    carried: str | None = None,
+    past: known.Past | None = None,
     *,
     derive: bool = False,
 ) -> None:
-    """`runs` are (file, crawled_at, start_url). `carried` is a query for further `readings`."""
+    """`runs` are (file, crawled_at, start_url). What they lack is taken from the `past`."""
     db.execute(f"CREATE SCHEMA {name}; USE memory.{name}")
     try:
         db.execute(
@@ -40,10 +40,7 @@ def build(
                       unnest(?::VARCHAR[]) AS start_url""",
             [[run[column] for run in runs] for column in range(3)],
         )
-        db.execute(f"""
-            CREATE TABLE carried AS FROM main.readings
-            SEMI JOIN ({carried or "FROM main.readings LIMIT 0"}) USING (crawled_at, key)
-        """)
+        known.carry_forward(db, past)
         db.execute(_CHOICE)
         db.execute(_PAGES.format(*db.execute(_BOUNDS).fetchall()[0]))
         db.execute(_LINKS)
@@ -51,6 +48,8 @@ def build(
             db.execute(_STORED_URLS + measures.CONTENT_LINKS)
         else:
             verdicts.derive_urls(db, scratch)
+        if past:
+            known.mark_broken(db)
         db.execute(_REDIRECTS)
     finally:
         db.execute("USE memory.main")
@@ -70,10 +69,7 @@ _RUNS = """
     )
     JOIN (SELECT file, crawled_at, bool_or(finished) AS finished FROM stored.crawls GROUP BY ALL)
         USING (file, crawled_at)
-    GROUP BY ALL;
-
-    CREATE VIEW readings AS
-    SELECT file, crawled_at, start_url, key FROM stored.crawl_pages WHERE error IS NULL;
+    GROUP BY ALL
 """
 
 _CHOICE = """
@@ -86,7 +82,8 @@ _CHOICE = """
         SELECT *, false AS is_carried
         FROM stored.crawl_pages SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
         UNION ALL
-        SELECT *, true FROM stored.crawl_pages SEMI JOIN carried USING (file, crawled_at, key)
+        SELECT *, true FROM stored.crawl_pages
+        SEMI JOIN (FROM carried WHERE source = 'pages') USING (file, crawled_at, position)
     )
     QUALIFY 1 = row_number() OVER (
         PARTITION BY key ORDER BY is_carried DESC, crawled_at DESC, error IS NOT NULL,
@@ -99,7 +96,7 @@ _CHOICE = """
 _PAGES = """
     CREATE VIEW page_records AS
     SELECT * EXCLUDE (file, position) FROM stored.crawl_pages
-    WHERE file BETWEEN {} AND {} AND crawled_at BETWEEN '{}' AND '{}' AND coalesce(
+    WHERE file BETWEEN {} AND {} AND crawled_at IN ({}) AND coalesce(
         (file, position) IN (SELECT (file, position) FROM chosen_pages), false
     );
 
@@ -107,11 +104,11 @@ _PAGES = """
 """
 _BOUNDS = """
     SELECT coalesce(min(file), 0), coalesce(max(file), 0),
-        coalesce(min(crawled_at), 'epoch'), coalesce(max(crawled_at), 'epoch')
+        coalesce(string_agg(DISTINCT '''' || crawled_at || ''''), 'NULL')
     FROM chosen_pages
 """
 
-_LINKS = """
+_LINKS = f"""
     CREATE TABLE chosen_outlines AS
     SELECT page.id AS page_id, file, min(outline.position) AS position
     FROM chosen_pages page JOIN stored.outlines outline USING (file)
@@ -171,12 +168,23 @@ _LINKS = """
 
     CREATE VIEW robots AS
     SELECT DISTINCT ON (origin) origin, status, text, error
-    FROM stored.crawl_robots SEMI JOIN chosen_runs USING (file, crawled_at)
-    ORDER BY origin, crawled_at DESC, error IS NOT NULL, file;
+    FROM (
+        SELECT *, false AS is_carried
+        FROM stored.crawl_robots SEMI JOIN chosen_runs USING (file, crawled_at)
+        UNION ALL
+        SELECT *, true FROM stored.crawl_robots
+        SEMI JOIN (FROM carried WHERE source = 'robots') USING (file, position)
+    )
+    ORDER BY origin, is_carried DESC, crawled_at DESC, error IS NOT NULL, file;
+
+    CREATE VIEW sitemap_answers AS
+    FROM stored.crawl_sitemaps SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
+    UNION ALL
+    FROM stored.crawl_sitemaps
+    SEMI JOIN (FROM carried WHERE source = 'sitemaps') USING (file, position);
 
     CREATE VIEW chosen_sitemaps AS
-    SELECT DISTINCT ON (url) *
-    FROM stored.crawl_sitemaps SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
+    SELECT DISTINCT ON (url) * FROM sitemap_answers
     ORDER BY url, crawled_at DESC, error IS NOT NULL;
 
     CREATE VIEW sitemaps AS
@@ -185,10 +193,14 @@ _LINKS = """
 
     CREATE VIEW sitemap_alternates AS
     SELECT page_id, unnest(languages) AS language, unnest(url_ids) AS url_id
-    FROM stored.crawl_sitemap_versions SEMI JOIN chosen_runs USING (file, crawled_at, start_url);
+    FROM stored.crawl_sitemap_versions
+    SEMI JOIN sitemap_answers USING (file, crawled_at, start_url);
 
     CREATE VIEW sitemap_entries AS
-    SELECT DISTINCT url AS sitemap, unnest(url_ids) AS url_id FROM chosen_sitemaps;
+    SELECT DISTINCT url AS sitemap, unnest(url_ids) AS url_id FROM (
+        SELECT DISTINCT ON (url) url, url_ids FROM sitemap_answers
+        ORDER BY url, {known.IS_ANSWERED} DESC, crawled_at DESC, error IS NOT NULL
+    );
 """
 
 # If so, the verdicts that were stored with the crawl hold, and need not be derived again.

@@ -163,6 +163,21 @@ TABLES = {
         element VARCHAR
         role VARCHAR
     """),
+    # The temporary redirects that led elsewhere when they were asked again.
+    "random_redirects": _columns("""
+        crawled_at TIMESTAMP
+        id BIGINT
+    """),
+    # The crawls up to which `watch` has told all changes, and the warnings that it told with them.
+    "told": _columns("""
+        crawled_at TIMESTAMP
+        warnings VARCHAR[]
+    """),
+    # Crawls that `watch --keep` took out of `crawls`. They still have the rows that are the last
+    # known state of something.
+    "dropped_crawls": _columns("""
+        crawled_at TIMESTAMP
+    """),
     # A page's links and the ids of its elements. Crawls share these rows and the next table's,
     # and a row may be there more than once.
     "outlines": _columns("""

@@ -65,12 +65,14 @@ def _name_families(db: Connection, spool: Path) -> None:
 _ANSWERS = """
     CREATE TABLE answers AS
     WITH met AS (
-        SELECT met.*, carried.key IS NOT NULL AS is_carried, run.file IS NOT NULL AS in_run
-        FROM stored.crawl_urls met
-        SEMI JOIN (
-            SELECT file, crawled_at FROM crawls UNION SELECT file, crawled_at FROM carried
-        ) USING (file, crawled_at)
-        LEFT JOIN carried USING (file, crawled_at, key)
+        SELECT met.*, carried.file IS NOT NULL AS is_carried, run.file IS NOT NULL AS in_run
+        FROM (
+            FROM stored.crawl_urls SEMI JOIN crawls USING (file, crawled_at)
+            UNION ALL
+            FROM stored.crawl_urls
+            SEMI JOIN (FROM carried WHERE source = 'urls') USING (file, crawled_at, position)
+        ) met
+        LEFT JOIN (FROM carried WHERE source = 'urls') carried USING (file, crawled_at, position)
         LEFT JOIN chosen_runs run
             ON (run.file, run.crawled_at, run.start_url) = (met.file, met.crawled_at, met.start_url)
     )

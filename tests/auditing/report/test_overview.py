@@ -84,7 +84,7 @@ def test_a_diff_shows_what_was_there_and_the_part_that_changed(show):
     tab = show("diff", old, new)
     expect(tab.locator("#changes .title").first).to_have_text("Page is hidden from search engines")
     expect(tab.locator("[id='change:gone']")).to_contain_text("was HTTP 200: The page at /gone")
-    expect(tab.locator("[id='change:redirected']")).to_contain_text(f"redirects to {SITE}/new")
+    expect(tab.locator("[id='change:moved']")).to_contain_text(f"redirects to {SITE}/new")
     expect(tab.locator("#changes mark").filter(has_text="e")).to_contain_text(["curlew", "snipe"])
     expect(open_page(tab, "/long").locator("mark")).to_have_text(["curlew", "snipe"])
     tab.keyboard.press("Escape")

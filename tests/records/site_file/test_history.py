@@ -89,9 +89,8 @@ def test_a_history_shows_its_latest_crawl_and_keeps_the_others(tmp_path):
         old, new = history.runs
         history.load("old", [old])
         assert by_path(history, "depth", "old.urls") == {"/": (0,), "/a": (1,), "/b": (2,)}
-        history.load("new", [new], "FROM old.pages WHERE url LIKE '%/a'")
-        assert by_path(history, "title", "new.pages") == {"/": ("Day 2",), "/a": ("Day 1",)}
-        assert by_path(history, "depth")["/b"] == (2,)
+        history.load("new", [new])
+        assert by_path(history, "title", "new.pages") == {"/": ("Day 2",), "/a": ("Day 2",)}
 
 
 def test_a_feed_gives_the_same_tables(tmp_path):

@@ -1,0 +1,85 @@
+"""Causes as a text that can be read on a phone, whose first line can be a mail's subject."""
+
+from collections.abc import Iterator, Sequence
+
+from meta_crawler.auditing.cause import Cause, Example
+from meta_crawler.auditing.diff.news import FIXED, MOST_EXAMPLES
+from meta_crawler.terminal.messages import counted, printable
+
+_MOST_LINES = 45
+_LONGEST_LINE = 400
+# Of a cause with more pages than are listed, these few show what is meant.
+_EXAMPLES_OF_MANY = 3
+_LABELS = {"error": "error", "warning": "warning", "info": "notice"}
+
+
+def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str) -> list[str]:
+    """As many examples are given as there is room for, and then as many causes."""
+    for most in range(MOST_EXAMPLES, 0, -1):
+        blocks = [list(_block(cause, most)) for cause in causes]
+        if sum(map(len, blocks)) <= _MOST_LINES:
+            break
+    lines: list[str] = []
+    shown = 0
+    while shown < len(blocks) and len(lines) + len(blocks[shown]) <= _MOST_LINES:
+        lines += blocks[shown]
+        shown += 1
+    if not lines:
+        return []
+    about = [site, len(causes) > 1 and f"and {counted(len(causes) - 1, 'more change')}"]
+    if said := ", ".join(part for part in about if part):
+        lines[0] += f" [{said}]"
+    if left := causes[shown:]:
+        lines.append(f"And {counted(len(left), 'more change')}: {_by_label(left)}.")
+    is_cut = any(cause.severity != "info" and _size(cause) > most for cause in causes)
+    if left or is_cut:
+        lines.append(f"In full: {where_the_rest_is}")
+    return [printable(_cut(line)) for line in lines]
+
+
+def _size(cause: Cause) -> int:
+    """How many lines it would take to list it. A finding's example may stand for many pages."""
+    is_whole = cause.rules and len(cause.examples) < MOST_EXAMPLES
+    return len(cause.examples) if is_whole else max(cause.pages, len(cause.examples))
+
+
+def _label(cause: Cause) -> str:
+    return "fixed" if cause.id.startswith(FIXED) else _LABELS[cause.severity]
+
+
+def _by_label(causes: Sequence[Cause]) -> str:
+    labels = list(map(_label, causes))
+    return ", ".join(
+        f"{labels.count(label)} fixed" if label == "fixed" else counted(labels.count(label), label)
+        for label in dict.fromkeys(labels)
+    )
+
+
+def _block(cause: Cause, most: int) -> Iterator[str]:
+    """A notice takes one line where it can."""
+    examples = cause.examples[: most if _size(cause) <= most else min(most, _EXAMPLES_OF_MANY)]
+    rule = cause.rules[:1] if len(cause.rules) == 1 else ()
+    facts = ", ".join((*rule, cause.reach or counted(cause.pages, "page")))
+    heading = f"{_label(cause)}: {cause.title} ({facts})"
+    more = _size(cause) - len(examples)
+    if cause.severity == "info" and (len(examples) == 1 or not any(e.note for e in examples)):
+        few = examples[:_EXAMPLES_OF_MANY] if len(examples) > _EXAMPLES_OF_MANY + 2 else examples
+        such_as = ", such as" if more or few != examples else ":"
+        yield f"{heading}{such_as} {' '.join(map(_example, few))}"
+        return
+    yield heading
+    if cause.pattern:
+        yield f"  Pattern: {cause.pattern}"
+    for place, example in enumerate(examples, 1):
+        rest = f" (and {more:,} more)" if more > 0 and place == len(examples) else ""
+        yield f"  {_example(example)}{rest}"
+    if cause.fix and cause.severity != "info" and most > 1:
+        yield f"  Fix: {cause.fix}"
+
+
+def _example(example: Example) -> str:
+    return f"{example.url}  {example.note}" if example.note else example.url
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"

@@ -1,0 +1,66 @@
+"""Tell a value that differs each time a page is asked for from one that someone changed."""
+
+import re
+from collections.abc import Mapping
+from datetime import datetime, timedelta
+from email.utils import parsedate_to_datetime
+from typing import Any
+
+from meta_crawler.auditing.diff.field_changes import Change
+from meta_crawler.net.cache_busters import without_cache_busters
+
+_OF_ONE_REQUEST = re.compile(
+    r"(?i)^meta\..*(csrf|xsrf|nonce|token|(request|trace|session|visit|correlation)[-_]?id"
+    r"|trace(parent)?$|baggage)"
+)
+_TIME = re.compile(
+    r"(?P<iso>\b20\d\d-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
+    r"|(?P<unix>\b[12]\d{9})(?:\d{3}|\.\d+)?\b"
+    r"|(?P<http>(?:\w{3}, )?\d\d? \w{3} 20\d\d \d\d:\d\d:\d\d)"
+    r"|\b\d\d?:\d\d:\d\d(?:\.\d+)?\b"
+)
+# Wide enough for any time zone, a date without a time, and a long crawl.
+_ABOUT_NOW = timedelta(hours=40)
+_URL = re.compile(r"https?://[^#\s]+")
+
+
+def is_steady(change: Change, read_at: tuple[str, str], moves: Mapping[str, str]) -> bool:
+    """Whether the two values are one, but for the time of the visit, cache busters and `moves`.
+
+    `read_at` has the `crawled_at` of the two records.
+    """
+    if change.old is None or change.new is None:
+        return False
+    if _OF_ONE_REQUEST.search(change.field):
+        return True
+    old, new = (
+        _steady(value, datetime.fromisoformat(moment).replace(tzinfo=None), moves)
+        for value, moment in zip((change.old, change.new), read_at, strict=True)
+    )
+    return bool(old == new)
+
+
+def _steady(value: Any, now: datetime, moves: Mapping[str, str]) -> Any:
+    if isinstance(value, dict):
+        return {name: _steady(inner, now, moves) for name, inner in value.items()}
+    if isinstance(value, list):
+        return sorted((_steady(item, now, moves) for item in value), key=str)
+    text = _URL.sub(lambda url: moves.get(url[0], url[0]), str(value)) if moves else str(value)
+    return _TIME.sub(
+        lambda time: "" if _is_about(time, now) else time[0], without_cache_busters(text)
+    )
+
+
+def _is_about(time: re.Match[str], now: datetime) -> bool:
+    try:
+        if time["iso"]:
+            moment = datetime.fromisoformat(time["iso"])
+        elif time["unix"]:
+            moment = datetime(1970, 1, 1) + timedelta(seconds=int(time["unix"]))
+        elif time["http"]:
+            moment = parsedate_to_datetime(time["http"]).replace(tzinfo=None)
+        else:
+            return True
+    except ValueError:
+        return False
+    return abs(moment - now) < _ABOUT_NOW

@@ -1,0 +1,111 @@
+"""Note in a site file what `watch` has told, and drop old crawls from it."""
+
+import os
+import shutil
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from pathlib import Path
+
+import duckdb
+
+from meta_crawler.errors import OutputError
+from meta_crawler.records.replacing import WriterLock, put_in_place
+from meta_crawler.records.site_file import database, opening
+from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.known import IS_ANSWERED, SILENT, WORTH
+from meta_crawler.records.site_file.spool import stored_time
+
+# A row of a dropped crawl stays if it is the last of its sort up to the oldest crawl that is kept.
+_SORTS = {
+    "crawl_urls": f"id, {WORTH}, kind = 'page'",
+    "crawl_pages": "id, error IS NULL, status",
+    "crawl_robots": f"origin, {IS_ANSWERED}",
+    "crawl_sitemaps": f"url, {IS_ANSWERED}",
+}
+# The rows that nothing needs then, in an order in which that can be told.
+_UNUSED = (
+    ("crawls", "crawled_at IN (FROM dropped)"),
+    ("crawl_repeated_blocks", "crawled_at IN (FROM dropped)"),
+    ("told", "crawled_at IN (FROM dropped)"),
+    ("crawl_sitemap_versions", "crawled_at NOT IN (SELECT crawled_at FROM site.crawl_sitemaps)"),
+    (
+        "record_parts",
+        """(crawled_at, record_id) NOT IN (
+            SELECT (crawled_at, record_id) FROM site.crawl_pages WHERE record_id IS NOT NULL
+        )""",
+    ),
+    ("outlines", "NOT EXISTS (FROM site.crawl_pages WHERE outline_id = outlines.id)"),
+    ("contents", "NOT EXISTS (FROM site.crawl_pages WHERE content_id = contents.id)"),
+    ("link_forms", "id NOT IN (SELECT unnest(form_ids) FROM site.outlines)"),
+    (
+        "crawl_urls",
+        f"""crawled_at IN (FROM dropped) AND {WORTH} = {SILENT}
+            AND NOT EXISTS (FROM site.link_forms form WHERE form.target_id = crawl_urls.id)""",
+    ),
+)
+
+
+def mark_as_told(
+    path: Path, crawls: Sequence[datetime], warnings: Sequence[str], keep: int | None
+) -> None:
+    """Replace the file with one in which the first of a job's `crawls`, the latest, is marked.
+
+    Of the others, only enough stay to make `keep`. Raises MetaCrawlerError.
+    """
+    last_ones = crawls[keep - 1 :] if keep and len(crawls) > keep else ()
+    path = Path(os.path.realpath(path))
+    try:
+        with _taken(path) as scratch:
+            marked, smaller = scratch / "marked.duckdb", scratch / "smaller.duckdb"
+            opening.copy_as_current(path, marked)
+            with database.sandbox(scratch, [marked, smaller], is_small=True) as db:
+                database.attach(db, marked, "site", writable=True, name=path)
+                mark = [stored_time(crawls[0]), list(warnings)]
+                db.execute("INSERT INTO site.told VALUES (?, ?)", mark)
+                if last_ones:
+                    _drop(db, last_ones)
+                    # DuckDB keeps the room of deleted rows.
+                    database.attach_new(db, smaller, "smaller")
+                    db.execute("COPY FROM DATABASE site TO smaller")
+                db.execute(f"CHECKPOINT {'smaller' if last_ones else 'site'}")
+            opening.require_unlocked(path, scratch)
+            put_in_place(smaller if last_ones else marked, path)
+            for log in database.logs_of(path):
+                log.unlink(missing_ok=True)
+    except (OSError, duckdb.Error) as error:
+        cause = getattr(error, "strerror", None) or str(error).partition("\n")[0]
+        raise OutputError(
+            f"cannot write {path}: {cause}; these changes will be told again"
+        ) from None
+
+
+@contextmanager
+def _taken(path: Path) -> Iterator[Path]:
+    """A scratch folder beside the file, once no crawl is writing to it."""
+    lock, scratch = WriterLock(path), path.parent / f".{path.name}.scratch"
+    lock.wait()
+    try:
+        shutil.rmtree(scratch, ignore_errors=True)
+        scratch.mkdir()
+        yield scratch
+    finally:
+        shutil.rmtree(scratch, ignore_errors=True)
+        lock.release()
+
+
+def _drop(db: Connection, crawls: Sequence[datetime]) -> None:
+    """The first of these is the oldest that is kept."""
+    oldest_kept, *dropped = map(stored_time, crawls)
+    db.execute("INSERT INTO site.dropped_crawls SELECT unnest(?::TIMESTAMP[])", [dropped])
+    db.execute("CREATE TABLE dropped AS FROM site.dropped_crawls")
+    for table, sort in _SORTS.items():
+        db.execute(
+            f"""DELETE FROM site.{table} WHERE crawled_at IN (FROM dropped) AND rowid NOT IN (
+                    SELECT arg_max(rowid, crawled_at) FROM site.{table}
+                    WHERE crawled_at IN (FROM dropped) OR crawled_at = ? GROUP BY {sort}
+                )""",
+            [oldest_kept],
+        )
+    for table, is_unused in _UNUSED:
+        db.execute(f"DELETE FROM site.{table} WHERE {is_unused}")
