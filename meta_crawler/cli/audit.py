@@ -32,7 +32,7 @@ def run(argv: list[str]) -> int:
         mention(result.note_on_unfinished)
         for line in result.not_run if printed == "text" and not arguments.quiet else ():
             mention(line)
-        mention(options.html and f"Report: {options.html}")
+        mention(f"Report: {options.html}" if options.html else None)
         return int(result.failed)
 
 
