@@ -13,7 +13,7 @@ from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
 from meta_crawler.auditing.rules.shared_sql import READ_PAGES
 from meta_crawler.auditing.tables import AddLines, Schema
-from meta_crawler.auditing.templates import FAULT, FEWEST_PAGES, templates_of
+from meta_crawler.auditing.templates import FAULT, templates_of
 from meta_crawler.auditing.timeline import Snapshot, Timeline, start_key_of
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.records.site_file.history import History
@@ -95,13 +95,12 @@ class Findings:
             WHERE rule IN ({", ".join(map(quoted, ["", *own]))})
         )"""
         self.schema.run(f"""
-            CREATE OR REPLACE TABLE {name} AS
-            SELECT *, count(*) OVER (PARTITION BY fault, part) AS part_pages
-            FROM ({templates_of(faults, self.pages)}) QUALIFY part_pages >= {FEWEST_PAGES};
+            CREATE OR REPLACE TABLE {name} AS {templates_of(faults, self.pages)};
 
             CREATE OR REPLACE VIEW {name}_joined AS
-            SELECT * EXCLUDE (fault) FROM (SELECT *, {FAULT} AS fault FROM {self.table})
-            LEFT JOIN {name} USING (fault, key)
+            SELECT * EXCLUDE (fault, page)
+            FROM (SELECT *, {FAULT} AS fault, hash(key) AS page FROM {self.table})
+            LEFT JOIN {name} USING (fault, page)
         """)
         return f"{name}_joined"
 

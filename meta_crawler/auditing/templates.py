@@ -21,30 +21,49 @@ def shared_faults(faults: str, pages: str, *, fewest: int = FEWEST_PAGES) -> str
     `faults` has the columns `fault` and `key`, and `pages` has `key`, `indexable` and `family`.
     """
     return f"""
-        WITH page AS MATERIALIZED (SELECT key, {PARTS} AS part FROM {pages} WHERE indexable),
-        size AS (SELECT part, count(*) AS out_of FROM page GROUP BY part HAVING out_of >= {fewest})
-        SELECT fault, part, count(*) AS pages, out_of
-        FROM (SELECT DISTINCT fault, key FROM {faults}) JOIN page USING (key) JOIN size USING (part)
-        GROUP BY ALL HAVING pages >= {fewest} AND pages * 2 > out_of
+        WITH page AS MATERIALIZED (
+            SELECT hash(key) AS page, part, hash(part) AS part_id
+            FROM (SELECT key, {PARTS} AS part FROM {pages} WHERE indexable)
+        ), size AS (
+            SELECT part, part_id, count(*) AS out_of FROM page
+            GROUP BY ALL HAVING out_of >= {fewest} AND part IS NOT NULL
+        )
+        SELECT fault, part, pages, out_of FROM size JOIN (
+            SELECT fault, part_id, count(*) AS pages
+            FROM (SELECT DISTINCT fault, hash(key) AS page FROM {faults}) JOIN page USING (page)
+            GROUP BY ALL
+        ) USING (part_id)
+        WHERE pages >= {fewest} AND pages * 2 > out_of
     """
 
 
 def templates_of(faults: str, pages: str) -> str:
-    """A query for the `part` whose template gives each `fault` on each `key`, where one does.
+    """A query for the `part` whose template gives each `fault` on each `page`, a key's hash.
 
     Of several parts, it is the one that the fault fits best: in most pages and the fewest others.
     A folder is easier to name than a family, and wins if it fits nearly as well.
     """
     return f"""
-        SELECT fault, key, unnest(arg_max(
-            {{'part': part, 'out_of': out_of}},
-            (pages * pages / out_of * if(regexp_matches(part, '^[^*]*/[*]$'), 1, 0.9), -length(part), part)
-        ))
-        FROM (SELECT DISTINCT fault, key FROM {faults})
-        JOIN (SELECT key, {PARTS} AS part FROM {pages}) USING (key)
-        JOIN ({shared_faults(faults, pages)}) USING (fault, part)
-        GROUP BY fault, key
-    """  # noqa: E501
+        WITH shared AS MATERIALIZED (
+            SELECT fault, part, hash(part) AS part_id, out_of, row_number() OVER (ORDER BY
+                pages * pages / out_of * if(regexp_matches(part, '^[^*]*/[*]$'), 1, 0.9) DESC,
+                length(part), part
+            ) AS fit
+            FROM ({shared_faults(faults, pages)})
+        ), best AS MATERIALIZED (
+            SELECT fault, page, min(fit) AS fit
+            FROM (SELECT fault, hash(key) AS page FROM {faults})
+            JOIN (
+                SELECT hash(key) AS page, hash(part) AS part_id
+                FROM (SELECT key, {PARTS} AS part FROM {pages})
+            ) USING (page)
+            JOIN shared USING (fault, part_id) GROUP BY ALL
+        )
+        SELECT best.fault, page, part, out_of, part_pages FROM best JOIN shared USING (fit) JOIN (
+            SELECT fit, count(*) AS part_pages FROM best
+            GROUP BY fit HAVING part_pages >= {FEWEST_PAGES}
+        ) USING (fit)
+    """
 
 
 def described(part: str, pages: int, out_of: int) -> str:

@@ -4,7 +4,7 @@ import pytest
 
 from meta_crawler import audit
 from tests.auditing.crawls import SITE, canonical, html, meta, page
-from tests.support.site import Site, sitemap, text
+from tests.support.site import Site, redirect, sitemap, text
 
 NOINDEX = meta("robots", "noindex")
 
@@ -47,6 +47,7 @@ def blog(tmp_path_factory):
     later = ["/page/2/", "/page/3/", "/?product-page=4", "/guide/2/", "/guide/3/"]
     blocked = ["/wp-admin/", "/shop?colour=red", "/secret/plans"]
     links = {"/": [*months, "/guide/", "/unlisted", later[0], "/item/1", "/item/2", *blocked]}
+    links["/guide/"] = ["/orders", "/sale"]
     links |= {path: [after] for path, after in zip(later, [*later[1:], "/"], strict=True)}
     rules = "User-agent: *\nDisallow: /wp-admin/\nDisallow: /*?colour\nDisallow: /secret/"
     site = Site({"/robots.txt": text(rules)})
@@ -54,6 +55,11 @@ def blog(tmp_path_factory):
         body = "".join(f'<a href="{link}">link</a>' for link in links.get(path, ()))
         site.pages[path] = html(path, body=body).replace(SITE, site.origin)
     listed = (site.origin + path for path in ("/", "/guide/", "/item/1"))
+    site.pages |= {
+        "/orders": redirect("/login?next=orders", 302),
+        "/sale": redirect("/guide/", 302),
+    }
+    site.pages["/login?next=orders"] = html("/login", extra=NOINDEX)
     site.pages["/sitemap.xml"] = sitemap(*listed)
     with audit(site.url) as result:
         site.close()
@@ -78,3 +84,10 @@ def test_a_blocked_admin_link_or_filter_is_no_warning(blog):
         "/shop?colour=red": "info",
         "/secret/plans": "warning",
     }
+
+
+def test_a_temporary_redirect_to_a_login_is_no_fault(blog):
+    assert sorted((f["rule"], f["url"]) for f in blog if "redirect" in f["rule"]) == [
+        ("link-redirects", "/guide/"),
+        ("redirect-temporary", "/sale"),
+    ]

@@ -149,7 +149,7 @@ def _file_in(host: StaticHost, url: str) -> Path | None:
     return host.file_at(url) if resolve(url) == url else None
 
 
-def _listed(value: object) -> object:
+def _listed(value: Any) -> Any:
     """A generator can be read only once."""
     return list(value) if isinstance(value, Iterator) else value
 

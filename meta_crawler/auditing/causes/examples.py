@@ -17,44 +17,56 @@ from meta_crawler.terminal.messages import counted
 MOST_EXAMPLES = 10
 _LONGEST_VALUE = 120
 
-# Each item is shown by its plainest page. A URL with a query is seldom the one that matters.
+# An item is a target, a group, a template's fault, or else a page or a family of many. Only numbers
+# are grouped and sorted, since a template's findings may be millions.
 _ITEMS = f"""
-    WITH finding AS (
-        SELECT *, count(*) OVER (PARTITION BY cause, family) AS relatives,
-            min(label) OVER (PARTITION BY cause) <> max(label) OVER (PARTITION BY cause) AS is_pooled,
-            CASE
-                WHEN of_link THEN ('target', value)
-                WHEN kind IN ('group', 'family') AND is_pooled THEN (kind, label)
-                WHEN kind IN ('group', 'family') THEN ('page', key)
-                WHEN part IS NOT NULL THEN ('template', concat(part, ' ', subject))
-                WHEN subject IS NOT NULL THEN ('subject', concat(field, ' ', subject))
-                WHEN relatives >= {FEWEST_PAGES} AND regexp_matches(family, '/[^*/]|[?]')
-                    AND (relatives < count(*) OVER (PARTITION BY cause)
-                        OR relatives = count(*) OVER (PARTITION BY cause, value, detail)) THEN ('family', family)
-                ELSE ('page', key)
+    WITH finding AS NOT MATERIALIZED (
+        SELECT *, CASE
+            WHEN of_link THEN 'target'
+            WHEN kind IN ('group', 'family') THEN if(is_pooled, kind, 'page')
+            WHEN part IS NOT NULL THEN 'template'
+            WHEN subject IS NOT NULL THEN 'subject'
+        END AS sort
+        FROM {{table}} WHERE NOT follows
+    ), large_family AS (
+        SELECT cause, family FROM finding WHERE sort IS NULL GROUP BY cause, family
+        QUALIFY count(*) >= {FEWEST_PAGES} AND regexp_matches(family, '/[^*/]|[?]') AND (
+            count(*) OVER (PARTITION BY cause) > 1
+            OR min(hash(value, detail)) = max(hash(value, detail))
+        )
+    ), sorted AS (
+        SELECT cause, number, place, indexable, hash(rule, field, subject, value) AS tie,
+            coalesce(sort, if(is_large, 'family', 'page')) AS sort_of_item, CASE sort_of_item
+                WHEN 'target' THEN hash(value)
+                WHEN 'group' THEN hash(label)
+                WHEN 'family' THEN hash(family)
+                WHEN 'template' THEN hash(part, subject)
+                WHEN 'subject' THEN hash(field, subject)
+                ELSE place
             END AS item
-        FROM {{table}} LEFT JOIN ({{clicks}}) USING (key) WHERE NOT follows
+        FROM finding LEFT JOIN (SELECT *, true AS is_large FROM large_family) USING (cause, family)
     ), item AS (
-        SELECT cause, item[1] AS sort, item[2] AS name, count(DISTINCT key) AS reach, arg_min(
-            (rule, url, field, value, detail, text, part, out_of, file, line, href),
-            (-coalesce(clicks, 0), NOT indexable, '?' IN key, length(key), key, rule, field, subject, value)
-        ) AS shown, min((NOT indexable, '?' IN key)) AS aside, min((length(key), key)) AS place,
-        coalesce(max(clicks), 0) AS most_clicks
-        FROM finding GROUP BY cause, item
+        SELECT cause, sort_of_item, count(DISTINCT place) AS reach, bool_or(indexable) AS matters,
+            min(place) AS first, arg_min(number, (place << 16) + (tie % 65536)::BIGINT) AS number
+        FROM sorted GROUP BY cause, sort_of_item, item
+    ), chosen AS (
+        SELECT item.*, row_number() OVER (
+            PARTITION BY item.cause
+            ORDER BY page_clicks DESC, NOT matters, '?' IN key, reach DESC, first, value, subject
+        ) AS turn, family, rule, url, field, value, detail, text, part, out_of, file, line, href
+        FROM item JOIN {{table}} USING (number) QUALIFY turn <= {MOST_EXAMPLES}
     )
-    SELECT cause, sort, name, reach, shown FROM item
-    QUALIFY row_number() OVER (
-        PARTITION BY cause ORDER BY most_clicks DESC, aside, reach DESC, place, name
-    ) <= {MOST_EXAMPLES}
-    ORDER BY cause, most_clicks DESC, aside, reach DESC, place, name
-"""  # noqa: E501
+    SELECT cause, sort_of_item, family, reach,
+        rule, url, field, value, detail, text, part, out_of, file, line, href
+    FROM chosen ORDER BY cause, turn
+"""
 
 
 class Item(NamedTuple):
     """Some of a cause's findings, on `pages` pages, and the fields of one of them."""
 
     sort: str
-    name: str
+    family: str
     pages: int
     rule: Rule
     url: str
@@ -104,7 +116,7 @@ class Item(NamedTuple):
         if self.sort == "template" and self.part and self.out_of:
             return described(self.part, self.pages, self.out_of)
         if self.sort == "family":
-            return f"{counted(self.pages, 'page')} like {self.name}"
+            return f"{counted(self.pages, 'page')} like {self.family}"
         is_told = self.pages == 1 or self.sort == "group"
         return None if is_told else f"and {counted(self.pages - 1, 'more page')}"
 
@@ -113,15 +125,11 @@ class Item(NamedTuple):
         return text.replace(f"{origin_of(self.url)}/", "/") if "://" in self.url else text
 
 
-def items_by_cause(
-    schema: Schema, table: str, rules: Mapping[str, Rule], *, has_traffic: bool
-) -> dict[str, list[Item]]:
+def items_by_cause(schema: Schema, table: str, rules: Mapping[str, Rule]) -> dict[str, list[Item]]:
     """Those with the most clicks come first."""
-    clicks = "SELECT key, clicks FROM traffic" if has_traffic else "SELECT '' AS key, 0 AS clicks"
-    query = _ITEMS.format(table=table, clicks=clicks)
     items = defaultdict(list)
-    for cause, sort, name, pages, (rule, *shown) in schema.rows(query):
-        items[cause].append(Item(sort, name, pages, rules[rule], *shown))
+    for cause, sort, family, pages, rule, *shown in schema.rows(_ITEMS.format(table=table)):
+        items[cause].append(Item(sort, family, pages, rules[rule], *shown))
     return items
 
 

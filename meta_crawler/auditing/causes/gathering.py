@@ -57,18 +57,27 @@ class Causes:
         self._rules = {rule.id: rule for rule in findings.rules}
         self._page_count: int = schema.value(f"SELECT count(*) FROM {findings.pages}")
 
-        strands = make_strands(findings)
-        bundles = dict(self._bundles(strands))
-        rows = ({"strand": s.id, "cause": name} for name, some in bundles.items() for s in some)
-        schema.fill(f"{strands}_causes", {"strand": "UBIGINT", "cause": "VARCHAR"}, rows)
-        schema.run(
-            f"CREATE VIEW {self.table} AS FROM {strands} JOIN {strands}_causes USING (strand)"
-        )
         # The findings of a comparison are no audit's, and have no worth.
         audit = schema if isinstance(schema, Audit) else None
         self._unit = audit and audit.traffic_unit
+
+        strands = make_strands(findings, has_traffic=bool(self._unit))
+        bundles = dict(self._bundles(strands))
+        rows = (
+            {"strand": strand.id, "cause": name, "is_pooled": is_pooled}
+            for name, some in bundles.items()
+            for is_pooled in [_labels(some) > 1]
+            for strand in some
+        )
+        columns = {"strand": "UBIGINT", "cause": "VARCHAR", "is_pooled": "BOOLEAN"}
+        schema.fill(f"{strands}_causes", columns, rows)
+        schema.run(f"""
+            CREATE VIEW {self.table} AS
+            SELECT *, finding.rowid AS number
+            FROM {strands} finding JOIN {strands}_causes USING (strand)
+        """)
         self._stakes = stakes_by_cause(schema, self.table, audit.worth) if audit else {}
-        items = items_by_cause(schema, self.table, self._rules, has_traffic=bool(self._unit))
+        items = items_by_cause(schema, self.table, self._rules)
         if file_at:
             items = {name: [item.placed(file_at) for item in items[name]] for name in bundles}
         ranked = [
@@ -86,10 +95,12 @@ class Causes:
         same: defaultdict[tuple[object, ...], list[_Strand]] = defaultdict(list)
         places = list(self._rules)
         for row in self._schema.rows(
-            f"""SELECT strand, rule, severity, is_aside, kind, label, bit_xor(DISTINCT hash(key))
-                FROM {table} WHERE NOT follows
-                GROUP BY strand, rule, severity, is_aside, kind, label
-                ORDER BY count(DISTINCT key) DESC, label, list_position(?::VARCHAR[], rule)""",
+            f"""SELECT strand, rule, severity, is_aside, kind, label, signature FROM (
+                    SELECT strand, min(rowid) AS number, bit_xor(DISTINCT hash(place)) AS signature,
+                        count(DISTINCT place) AS reach
+                    FROM {table} WHERE NOT follows GROUP BY strand
+                ) JOIN {table} finding USING (strand) WHERE finding.rowid = number
+                ORDER BY reach DESC, label, list_position(?::VARCHAR[], rule), severity""",
             [places],
         ):
             strand = _Strand._make(row)
@@ -121,19 +132,21 @@ class Causes:
         return (strand.id,)
 
     def _id(self, strand: _Strand, *, is_apart: bool) -> str:
+        if strand.is_aside:
+            return "links:aside"
         name = "tags" if strand.kind == "template" else strand.rule
         is_milder = strand.severity != self._rules[strand.rule].severity
         label = strand.label if is_apart else "" if strand.kind == "targets" else strand.kind
-        words = name, is_milder and strand.severity, strand.is_aside and "aside", label
+        words = name, is_milder and strand.severity, label
         return ":".join(word for word in words if word)
 
     def _reaches(self) -> Iterator[tuple[str, _Reach]]:
         for name, *reach in self._schema.rows(f"""
             SELECT cause, count(*),
-                count(DISTINCT key) FILTER (pages IS NULL AND NOT follows)
+                count(DISTINCT place) FILTER (pages IS NULL AND NOT follows)
                     + coalesce(sum(pages) FILTER (NOT follows), 0),
-                count(DISTINCT key) FILTER ('?' NOT IN key),
-                count(DISTINCT value) FILTER (of_link), list(DISTINCT rule),
+                count(*) FILTER ('?' NOT IN key AND NOT follows),
+                count(DISTINCT hash(value)) FILTER (of_link AND NOT follows), list(DISTINCT rule),
                 list(DISTINCT severity), {_if_shared("part")}, {_if_shared("out_of")},
                 {_if_shared("family")}
             FROM {self.table} GROUP BY cause
@@ -143,8 +156,11 @@ class Causes:
     def _ranked(
         self, name: str, strands: list[_Strand], reach: _Reach, items: list[Item]
     ) -> tuple[tuple[object, ...], Cause]:
-        own = dict.fromkeys(strand.rule for strand in strands)
-        rules = [self._rules[rule].at(strands[0].severity) for rule in own]
+        strands.sort(key=lambda strand: SEVERITIES.index(strand.severity))
+        own: dict[str, Severity] = {}
+        for strand in strands:
+            own.setdefault(strand.rule, strand.severity)
+        rules = [self._rules[rule].at(own[rule]) for rule in own]
         severity = min(reach.severities, key=SEVERITIES.index)
         clicks, score = self._stakes.get(name, Stake(0 if self._unit else None))
         cause = Cause(
@@ -166,6 +182,8 @@ class Causes:
         # A noindex is meant on most sites, but not on most of a site's pages.
         hides = cost == "hides" and (severity != "info" or reach.plain_pages * 2 > self._page_count)
         grade = -1 if hides and severity == "info" else SEVERITIES.index(severity)
+        if strands[0].is_aside:
+            grade = max(grade, SEVERITIES.index("warning"))
         rank = (
             not hides,
             grade,
@@ -206,7 +224,9 @@ def _title(rules: list[Rule], strands: list[_Strand], name: str) -> str:
     if all(strand.kind == "menu" for strand in strands):
         return f"{title}, on most pages"
     if strands[0].is_aside:
-        return f"{title}, only on pages that cannot be indexed"
+        return (
+            f"{title if len(rules) == 1 else 'Faulty links'}, only on pages that cannot be indexed"
+        )
     if kind in ("group", "family") and _labels(strands) > 1 and name.endswith(kind):
         return f"{title}: {_labels(strands):,} more {'groups' if kind == 'group' else 'families'}"
     return title
@@ -217,6 +237,8 @@ def _fix(rules: list[Rule], strands: list[_Strand]) -> str:
     if len(rules) > 1 and rules[0].lacks:
         where = "the template's <head>, once for all pages" if kind == "template" else "the <head>"
         return f"Add these <meta> tags to {where}: search results and shared links show them."
+    if strands[0].is_aside and len(rules) > 1:
+        return "Mend them after the others: they trouble visitors, and not search engines."
     if kind == "menu":
         return f"{rules[0].fix} One change in the template mends every page."
     return rules[0].fix
@@ -225,7 +247,8 @@ def _fix(rules: list[Rule], strands: list[_Strand]) -> str:
 def _in_words(reach: _Reach, strands: list[_Strand]) -> str:
     pages = counted(reach.pages, "page")
     if reach.urls > 1:
-        return f"{counted(reach.urls, 'URL')} on {pages}"
+        like = f" like {pattern}" if (pattern := _pattern(reach, strands)) else ""
+        return f"{counted(reach.urls, 'URL')}{like} on {pages}"
     if reach.part and reach.out_of:
         return described(reach.part, reach.pages, reach.out_of)
     pattern = _pattern(reach, strands)

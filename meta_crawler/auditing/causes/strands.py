@@ -32,73 +32,95 @@ _RULE_COLUMNS = {
     "gives_way_to": "VARCHAR",
 }
 
+# `place` ranks the pages for use as examples: a URL with a query is seldom the one that matters.
 # Links that only pages which cannot be indexed have are a strand apart.
 _STRANDS = f"""
     CREATE TABLE {{name}} AS
-    WITH finding AS MATERIALIZED (
-        SELECT finding.* REPLACE (coalesce(severity, usual_severity) AS severity),
-            rules.* EXCLUDE (rule, usual_severity), family, coalesce(indexable, true) AS indexable
-        FROM {{findings}} finding JOIN {{name}}_rules rules USING (rule)
-        LEFT JOIN {{pages}} USING (key)
+    WITH page AS MATERIALIZED (
+        SELECT key, family, coalesce(indexable, true) AS indexable,
+            coalesce(clicks, 0) AS page_clicks, row_number() OVER (
+                ORDER BY coalesce(clicks, 0) DESC, indexable IS FALSE, '?' IN key, length(key), key
+            ) AS place
+        FROM (SELECT DISTINCT key FROM {{table}}) LEFT JOIN {{pages}} USING (key)
+        LEFT JOIN (SELECT key, clicks FROM {{traffic}}) USING (key)
     ), target AS (
-        SELECT rule, value, NOT bool_or(indexable) AS is_aside,
+        SELECT rule, value, true AS of_link, pattern, NOT bool_or(indexable) AS is_aside,
             count(*) >= {FEWEST_PAGES}
             AND count(*) FILTER (indexable) * 2 > (SELECT count(*) FROM {{pages}} WHERE indexable)
                 AS is_in_menu
-        FROM finding WHERE of_link GROUP BY ALL
-    ), sorted AS (
-        SELECT finding.*, coalesce(is_aside, false) AS is_aside, CASE
-            WHEN is_in_menu THEN ('menu', finding.value)
-            WHEN pattern IS NOT NULL THEN ('targets', pattern)
-            WHEN of_group THEN ('group', least(key, other_key))
-            WHEN subject = family AND pages IS NULL THEN ('family', family)
-            WHEN is_tag AND part IS NOT NULL THEN ('template', part)
-            ELSE ('rest', '')
-        END AS sort
-        FROM finding
-        LEFT JOIN target ON of_link AND (target.rule, target.value) = (finding.rule, finding.value)
-        LEFT JOIN {{name}}_targets named
-            ON of_link AND (named.rule, named.value) = (finding.rule, finding.value)
-    ), own AS MATERIALIZED (
-        SELECT * EXCLUDE (sort), sort[1] AS kind, sort[2] AS label,
-            hash(rule, severity, is_aside, sort) AS own_strand
-        FROM sorted
-    ), root AS MATERIALIZED (
-        -- The page or URL of each finding that explains others, with each rule that it explains.
-        SELECT key, unnest(explains) AS rule, rule AS root_rule, own_strand, cost,
-            count(*) OVER (PARTITION BY own.rule) AS reach, if(only_its_field, field, NULL) AS field
-        FROM own WHERE len(explains) > 0
-        UNION ALL
-        SELECT other_key, rules.rule, own.rule, own_strand, own.cost, 0, NULL
-        FROM own JOIN {{name}}_rules rules ON rules.gives_way_to = own.rule
-    ), first_root AS (
-        SELECT key, own.own_strand, own.field,
-            arg_min(root.own_strand, (root.cost, root.own_strand)) AS strand, max(reach) AS reach
-        FROM (FROM root ANTI JOIN (SELECT key, rule AS root_rule FROM root) USING (key, root_rule)) root
-        JOIN own USING (key, rule) WHERE root.field IS NULL OR root.field = own.field
-        GROUP BY ALL
+        FROM {{table}} JOIN page USING (key) LEFT JOIN {{name}}_targets USING (rule, value)
+        WHERE rule IN (SELECT rule FROM {{name}}_rules WHERE of_link) GROUP BY ALL
+    ), finding AS (
+        SELECT finding.* REPLACE (coalesce(severity, usual_severity) AS severity),
+            cost, of_link, is_tag, family, indexable, place, page_clicks,
+            is_aside IS TRUE AS is_aside,
+            CASE
+                WHEN is_aside THEN 'rest'
+                WHEN is_in_menu THEN 'menu'
+                WHEN pattern IS NOT NULL THEN 'targets'
+                WHEN of_group THEN 'group'
+                WHEN subject = family AND pages IS NULL THEN 'family'
+                WHEN is_tag AND part IS NOT NULL THEN 'template'
+                ELSE 'rest'
+            END AS kind,
+            CASE kind
+                WHEN 'menu' THEN value
+                WHEN 'targets' THEN pattern
+                WHEN 'group' THEN least(key, other_key)
+                WHEN 'family' THEN family
+                WHEN 'template' THEN part
+                ELSE ''
+            END AS label
+        FROM {{with_templates}} finding JOIN {{name}}_rules USING (rule) JOIN page USING (key)
+        LEFT JOIN target USING (rule, value, of_link)
     )
-    -- What a far wider template has is not the doing of a few of its pages.
-    SELECT own.* EXCLUDE (explains, gives_way_to, own_strand),
-        strand IS NOT NULL AND coalesce(part_pages, 0) <= 2 * reach AS follows,
-        if(follows, strand, own.own_strand) AS strand
-    FROM own LEFT JOIN first_root root ON root.key = own.key AND root.own_strand = own.own_strand
-        AND root.field IS NOT DISTINCT FROM own.field
-"""  # noqa: E501
+    SELECT *, hash(rule, severity, is_aside, kind, label) AS strand, false AS follows FROM finding
+"""
+
+# A root explains the findings on its page, and the links to its URL. What a far wider template has
+# is not the doing of a few of its pages.
+_FOLLOW_ROOTS = """
+    UPDATE {name} SET strand = chosen.strand, follows = true FROM (
+        WITH root AS MATERIALIZED (
+            SELECT key, url, unnest(explains) AS rule, rule AS root_rule, strand, own.cost,
+                count(*) OVER (PARTITION BY own.rule) AS reach,
+                if(only_its_field, field, NULL) AS field
+            FROM {name} own JOIN {name}_rules USING (rule) WHERE len(explains) > 0
+            UNION ALL
+            SELECT other_key, NULL, rules.rule, own.rule, strand, own.cost, 0, NULL
+            FROM {name} own JOIN {name}_rules rules ON rules.gives_way_to = own.rule
+        )
+        SELECT own.rowid AS number, arg_min(root.strand, (root.cost, root.strand)) AS strand
+        FROM (
+            FROM root ANTI JOIN (SELECT key, rule AS root_rule FROM root) USING (key, root_rule)
+        ) root
+        JOIN (SELECT rule, of_link FROM {name}_rules) explained USING (rule)
+        JOIN {name} own ON own.rule = root.rule
+            AND if(own.of_link, own.value, own.key) = if(explained.of_link, root.url, root.key)
+        WHERE (root.field IS NULL OR root.field = own.field)
+            AND coalesce(part_pages, 0) <= 2 * reach
+        GROUP BY ALL
+    ) chosen WHERE rowid = number
+"""
 
 
-def make_strands(findings: Findings) -> str:
+def make_strands(findings: Findings, *, has_traffic: bool) -> str:
     """The name of a new table: the findings, each with its `strand`.
 
     One that `follows` from another is in that one's strand.
     """
     schema, name = findings.schema, f"{findings.table}_strands"
-    rules = list({rule.id: rule for rule in findings.rules if rule.id in findings.found}.values())
-    schema.fill(f"{name}_rules", _RULE_COLUMNS, (_rule_row(rule, rules) for rule in rules))
+    rules = [rule for rule in findings.rules if rule.id in findings.found]
+    rows = [_rule_row(rule, rules) for rule in rules]
+    schema.fill(f"{name}_rules", _RULE_COLUMNS, rows)
     columns = dict.fromkeys(("rule", "value", "pattern"), "VARCHAR")
     targets = (row for rule in rules if rule.of_link for row in _target_patterns(findings, rule))
     schema.fill(f"{name}_targets", columns, targets)
-    schema.run(_STRANDS.format(name=name, findings=findings.with_templates, pages=findings.pages))
+    tables = {"table": findings.table, "pages": findings.pages}
+    tables["traffic"] = "traffic" if has_traffic else "(SELECT '' AS key, 0 AS clicks)"
+    schema.run(_STRANDS.format(name=name, with_templates=findings.with_templates, **tables))
+    if any(row["explains"] or row["gives_way_to"] for row in rows):
+        schema.run(_FOLLOW_ROOTS.format(name=name))
     return name
 
 
@@ -106,7 +128,7 @@ def _rule_row(rule: Rule, rules: list[Rule]) -> dict[str, object]:
     explained = [
         other.id
         for other in rules
-        if other is not rule and not other.of_link
+        if other is not rule and (rule.of_answer or not other.of_link)
         if any(fnmatch(other.id, pattern) for pattern in rule.explains)
     ]
     return {

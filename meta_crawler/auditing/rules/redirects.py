@@ -1,7 +1,7 @@
 """Redirects that are long, temporary, or not what a migration's plan says."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import ENDLESS, LED_FROM
+from meta_crawler.auditing.rules.shared_sql import ENDLESS, ENDS_IN_PRIVATE, LED_FROM
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 
@@ -31,7 +31,7 @@ def redirect_chain(thresholds: Thresholds) -> str:
             chain || ' → ' || last.url AS value, first_url AS subject,
             if(last.inlinks IS NULL, {LED_FROM}, NULL) AS detail
         FROM walk JOIN urls last ON last.id = walk.target_id LEFT JOIN pages USING (id)
-        WHERE walk.hops = 1
+        WHERE walk.hops = 1 AND NOT {ENDS_IN_PRIVATE}
     """
 
 
@@ -42,11 +42,13 @@ def redirect_chain(thresholds: Thresholds) -> str:
     "If the move is for good, answer 301 or 308, so that search engines list the new URL.",
     needs="site file",
     of_answer=True,
+    explains=("link-redirects",),
 )
 def redirect_temporary(thresholds: Thresholds) -> str:
-    return """
-        SELECT hop.url, key, target AS value, 'HTTP ' || hop.status AS detail
-        FROM redirects hop JOIN urls USING (id) WHERE internal AND hop.status IN (302, 303, 307)
+    return f"""
+        SELECT hop.url, this.key, target AS value, 'HTTP ' || hop.status AS detail
+        FROM redirects hop JOIN urls this USING (id) LEFT JOIN urls last ON last.id = this.final_id
+        WHERE this.internal AND hop.status IN (302, 303, 307) AND NOT {ENDS_IN_PRIVATE}
     """
 
 

@@ -17,6 +17,14 @@ READ_PAGES = f"""{STANDING};
 # The ids of the pages that are hidden together with their site, which is a fault of its own.
 HIDDEN_WITH_SITE = "(SELECT id FROM read_pages WHERE hidden_by IS NOT NULL)"
 
+# Where `last` is the URL on which some redirects end: it is a login, or not meant for search. The
+# way there is no concern of a search engine, and often depends on who is asking.
+ENDS_IN_PRIVATE = rf"""coalesce(
+    (last.noindex OR last.disallowed) AND last.id NOT IN {HIDDEN_WITH_SITE}
+    OR regexp_matches(last.key, '(?i)/.*(log|sign)[-_]?in(\.\w+|/)?([?&]|$)'),
+    false
+)"""
+
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
 
