@@ -89,7 +89,7 @@ def copy_of(built: Path, target: Path) -> Path:
 @contextmanager
 def served(site: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as listener:
-        host = StaticHost(site, f"http://127.0.0.1:{listener.getsockname()[1]}/")
+        host = StaticHost(site, f"http://127.0.0.1:{listener.getsockname()[1]}/", "github-pages")
         server = multiprocessing.Process(target=_serve, args=(host, listener), daemon=True)
         server.start()
         try:
@@ -102,7 +102,7 @@ def served(site: Path) -> Iterator[str]:
 def _serve(host: StaticHost, listener: socket.socket) -> None:
     async def answer(request: web.Request) -> web.StreamResponse:
         served = host.serve(str(request.url))
-        if served and served.location:
+        if served and served.status != 200 and served.location:
             return web.Response(status=served.status, headers={"Location": served.location})
         file = host.file_at(str(request.url))
         return web.FileResponse(file) if file else web.Response(status=404)

@@ -61,7 +61,7 @@ class FolderWalk:
         options = self.options
         is_whole_site = options.depth is None
         reads_sitemaps = is_whole_site and options.sitemap
-        files = self._host.html_files() if options.depth != 0 else {}
+        files = self._host.files.html_files() if options.depth != 0 else {}
         whole = job.whole_records or for_feeds
         reader = PageReader(self._host, options, self.crawled_at, whole=whole, returns=for_feeds)
         sizes = list(files.values())[: options.limit]
@@ -88,6 +88,17 @@ class FolderWalk:
         while job.check_files and (due := self._log.take_due(is_full=self.frontier.is_full())):
             for candidate in due.values():
                 self._check(candidate.visit)
+        for rule, url, end in self._host.faulty_rules():
+            self._log.rows(self._start).add(
+                "crawl_host_rules",
+                url=url,
+                key=page_key(url),
+                path=rule.file,
+                line=rule.line,
+                rule=f"{rule.written} {rule.target}".strip(),
+                problem=rule.problem,
+                ends_in=end,
+            )
         if self.frontier.is_full():
             self._log.cut_by.add("limit")
         self._log.close(has_read_sitemaps=reads_sitemaps)
@@ -110,7 +121,9 @@ class FolderWalk:
                 return
             status, headers = answer.status, answer.headers
             target = responses.redirect_location(visit.url, status, headers)
-            if target := target or responses.header_refresh_target(visit.url, status, headers):
+            if answer.same_as:
+                self._respell(visit, answer.same_as)
+            elif target := target or responses.header_refresh_target(visit.url, status, headers):
                 self._redirect(visit, target, status)
             elif not 200 <= status < 300:
                 raise responses.status_error(status, headers)
@@ -121,6 +134,12 @@ class FolderWalk:
                 self.outcome.skip("not HTML")
         except PageError as error:
             self.frontier.add(visit, error)
+
+    def _respell(self, visit: Visit, url: str) -> None:
+        """Read the page under its own URL, and know the visit's as another spelling of that."""
+        self._log.answer(visit, "unchecked", key=page_key(url), error="another spelling")
+        if self.frontier.meet(url):
+            self._queue(visit._replace(url=url))
 
     def _redirect(self, visit: Visit, target: str, status: int) -> None:
         self._log.hop(visit, target, status)

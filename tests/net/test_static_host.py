@@ -19,7 +19,7 @@ def host(tmp_path):
         "o": "o",
     }.items():
         (tmp_path / "public" / name).symlink_to(target)
-    return StaticHost(tmp_path / "public", DOCS)
+    return StaticHost(tmp_path / "public", DOCS, "github-pages")
 
 
 @pytest.mark.parametrize(
@@ -62,7 +62,8 @@ def test_nothing_else_is(host, path):
     [(DOCS, "/"), (f"{DOCS}/a?x=1", "/a/?x=1"), ("http://www.example.com/docs/b", "/b")],
 )
 def test_redirects(host, url, location):
-    assert host.serve(url) == (301, None, DOCS + location)
+    answer = host.answer(url)
+    assert (answer.status, answer.headers["location"]) == (301, DOCS + location)
 
 
 @pytest.mark.parametrize("url", ["https://example.com/docs2/", "https://example.org/docs/"])

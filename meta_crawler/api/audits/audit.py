@@ -65,7 +65,7 @@ def run_audit(
     }
     if not targets and crawl_options.get("url") and not options.redirect_map:
         targets = _as_targets(crawl_options.pop("url"))
-    crawl = SiteCrawl(targets, crawl_options, **of_crawl)
+    crawl = SiteCrawl(targets, crawl_options, host=options.host, **of_crawl)
     if not (targets or crawl.is_wanted or options.redirect_map):
         raise OptionError("name the site, the folder or the crawl to audit")
     named = [

@@ -4,13 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike
 from pathlib import Path
-from typing import Any, Literal, TypedDict
+from typing import Any, Literal, TypedDict, get_args
 
 from meta_crawler.auditing.output.files import check_target
 from meta_crawler.auditing.output.formats import FILE_SUFFIXES, PRINTED_FORMATS
 from meta_crawler.auditing.rule_set import RuleSet, rule_set_of
 from meta_crawler.auditing.rules import SEVERITIES, Severity, Thresholds
 from meta_crawler.errors import OptionError
+from meta_crawler.net.hosts.table import HostName
 from meta_crawler.options import parsers
 from meta_crawler.options.parsers import file_named
 from meta_crawler.options.table import CrawlKeywords
@@ -74,6 +75,7 @@ class AuditOptions(CommonOptions):
         SEVERITIES, "exit with 1 on a finding this grave or graver"
     )
     baseline: Path | None = file_option("an earlier audit --json, whose findings do not count")
+    host: HostName | None = choice_option(get_args(HostName), "serve a folder as this host does")
     redirect_map: Path | None = file_option("a table of old and new URLs to check")
     traffic: Path | None = file_option("a table of URLs and their clicks, such as Search Console's")
 
@@ -119,6 +121,7 @@ class AuditKeywords(CommonKeywords, CrawlKeywords, total=False):
     pages_csv: FileName | None
     fail_on: Severity | None
     baseline: FileName | None
+    host: HostName | None
     redirect_map: FileName | None
     traffic: FileName | None
 

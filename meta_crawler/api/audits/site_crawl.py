@@ -12,6 +12,7 @@ from meta_crawler.api.audits.options import FileName
 from meta_crawler.auditing.assessment import PictureSource
 from meta_crawler.crawling.job import Job, Report
 from meta_crawler.errors import OptionError, PageError
+from meta_crawler.net.hosts.table import HostName
 from meta_crawler.net.start_urls import looks_like_url
 from meta_crawler.net.static_host import StaticHost
 from meta_crawler.options.table import OPTIONS, read_values
@@ -34,6 +35,7 @@ class SiteCrawl:
         overwrite_output: FileName | Iterable[FileName] = (),
         settings: Mapping[str, Any] | None = None,
         quiet: bool = False,
+        host: HostName | None = None,
     ) -> None:
         self._targets = targets
         self.url: str | None = options.get("url")
@@ -44,7 +46,7 @@ class SiteCrawl:
         if files and (self._options or self._add_to or self._replace or files != targets):
             raise OptionError(f"{files[0]} is no URL or folder, so it cannot be crawled")
         self.is_wanted = not files and bool(targets or options.get("url_file"))
-        self.host = self._static_host()
+        self.host = self._static_host(host)
         if self.is_wanted and self.url and not self.host:
             raise OptionError("--url is for a folder or a saved page: a URL to crawl needs no flag")
 
@@ -54,7 +56,7 @@ class SiteCrawl:
         named = self.url or (self._targets[0] if self.is_wanted and self._targets else None)
         return read_values({"url": named}, OPTIONS)["url"][0].url if named else None
 
-    def _static_host(self) -> StaticHost | None:
+    def _static_host(self, host_name: HostName | None) -> StaticHost | None:
         folder = next((Path(name) for name in self._targets if Path(name).is_dir()), None)
         if not folder:
             return None
@@ -65,8 +67,8 @@ class SiteCrawl:
             )
         if name := next((name for name in _NOT_FOR_A_FOLDER if self._options.get(name)), None):
             raise OptionError(f"--{name.replace('_', '-')} cannot be used with a folder")
-        host = StaticHost(folder, self.site)
-        if not host.file_at(host.url):
+        host = StaticHost(folder, self.site, host_name)
+        if (home := host.serve(host.url)) and home.status == 404:
             raise OptionError(f"{folder} has no index.html: name the folder that the build writes")
         return host
 

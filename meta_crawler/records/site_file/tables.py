@@ -113,6 +113,18 @@ TABLES = {
         text VARCHAR
         error VARCHAR
     """),
+    # The rules of a folder's host that cannot be applied, or lead nowhere.
+    "crawl_host_rules": _columns("""
+        crawled_at TIMESTAMP
+        start_url VARCHAR
+        url VARCHAR
+        key VARCHAR
+        path VARCHAR            -- of its file
+        line INTEGER
+        rule VARCHAR
+        problem VARCHAR
+        ends_in VARCHAR
+    """),
     "crawl_sitemaps": _columns("""
         crawled_at TIMESTAMP
         start_url VARCHAR
