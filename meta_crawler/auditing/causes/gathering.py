@@ -259,7 +259,8 @@ def _pattern(reach: _Reach, strands: list[_Strand]) -> str | None:
     if reach.urls:
         is_one_family = strands[0].kind == "targets" and len(strands) == 1
         return pattern_of(strands[0].label) if is_one_family else None
+    if strands[0].kind == "family":
+        return strands[0].label
     if reach.part:
         return pattern_of(reach.part)
-    is_many = strands[0].kind == "family" or (reach.pages >= 5 and strands[0].kind != "group")
-    return reach.family if is_many else None
+    return reach.family if reach.pages >= 5 and strands[0].kind != "group" else None

@@ -7,6 +7,7 @@ from meta_crawler.auditing.rules import (  # noqa: F401
     canonicals,
     deploys,
     duplicates,
+    families,
     hosts,
     hreflang,
     indexing,

@@ -161,7 +161,10 @@ def canonical_missing(thresholds: Thresholds) -> str:
         ), other AS (
             SELECT bare.id, spelling.url FROM bare JOIN urls spelling USING (key)
             WHERE spelling.id <> bare.id AND NOT spelling.disallowed AND (
-                spelling.kind = 'page' OR (spelling.final_id = bare.id AND spelling.hops = 0)
+                spelling.kind = 'page' OR (
+                    spelling.final_id = bare.id AND spelling.hops = 0
+                    AND rtrim(spelling.url, '/') <> rtrim(bare.url, '/')
+                )
             )
             UNION ALL
             SELECT id, if(url = first, last, first) FROM bare JOIN copies USING (likeness)

@@ -1,0 +1,53 @@
+"""Families of URLs that a site makes by itself, and leaves open to search engines."""
+
+from meta_crawler.auditing.rules.registry import site_rule
+from meta_crawler.auditing.rules.thresholds import Thresholds
+
+_FEWEST_MEMBERS = 8
+_SHARE_OF_THE_FAMILY = 0.8
+
+
+@site_rule(
+    "family-indexable",
+    "warning",
+    "Indexable pages with no content of their own",
+    "Make the whole family noindex, or point each one's canonical at the page that it belongs to.",
+    cost="dilutes",
+    explains=(
+        "*-duplicate",
+        "content-*",
+        "canonical-missing",
+        "sitemap-omits",
+        "page-deep",
+        "title-*",
+    ),
+)
+def family_indexable(thresholds: Thresholds) -> str:
+    # A page is `derived` if it is another's URL with a query, or with a fixed ending such as
+    # /reviews/add/. Archives and galleries are not, and need no words. A feed has no own content,
+    # so there a shared title is the sign.
+    return rf"""
+        WITH page AS MATERIALIZED (
+            SELECT *, count(title) OVER (PARTITION BY site, title) > 1 AS shares_title
+            FROM read_pages WHERE indexable AND NOT is_later_page
+        ), member AS (
+            SELECT *, regexp_matches(family, '\*[^?]*/[^/*?]+/?$') OR (
+                '?' IN key AND split_part(key, '?', 1) IN (
+                    SELECT key FROM page WHERE NOT regexp_matches(key, '^[^/]*/(index[.]\w+)?$')
+                )
+            ) AS is_derived
+            FROM page WHERE NOT regexp_matches(family, '^/[^/?]*/?$')
+        ), judged AS (
+            SELECT url, key, site, family, CASE
+                WHEN own_words IS NULL THEN shares_title AND (is_derived OR '?' IN key)
+                WHEN own_words >= {thresholds.words_min}
+                    THEN alike_group IS NOT NULL AND (is_derived OR '?' IN key)
+                ELSE is_derived OR (shares_title AND ('?' IN key OR content_kind <> 'list'))
+                    OR (content_kind = 'text' AND own_words + copied_words < {thresholds.words_min})
+            END AS is_bare FROM member
+        )
+        SELECT url, key, family AS value, family AS subject
+        FROM judged WINDOW members AS (PARTITION BY site, family)
+        QUALIFY is_bare AND count_if(is_bare) OVER members
+            >= greatest({_FEWEST_MEMBERS}, {_SHARE_OF_THE_FAMILY} * count(*) OVER members)
+    """
