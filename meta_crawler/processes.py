@@ -1,19 +1,34 @@
-"""Pools of worker processes."""
+"""Pools of worker processes, and threads for work that DuckDB does."""
 
 import gc
 import os
 import signal
 import sys
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any, cast
 
 if TYPE_CHECKING:
     from concurrent.futures import Executor
 
+_MOST_THREADS = 4
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def run_all(jobs: Sequence[Callable[[], object]], *, at_once: bool) -> list[Any]:
+    """What each job gives, run in turn or `at_once` on threads. Raises the first one's error."""
+    if not at_once or cores() == 1:
+        return [job() for job in jobs]
+    from concurrent.futures import ThreadPoolExecutor
+
+    pool = ThreadPoolExecutor(min(cores(), _MOST_THREADS))
+    try:
+        return [started.result() for started in [pool.submit(job) for job in jobs]]
+    finally:
+        pool.shutdown(cancel_futures=True)
 
 
 def can_fork() -> bool:

@@ -11,10 +11,12 @@ from meta_crawler.auditing.parallel import in_batches
 from meta_crawler.auditing.redirect_map import MOVE_COLUMNS
 from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.rules import SEVERITIES, Need, Rule, Severity
+from meta_crawler.auditing.rules.preconditions import WHAT_IS_THERE, fruitless
 from meta_crawler.auditing.rules.shared_sql import READ_PAGES
 from meta_crawler.auditing.tables import AddLines, Schema
 from meta_crawler.auditing.templates import FAULT, templates_of
 from meta_crawler.auditing.timeline import Snapshot, Timeline, start_key_of
+from meta_crawler.processes import run_all
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
@@ -243,20 +245,25 @@ class Audit(Schema):
         """The block adds the page rules' findings, and the site rules run when it ends."""
         with self.collecting("findings", _COLUMNS) as add:
             yield add
-        for rule in self.rule_set.rules:
-            if rule.query and self.has(rule.needs):
-                if rule.prepare:
-                    rule.prepare(self)
-                self.run(
-                    f"""INSERT INTO findings BY NAME
-                        SELECT ? AS rule, * FROM ({rule.query(self.rule_set.thresholds)})""",
-                    [rule.id],
-                )
+        skipped = fruitless(self.value(WHAT_IS_THERE))
+        due = [
+            partial(self._run_site_rule, rule)
+            for rule in self.rule_set.rules
+            if rule.query and self.has(rule.needs) and rule.id not in skipped
+        ]
+        run_all(due, at_once=self.history.is_small)
         self.run(
             """DELETE FROM findings WHERE list_contains(?::VARCHAR[], rule)
                AND key IN (SELECT key FROM read_pages WHERE NOT indexable)""",
             [[rule.id for rule in self.rule_set.rules if rule.is_for_search]],
         )
+
+    def _run_site_rule(self, rule: Rule) -> None:
+        assert rule.query
+        if rule.prepare:
+            rule.prepare(self)
+        query = rule.query(self.rule_set.thresholds)
+        self.run(f"INSERT INTO findings BY NAME SELECT {quoted(rule.id)} AS rule, * FROM ({query})")
 
     def drop_repeats(self) -> None:
         """Leave a dead link one fault. A comparison keeps both, as either may come or go alone."""

@@ -6,7 +6,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from meta_crawler import audit
+from meta_crawler.auditing import findings
 from meta_crawler.auditing.rules import RULES
+from meta_crawler.auditing.rules.preconditions import WHAT_IS_THERE, fruitless
 from tests.auditing.crawls import PICTURE, SITE, html, meta
 from tests.auditing.shop import a, first_night, second_night, served_by
 from tests.support import commands
@@ -236,3 +239,12 @@ def test_a_sitemap_may_list_only_so_many_urls(serve, run, tmp_path):
 
     broken = [(f["url"], f["value"]) for f in findings if f["rule"] == "sitemap-broken"]
     assert broken == [(f"{site.url}over.xml", "50,001 URLs")]
+
+
+def test_preconditions_name_site_rules_and_hide_no_finding(shop, monkeypatch):
+    assert all(RULES[name].query for name in fruitless([False] * WHAT_IS_THERE.count("EXISTS")))
+    with audit(shop.first) as result:
+        found = result.findings
+    monkeypatch.setattr(findings, "fruitless", lambda _: set())
+    with audit(shop.first) as result:
+        assert result.findings == found

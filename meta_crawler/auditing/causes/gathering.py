@@ -13,6 +13,7 @@ from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import SEVERITIES, Rule, Severity
 from meta_crawler.auditing.rules.registry import COSTS
 from meta_crawler.auditing.templates import described, pattern_of
+from meta_crawler.processes import run_all
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.terminal.messages import counted
 
@@ -76,13 +77,17 @@ class Causes:
             SELECT *, finding.rowid AS number
             FROM {strands} finding JOIN {strands}_causes USING (strand)
         """)
-        self._stakes = stakes_by_cause(schema, self.table, audit.worth) if audit else {}
-        items = items_by_cause(schema, self.table, self._rules)
+        items, reaches, self._stakes = run_all(
+            [
+                lambda: items_by_cause(schema, self.table, self._rules),
+                lambda: list(self._reaches()),
+                lambda: stakes_by_cause(schema, self.table, audit.worth) if audit else {},
+            ],
+            at_once=schema.history.is_small,
+        )
         if file_at:
             items = {name: [item.placed(file_at) for item in items[name]] for name in bundles}
-        ranked = [
-            self._ranked(name, bundles[name], reach, items[name]) for name, reach in self._reaches()
-        ]
+        ranked = [self._ranked(name, bundles[name], reach, items[name]) for name, reach in reaches]
         self.ordered = [cause for _, cause in sorted(ranked, key=lambda pair: pair[0])]
 
     def findings_of(self, cause: str) -> Findings:

@@ -2,17 +2,21 @@
 
 import os
 import shutil
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, suppress
+from functools import partial
 from pathlib import Path
 
 import duckdb
 
 from meta_crawler.errors import CrawlFileError
+from meta_crawler.processes import run_all
 from meta_crawler.records.site_file import integrity, migration, problems
 from meta_crawler.records.site_file.tables import FORMAT_TABLE, FORMAT_VERSION
 
 Connection = duckdb.DuckDBPyConnection
+# SQL, or a function that runs some.
+Step = str | Callable[[Connection], object]
 
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
@@ -70,6 +74,21 @@ def sandbox(
             if str(error) == "Query interrupted":
                 raise KeyboardInterrupt from None
             raise
+
+
+def run_steps(db: Connection, *steps: Step, at_once: bool) -> None:
+    """Run steps that need nothing of each other, in the current schema.
+
+    A small job has one thread for each query, so it gains by running several `at_once`.
+    """
+    [(schema,)] = db.execute("SELECT current_schema()").fetchall()
+
+    def run(step: Step) -> None:
+        with closing(db.cursor()) as cursor:
+            cursor.execute(f"USE memory.{schema}")
+            cursor.execute(step) if isinstance(step, str) else step(cursor)
+
+    run_all([partial(run, step) for step in steps], at_once=at_once)
 
 
 def check_name(path: Path) -> None:

@@ -62,7 +62,11 @@ class CrawlFacts(NamedTuple):
 class History:
     """`runs` are oldest first. SQL on `db` can read no file outside `folder`."""
 
-    def __init__(self, db: Connection, folder: Path, apart: bool, *, derive: bool) -> None:
+    def __init__(
+        self, db: Connection, folder: Path, apart: bool, *, derive: bool, is_small: bool
+    ) -> None:
+        # Whether all its tables fit in memory with ease.
+        self.is_small = is_small
         self.db = db
         self.folder = folder
         self._derive = derive
@@ -86,7 +90,9 @@ class History:
         chosen = [
             (file, stored_time(run.crawled_at), run.start_url) for run in runs for file in run.files
         ]
-        selection.build(self.db, self.folder, name, chosen, past, derive=self._derive)
+        selection.build(
+            self.db, self.folder, name, chosen, past, derive=self._derive, is_small=self.is_small
+        )
         [(has_links, cut_by, check_external, sitemaps_whole)] = self.db.execute(f"""
             WITH crawls AS (FROM {name}.crawls)
             SELECT ({reach.HAS_LINKS}), flatten(list(cut_by)),
@@ -143,7 +149,7 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
                     else:
                         _load_feed(db, path, folder / alias, count(1) if apart else unnamed)
                 selection.unite(db, [aliases[path.resolve()] for path in paths])
-                history = History(db, folder, apart, derive=bool(spooled))
+                history = History(db, folder, apart, derive=bool(spooled), is_small=is_small)
                 _require_records(history.runs, paths, apart)
                 yield history
             except duckdb.ProgrammingError:

@@ -28,7 +28,7 @@ def own_sample(template_ids: str) -> str:
     ))"""
 
 
-def derive_likeness(db: Connection) -> None:
+def derive_likeness(db: Connection, *, is_small: bool) -> None:
     """Make the table `alike`, after `own_content`. A group is named by one of its `own_hash`es."""
     db.execute(_SAMPLES)
     leaders: dict[int, int] = {}
@@ -40,8 +40,9 @@ def derive_likeness(db: Connection) -> None:
             page = above
         return page
 
-    for band in range(_BANDS):
-        db.execute(_NEIGHBOURS.format(band=band))
+    bands = list(range(_BANDS))
+    for some in [bands] if is_small else ([band] for band in bands):
+        db.execute(_NEIGHBOURS.format(bands=some))
     db.execute(_PAIRS)
     while pairs := db.fetchmany(10_000):
         for one, other, likeness in pairs:
@@ -70,13 +71,13 @@ _SAMPLES = f"""
 _NEIGHBOURS = f"""
     INSERT INTO neighbours
     WITH page AS (
-        SELECT own_hash, site, language,
-            list_filter(sample, lambda n: n % {_BANDS} = {{band}}) AS hashes
-        FROM samples
+        SELECT own_hash, hash(site, language, band) AS kin,
+            list_filter(sample, lambda n: n % {_BANDS} = band) AS hashes
+        FROM samples, unnest({{bands}}::UINTEGER[]) bands(band)
     )
     SELECT least(own_hash, before), greatest(own_hash, before) FROM (
         SELECT own_hash, lag(own_hash) OVER (
-            PARTITION BY hash(site, language, hashes[:{_HASHES_A_BAND}])
+            PARTITION BY hash(kin, hashes[:{_HASHES_A_BAND}])
             ORDER BY hashes[3], hashes[4], hashes[5], hashes[6], own_hash
         ) AS before
         FROM page WHERE len(hashes) > 0

@@ -1,9 +1,9 @@
 """Add to `urls` what takes the whole site to know: each page's own content and its worth."""
 
 from meta_crawler.records.site_file import reach
-from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.database import Connection, run_steps
 from meta_crawler.records.site_file.likeness import derive_likeness
-from meta_crawler.records.site_file.own_content import derive_own_content
+from meta_crawler.records.site_file.own_content import derive_own_content, derive_repeated_blocks
 from meta_crawler.records.site_file.score import derive_scores
 from meta_crawler.records.site_file.tables import TABLES
 
@@ -13,7 +13,7 @@ _COLUMNS = (
 )
 
 
-def add_measures(db: Connection) -> None:
+def add_measures(db: Connection, *, is_small: bool) -> None:
     """Also makes the table `repeated_blocks`. It needs `routes`."""
     if db.execute(reach.HAS_LINKS).fetchall() != [(True,)]:
         kinds = TABLES["crawl_urls"]
@@ -21,15 +21,22 @@ def add_measures(db: Connection) -> None:
         db.execute("CREATE VIEW repeated_blocks AS FROM stored.crawl_repeated_blocks LIMIT 0")
         db.execute(CONTENT_LINKS)
         return
-    derive_scores(db)
-    derive_own_content(db)
-    derive_likeness(db)
+    run_steps(db, derive_repeated_blocks, derive_scores, at_once=is_small)
+    run_steps(
+        db,
+        lambda cursor: (derive_own_content(cursor), derive_likeness(cursor, is_small=is_small)),
+        _count_content_inlinks,
+        at_once=is_small,
+    )
+    db.execute(_MEASURED)
+
+
+def _count_content_inlinks(db: Connection) -> None:
     db.execute(CONTENT_LINKS)
     db.execute("CREATE TABLE content_inlinks (id BIGINT, sources BIGINT)")
     parts = reach.parts_for_links(db)
     for part in range(parts):
         db.execute(_CONTENT_INLINKS.format(parts=parts, part=part))
-    db.execute(_MEASURED)
 
 
 # The anchors that are in no block which the site repeats. One may be there several times.

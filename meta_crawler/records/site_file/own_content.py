@@ -19,10 +19,14 @@ _WORDS_OF_AN_ARTICLE = 100
 _PROSE = int(BlockKind.PROSE)
 
 
+def derive_repeated_blocks(db: Connection) -> None:
+    """Make the table `repeated_blocks`, from `urls` and the pages' blocks."""
+    db.execute(_PAGES + _REPEATED)
+
+
 def derive_own_content(db: Connection) -> None:
-    """Make the tables `repeated_blocks` and `own_content`, from `urls` and the pages' blocks."""
-    for step in (_PAGES, _REPEATED, _OWN):
-        db.execute(step)
+    """Make the table `own_content`, after `repeated_blocks`."""
+    db.execute(_OWN)
 
 
 # The pages that `count` are those that search engines may show, or on a hidden site would.

@@ -1,5 +1,6 @@
 """Present some of the stored crawls as one crawl, in an SQL schema of its own."""
 
+import re
 from collections.abc import Sequence
 from datetime import datetime
 from pathlib import Path
@@ -7,6 +8,11 @@ from pathlib import Path
 from meta_crawler.records.site_file import known, measures, migration, verdicts
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.tables import FORMAT_VERSION, TABLES
+
+# A view is planned anew for each query, which on a small site takes longer than to store it.
+_OFTEN_READ = re.compile(
+    r"VIEW(?= (?:pages|page_outlines|link_forms|file_links|chosen_sitemaps) AS)"
+)
 
 
 def unite(db: Connection, aliases: Sequence[str]) -> None:
@@ -30,6 +36,7 @@ def build(
     past: known.Past | None = None,
     *,
     derive: bool = False,
+    is_small: bool = False,
 ) -> None:
     """`runs` are (file, crawled_at, start_url). What they lack is taken from the `past`."""
     db.execute(f"CREATE SCHEMA {name}; USE memory.{name}")
@@ -42,12 +49,13 @@ def build(
         )
         known.carry_forward(db, past)
         db.execute(_CHOICE)
-        db.execute(_PAGES.format(*db.execute(_BOUNDS).fetchall()[0]))
-        db.execute(_LINKS)
+        pages = _PAGES.format(*db.execute(_BOUNDS).fetchall()[0])
+        db.execute(_OFTEN_READ.sub("TABLE", pages) if is_small else pages)
+        db.execute(_OFTEN_READ.sub("TABLE", _LINKS) if is_small else _LINKS)
         if not derive and db.execute(_IS_ONE_WHOLE_CRAWL).fetchall() == [(True,)]:
             db.execute(_STORED_URLS + measures.CONTENT_LINKS)
         else:
-            verdicts.derive_urls(db, scratch)
+            verdicts.derive_urls(db, scratch, is_small=is_small)
         if past:
             known.mark_broken(db)
         db.execute(_REDIRECTS)

@@ -1,5 +1,6 @@
 """Derive `urls`: where each URL leads, how it is linked, and whether Googlebot may index it."""
 
+from functools import partial
 from pathlib import Path
 
 import orjson
@@ -7,7 +8,7 @@ import orjson
 from meta_crawler.net.families import Families
 from meta_crawler.net.responses import MAX_REDIRECTS
 from meta_crawler.net.robots import RobotsFile
-from meta_crawler.records.site_file.database import Connection, read_rows
+from meta_crawler.records.site_file.database import Connection, read_rows, run_steps
 from meta_crawler.records.site_file.measures import add_measures
 from meta_crawler.records.site_file.reach import derive_reach
 
@@ -15,15 +16,18 @@ _ROWS_AT_ONCE = 10_000
 _LONGEST_ROW = 4_000_000
 
 
-def derive_urls(db: Connection, scratch: Path) -> None:
+def derive_urls(db: Connection, scratch: Path, *, is_small: bool) -> None:
     """Make the table `urls` in the current schema, from its pages and links."""
     db.execute(_ANSWERS)
-    _judge_as_googlebot(db, scratch / "disallowed.jsonl")
-    _name_families(db, scratch / "families.jsonl")
-    db.execute(_ROUTES)
-    derive_reach(db)
+    run_steps(
+        db,
+        partial(_judge_as_googlebot, spool=scratch / "disallowed.jsonl"),
+        lambda cursor: derive_reach(cursor.execute(_ROUTES)),
+        partial(_name_families, spool=scratch / "families.jsonl"),
+        at_once=is_small,
+    )
     db.execute(_URLS)
-    add_measures(db)
+    add_measures(db, is_small=is_small)
     for step in ("answers", "disallowed", "families", "routes", "reach"):
         db.execute(f"DROP TABLE {step}")
 

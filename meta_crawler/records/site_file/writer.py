@@ -62,12 +62,14 @@ def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
 
 
 def load_spool(db: Connection, spool: Path, alias: str) -> None:
+    loads = []
     for table, columns in TABLES.items():
         path = rows_of(spool, table)
         if path.stat().st_size:
             read = _read_columns if table in SHARED_TABLES else read_rows
             rows = read(path, columns, longest_row(spool))
-            db.execute(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
+            loads.append(f"INSERT INTO {alias}.{table} BY NAME FROM {rows}")
+    database.run_steps(db, *loads, at_once=is_small_spool(spool))
 
 
 def _read_columns(path: Path, columns: dict[str, str], longest: int) -> str:
