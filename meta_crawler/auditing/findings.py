@@ -266,8 +266,10 @@ class Audit(Schema):
         self.run(f"INSERT INTO findings BY NAME SELECT {quoted(rule.id)} AS rule, * FROM ({query})")
 
     def drop_repeats(self) -> None:
-        """Leave a dead link one fault. A comparison keeps both, as either may come or go alone."""
+        """Tell each thing once. A comparison keeps all findings, as each may come or go alone."""
         self.drops_repeats = True
+        for rule in filter(lambda rule: rule.needless_where, self.rule_set.rules):
+            self.run(f"DELETE FROM findings WHERE rule = ? AND ({rule.needless_where})", [rule.id])
         for rule in filter(lambda rule: rule.gives_way_to, self.rule_set.rules):
             self.run(
                 """DELETE FROM findings

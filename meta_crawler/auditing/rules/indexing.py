@@ -33,6 +33,11 @@ def site_hidden(thresholds: Thresholds) -> str:
     "Remove noindex from the robots tag or header if the page should be found.",
     urgent=True,
     cost="hides",
+    # A copy with a query is hidden on purpose, and a sampled family is named with its count.
+    needless_where="""key IN (
+        SELECT key FROM urls WHERE ('?' IN key AND canonical_id <> id)
+            OR family IN (SELECT family FROM urls WHERE error_code = 'sampled')
+    )""",
 )
 def noindex(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     robots = record["source"]["html_meta"]["robots"]
@@ -83,20 +88,24 @@ def scripts_change_indexing(record: Record, thresholds: Thresholds) -> Iterator[
     of_answer=True,
     cost="hides",
     when_milder=(
-        "robots.txt forbids a login, a cart, a search or a URL with a query",
-        "Nothing, if that is meant: such URLs seldom belong in search results.",
+        "robots.txt forbids URLs with a query",
+        "That is right for filters and sorting. Allow any that lead to pages of their own.",
     ),
 )
 def robots_blocked(thresholds: Thresholds) -> str:
-    # To forbid a login, a cart or a filter's query is what robots.txt is for.
+    # To forbid a login or a cart is what robots.txt is for, and to forbid a query mostly is.
     return f"""
-        SELECT url, key, robots_rule AS value, if(
-            in_sitemap OR depth IS NOT DISTINCT FROM 0
-            OR id IN (SELECT target_id FROM link_forms WHERE role = 'asset' AND element <> 'iframe')
-            OR NOT ('?' IN key OR regexp_matches(regexp_extract(key, '/.*'), '{_PRIVATE_PATH}')),
-            NULL, 'info'
-        ) AS severity FROM urls
-        WHERE internal AND disallowed AND (inlinks > 0 OR in_sitemap OR depth = 0)
+        SELECT url, key, robots_rule AS value,
+            if(is_wanted OR '?' NOT IN key, NULL, 'info') AS severity
+        FROM (
+            SELECT *, in_sitemap OR depth IS NOT DISTINCT FROM 0 OR id IN (
+                SELECT target_id FROM link_forms
+                WHERE role = 'asset' AND element <> 'iframe' AND target_id IS NOT NULL
+            ) AS is_wanted
+            FROM urls WHERE internal AND disallowed
+        )
+        WHERE (inlinks > 0 OR in_sitemap OR depth = 0)
+            AND (is_wanted OR NOT regexp_matches(regexp_extract(key, '/.*'), '{_PRIVATE_PATH}'))
             AND robots_rule NOT IN (SELECT hidden_by FROM read_pages WHERE hidden_by IS NOT NULL)
     """
 

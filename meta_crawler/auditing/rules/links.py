@@ -1,7 +1,7 @@
 """Links, images, scripts and style sheets that lead to trouble."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import ENDS_IN_PRIVATE, LAST_ERROR
+from meta_crawler.auditing.rules.shared_sql import LAST_ERROR, RIGHTLY_TEMPORARY
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 _FAILURE = f"concat({LAST_ERROR}, if(target.hops > 0, ' after a redirect to ' || last.url, ''))"
@@ -150,7 +150,7 @@ def fragment_missing(thresholds: Thresholds) -> str:
 def link_redirects(thresholds: Thresholds) -> str:
     return of_links(
         f"""role = 'anchor' AND target.internal AND target.kind = 'redirect' AND NOT target.broken
-            AND NOT (coalesce(target.status, 0) IN (302, 303, 307) AND {ENDS_IN_PRIVATE})""",
+            AND NOT {RIGHTLY_TEMPORARY}""",
         "'redirects to ' || last.url",
     )
 

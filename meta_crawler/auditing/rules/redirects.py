@@ -1,7 +1,12 @@
 """Redirects that are long, temporary, or not what a migration's plan says."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import ENDLESS, ENDS_IN_PRIVATE, LED_FROM
+from meta_crawler.auditing.rules.shared_sql import (
+    ENDLESS,
+    ENDS_IN_PRIVATE,
+    LED_FROM,
+    RIGHTLY_TEMPORARY,
+)
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 
@@ -46,9 +51,11 @@ def redirect_chain(thresholds: Thresholds) -> str:
 )
 def redirect_temporary(thresholds: Thresholds) -> str:
     return f"""
-        SELECT hop.url, this.key, target AS value, 'HTTP ' || hop.status AS detail
-        FROM redirects hop JOIN urls this USING (id) LEFT JOIN urls last ON last.id = this.final_id
-        WHERE this.internal AND hop.status IN (302, 303, 307) AND NOT {ENDS_IN_PRIVATE}
+        SELECT hop.url, target.key, hop.target AS value, 'HTTP ' || hop.status AS detail
+        FROM redirects hop JOIN urls target USING (id)
+        LEFT JOIN urls last ON last.id = target.final_id
+        WHERE target.internal AND hop.status IN (302, 303, 307) AND NOT target.broken
+            AND NOT {RIGHTLY_TEMPORARY}
     """
 
 

@@ -59,6 +59,7 @@ class RuleDetails(TypedDict, total=False):
     explains: tuple[str, ...]
     explains_only_its_field: bool
     gives_way_to: str
+    needless_where: str
     lacks: str
     when_milder: tuple[str, str]
     of_reach: bool
@@ -101,6 +102,8 @@ class Rule:
     explains_only_its_field: bool = False
     # A rule on links. A URL that its findings lead to is not reported a second time.
     gives_way_to: str | None = None
+    # SQL for the findings that only a comparison needs, since an audit tells of them otherwise.
+    needless_where: str | None = None
     # The tag that is missing. Those that one template lacks are one cause.
     lacks: str | None = None
     # The title and the fix of the findings that are milder than the rule.

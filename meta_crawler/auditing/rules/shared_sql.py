@@ -25,6 +25,12 @@ ENDS_IN_PRIVATE = rf"""coalesce(
     false
 )"""
 
+# Where `target` redirects to `last` for the time being, and rightly so: a random or latest page
+# is another one each time.
+RIGHTLY_TEMPORARY = f"""(coalesce(target.status, 0) IN (302, 303, 307) AND (
+    {ENDS_IN_PRIVATE} OR regexp_matches(target.key, '(?i)[/:?=](random[a-z-]*|latest|today)(/|=1)?$')
+))"""  # noqa: E501
+
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
 
