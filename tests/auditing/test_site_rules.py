@@ -155,10 +155,8 @@ def test_what_changed_between_the_pages(shop, run, sides):
         "sitemap-not-indexable": {("/guide", "blocked by robots.txt")},
     }
     assert by_rule(shop, changes["fixed_findings"]) == {"asset-broken": {("/peat", "/none.js")}}
-    of_moss = {change["field"] for change in changes["changed"] if change["url"].endswith("/moss")}
-    assert of_moss == {"words", "text"}
     changed = {local(shop, change.pop("url")): change for change in changes["changed"]}
-    del changed["/moss"]
+    assert changed.pop("/moss")["field"] == "text"
     assert {url: [local(shop, part) for part in c.values()] for url, c in changed.items()} == {
         "/guide": ["verdict", "indexable", "blocked by robots.txt", "Disallow: /guide"],
         "/robots.txt": ["robots.txt", "", "['Disallow: /guide']"],

@@ -2,11 +2,11 @@
 
 from meta_crawler.auditing.diff.upgrade import Upgrade
 from meta_crawler.auditing.findings import Audit, Findings
-from meta_crawler.auditing.rules import Rule
+from meta_crawler.auditing.rules import RULES, Rule
 from meta_crawler.auditing.tables import Schema
 
 # A finding is its page, rule, field and subject. The value is left out: a long title that was
-# reworded is still long. `fault` is the same without the page.
+# reworded is still long. `fault` is the same without the page, and `place` the page.
 _FOUND = """
     CREATE TABLE {table} AS
     SELECT finding.* REPLACE (
@@ -14,7 +14,8 @@ _FOUND = """
         ),
         hash(rule, field, steady(
             coalesce(target.url || substr(subject, length(target.old_url) + 1), subject)
-        )) AS fault
+        )) AS fault,
+        steady(coalesce(page.key, finding.key)) AS place
     FROM ({findings}) finding
     LEFT JOIN renamed page ON page.old_key = finding.key AND {is_of_page}
     LEFT JOIN renamed other ON other.old_key = other_key
@@ -48,7 +49,7 @@ _TEMPLATES = r"""
 # What holds for both lists: chance and a page's visibility explain no finding's coming or going.
 _DIFFERING = """
     CREATE TABLE {table} AS
-    SELECT a.* FROM {side} a ANTI JOIN {other_side} b USING (key, fault) JOIN rules USING (rule)
+    SELECT a.* FROM {side} a ANTI JOIN {other_side} b USING (place, fault) JOIN rules USING (rule)
     LEFT JOIN before USING (key) LEFT JOIN now USING (key)
     WHERE NOT (of_link AND key IN (FROM shuffled))
         AND NOT (of_reach AND (key IN (FROM linked_by_chance) OR (
@@ -56,8 +57,11 @@ _DIFFERING = """
         )))
         AND NOT (of_answer AND coalesce(subject, '') IN (SELECT url FROM random_redirects))
         AND NOT (of_group AND coalesce(other_key, '') IN (FROM turned))
+        AND NOT (
+            of_content AND key IN (FROM same_text) AND coalesce(other_key, key) IN (FROM same_text)
+        )
         OR (of_link AND key IN (FROM shuffled) AND {of_a_shuffled_link})
-    QUALIFY 1 = row_number() OVER (PARTITION BY key, fault ORDER BY a.detail)
+    QUALIFY 1 = row_number() OVER (PARTITION BY place, fault ORDER BY a.detail)
 """
 
 _CAME = _DIFFERING.format(
@@ -119,8 +123,8 @@ _NOT_FIXED = """
         WHERE now.key IS NULL OR now.state IN ('unknown', 'gone', 'down')
             OR (before.matters AND NOT now.matters)
             OR (site_of(key) IN (FROM closed_sites) AND before.state = 'up')
-            OR (NOT of_answer AND (NOT now.is_read OR before.state = 'absent'))
-            OR (of_answer AND before.state = 'absent')
+            OR NOT (of_answer OR now.is_read OR now.kind = 'file')
+            OR before.state = 'absent'
             OR coalesce(other_key, '') IN (
                 SELECT key FROM now JOIN before USING (key)
                 WHERE now.state IN ('down', 'unknown') AND now.state <> before.state
@@ -150,14 +154,17 @@ def compare_findings(
 ) -> tuple[Findings, Findings]:
     """The new findings and the fixed ones, in the tables `came` and `went`."""
     rules = new.rule_set.rules
-    rows = [_row(rule) for rule in rules if _is_comparable(rule, old, new)]
-    diff.fill("rules", dict.fromkeys(_FLAGS, "BOOLEAN") | {"rule": "VARCHAR"}, rows)
+    rows = [_flags(rule) | {"rule": rule.id} for rule in rules if _is_comparable(rule, old, new)]
+    diff.fill(
+        "rules", dict.fromkeys(_flags(RULES["noindex"]), "BOOLEAN") | {"rule": "VARCHAR"}, rows
+    )
     not_of_answer = "rule NOT IN (SELECT rule FROM rules WHERE of_answer)"
     diff.run(f"""
         {_FOUND.format(table="found_before", findings=_OLD_FINDINGS, is_of_page=not_of_answer)};
         {_FOUND.format(table="found_now", findings="FROM new.findings", is_of_page="false")};
         CREATE VIEW turned AS SELECT key FROM now JOIN before USING (key)
         WHERE now.is_read AND before.is_read AND now.matters <> before.matters;
+        CREATE TABLE same_text AS SELECT key FROM pairs EXCEPT SELECT key FROM texts;
         {_TEMPLATES}; {_CAME}; {_WENT}; {_NOT_NEW}; {_NOT_FIXED}
     """)
     for table in ("came", "went") if old.has("site file") != new.has("site file") else ():
@@ -174,13 +181,14 @@ def compare_findings(
     return Findings(diff, "came", "read_now", rules), Findings(diff, "went", "read_now", rules)
 
 
-_FLAGS = ("of_page", "of_answer", "of_link", "of_reach", "of_group", "is_error", "is_urgent")
-
-
-def _row(rule: Rule) -> dict[str, object]:
-    flags = bool(rule.check), rule.of_answer, rule.of_link, rule.of_reach, rule.of_group
-    values = (*flags, rule.severity == "error", rule.urgent)
-    return dict(zip(_FLAGS, values, strict=True)) | {"rule": rule.id}
+def _flags(rule: Rule) -> dict[str, bool]:
+    names = "of_answer", "of_link", "of_reach", "of_group", "of_content"
+    flags = {name: getattr(rule, name) for name in names}
+    return flags | {
+        "of_page": rule.check is not None,
+        "is_error": rule.severity == "error",
+        "is_urgent": rule.urgent,
+    }
 
 
 def _is_comparable(rule: Rule, old: Audit, new: Audit) -> bool:

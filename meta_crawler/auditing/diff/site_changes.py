@@ -58,6 +58,7 @@ _PAIRS_OF_TEXTS = """
     WHERE now.matters OR before.matters
 """
 _TEXTS = f"""
+    CREATE TABLE texts AS
     SELECT url, key, words_before, words_after, words_removed, words_added, likeness
     FROM ({text_changes("old", "new", _PAIRS_OF_TEXTS)}) JOIN pairs ON pairs.id = new_id
 """
@@ -87,6 +88,7 @@ def site_changes(diff: Schema, of_site_files: bool) -> Iterator[Placed]:
             yield url, key, "status", Change("error", old_error, error)
     for url, key, *answers in diff.rows(_REDIRECTS, [of_site_files]):
         yield url, key, "redirect", Change("redirect", _answer(*answers[:2]), _answer(*answers[2:]))
+    diff.run(_TEXTS)
     if not of_site_files:
         return
     verdicts = "SELECT url, key, indexable, old_verdict, verdict, detail FROM verdicts"
@@ -104,7 +106,7 @@ def site_changes(diff: Schema, of_site_files: bool) -> Iterator[Placed]:
 
 
 def _text_changes(diff: Schema) -> Iterator[Placed]:
-    for url, key, before, after, removed, added, likeness in diff.rows(_TEXTS):
+    for url, key, before, after, removed, added, likeness in diff.rows("FROM texts"):
         # `likeness` is of both texts together, and says how many words of a reworded block stayed.
         kept = max(before - removed, likeness * (before + after) / 2)
         if before >= _FEWEST_WORDS_REPLACED and kept * 2 < before:

@@ -9,7 +9,8 @@ from meta_crawler.records.types import Record
 # The site rules that find the same in a crawl of release 0.2 (schema 2) as in a later one.
 _AS_IN_SCHEMA_2 = (
     *("broken-page", "unreadable-page", "site-hidden", "robots-blocked", "sitemap-not-indexable"),
-    *("link-broken", "link-redirects", "fragment-missing", "redirect-chain", "redirect-temporary"),
+    *("link-broken", "asset-broken", "link-redirects", "fragment-missing", "image-alt-missing"),
+    *("redirect-chain", "redirect-temporary"),
     *("title-duplicate", "description-duplicate", "canonical-several", "canonical-broken"),
     *("canonical-noindex", "canonical-blocked", "canonical-redirects", "canonical-chain"),
 )
@@ -26,6 +27,10 @@ _UNDER_A_REREAD_PATH = """
 # read again it has its old record, so that this holds for it on a later night too.
 _NEWLY_SEEN = """
     key IN (FROM newly_followed) OR coalesce(other_key, '') IN (FROM newly_followed) OR (
+        rule IN (SELECT rule FROM rules WHERE of_link)
+        AND (key IN (SELECT key FROM reread) OR key NOT IN (SELECT key FROM read_now))
+        AND (key NOT IN (SELECT key FROM read_now) OR href NOT IN (SELECT href FROM usual_links))
+    ) OR (
         rule IN (SELECT rule FROM rules WHERE NOT of_page) AND NOT list_contains(?::VARCHAR[], rule)
         AND (key IN (SELECT key FROM reread) OR key NOT IN (SELECT key FROM read_now))
         AND coalesce(other_key, key) NOT IN (
@@ -41,9 +46,19 @@ _NO_LONGER_SEEN = """
     AND (key IN (SELECT key FROM reread) OR key NOT IN (SELECT key FROM read_now))
 """
 
-_FROM_A_NEWLY_READ_SITEMAP = """
-    INSERT INTO newly_followed SELECT key FROM read_now ANTI JOIN before USING (key)
-    WHERE referrer IN (SELECT url FROM new.sitemaps EXCEPT SELECT paired(url) FROM old.sitemaps)
+# The links that every release reads. Of a frame it is not stored whether `data-src` named it.
+_USUAL_LINKS = """
+    CREATE VIEW usual_links AS FROM new.link_forms
+    WHERE element NOT IN ('data-src', 'css', 'feed', 'use', 'frame', 'iframe') AND href IS NOT NULL
+"""
+_WHAT_SCHEMA_3_FOLLOWS = """
+    INSERT INTO newly_followed SELECT key FROM now ANTI JOIN before USING (key)
+    WHERE referrer IN (
+            SELECT referrer FROM new.pages WHERE found_by = 'sitemap'
+            EXCEPT SELECT paired(url) FROM old.sitemaps
+            EXCEPT SELECT paired(referrer) FROM old.pages
+        )
+        OR id IN (SELECT target_id FROM new.all_forms EXCEPT SELECT target_id FROM usual_links)
 """
 
 
@@ -62,11 +77,11 @@ class Upgrade:
         self._paths = [path for schema in crossed for path in REREAD_IN.get(schema, ())]
         self._prefixes = tuple(f"{path}." for path in self._paths)
         self._is_crossed = bool(crossed)
-        diff.run("CREATE TABLE newly_followed (key VARCHAR)")
+        diff.run(f"CREATE TABLE newly_followed (key VARCHAR); {_USUAL_LINKS}")
         if 2 in crossed:
             _excuse_what_schema_2_follows(diff)
         if 3 in crossed:
-            diff.run(_FROM_A_NEWLY_READ_SITEMAP)
+            diff.run(_WHAT_SCHEMA_3_FOLLOWS)
         diff.run("DELETE FROM added WHERE key IN (FROM newly_followed)")
 
     def excuse_findings(self, diff: Schema, rules: list[Rule]) -> None:

@@ -73,6 +73,7 @@ def description_duplicate(thresholds: Thresholds) -> str:
     of_group=True,
     cost="dilutes",
     explains=("title-duplicate", "description-duplicate", "content-similar", "canonical-missing"),
+    of_content=True,
 )
 def content_duplicate(thresholds: Thresholds) -> str:
     # A line such as "Loading…" is no content. A list is a copy only with all its entries, and so is
@@ -94,6 +95,7 @@ def content_duplicate(thresholds: Thresholds) -> str:
     of_group=True,
     cost="dilutes",
     explains=("title-duplicate", "description-duplicate"),
+    of_content=True,
 )
 def content_similar(thresholds: Thresholds) -> str:
     pages = _sharing("if(is_later_page, NULL, alike_group)", "own_hash")

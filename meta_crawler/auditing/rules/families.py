@@ -21,6 +21,7 @@ _SHARE_OF_THE_FAMILY = 0.8
         "page-deep",
         "title-*",
     ),
+    of_content=True,
 )
 def family_indexable(thresholds: Thresholds) -> str:
     # A page is `derived` if it is another's URL with a query, or with a fixed ending such as

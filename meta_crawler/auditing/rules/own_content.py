@@ -18,6 +18,7 @@ _SHORT_BY_NATURE = (
     "Write the page, merge it into another, or make it noindex.",
     needs="site file",
     cost="dilutes",
+    of_content=True,
 )
 def content_thin(thresholds: Thresholds) -> str:
     return f"""

@@ -63,6 +63,7 @@ class RuleDetails(TypedDict, total=False):
     lacks: str
     when_milder: tuple[str, str]
     of_reach: bool
+    of_content: bool
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,8 @@ class Rule:
 
     # The fault is in how pages link to this one, which a random list changes by chance.
     of_reach: bool = False
+    # The fault is in the page's own content, of which the rest of the site decides the bounds.
+    of_content: bool = False
 
 
 class Trait(NamedTuple):

@@ -177,6 +177,8 @@ _IN_SIGHT = f"""
         WHERE target_id IN (SELECT id FROM stand_ins WHERE NOT is_met)
     ) USING (form_id)
     UNION SELECT id, target_id FROM stand_ins WHERE kind = 'redirect'
+    UNION SELECT source_id, link.target_id FROM stored.crawl_file_links link
+    JOIN stand_ins ON (id, stand_ins.crawled_at) = (source_id, link.crawled_at)
     UNION SELECT id, unnest(canonicals).url_id FROM carried_records
     UNION SELECT id, unnest(alternates).url_id FROM carried_records
     UNION SELECT source.id, page.id
@@ -223,6 +225,11 @@ _CARRY = f"""
     UNION ALL
     SELECT 'pages', file, position, crawled_at FROM stored.crawl_pages
     WHERE {PLACE} IN (SELECT record_place FROM wanted);
+
+    INSERT INTO carried
+    SELECT 'file_links', link.file, link.position, link.crawled_at FROM stored.crawl_file_links link
+    JOIN (FROM stand_ins SEMI JOIN wanted USING (place)) source
+        ON (id, source.crawled_at) = (source_id, link.crawled_at);
 
     INSERT INTO lapses
     SELECT id, state, status, error FROM recalled

@@ -15,6 +15,7 @@ from meta_crawler.records.site_file import database, opening
 from meta_crawler.records.site_file.database import Connection
 from meta_crawler.records.site_file.known import IS_ANSWERED, SILENT, WORTH
 from meta_crawler.records.site_file.spool import stored_time
+from meta_crawler.records.site_file.tables import TABLES
 
 # A row of a dropped crawl stays if it is the last of its sort up to the oldest crawl that is kept.
 _SORTS = {
@@ -23,27 +24,21 @@ _SORTS = {
     "crawl_robots": f"origin, {IS_ANSWERED}",
     "crawl_sitemaps": f"url, {IS_ANSWERED}",
 }
-# The rows that nothing needs then, in an order in which that can be told.
-_UNUSED = (
-    ("crawls", "crawled_at IN (FROM dropped)"),
-    ("crawl_repeated_blocks", "crawled_at IN (FROM dropped)"),
-    ("told", "crawled_at IN (FROM dropped)"),
-    ("crawl_sitemap_versions", "crawled_at NOT IN (SELECT crawled_at FROM site.crawl_sitemaps)"),
-    (
-        "record_parts",
-        """(crawled_at, record_id) NOT IN (
-            SELECT (crawled_at, record_id) FROM site.crawl_pages WHERE record_id IS NOT NULL
-        )""",
-    ),
-    ("outlines", "NOT EXISTS (FROM site.crawl_pages WHERE outline_id = outlines.id)"),
-    ("contents", "NOT EXISTS (FROM site.crawl_pages WHERE content_id = contents.id)"),
-    ("link_forms", "id NOT IN (SELECT unnest(form_ids) FROM site.outlines)"),
-    (
-        "crawl_urls",
-        f"""crawled_at IN (FROM dropped) AND {WORTH} = {SILENT}
-            AND NOT EXISTS (FROM site.link_forms form WHERE form.target_id = crawl_urls.id)""",
-    ),
-)
+# The rows of other tables that those which stay still need, in an order in which that can be told.
+_NEEDED = {
+    "crawl_sitemap_versions": "crawled_at IN (SELECT crawled_at FROM site.crawl_sitemaps)",
+    "crawl_file_links": "(crawled_at, source_id) IN (SELECT (crawled_at, id) FROM site.crawl_urls)",
+    "record_parts": """(crawled_at, record_id) IN (
+        SELECT (crawled_at, record_id) FROM site.crawl_pages WHERE record_id IS NOT NULL
+    )""",
+    "contents": "EXISTS (FROM site.crawl_pages WHERE content_id = contents.id)",
+    "outlines": "EXISTS (FROM site.crawl_pages WHERE outline_id = outlines.id)",
+    "link_forms": "id IN (SELECT unnest(form_ids) FROM site.outlines)",
+    "crawl_urls": f"""{WORTH} > {SILENT}
+        OR EXISTS (FROM site.link_forms form WHERE form.target_id = crawl_urls.id)""",
+    "random_redirects": "true",
+    "dropped_crawls": "true",
+}
 
 
 def mark_as_told(
@@ -107,5 +102,11 @@ def _drop(db: Connection, crawls: Sequence[datetime]) -> None:
                 )""",
             [oldest_kept],
         )
-    for table, is_unused in _UNUSED:
-        db.execute(f"DELETE FROM site.{table} WHERE {is_unused}")
+    others = {table: "false" for table in TABLES if table not in _SORTS | _NEEDED}
+    for table, is_needed in (others | _NEEDED).items():
+        if "crawled_at" in TABLES[table]:
+            db.execute(
+                f"DELETE FROM site.{table} WHERE crawled_at IN (FROM dropped) AND NOT ({is_needed})"
+            )
+        elif table in _NEEDED:
+            db.execute(f"DELETE FROM site.{table} WHERE NOT ({is_needed})")

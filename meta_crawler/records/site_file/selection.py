@@ -162,7 +162,12 @@ _LINKS = f"""
     CREATE VIEW file_links AS
     SELECT (hash(source_id, href) >> 1)::BIGINT AS id, source_id, target_id, href, text, rel,
         element, role
-    FROM stored.crawl_file_links SEMI JOIN chosen_runs USING (file, crawled_at, start_url);
+    FROM (
+        FROM stored.crawl_file_links SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
+        UNION ALL
+        FROM stored.crawl_file_links
+        SEMI JOIN (FROM carried WHERE source = 'file_links') USING (file, position)
+    );
 
     CREATE VIEW all_forms AS FROM link_forms UNION ALL BY NAME FROM file_links;
     CREATE VIEW all_links AS FROM page_links UNION ALL SELECT source_id, id FROM file_links;
