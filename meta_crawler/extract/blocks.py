@@ -5,15 +5,15 @@ left to records/site_file/own_content.py.
 """
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
-from itertools import islice
+from itertools import compress, count, islice, repeat
 
-from turbohtml import Element, Text
+from turbohtml import Element, Node, Text
 
 from meta_crawler.extract.document import Document
 from meta_crawler.net.urls import page_key
-from meta_crawler.records.page import NO_BLOCK, BlockKind, Blocks
+from meta_crawler.records.page import NO_BLOCK, BlockKind, Blocks, WrittenLink
 
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ENTRIES = ("li", "dt", "dd", "td", "th")
@@ -30,80 +30,124 @@ _FIELDS = "input:not([type=hidden], [type=submit], [type=button]), textarea"
 # Such links file a page away, and are no entries of a list.
 _FILING_RELATIONS = {"tag", "category", "author", "prev", "next"}
 _LONGEST_DATE_LINE = 80
-_DATE_OR_TIME = re.compile(r"\b20[0-3]\d\b|\d:[0-5]\d\b")
+_DATE_OR_TIME = re.compile(r"20(?<!\w..)[0-3]\d\b|:(?<=\d:)[0-5]\d\b")
 _LONGEST_CONTACT_PAGE = 3000
-_PHONE_OR_EMAIL = re.compile(r"(?:\+\d|\b0|\(\d)(?:[ ()./-]{0,2}\d){8,13}\b|\w@\w[\w-]*\.\w")
+# Each begins with one of a few characters, which makes the search quick.
+_PHONE_OR_EMAIL = re.compile(r"[+(0](?<![\w.,-].)(?:[ ()./-]{0,2}\d){9,14}\b|@(?<=\w@)[\w-]+\.\w")
 _LEVELS_IN_A_TEASER = 5
 
 
-def take_blocks(document: Document, anchors: list[Element]) -> Blocks:
+def take_blocks(document: Document, links: list[WrittenLink]) -> Blocks:
     """The blocks of the main element, or else the body, in the order in which they begin.
 
-    It takes the tree apart, so that no text is read twice.
+    `links` are the page's. It takes the tree apart, so that no text is read twice.
     """
+    anchors = document.page_links.anchors()
     if not (body := document.body):
         return Blocks([], [], [NO_BLOCK] * len(anchors))
     main = document.tree.select_one("main") or body.select_one("[role=main]")
     root = main or body
-    features = list(_features(root))
+    forms = [(form.parent, fields) for form in root.select("form") if (fields := _fields(form))]
     furniture = [element.extract().text for element in reversed(_furniture(root, bool(main)))]
-    extras = [
-        *((text, BlockKind.ASIDE) for text in furniture if main),
-        *(
-            (text, kind)
-            for element, text, kind in features
-            if element == root or root in element.ancestors
-        ),
-    ]
+
     elements = [root, *root.iter_elements(_BLOCK_TAGS)]
-    kinds, anchor_places, link_lengths = _judge_links(document, elements, anchors)
-    for line_break in root.select("br"):
+    places: dict[Node | None, int] = dict(zip(elements, range(len(elements)), strict=True))
+    holders = map(Element.closest, anchors, repeat(f"{_ANY_BLOCK}, {root.tag}"))
+    of_links = list(map(places.get, holders, repeat(NO_BLOCK)))
+    kinds = [BlockKind.PROSE] * len(elements)
+    lengths = _link_lengths(links, of_links, kinds)
+    linked = [each for each in root.iter_elements(_HEADINGS) if lengths.get(places[each])]
+    headings = [each for each in linked if _stands_for_a_page(document, each)]
+    for heading in linked:
+        del lengths[places[heading]]
+    for place in compress(count(), map(Element.closest, elements, repeat("a[href]"))):
+        kinds[place] = BlockKind.TEASER
+    for teaser in _teasers(headings):
+        for element in (teaser, *teaser.iter_elements(_BLOCK_TAGS)):
+            if element in places:
+                kinds[places[element]] = BlockKind.TEASER
+    extras = [(text, BlockKind.ASIDE) for text in furniture if main]
+    extras += _features(root)
+    extras += [
+        (fields, BlockKind.FEATURE)
+        for holder, fields in forms
+        if holder and (holder == root or root in holder.ancestors)
+    ]
+
+    for line_break in list(root.iter_elements(("br",))):
         line_break.replace_with(Text(" "))
     texts = [element.extract().text.strip() for element in reversed(elements)][::-1]
-
-    links_in = Counter(anchor_places)
-    for place, length in link_lengths.items():
-        if kinds[place] == BlockKind.PROSE and 3 * length >= 2 * len(texts[place]):
-            # An entry's text may be in a paragraph of its own.
-            holder = elements[place if texts[place - 1] else place - 1]
-            is_entry = links_in[place] > 2 or elements[place].tag in _ENTRIES or holder.tag == "li"
-            kinds[place] = BlockKind.ENTRY if is_entry else BlockKind.LINKS
-    for place, text in enumerate(texts):
-        if (
-            ("20" in text or ":" in text)
-            and len(text) <= _LONGEST_DATE_LINE
-            and kinds[place] == BlockKind.PROSE
-            and elements[place].tag in ("p", "div", "header")
-            and _DATE_OR_TIME.search(text)
-        ):
-            kinds[place] = BlockKind.DATE
+    _mark_lists(elements, texts, kinds, lengths, Counter(of_links))
+    _mark_dates(elements, texts, kinds)
     if sum(map(len, texts)) < _LONGEST_CONTACT_PAGE:
-        extras += [(text, BlockKind.FEATURE) for text in texts if _PHONE_OR_EMAIL.search(text)]
+        extras += [(each, BlockKind.FEATURE) for each in _PHONE_OR_EMAIL.findall("\n".join(texts))]
     return Blocks(
-        texts + [text for text, _ in extras], kinds + [kind for _, kind in extras], anchor_places
+        texts + [text for text, _ in extras], kinds + [kind for _, kind in extras], of_links
     )
 
 
-def _features(root: Element) -> Iterator[tuple[Element, str, BlockKind]]:
-    """What a page may be there for besides its text, each with a text that tells it from others."""
-    for image in root.select("img"):
-        source = image.attr("data-src") or image.attr("src") or ""
-        yield image, source.rpartition("/")[2][-200:], BlockKind.PICTURE
-    for player in root.iter_elements(_PLAYERS):
-        yield player, player.html[:500], BlockKind.FEATURE
-    for form in root.select("form"):
-        fields = form.select(_FIELDS)
-        if len(fields) > 1 or (fields and fields[0].tag == "textarea"):
-            names = " ".join(field.attr("name") or field.tag for field in fields)
-            yield (
-                form.parent if isinstance(form.parent, Element) else form,
-                names,
-                BlockKind.FEATURE,
+def _link_lengths(
+    links: list[WrittenLink], of_links: list[int], kinds: list[BlockKind]
+) -> dict[int, int]:
+    """How much of each block's text is in links to other pages. It marks those that file a page."""
+    lengths: dict[int, int] = defaultdict(int)
+    for (href, text, rel, _), place in zip(links, of_links, strict=False):
+        if place != NO_BLOCK and text and href[:1] != "#":
+            lengths[place] += len(text)
+            if rel and not _FILING_RELATIONS.isdisjoint(rel.split()):
+                kinds[place] = BlockKind.FILING
+    return lengths
+
+
+def _mark_lists(
+    elements: list[Element],
+    texts: list[str],
+    kinds: list[BlockKind],
+    link_lengths: dict[int, int],
+    link_counts: Counter[int],
+) -> None:
+    prose, entry, links = BlockKind.PROSE, BlockKind.ENTRY, BlockKind.LINKS
+    for place, length in link_lengths.items():
+        if 3 * length >= 2 * len(texts[place]) and kinds[place] is prose:
+            is_entry = (
+                elements[place].tag in _ENTRIES
+                or link_counts[place] > 2
+                # An entry's text may be in a paragraph of its own.
+                or (not texts[place - 1] and elements[place - 1].tag == "li")
             )
+            kinds[place] = entry if is_entry else links
+
+
+def _mark_dates(elements: list[Element], texts: list[str], kinds: list[BlockKind]) -> None:
+    for place in [place for place, text in enumerate(texts) if "20" in text or ":" in text]:
+        if (
+            len(texts[place]) <= _LONGEST_DATE_LINE
+            and kinds[place] is BlockKind.PROSE
+            and elements[place].tag in ("p", "div", "header")
+            and _DATE_OR_TIME.search(texts[place])
+        ):
+            kinds[place] = BlockKind.DATE
+
+
+def _features(root: Element) -> Iterator[tuple[str, BlockKind]]:
+    """What a page may be there for besides its text, each with a text that tells it from others."""
+    for element in root.iter_elements(("img", *_PLAYERS)):
+        if element.tag == "img":
+            source = element.attr("data-src") or element.attr("src") or ""
+            yield source.rpartition("/")[2][-200:], BlockKind.PICTURE
+        else:
+            yield element.html[:500], BlockKind.FEATURE
+
+
+def _fields(form: Element) -> str | None:
+    """Their names, unless there is only a box such as a search's."""
+    fields = form.select(_FIELDS)
+    is_more = len(fields) > 1 or any(field.tag == "textarea" for field in fields)
+    return " ".join(field.attr("name") or field.tag for field in fields) if is_more else None
 
 
 def _furniture(root: Element, is_main: bool) -> list[Element]:
-    """Menus, sidebars, footers and forms, in the order of the page."""
+    """Menus, sidebars, footers and forms."""
     found = []
     for element in root.iter_elements((*_FURNITURE_TAGS, "aside", "header", "form")):
         tag = element.tag
@@ -122,47 +166,13 @@ def _furniture(root: Element, is_main: bool) -> list[Element]:
     ]
 
 
-def _judge_links(
-    document: Document, elements: list[Element], anchors: list[Element]
-) -> tuple[list[BlockKind], list[int], dict[int, int]]:
-    """The blocks' kinds so far, each anchor's block, and how much of each block is link text."""
-    places: dict[Element | None, int] = dict(zip(elements, range(len(elements)), strict=True))
-    kinds = [BlockKind.PROSE] * len(elements)
-    inside = set(elements[0].select("a"))
-    anchor_places = []
-    lengths: dict[int, int] = {}
-    teasers, headings = [], []
-    for anchor in anchors:
-        if anchor not in inside:
-            anchor_places.append(NO_BLOCK)
-            continue
-        place = places.get(anchor.closest(_ANY_BLOCK), 0)
-        anchor_places.append(place)
-        href = anchor.attr("href") or "#"
-        if href[0] == "#":
-            continue
-        length = len(anchor.text.strip())
-        lengths[place] = lengths.get(place, 0) + length
-        if (rel := anchor.attr("rel")) and not _FILING_RELATIONS.isdisjoint(rel.split()):
-            kinds[place] = BlockKind.FILING
-        elif anchor.select_one(_ANY_BLOCK):
-            teasers.append(anchor)
-        elif elements[place].tag in _HEADINGS and 3 * length >= 2 * len(
-            elements[place].text.strip()
-        ):
-            if _leads_to_another_page(document, href):
-                headings.append(elements[place])
-            else:
-                del lengths[place]
-    for teaser in (*teasers, *_teasers(headings)):
-        for element in (teaser, *teaser.iter_elements(_BLOCK_TAGS)):
-            if element in places:
-                kinds[places[element]] = BlockKind.TEASER
-    return kinds, anchor_places, lengths
-
-
-def _leads_to_another_page(document: Document, href: str) -> bool:
-    here, there = page_key(document.url or ""), page_key(document.resolve(href) or "")
+def _stands_for_a_page(document: Document, heading: Element) -> bool:
+    """Whether most of it is a link to another page of the site."""
+    anchor = next(heading.iter_elements(("a",)), None)
+    if not anchor or 3 * len(anchor.text.strip()) < 2 * len(heading.text.strip()):
+        return False
+    here = page_key(document.url or "")
+    there = page_key(document.resolve(anchor.attr("href") or "") or "")
     return here != there and here.partition("/")[0] == there.partition("/")[0]
 
 

@@ -49,7 +49,7 @@ def page_of(document: Document, record: Record) -> Page:
         refresh=refresh,
         links=links,
         ids=ids,
-        blocks=blocks.take_blocks(document, document.page_links.anchors()),
+        blocks=blocks.take_blocks(document, links),
     )
 
 

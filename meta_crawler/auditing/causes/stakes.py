@@ -14,15 +14,14 @@ class Stake(NamedTuple):
 
 def stakes_by_cause(schema: Schema, explained: str, worth: str) -> dict[str, Stake]:
     """`worth` is as `Audit.worth`."""
-    # A finding with `pages` stands for those of its whole site.
+    # A finding with `pages` stands for those of its family.
     rows = schema.rows(f"""
         WITH worth AS MATERIALIZED (
             SELECT key, sum(clicks) AS clicks, sum(score) AS score FROM ({worth}) GROUP BY key
         ), page AS (
             SELECT cause, key FROM {explained} WHERE pages IS NULL
             UNION
-            SELECT cause, worth.key FROM {explained} finding
-            JOIN worth ON split_part(worth.key, '/', 1) = split_part(finding.key, '/', 1)
+            SELECT cause, urls.key FROM {explained} finding JOIN urls ON urls.family = subject
             WHERE pages IS NOT NULL
         )
         SELECT cause, sum(clicks)::BIGINT, round(sum(score), 2)

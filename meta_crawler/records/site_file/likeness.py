@@ -1,6 +1,6 @@
 """Groups of pages whose text is nearly the same, found with work that grows with the pages.
 
-Each page's sample of chunks gives it a place in several bands, by MinHash. A page is compared only
+Each page's sample of shingles gives it a place in several bands, by MinHash. It is compared only
 with its neighbour in each.
 """
 
@@ -9,7 +9,7 @@ from meta_crawler.records.site_file.database import Connection
 LEAST_LIKENESS = 0.8
 FEWEST_WORDS = 20
 _BANDS, _HASHES_A_BAND = 8, 2
-_FEWEST_CHUNKS = 6
+_FEWEST_SHINGLES = 6
 
 
 def likeness_of(one: str, other: str) -> str:
@@ -22,7 +22,7 @@ def likeness_of(one: str, other: str) -> str:
 
 
 def own_sample(template_ids: str) -> str:
-    """SQL for a row of `contents`: its sample, without the chunks of these blocks."""
+    """SQL for a row of `contents`: its sample, without the shingles of these blocks."""
     return f"""if({template_ids} IS NULL, sample_hashes, list_filter(
         sample_hashes, lambda n, place: NOT list_contains({template_ids}, sample_blocks[place])
     ))"""
@@ -63,7 +63,7 @@ _SAMPLES = f"""
         WHERE counts AND content_kind <> 'list' AND own_words + copied_words >= {FEWEST_WORDS}
         QUALIFY 1 = row_number() OVER (PARTITION BY own_hash ORDER BY id)
     ) page ON id = page_id
-    WHERE len(sample) >= {_FEWEST_CHUNKS};
+    WHERE len(sample) >= {_FEWEST_SHINGLES};
 
     CREATE TABLE neighbours (one BIGINT, other BIGINT);
 """
