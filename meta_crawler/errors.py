@@ -22,7 +22,7 @@ class CrawlFileError(MetaCrawlerError):
 
 
 class QueryError(MetaCrawlerError):
-    """A query is no single SELECT, or the database cannot run it."""
+    """A query is no single SELECT on the views, cannot be run, or takes too long."""
 
 
 class OutputError(MetaCrawlerError):

@@ -15,6 +15,8 @@ from meta_crawler.auditing.output import json_output
 from meta_crawler.auditing.output.files import check_target, whole_file
 from meta_crawler.auditing.output.formats import FORMATS
 from meta_crawler.auditing.public_views import PublicViews
+from meta_crawler.auditing.queries import Answer
+from meta_crawler.auditing.query_process import SECONDS
 from meta_crawler.auditing.rules import SEVERITIES, Severity
 from meta_crawler.errors import MetaCrawlerError, OptionError
 from meta_crawler.options.parsers import file_named
@@ -26,6 +28,7 @@ class Result:
     def __init__(self, resources: ExitStack, audit: Audit) -> None:
         self._resources = resources
         self._views = PublicViews(audit)
+        resources.callback(self._views.close)
         self._close = weakref.finalize(self, resources.close)
 
     def __enter__(self) -> Self:
@@ -38,10 +41,23 @@ class Result:
         """Free the database and the temporary files."""
         self._close()
 
-    def sql(self, query: str, parameters: Sequence[Any] = ()) -> list[tuple[Any, ...]]:
+    def sql(
+        self, query: str, parameters: Sequence[Any] = (), *, seconds: float = SECONDS
+    ) -> list[tuple[Any, ...]]:
         """The rows of a SELECT on the site file's views and `findings`. Raises QueryError."""
+        return self.select(query, parameters, seconds=seconds).rows
+
+    def select(
+        self,
+        query: str,
+        parameters: Sequence[Any] = (),
+        *,
+        most_rows: int | None = None,
+        seconds: float = SECONDS,
+    ) -> Answer:
+        """As `sql`, with the names of the `columns` beside the `rows`."""
         with self._reading():
-            return self._views.select(query, parameters)
+            return self._views.select(query, parameters, most_rows=most_rows, seconds=seconds)
 
     @contextmanager
     def _reading(self) -> Iterator[None]:

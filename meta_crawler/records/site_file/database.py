@@ -51,13 +51,19 @@ def read_rows(path: Path, columns: dict[str, str], longest: int) -> str:
 
 @contextmanager
 def sandbox(
-    scratch: Path, files: Sequence[Path], *, is_small: bool = False, memory: str = "600MB"
+    scratch: Path,
+    files: Sequence[Path],
+    *,
+    is_small: bool = False,
+    memory: str = "600MB",
+    most_spilled: int | None = None,
 ) -> Iterator[Connection]:
     """On a job that `is_small`, more threads than one would only wait for each other.
 
-    What does not fit in `memory` goes to the scratch folder.
+    What does not fit in `memory` goes to the scratch folder, up to `most_spilled` bytes.
     """
     settings = _SETTINGS | {"memory_limit": memory} | ({"threads": 1} if is_small else {})
+    settings |= {"max_temp_directory_size": f"{most_spilled}B"} if most_spilled else {}
     with closing(duckdb.connect(config=settings)) as db:
         db.execute(f"""
             SET enable_progress_bar = false;
