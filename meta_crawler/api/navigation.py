@@ -25,6 +25,7 @@ class Navigation:
         stop_when: StopWhen = responses.is_no_page,
         parse: Callable[[HttpResponse], Document] = parse,
         keeps_partial: bool = False,
+        refresh: Callable[[Document], tuple[float, str] | None] = Document.refresh,
     ) -> tuple[HttpResponse, Document | None]:
         """The last answer, and its document if it is a page. Raises PageError."""
         while True:
@@ -35,7 +36,7 @@ class Navigation:
                 if not responses.is_page(status, headers, response.body):
                     return response, None
                 document = parse(response)
-                if not (target := responses.refresh_target(url, document.refresh())):
+                if not (target := responses.refresh_target(url, refresh(document))):
                     return response, document
             responses.check_redirect([*self.redirects, url], target, status)
             self.redirects.append(url)

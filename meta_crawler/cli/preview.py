@@ -5,7 +5,7 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
-from meta_crawler.api.previews.previewer import TIMEOUT_SECONDS, Previewer
+from meta_crawler.api.previews.previewer import TIMEOUT_SECONDS, Previewer, PreviewKeywords
 from meta_crawler.cli.arguments import (
     add_options,
     given_options,
@@ -15,7 +15,6 @@ from meta_crawler.cli.arguments import (
 from meta_crawler.cli.page_output import print_record
 from meta_crawler.cli.page_settings import as_keywords
 from meta_crawler.options.parsers import file_named
-from meta_crawler.options.table import PageKeywords
 from meta_crawler.options.url_file import read_pasted_links
 
 _DESCRIPTION = """Print a record for each link, as JSON Lines, as soon as it is ready.
@@ -34,8 +33,11 @@ def run(argv: list[str]) -> int:
     parser.add_argument(
         "--public-only", action="store_true", help="refuse private addresses, for strangers' links"
     )
+    parser.add_argument(
+        "--oembed-providers", metavar="FILE", help="more oEmbed endpoints by URL pattern, as JSON"
+    )
     parser.add_argument("-q", "--quiet", action="store_true", help="show no progress")
-    add_options(parser, PageKeywords.__annotations__)
+    add_options(parser, PreviewKeywords.__annotations__)
     arguments = parser.parse_intermixed_args(argv)
     listed = read_pasted_links(file_named(arguments.file)) if arguments.file else []
     links = [*arguments.links, *listed]
@@ -43,7 +45,7 @@ def run(argv: list[str]) -> int:
         parser.error("give a URL or --url-file")
     keywords = {"timeout": arguments.timeout, "public_only": arguments.public_only}
     keywords |= as_keywords(given_settings(arguments)) | given_options(arguments)
-    previewer = Previewer(**keywords)
+    previewer = Previewer(oembed_providers=arguments.oembed_providers, **keywords)
     with (
         _progress(len(links), arguments.quiet) as advance,
         asyncio.Runner(loop_factory=asyncio.SelectorEventLoop) as runner,

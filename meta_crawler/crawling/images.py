@@ -11,13 +11,9 @@ from meta_crawler.crawling.fetch import Fetch
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import PageError, PrivateAddressError, RobotsError
 from meta_crawler.items import current_page, is_record
-from meta_crawler.net.headers import Headers
-from meta_crawler.net.images import MOST_HEADER_BYTES, dimensions, stated_size
+from meta_crawler.net.images import is_measured
 from meta_crawler.records.images import answered_image, failed_image, social_images, unchecked_image
 from meta_crawler.records.types import CheckedImage
-
-# Without a Content-Length an image is read to learn its size, but only to just past any limit.
-_MOST_BYTES_READ = 9 * 1024 * 1024
 
 
 class ImagePipeline(Component):
@@ -43,17 +39,9 @@ class ImagePipeline(Component):
         if not self.crawl.scope.blacklist.allow(visit.url):
             return unchecked_image(visit.url, "blacklisted")
         try:
-            response = await self.fetch(Fetch(visit, stop_when=_has_enough))
+            response = await self.fetch(Fetch(visit, stop_when=is_measured))
         except (RobotsError, PrivateAddressError, IgnoreRequest) as error:
             return unchecked_image(visit.url, str(error) or "not fetched")
         except PageError as error:
             return failed_image(visit.url, error)
         return answered_image(visit.url, response.status, headers_of(response), response.body)
-
-
-def _has_enough(status: int, headers: Headers, body: bytearray) -> bool:
-    if not 200 <= status < 300 or len(body) > _MOST_BYTES_READ:
-        return True
-    if not stated_size(headers):
-        return False
-    return len(body) > MOST_HEADER_BYTES or bool(dimensions(body))

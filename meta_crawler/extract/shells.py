@@ -19,6 +19,16 @@ _LEAVING = pattern(r"\blocation(?:\.href)?\s*=[^=]|\blocation\.(?:replace|assign
 _OWN_CONTENT = (
     f"{_MOUNT_POINTS}, img, video, iframe, form, meta[name=description i], meta[property^='og:']"
 )
+_LOCATION = r"(?:(?:window|document|self|top)\.)*location"
+_ONLY_LEAVING = pattern(
+    r"(?:(?:window\.)?(?:onload ?= ?|(?P<timer>setTimeout\( ?))(?:function ?\(\)|\(\) ?=>) ?\{? ?)?"
+    rf"{_LOCATION}(?:\.(?:replace|assign) ?\(|(?:\.href)? ?=) ?"
+    r"""(?P<quote>["'`])(?P<reference>(?:(?!(?P=quote)|\$\{).)+)(?P=quote)"""
+    rf"(?: ?\+ ?{_LOCATION}\.hash)?[ );}}]*(?(timer)(?:, ?(?P<delay>\d{{1,9}}))?[ );]*)"
+)
+_LINE_COMMENT = pattern(r"(?m)(?:^|(?<=[\s;]))(?://|<!--|-->).*")
+_ESCAPE = pattern(r"\\(?:u([\da-fA-F]{4})|x([\da-fA-F]{2})|(.))")
+_LONGEST_STUB_SCRIPT = 10_000
 
 
 def is_empty_shell(body: Element) -> bool:
@@ -47,6 +57,28 @@ def is_stub(tree: turbohtml.Document, scripts: Sequence[Element], reference: str
         return False
     has_content = any(not tag.closest("noscript") for tag in tree.select(_OWN_CONTENT))
     return not has_content and (not text or "redirect" in text.lower())
+
+
+def script_redirect(body: Element | None, scripts: Sequence[Element]) -> tuple[float, str] | None:
+    """The delay and the URL as written, if a page does nothing but send its reader there."""
+    if body and len(_text_outside_noscript(body)) > _SHELL_TEXT_LENGTH:
+        return None
+    codes = [tag.text for tag in scripts if _is_run(tag)] + [(body and body.attr("onload")) or ""]
+    for code in codes:
+        if len(code) > _LONGEST_STUB_SCRIPT:
+            continue
+        if found := _ONLY_LEAVING.fullmatch(" ".join(_LINE_COMMENT.sub("", code).split())):
+            reference = _ESCAPE.sub(
+                lambda escape: escape[3] or chr(int(escape[1] or escape[2], 16)), found["reference"]
+            )
+            return int(found["delay"] or 0) / 1000, reference.encode(errors="replace").decode()
+    return None
+
+
+def _is_run(script: Element) -> bool:
+    kind = (script.attr("type") or "module").lower()
+    is_code = kind == "module" or "javascript" in kind
+    return is_code and script.attr("src") is None and script.attr("nomodule") is None
 
 
 def _text_outside_noscript(body: Element) -> str:

@@ -7,6 +7,17 @@ from meta_crawler.net.headers import Headers
 
 # A photo's dimensions may follow a large thumbnail and colour profile.
 MOST_HEADER_BYTES = 512 * 1024
+# Without a Content-Length an image is read to learn its size, but only to just past any limit.
+_MOST_BYTES_READ = 9 * 1024 * 1024
+
+
+def is_measured(status: int, headers: Headers, body: bytearray) -> bool:
+    """The `stop_when` of a request for an image's bytes and dimensions."""
+    if not 200 <= status < 300 or len(body) > _MOST_BYTES_READ:
+        return True
+    if not stated_size(headers):
+        return False
+    return len(body) > MOST_HEADER_BYTES or bool(dimensions(body))
 
 
 def stated_size(headers: Headers) -> int | None:

@@ -60,12 +60,15 @@ class Session:
         self._cookies = CookieJar()
         self._start_addresses: list[str] | None = None
 
-    async def get(self, url: str, stop_when: StopWhen, keeps_partial: bool = False) -> HttpResponse:
-        """One exchange. Raises PageError."""
+    async def get(
+        self, url: str, stop_when: StopWhen, keeps_partial: bool = False, byte_range: str = ""
+    ) -> HttpResponse:
+        """One exchange. `byte_range` is as in "0-499". Raises PageError."""
+        ranges = [(b"Range", f"bytes={byte_range}".encode())] if byte_range else []
         try:
             request = HttpRequest(
                 url=url,
-                headers=self._headers_for(url),
+                headers=self._headers_for(url) + ranges,
                 public_only=await self._is_public_only(),
                 trusts_name=self._trusts_name(url),
                 timeout=self.seconds_left(),

@@ -4,6 +4,7 @@ import mimetypes
 import re
 from urllib.parse import unquote
 
+from meta_crawler.api.previews import pdf
 from meta_crawler.extract.merge import merge
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.net import images
@@ -15,6 +16,9 @@ from meta_crawler.records.types import CheckedImage, Record, new_record
 
 # What servers say of a file whose type they do not know.
 _VAGUE_TYPES = frozenset({"", "application/octet-stream", "binary/octet-stream"})
+_MAY_BE_PDF = _VAGUE_TYPES | {
+    *("application/pdf", "application/x-pdf", "application/download", "application/force-download")
+}
 _STREAMS = frozenset(
     {"application/vnd.apple.mpegurl", "application/x-mpegurl", "application/dash+xml"}
 )
@@ -26,8 +30,13 @@ _LONGEST_NAME = 255
 
 
 def has_enough(headers: Headers, body: bytearray) -> bool:
-    """Only an image has anything to tell beyond its headers."""
+    """Only an image or a PDF has anything to tell beyond its headers."""
     kind = headers.media_type
+    if kind in _MAY_BE_PDF:
+        if pdf.is_pdf(body):
+            return pdf.has_enough(headers, body)
+        if kind not in _VAGUE_TYPES:
+            return len(body) >= SNIFFED_BYTES
     if kind.startswith("image/"):
         return len(body) > images.MOST_HEADER_BYTES or bool(body and images.dimensions(body))
     if kind not in _VAGUE_TYPES:
@@ -41,7 +50,9 @@ def file_record(response: HttpResponse) -> Record:
     url, headers = response.url, response.headers
     name, kind = _name(response), headers.media_type
     size = images.dimensions(response.body) if response.body else None
-    if kind in _VAGUE_TYPES:
+    if kind in _MAY_BE_PDF and pdf.is_pdf(response.body):
+        kind = "application/pdf"
+    elif kind in _VAGUE_TYPES:
         kind = mimetypes.guess_type(f"/{name}")[0] or kind
     record = new_record(url, response.status)
     record["content_type"] = kind or None

@@ -50,6 +50,7 @@ async def _read_manifest(session: Session, url: str) -> _Manifest:
     response = await fetch_data(session, url)
     given = json_object(response.body)
     listed = given.get("icons")
+    entries = listed[:MAX_VALUES] if isinstance(listed, list) else []
     icons = [
         Icon(
             url=url_from(each.get("src"), response.url),
@@ -57,8 +58,10 @@ async def _read_manifest(session: Session, url: str) -> _Manifest:
             sizes=text_in(each, "sizes"),
             type=text_in(each, "type"),
         )
-        for each in (listed[:MAX_VALUES] if isinstance(listed, list) else [])
-        if isinstance(each, dict) and text_in(each, "purpose") != "monochrome"
+        # Of two that are equally sharp, the first is taken. A maskable one has wide margins.
+        for purpose in ("any", "maskable")
+        for each in entries
+        if isinstance(each, dict) and purpose in (text_in(each, "purpose") or "any").lower().split()
     ]
     return _Manifest(text_in(given, "name") or text_in(given, "short_name"), sharpest_icon(icons))
 

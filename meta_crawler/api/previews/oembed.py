@@ -1,4 +1,4 @@
-"""What a page's oEmbed provider adds. Of its markup, only a frame's URL is ever handed on."""
+"""What a page's oEmbed provider adds. Of its markup, only text and a frame's URL are handed on."""
 
 import re
 from codecs import BOM_UTF8
@@ -10,24 +10,40 @@ import turbohtml
 from meta_crawler.api.previews.resources import fetch_data, json_object, text_in, url_from
 from meta_crawler.errors import PageError
 from meta_crawler.extract.merge import site_named_by
+from meta_crawler.extract.values.text import text_of, tidy
 from meta_crawler.net.session import Session
 from meta_crawler.records.types import Embed, Record
 
 _TYPES = frozenset({"video", "rich", "photo", "link"})
 _LONGEST_MARKUP = 20_000
 _PIXELS = re.compile(r"([0-9]{1,5})(?:\.[0-9]+)?(?:px)?")
-_STILL_LOADING = re.compile(r"\W*(?:loading|please wait|untitled)?\W*", re.IGNORECASE)
+# A title that says only that the page is on its way, or what kind of thing it shows.
+_STAND_IN = re.compile(
+    r"\W*(?:loading|please wait|untitled|(?:view |watch )?(?:photo|foto|image|imagen|picture|bild"
+    r"|v[ií]d[eé]o|audio|track|post|status|watch|player|embed|写真|動画|фото|видео)"
+    r"(?: #?\d+)?)?\W*",
+    re.IGNORECASE,
+)
+_LONGEST_SUMMARY = 1000
 
 
-async def add_oembed(session: Session, record: Record) -> None:
-    """Raises PageError."""
+def named_oembed(record: Record) -> str | None:
+    """The URL of the oEmbed answer that a page names."""
     named = record["source"]["html_meta"]["oembed"]
-    link = next((each for each in named if "json" in (each["type"] or "")), named[0])
-    response = await fetch_data(session, link["url"])
+    in_json = [each for each in named if "json" in (each["type"] or "")]
+    return next((each["url"] for each in in_json or named), None)
+
+
+async def add_oembed(session: Session, record: Record, url: str) -> str | None:
+    """Gives the provider's picture, whether or not the record took it. Raises PageError."""
+    response = await fetch_data(session, url)
     body = response.body.removeprefix(BOM_UTF8).lstrip()
     given = _xml_object(body) if b"<" in body[:4] else json_object(body)
-    _fill(record, given, response.url)
-    record["embed"] = _embed(given, response.url)
+    written = (given.get("type") == "photo" and given.get("url")) or given.get("thumbnail_url")
+    picture = url_from(written, response.url)
+    _fill(record, given, picture)
+    record["embed"] = _embed(given, response.url) or record["embed"]
+    return picture
 
 
 def _xml_object(body: bytes) -> dict[str, Any]:
@@ -40,17 +56,16 @@ def _xml_object(body: bytes) -> dict[str, Any]:
     return {child.tag.rpartition("}")[2]: child.text for child in root}
 
 
-def _fill(record: Record, given: dict[str, Any], base: str) -> None:
+def _fill(record: Record, given: dict[str, Any], picture: str | None) -> None:
     """What a provider declares outranks what was only worked out from the page's content."""
     result: Any = record["result"]
     origin = record["origin"]
     title, author = text_in(given, "title"), text_in(given, "author_name")
-    picture = (given.get("type") == "photo" and given.get("url")) or given.get("thumbnail_url")
     offered = {
         "title": title,
         "headline": title,
-        "summary": text_in(given, "description"),
-        "image": url_from(picture, base),
+        "summary": text_in(given, "description") or _post_text(given),
+        "image": picture,
         "author": author,
         "authors": author and [author],
         "site_name": text_in(given, "provider_name"),
@@ -65,12 +80,29 @@ def _fill(record: Record, given: dict[str, Any], base: str) -> None:
             result[field], origin[field] = offered[field], "oembed"
 
 
+def _post_text(given: dict[str, Any]) -> str | None:
+    """What a rich answer quotes, without the byline after it. Links alone are no post."""
+    markup = given.get("html")
+    if given.get("type") != "rich" or not isinstance(markup, str):
+        return None
+    fragment = turbohtml.parse_fragment(markup[:_LONGEST_MARKUP])
+    for unseen in fragment.select("script, style, iframe, noscript, template, svg"):
+        unseen.extract()
+    quote = fragment.select_one("blockquote") or fragment
+    paragraphs = quote.select("p")
+    parts = paragraphs or [quote]
+    text = tidy(" ".join(map(text_of, parts)))
+    linked = sum(len(text_of(link)) for part in parts for link in part.select("a"))
+    is_post = len(text) > (linked + len(parts) if paragraphs else 2 * linked)
+    return text[:_LONGEST_SUMMARY] if is_post and text != text_in(given, "title") else None
+
+
 def _says_nothing(record: Record, provider: object) -> bool:
     """Whether the title is only a stand-in, such as "Loading", or the site's own name."""
     site = site_named_by(record["url"], record["source"])
     title = (record["result"]["title"] or "").replace(str(provider or ""), "")
     own = site.without_name(title) if title else ""
-    return bool(_STILL_LOADING.fullmatch(own)) or site.is_named(own)
+    return bool(_STAND_IN.fullmatch(own)) or site.is_named(own)
 
 
 def _embed(given: dict[str, Any], base: str) -> Embed | None:
