@@ -22,8 +22,10 @@ _USAGE = """meta-crawler COMMAND ...
 _DESCRIPTION = """commands, each with its own --help:
   audit URL               list what is wrong with a site, a build folder or a crawl
   crawl URL -o out.json   write each page's metadata
+  watch URL               crawl, and tell what changed since the last time
   diff old.json new.json  list what changed between two crawls
   preview URL ...         print a preview of each link
+  mcp                     serve audits to a coding agent
 
 With no command, print one page's metadata as JSON."""
 # A mistyped file name must not be taken for a host.

@@ -4,6 +4,7 @@ A visit that starts at a public address stays on public ones. One that the user 
 private address may go anywhere.
 """
 
+import os
 import socket
 from collections.abc import Iterable
 from functools import lru_cache
@@ -16,6 +17,17 @@ from meta_crawler.patterns import pattern
 _CARRYING_IPV4 = tuple(map(IPv6Network, ("::ffff:0:0/96", "::/96", "64:ff9b::/96")))
 _LOCAL_NAT64 = IPv6Network("64:ff9b:1::/48")
 _ADDRESS = pattern(r"\d+\.\d+\.\d+\.\d+|.*:.*")
+# In the environment, so that it holds for a crawl's process too.
+_NO_PRIVATE_NETWORKS = "META_CRAWLER_NO_PRIVATE_NETWORKS"
+
+
+def shut_out_private_networks() -> None:
+    """From now on, even a visit that starts at a private address reaches none but loopback."""
+    os.environ[_NO_PRIVATE_NETWORKS] = "1"
+
+
+def are_private_networks_shut_out() -> bool:
+    return _NO_PRIVATE_NETWORKS in os.environ
 
 
 def is_address(host: str) -> bool:

@@ -6,6 +6,7 @@ import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Coroutine
 from functools import partial
+from itertools import filterfalse
 from typing import Any, NoReturn, Self, TypeVar
 
 import pycurl
@@ -41,10 +42,13 @@ class Client(ABC):
         """Raises PageError."""
         deadline = time.monotonic() + request.timeout
         host, found = host_of(request.url), []
-        if request.public_only or not request.proxy:
+        is_fenced = addresses.are_private_networks_shut_out()
+        if request.public_only or is_fenced or not request.proxy:
             found = await self.look_up(host, request.timeout)
             if request.public_only:
                 addresses.require_public(host, found)
+            elif is_fenced:
+                addresses.require_public(host, filterfalse(addresses.is_loopback, found))
             if not found and not request.proxy:
                 raise responses.not_found(host)
             if not found and not request.trusts_name:

@@ -42,7 +42,7 @@ class SiteCrawl:
         self._options = {name: value for name, value in options.items() if name != "url"}
         self._add_to, self._replace = file_names(output), file_names(overwrite_output)
         self._settings, self._quiet = dict(settings or {}), quiet
-        files = [name for name in targets if not (_is_url(name) or Path(name).is_dir())]
+        files = [name for name in targets if not (is_url(name) or Path(name).is_dir())]
         if files and (self._options or self._add_to or self._replace or files != targets):
             raise OptionError(f"{files[0]} is no URL or folder, so it cannot be crawled")
         self.is_wanted = not files and bool(targets or options.get("url_file"))
@@ -136,7 +136,7 @@ def file_names(files: FileName | Iterable[FileName]) -> list[str]:
     return list(map(os.fspath, [files] if isinstance(files, str | os.PathLike) else files))
 
 
-def _is_url(target: str) -> bool:
+def is_url(target: str) -> bool:
     """A mistyped file name must not be taken for a host."""
     if "://" in target:
         return True

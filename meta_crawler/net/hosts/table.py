@@ -36,7 +36,7 @@ class Host(NamedTuple):
     def rule_files(self, folder: Path) -> list[Path]:
         """A list is in the folder. A host's own file may also be in the current one."""
         places = ([folder / it] if it in _LISTS else [folder / it, Path(it)] for it in self.reads)
-        return [found for each in places if (found := next(filter(Path.is_file, each), None))]
+        return [found for each in places if (found := next(filter(_is_own_file, each), None))]
 
     def script_paths(self, folder: Path) -> tuple[str, ...]:
         """How the paths begin that the host or the project's functions may answer."""
@@ -51,6 +51,12 @@ class Host(NamedTuple):
         if self.closing_slash is None or "." in path.rpartition("/")[2]:
             return path
         return path.rstrip("/") + "/" * self.closing_slash or "/"
+
+
+def _is_own_file(path: Path) -> bool:
+    """Findings quote a rule, so a link must not bring in a file from elsewhere."""
+    homes = path.parent.resolve(), Path.cwd().resolve()
+    return path.is_file() and any(map(path.resolve().is_relative_to, homes))
 
 
 _LISTS = ("_redirects", "_headers")

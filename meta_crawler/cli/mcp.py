@@ -1,0 +1,28 @@
+"""`meta-crawler mcp`."""
+
+from importlib.util import find_spec
+
+from meta_crawler.cli.arguments import ArgumentParser
+from meta_crawler.errors import OptionError
+from meta_crawler.net import addresses
+
+
+def run(argv: list[str]) -> int:
+    parser = ArgumentParser(
+        "meta-crawler mcp",
+        description="Serve audits to a coding agent over standard input and output. It reads "
+        "files only under the current folder, and reaches only public addresses and loopback.",
+    )
+    parser.add_argument(
+        "--allow-private", action="store_true", help="also reach private addresses, as on a LAN"
+    )
+    arguments = parser.parse_args(argv)
+    if not find_spec("mcp"):
+        raise OptionError("the server needs the extra mcp: pip install '.[mcp]'")
+    if not arguments.allow_private:
+        addresses.shut_out_private_networks()
+
+    from meta_crawler.agents.server import serve
+
+    serve()
+    return 0
