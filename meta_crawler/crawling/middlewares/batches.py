@@ -58,11 +58,11 @@ class BatchMiddleware(Component):
         self._timer = asyncio.get_running_loop().call_later(seconds, self._release)
 
     def _release(self) -> None:
-        to_leave = self._bytes - _MOST_BYTES
-        released = 0
-        while self._waiting and self._bytes > to_leave:
+        released, room = 0, _MOST_BYTES
+        while self._waiting and (self._waiting[0][1] <= room or not released):
             waiter, size = self._waiting.popleft()
             self._bytes -= size
+            room -= size
             waiter.set()
             released += 1
         self._timer, self._records_due = None, 0
