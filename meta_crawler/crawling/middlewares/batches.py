@@ -19,7 +19,7 @@ from meta_crawler.crawling.fetch import visit_of
 _SECONDS_TO_GATHER = 0.03
 _MOST_SECONDS_FOR_RECORDS = 0.2
 # A batch is parsed into trees of 4 to 13 times this size.
-_MOST_BYTES = 1_200_000
+_MOST_BYTES = 800_000
 
 
 class BatchMiddleware(Component):

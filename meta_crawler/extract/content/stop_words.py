@@ -24,15 +24,16 @@ def stop_words(language: str | None, text: str) -> frozenset[str]:
 
 @lru_cache(maxsize=64)
 def _listed(language: str) -> frozenset[str]:
-    return frozenset(_lists().get(_LISTED_AS.get(language, language), ()))
+    return frozenset(orjson.loads(_lists().get(_LISTED_AS.get(language, language), b"[]")))
 
 
 @cache
-def _lists() -> dict[str, list[str]]:
+def _lists() -> dict[str, bytes]:
     """The data of stopwordsiso. To import the package takes a tenth of a command's start."""
     package = find_spec("stopwordsiso")
     assert package and package.origin
     lists: dict[str, list[str]] = orjson.loads(
         Path(package.origin).with_name("stopwords-iso.json").read_bytes()
     )
-    return lists
+    # As JSON they take a tenth of the memory, and a site needs few of them.
+    return {language: orjson.dumps(words) for language, words in lists.items()}
