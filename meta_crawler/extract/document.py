@@ -52,7 +52,6 @@ class Document:
         self.markup = html
         self.tree = _parse(html, charset)
         self.encoding = self.tree.encoding or "UTF-8"
-        fill_templates(self.tree)
         # What a reader never sees leaves the tree, so that any element's text is visible text.
         self.unseen = _take_out_unseen(self.tree)
         self.scripts = [element for element in self.unseen if element.tag == "script"]
@@ -199,7 +198,9 @@ def _take_out_unseen(tree: turbohtml.Document) -> list[Element]:
     """By a plain walk, since `select` builds an index of the tree that each change discards."""
     unseen = []
     in_templates: set[Element] = set()
-    for element in list(tree.iter_elements(_UNSEEN)):
+    elements = list(tree.iter_elements(_UNSEEN))
+    fill_templates(tree, [element for element in elements if element.tag == "template"])
+    for element in elements:
         tag = element.tag
         if element in in_templates or (tag == "title" and not element.closest("svg")):
             continue

@@ -29,6 +29,8 @@ _TRIAL_SECONDS = (0.3, 10)
 # Where one of these is left open, the parser makes a copy of it in each block that follows.
 _FORMATTING = pattern(r"(?i)<(/?)(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])")
 _FEW_TAGS = 8000
+# With more, even the parser's most copies leave fewer elements than bytes.
+_FEWEST_BYTES_A_TAG = 20
 _MOST_ELEMENTS_A_TAG = 2
 
 
@@ -37,10 +39,12 @@ def within_limits(markup: bytes) -> bytes:
 
     Raises PageTooLargeError for a page that would still take too much time or memory.
     """
-    # Replacing so many leaves none in most pages, and is twice as quick as counting.
-    if len(markup) <= MAX_PAGE_BYTES and b"<" not in markup.replace(b"<", b" ", _FEW_TAGS):
+    tags = markup.count(b"<")
+    if tags <= _FEW_TAGS and len(markup) <= MAX_PAGE_BYTES:
         return markup
-    if len(markup) <= MAX_PAGE_BYTES and _is_multiplied(text := markup.decode("latin-1")):
+    is_dense = tags > min(_ALWAYS_READABLE_TAGS, len(markup) // _FEWEST_BYTES_A_TAG)
+    is_within = tags <= MAX_TAGS and len(markup) <= MAX_PAGE_BYTES
+    if is_dense and is_within and _is_multiplied(text := markup.decode("latin-1")):
         # An empty element keeps the attributes, and every line in its place.
         markup = _FORMATTING.sub(r"<\1wbr", text).encode("latin-1")
     enforce_limits(markup)
@@ -65,7 +69,7 @@ def enforce_limits(markup: bytes) -> None:
 def _is_multiplied(markup: str) -> bool:
     slashes = _FORMATTING.findall(markup)
     unclosed = len(slashes) - 2 * slashes.count("/")
-    if unclosed <= _MOST_ELEMENTS_A_TAG or markup.count("<") > MAX_TAGS:
+    if unclosed <= _MOST_ELEMENTS_A_TAG:
         return False
     if unclosed > _BURIED_DEPTH:
         return True

@@ -10,10 +10,10 @@ from meta_crawler.patterns import pattern
 _PLACEHOLDER = pattern(r"(.*)[BP](:[0-9a-f]+)")
 
 
-def fill_templates(tree: Document) -> None:
+def fill_templates(tree: Document, templates: list[Element]) -> None:
     """Declared shadow roots and streamed parts become ordinary parts of the tree."""
     streamed: dict[str | None, Element] | None = None
-    for template in list(tree.iter_elements("template")):
+    for template in templates:
         if template.attr("shadowrootmode") is not None:
             _put_before(template, [node for content in template for node in content.children])
         elif place := _PLACEHOLDER.fullmatch(template.attr("id") or ""):

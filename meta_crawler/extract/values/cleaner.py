@@ -27,6 +27,12 @@ _PLACEHOLDER_WORDS = frozenset(
 )
 _URL_PLACEHOLDER = pattern(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
 _NOT_A_REFERENCE = pattern(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
+# Most URLs have nothing to clean and are in their one spelling, which is quick to see.
+_CLEAN_URL = pattern(
+    r"https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++(?=/)(?:/\w[\w.,~+=-]*+)*+/?(?:\?[\w.,=&+-]++)?"
+    r"(?<!/null)(?<!/undefined)",
+    re.ASCII,
+)
 _ENTITY = pattern(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 # A lone <dialog> is the subject of a text; an element with both of its tags is markup.
 _MARKUP = pattern(
@@ -79,6 +85,8 @@ class Cleaner:
         return text
 
     def url(self, written: str, field: str) -> str | None:
+        if len(written) <= _LONGEST_URL and _CLEAN_URL.fullmatch(written):
+            return written
         reference = written.strip()
         if not _is_filled(reference) or _URL_PLACEHOLDER.search(reference):
             self._note_unfilled(reference, field)
