@@ -82,12 +82,10 @@ def is_passage(element: Element) -> bool:
         return bool(below and below.tag == "p" and _is_running_text(below)) and not is_hidden(
             element
         )
-    heading = element.select_one(_SUBHEADINGS) if element.tag in ("section", "div") else None
+    heading = _opening_heading(element)
     if not heading or element.attr("role") not in (None, "region") or is_hidden(element):
         return False
     title = heading.text.strip()
-    if not title or not element.text.lstrip().startswith(title):
-        return False
     # Generators make a section's id of its heading's words.
     is_slug = (squash(title) or title) in squash(element.attr("id") or "")
     has_peers = _has_peers(element, heading)
@@ -96,8 +94,19 @@ def is_passage(element: Element) -> bool:
     stands_in_text = is_slug or _stands_among_paragraphs(element)
     if not (has_peers or (stands_in_text and "comment" not in names_of(element))):
         return False
-    paragraphs = [] if element.select_one(_OF_A_WIDGET) else element.select("p, dd")
-    return any(map(_is_running_text, paragraphs[:_NEIGHBOURS]))
+    return is_headed_text(element)
+
+
+def is_headed_text(element: Element) -> bool:
+    if not _opening_heading(element) or element.select_one(_OF_A_WIDGET):
+        return False
+    return any(map(_is_running_text, element.select("p, dd")[:_NEIGHBOURS]))
+
+
+def _opening_heading(element: Element) -> Element | None:
+    heading = element.select_one(_SUBHEADINGS) if element.tag in ("section", "div") else None
+    title = heading.text.strip() if heading else ""
+    return heading if title and element.text.lstrip().startswith(title) else None
 
 
 def _has_peers(section: Element, heading: Element) -> bool:

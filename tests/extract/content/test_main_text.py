@@ -171,6 +171,14 @@ def test_the_text_under_the_heading_stays_whatever_holds_it(name):
     assert text == "How peat forms" + f"\n\n{PROSE}" * 3
 
 
+def test_short_sections_after_a_long_one_stay_in():
+    title = "<h2><a class=toc-backref href=#toc>Depth</a></h2>"
+    last = "<div id=two><h2>Compatibility</h2><p>There is no <code>CUT</code> in the standard.</div>"
+    text = text_of(f"<div><h1>Turf</h1><div id=one>{title}{PARAGRAPHS * 9}</div>{last}</div>")
+    assert text.startswith("Turf\n\nDepth")
+    assert text.endswith("Compatibility\n\nThere is no CUT in the standard.")
+
+
 def test_text_from_names_the_elements_that_hold_the_text():
     body = (
         f"{article()}<aside class=own><div class=own><a href=/a>Wet</a><p hidden>No</div></aside>"

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from turbohtml import Element, Node
 
+from meta_crawler.extract.content.furniture import is_furniture, is_headed_text
 from meta_crawler.extract.content.prose import Prose
 
 _MOST_BEFORE_HEADING = 0.3
@@ -42,11 +43,18 @@ def article_extent(prose: Prose) -> Extent:
         if type(branch.parent) is not Element or prose.holders.isdisjoint(branch.previous_siblings):
             return Extent(core, [], {core})
         root = branch.parent
-        outside = nodes_after(core, root)
+        outside = [node for node in nodes_after(core, root) if not _goes_on(node, root)]
     before = nodes_before(heading, root)
     if sum(prose.weights.get(node, 0) for node in before) <= _MOST_BEFORE_HEADING * prose.weight:
         outside += before
     return Extent(root, outside, {core})
+
+
+def _goes_on(node: Node, root: Element) -> bool:
+    """Whether what follows the bulk of a text is a further section of it, however short."""
+    if type(node) is not Element or node.parent != root or not node.attr("id"):
+        return False
+    return is_headed_text(node) and not is_furniture(node)
 
 
 def branch_towards(element: Element, holders: Set[Node]) -> Element:

@@ -114,8 +114,10 @@ class _Pruning:
         return left
 
     def _is_in_sentence(self, phrase: Element) -> bool:
-        """There, a name such as "date" or "author" is no reason to leave a gap."""
+        """There, or as most of a heading, a name such as "date" is no reason to leave a gap."""
         before = phrase.previous_sibling
+        if before is None and type(phrase.parent) is Element and phrase.parent.tag in HEADINGS:
+            return 2 * len(phrase.text) > len(phrase.parent.text) and not is_hidden(phrase)
         return (
             type(before) is Text
             and before.data.rstrip()[-1:].isalpha()

@@ -80,6 +80,10 @@ class Outline:
         self._headings: list[tuple[str, str, str | None]] = []
         for heading in text.select(f":is({_HEADINGS}):not(:is(table, pre, {_HEADINGS}) *)"):
             title = text_of(heading)[:_LONGEST_HEADING]
+            for node in heading.descendants:
+                if type(node) is Text:
+                    # The Markdown writer would give this space as a character reference.
+                    node.data = node.data.replace("\xa0", " ")
             heading.insert(0, Text(f"{MARK}{len(self._headings)}{MARK} "))
             self._headings.append((heading.tag, title, heading.attr("data-anchor")))
 
