@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from meta_crawler.api.navigation import Navigation
 from meta_crawler.errors import OptionError, PageError
+from meta_crawler.extract.content import reader  # noqa: F401  (Or the first page would load it.)
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
 from meta_crawler.extract.steps import fill_record

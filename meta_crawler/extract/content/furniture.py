@@ -5,6 +5,8 @@ import re
 from turbohtml import Axis, Element
 
 from meta_crawler.extract.content.regions import (
+    ASIDE_NAME,
+    ASIDE_TAGS,
     HEADINGS,
     is_hidden,
     marks_aside,
@@ -26,6 +28,9 @@ _NAME = pattern(
     r"(?![a-z])"
 )
 _furniture_word = word_finder(_NAME)
+_any_word = word_finder(pattern(f"{ASIDE_NAME.pattern}|{_NAME.pattern}"))
+_TELLING_TAGS = _TAGS | ASIDE_TAGS | {"aside"}
+_TELLING_ATTRIBUTES = frozenset({"role", "style", "hidden", "itemtype"})
 _WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
 _NOTE_NAME = pattern(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
 _SUBHEADINGS = "h2, h3, h4, h5"
@@ -36,10 +41,6 @@ _OF_A_WIDGET = (
 )
 _NEIGHBOURS = 6
 _SHORTEST_SENTENCE = 30
-# Without attributes, these hold nothing but text.
-PLAIN_TAGS = frozenset(
-    {"p", "div", "span", "li", "ul", "ol", "td", "tr", "b", "i", "em", "strong", "br", "h2", "h3"}
-)
 # A banner that no class gives away: it speaks of the site's cookies or the reader's browser.
 _BANNER = pattern(
     r"\b(?:we|wir|nous|site|website|webseite|seite|sitio|sito|utilizamos|usamos)\b.{0,30}"
@@ -60,6 +61,15 @@ _PLUG = pattern(
     r"|síguenos|suivez-nous|(?:you (?:may|might) also|das könnte (?:sie|dich|ihnen|dir) auch)\b)",
     re.IGNORECASE,
 )
+
+
+def is_unmarked(element: Element) -> bool:
+    """Whether an element is plainly neither beside the text nor furniture, as most are."""
+    return (
+        element.tag not in _TELLING_TAGS
+        and _TELLING_ATTRIBUTES.isdisjoint(element.attrs)
+        and not word_naming(element, _any_word)
+    )
 
 
 def is_beside_text(element: Element) -> bool:

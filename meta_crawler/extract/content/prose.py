@@ -5,7 +5,12 @@ from typing import Any
 
 from turbohtml import Axis, Element, Node, NodeFilter, NodeIterator
 
-from meta_crawler.extract.content.furniture import is_beside_text, is_furniture, is_passage
+from meta_crawler.extract.content.furniture import (
+    is_beside_text,
+    is_furniture,
+    is_passage,
+    is_unmarked,
+)
 from meta_crawler.extract.content.regions import HIDDEN
 
 # In bytes, since scripts that say more with a character also spend more on one.
@@ -101,6 +106,8 @@ class Prose:
         if tag == "noscript":
             # Some applications put their whole text there, for those who run no scripts.
             return _WEIGHT_FURNITURE
+        if tag != "article" and is_unmarked(element):
+            return 1
         if is_beside_text(element):
             if is_passage(element):
                 return 1

@@ -9,11 +9,11 @@ from turbohtml import Axis, Element, Node
 
 from meta_crawler.patterns import pattern
 
-_ASIDE_TAGS = frozenset({"nav", "dialog", "figcaption", "select", "button", "noscript"})
+ASIDE_TAGS = frozenset({"nav", "dialog", "figcaption", "select", "button", "noscript"})
 _ASIDE_ROLES = frozenset(
     {"navigation", "complementary", "contentinfo", "dialog", "alertdialog", "menu", "search"}
 )
-_ASIDE_NAME = pattern(
+ASIDE_NAME = pattern(
     r"comment(?!ary|able)|kommentar|disqus|replies|related|recommend|teaser|popular|trending"
     r"|most-?read|read-?more|more-(?:stories|articles|from)|newsletter|cookie|consent|gdpr|advert"
     r"|sponsor|promo(?!ted)|breadcrumb|modal|popup|caption|copyright|testimonial|recent|latest"
@@ -70,7 +70,7 @@ def names_of(element: Element) -> str:
 
 def marks_aside(element: Element) -> bool:
     """Whether its tag, names or role say that an element is beside the page's own content."""
-    if element.tag in _ASIDE_TAGS or element.attr("role") in _ASIDE_ROLES:
+    if element.tag in ASIDE_TAGS or element.attr("role") in _ASIDE_ROLES:
         return True
     if word := word_naming(element, _aside_word):
         # Without a link, a teaser is the article's own lead, and "read more" its folded part.
@@ -103,7 +103,7 @@ def word_naming(element: Element, find: WordFinder) -> str | None:
     return None
 
 
-_aside_word = word_finder(_ASIDE_NAME)
+_aside_word = word_finder(ASIDE_NAME)
 _sidebar_word = word_finder(pattern("sidebar"))
 
 
@@ -158,7 +158,7 @@ class Surroundings:
             if outer.matches(selector):
                 yield outer
             for part in outer.find_all(axis=Axis.CHILDREN):
-                if part != inner and part.tag not in _ASIDE_TAGS:
+                if part != inner and part.tag not in ASIDE_TAGS:
                     if part.matches(selector):
                         yield part
                     yield from part.select(selector)

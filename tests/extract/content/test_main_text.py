@@ -173,10 +173,20 @@ def test_the_text_under_the_heading_stays_whatever_holds_it(name):
 
 def test_short_sections_after_a_long_one_stay_in():
     title = "<h2><a class=toc-backref href=#toc>Depth</a></h2>"
-    last = "<div id=two><h2>Compatibility</h2><p>There is no <code>CUT</code> in the standard.</div>"
+    last = (
+        "<div id=two><h2>Compatibility</h2><p>There is no <code>CUT</code> in the standard.</div>"
+    )
     text = text_of(f"<div><h1>Turf</h1><div id=one>{title}{PARAGRAPHS * 9}</div>{last}</div>")
     assert text.startswith("Turf\n\nDepth")
     assert text.endswith("Compatibility\n\nThere is no CUT in the standard.")
+
+
+def test_labels_left_over_at_the_end_are_dropped():
+    end = (
+        f"<div><div>More topics</div></div><h2>Elsewhere</h2><div><div><ul>{LINKS}</ul></div></div>"
+    )
+    assert text_of(article(text=PARAGRAPHS * 5 + end)).endswith(MORE)
+    assert text_of(article(text=f"{PARAGRAPHS}<div>Moss Lane</div>")).endswith("Moss Lane")
 
 
 def test_text_from_names_the_elements_that_hold_the_text():

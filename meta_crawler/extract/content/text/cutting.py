@@ -1,11 +1,13 @@
 """Cut a page's main text out of it, as a copy: the page's own tree stays whole."""
 
 from copy import copy
+from itertools import chain
+from typing import Any
 
-from turbohtml import Element, Node
+from turbohtml import Element, Node, NodeFilter, TreeWalker
 
 from meta_crawler.extract.content.prose import Prose
-from meta_crawler.extract.content.regions import HIDDEN, UNSHOWN
+from meta_crawler.extract.content.regions import HEADINGS, HIDDEN, UNSHOWN
 from meta_crawler.extract.content.text.code import simplify_code
 from meta_crawler.extract.content.text.extent import Extent, with_ancestors
 from meta_crawler.extract.content.text.formulas import mark_formulas
@@ -17,6 +19,14 @@ from meta_crawler.extract.content.text.widgets import open_widgets
 _HIDDEN_BY_CLASS = (
     ":scope > * :is(.hidden, .d-none):not([class*=':'], [class*=d-md-], [class*=d-lg-])"
 )
+_WIDGET_TAGS = frozenset({"button", "label", "details"})
+_TELLING_TAGS = (*_WIDGET_TAGS, "pre", "code", "td")
+_ANY_BLOCK = "div, p, li, td, th, dd, pre, blockquote, h1, h2, h3, h4, h5, h6"
+_MOST_WORDS_OF_LABEL = 4
+_MOST_LABELS = 3
+# In a shorter text, as on a page with an address, such lines are the point.
+_SHORTEST_WITH_LABELS = 600
+_LONGEST_LABEL = 40
 _SHORTEST_REPEAT = 60
 _NEVER_SHOWN = ", ".join([*NEVER_TEXT, HIDDEN, UNSHOWN, "button, select"])
 
@@ -47,7 +57,31 @@ def cut_out(prose: Prose, extent: Extent) -> Element:
     drop_anchor_links(text)
     if not extent.is_running_text:
         _drop_repeats(text.remove(_HIDDEN_BY_CLASS))
+    elif prose.weight > _SHORTEST_WITH_LABELS:
+        _drop_closing_labels(text)
     return text
+
+
+def _drop_closing_labels(text: Element) -> None:
+    """A heading or a few words that end the text are left over from a box that was dropped."""
+    walker: Any = TreeWalker(text, NodeFilter.SHOW_TEXT)
+    left_over = []
+    for node in chain([walker.last_child()], iter(walker.previous_node, None)):
+        if node is None or not node.data.strip():
+            continue
+        block = node.parent.closest(_ANY_BLOCK)
+        label = block.text.strip()
+        is_short = label.count(" ") < _MOST_WORDS_OF_LABEL and label[-1:].isalpha()
+        is_label = label.endswith(":") or (is_short and block.matches("div:not(li *, td *)"))
+        if block.tag == "h1" or not (
+            block.tag in HEADINGS or (is_label and len(label) < _LONGEST_LABEL)
+        ):
+            break
+        left_over.append(block)
+    else:
+        return
+    for block in left_over[:_MOST_LABELS]:
+        block.extract()
 
 
 def _drop_repeats(text: Element) -> None:
@@ -72,9 +106,15 @@ def cut_out_whole(parts: list[Element]) -> Element:
 
 def _laid_out(root: Element) -> Element:
     text = Element("div", children=[_as_block(root)])
+    # Each of these searches the text several times, and most texts have nothing for them.
+    present = {element.tag for element in root.iter_elements(_TELLING_TAGS)}
     mark_formulas(text)
-    open_widgets(root)
-    simplify_code(root)
+    if present & _WIDGET_TAGS or root.select_one(
+        "[aria-expanded], [role=tab], [href][data-toggle], [data-bs-toggle]"
+    ):
+        open_widgets(root)
+    if present - _WIDGET_TAGS:
+        simplify_code(root)
     name_headings(text)
     return text
 

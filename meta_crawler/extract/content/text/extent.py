@@ -43,18 +43,19 @@ def article_extent(prose: Prose) -> Extent:
         if type(branch.parent) is not Element or prose.holders.isdisjoint(branch.previous_siblings):
             return Extent(core, [], {core})
         root = branch.parent
-        outside = [node for node in nodes_after(core, root) if not _goes_on(node, root)]
+        outside = [node for node in nodes_after(core, root) if not _goes_on(node, branch)]
     before = nodes_before(heading, root)
     if sum(prose.weights.get(node, 0) for node in before) <= _MOST_BEFORE_HEADING * prose.weight:
         outside += before
     return Extent(root, outside, {core})
 
 
-def _goes_on(node: Node, root: Element) -> bool:
+def _goes_on(node: Node, branch: Element) -> bool:
     """Whether what follows the bulk of a text is a further section of it, however short."""
-    if type(node) is not Element or node.parent != root or not node.attr("id"):
+    if type(node) is not Element or node.parent != branch.parent or not node.attr("id"):
         return False
-    return is_headed_text(node) and not is_furniture(node)
+    is_alike = node.attr("class") is not None and node.attr("class") == branch.attr("class")
+    return not is_furniture(node) and (is_alike or is_headed_text(node))
 
 
 def branch_towards(element: Element, holders: Set[Node]) -> Element:

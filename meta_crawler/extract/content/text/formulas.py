@@ -43,7 +43,8 @@ def mark_formulas(text: Element) -> None:
             whole = rendering or whole
         is_block = formula.attr("display") == "block" or whole.has_class("katex-display")
         whole.replace_with(_formula(_tex_of(formula), is_block=is_block))
-    if _OPENS_TEX.search(text.text):
+    shown = text.text
+    if ("$" in shown or "\\" in shown) and _OPENS_TEX.search(shown):
         for node in [each for each in text.descendants if type(each) is Text]:
             if _OPENS_TEX.search(node.data) and node.parent and not node.parent.closest(_CODE):
                 _mark_in_text(node, is_marked=bool(node.parent.closest(".math, .arithmatex")))

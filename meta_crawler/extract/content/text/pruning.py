@@ -6,12 +6,12 @@ from typing import NamedTuple
 from turbohtml import Axis, Element, Node, Text
 
 from meta_crawler.extract.content.furniture import (
-    PLAIN_TAGS,
     is_banner,
     is_beside_text,
     is_furniture,
     is_passage,
     is_plug,
+    is_unmarked,
 )
 from meta_crawler.extract.content.prose import SLIGHT
 from meta_crawler.extract.content.regions import HEADINGS, HIDDEN, UNSHOWN, is_hidden
@@ -89,7 +89,7 @@ class _Pruning:
                 if node in self._cards:
                     sizes[parent] += len(node.remove(_BESIDE_CARD).text.strip())
                     continue
-                if (tag in PLAIN_TAGS and not node.attrs) or node in self._kept:
+                if node in self._kept:
                     pass
                 elif tag in NEVER_TEXT:
                     dropped.add(node)
@@ -98,7 +98,7 @@ class _Pruning:
                     # Its parts are named for their colours, such as "comment" or "meta".
                     sizes[parent] += len(node.text)
                     continue
-                elif tag in _PHRASES and self._is_in_sentence(node):
+                elif is_unmarked(node) or (tag in _PHRASES and self._is_in_sentence(node)):
                     pass
                 elif is_beside_text(node) and self._weights.get(node, 0) <= self._most:
                     if not is_passage(node):
