@@ -40,3 +40,22 @@ def test_forms_filters_and_attachments_are_found_and_archives_are_not(tmp_path):
         "/media/*.html": 12,
     }
     assert "content-thin" not in others
+
+
+def test_a_filter_on_many_lists_is_one_cause_and_the_originals_of_a_family_are_none(tmp_path):
+    lists = ["/books/", "/books/travel/", "/gear/stoves/small/"]
+    files = {"index.html": page(*lists, title="Home", body=prose("home"))}
+    for place, path in enumerate(lists):
+        cards = "".join(f'<li><a href="/item/{name}/">The {name}</a>' for name in NAMES[place::3])
+        filters = ["?facet=new", "?facet=red", "?facet=red&sort=price", "?facet=red&page=2"]
+        files[f"{path[1:]}index.html"] = page(*filters, title=path, body=f"<ul>{cards}</ul>")
+    for name in NAMES:
+        for ending in ("", "reviews/add/"):
+            link = f"/item/{name}/reviews/add/"
+            files[f"item/{name}/{ending}index.html"] = page(link, title=name, body=prose(name))
+    with audit(build(tmp_path, files), url=SITE, only="family-*,*-duplicate") as result:
+        assert sorted((cause["pattern"], cause["pages"]) for cause in result.causes) == [
+            ("/*?facet=*", 12),
+            ("/item/*/reviews/add/", 12),
+        ]
+        assert sum(cause["findings"] for cause in result.causes) == len(result.findings)

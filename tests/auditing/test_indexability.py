@@ -36,8 +36,9 @@ def test_staging_whose_canonicals_name_production_is_judged_too(run):
     assert found(run("audit", records, "--json")) == {("h1-missing", "/a")}
 
 
-def test_a_folder_and_its_index_page_are_no_duplicates(run):
-    records = [page(canonical=""), page(canonical="", record={"url": f"{SITE}/index.html"})]
+@pytest.mark.parametrize("alias", ["index.html", "?page=1"])
+def test_a_page_and_its_alias_are_no_duplicates(run, alias):
+    records = [page(canonical=""), page(canonical="", record={"url": f"{SITE}/{alias}"})]
     assert found(run("audit", records, "--json")) <= {("canonical-missing", "/")}
 
 

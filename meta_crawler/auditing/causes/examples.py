@@ -35,19 +35,20 @@ _ITEMS = f"""
             OR min(hash(value, detail)) = max(hash(value, detail))
         )
     ), sorted AS (
-        SELECT cause, number, place, indexable, hash(rule, field, subject, value) AS tie,
+        SELECT cause, number, page_order, indexable, hash(rule, field, subject, value) AS tie,
             coalesce(sort, if(is_large, 'family', 'page')) AS sort_of_item, CASE sort_of_item
                 WHEN 'target' THEN hash(value)
                 WHEN 'group' THEN hash(label)
                 WHEN 'family' THEN hash(family)
                 WHEN 'template' THEN hash(part, subject)
                 WHEN 'subject' THEN hash(field, subject)
-                ELSE place
+                ELSE page_order
             END AS item
         FROM finding LEFT JOIN (SELECT *, true AS is_large FROM large_family) USING (cause, family)
     ), item AS (
-        SELECT cause, sort_of_item, count(DISTINCT place) AS reach, bool_or(indexable) AS matters,
-            min(place) AS first, arg_min(number, (place << 16) + (tie % 65536)::BIGINT) AS number
+        SELECT cause, sort_of_item, count(DISTINCT page_order) AS reach,
+            bool_or(indexable) AS matters, min(page_order) AS first,
+            arg_min(number, (page_order << 16) + (tie % 65536)::BIGINT) AS number
         FROM sorted GROUP BY cause, sort_of_item, item
     ), chosen AS (
         SELECT item.*, row_number() OVER (
@@ -101,6 +102,8 @@ class Item(NamedTuple):
         return Example(self.url, "; ".join(filter(None, notes)) or None)
 
     def _seen(self) -> str | None:
+        if self.rule.of_family:
+            return None
         value = self.value and _clipped(self._near(self.value))
         detail = self.detail and _clipped(self._near(self.detail), 3 * _LONGEST_VALUE)
         if self.rule.of_group and self.sort == "page":

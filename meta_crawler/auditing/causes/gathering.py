@@ -101,8 +101,8 @@ class Causes:
         places = list(self._rules)
         for row in self._schema.rows(
             f"""SELECT strand, rule, severity, is_aside, kind, label, signature FROM (
-                    SELECT strand, min(rowid) AS number, bit_xor(DISTINCT hash(place)) AS signature,
-                        count(DISTINCT place) AS reach
+                    SELECT strand, min(rowid) AS number, count(DISTINCT page_order) AS reach,
+                        bit_xor(DISTINCT hash(page_order)) AS signature
                     FROM {table} WHERE NOT follows GROUP BY strand
                 ) JOIN {table} finding USING (strand) WHERE finding.rowid = number
                 ORDER BY reach DESC, label, list_position(?::VARCHAR[], rule), severity""",
@@ -148,7 +148,7 @@ class Causes:
     def _reaches(self) -> Iterator[tuple[str, _Reach]]:
         for name, *reach in self._schema.rows(f"""
             SELECT cause, count(*),
-                count(DISTINCT place) FILTER (pages IS NULL AND NOT follows)
+                count(DISTINCT page_order) FILTER (pages IS NULL AND NOT follows)
                     + coalesce(sum(pages) FILTER (NOT follows), 0),
                 count(*) FILTER ('?' NOT IN key AND NOT follows),
                 count(DISTINCT hash(value)) FILTER (of_link AND NOT follows), list(DISTINCT rule),
@@ -196,6 +196,7 @@ class Causes:
             cost not in ("hides", "breaks"),
             -(clicks or 0),
             COSTS.index(cost),
+            _is_overflow(strands, name),
             -(score or 0),
             -reach.pages,
             -reach.findings,
@@ -221,6 +222,12 @@ def _labels(strands: list[_Strand]) -> int:
     return len({strand.label for strand in strands})
 
 
+def _is_overflow(strands: list[_Strand], name: str) -> bool:
+    """Whether it holds the groups or families beyond those that are causes of their own."""
+    kind = strands[0].kind
+    return kind in ("group", "family") and name.endswith(f":{kind}")
+
+
 def _title(rules: list[Rule], strands: list[_Strand], name: str) -> str:
     kind, title = strands[0].kind, rules[0].title
     if len(rules) > 1 and rules[0].lacks:
@@ -232,7 +239,7 @@ def _title(rules: list[Rule], strands: list[_Strand], name: str) -> str:
         return (
             f"{title if len(rules) == 1 else 'Faulty links'}, only on pages that cannot be indexed"
         )
-    if kind in ("group", "family") and _labels(strands) > 1 and name.endswith(kind):
+    if _is_overflow(strands, name):
         return f"{title}: {_labels(strands):,} more {'groups' if kind == 'group' else 'families'}"
     return title
 

@@ -27,12 +27,12 @@ _RULE_COLUMNS = {
     "rule": "VARCHAR",
     "usual_severity": "VARCHAR",
     "cost": "INTEGER",
-    **dict.fromkeys(("of_link", "of_group", "is_tag", "only_its_field"), "BOOLEAN"),
+    **dict.fromkeys(("of_link", "of_group", "of_family", "is_tag", "only_its_field"), "BOOLEAN"),
     "explains": "VARCHAR[]",
     "gives_way_to": "VARCHAR",
 }
 
-# `place` ranks the pages for use as examples: a URL with a query is seldom the one that matters.
+# `page_order` ranks the pages as examples: a URL with a query is seldom the one that matters.
 # Links that only pages which cannot be indexed have are a strand apart.
 _STRANDS = f"""
     CREATE TABLE {{name}} AS
@@ -40,7 +40,7 @@ _STRANDS = f"""
         SELECT key, family, coalesce(indexable, true) AS indexable,
             coalesce(clicks, 0) AS page_clicks, row_number() OVER (
                 ORDER BY coalesce(clicks, 0) DESC, indexable IS FALSE, '?' IN key, length(key), key
-            ) AS place
+            ) AS page_order
         FROM (SELECT DISTINCT key FROM {{table}}) LEFT JOIN {{pages}} USING (key)
         LEFT JOIN (SELECT key, clicks FROM {{traffic}}) USING (key)
     ), target AS (
@@ -52,14 +52,14 @@ _STRANDS = f"""
         WHERE rule IN (SELECT rule FROM {{name}}_rules WHERE of_link) GROUP BY ALL
     ), finding AS (
         SELECT finding.* REPLACE (coalesce(severity, usual_severity) AS severity),
-            cost, of_link, is_tag, family, indexable, place, page_clicks,
-            is_aside IS TRUE AS is_aside,
+            cost, of_link, is_tag, if(of_family, subject, page.family) AS family,
+            indexable, page_order, page_clicks, is_aside IS TRUE AS is_aside,
             CASE
                 WHEN is_aside THEN 'rest'
                 WHEN is_in_menu THEN 'menu'
                 WHEN pattern IS NOT NULL THEN 'targets'
                 WHEN of_group THEN 'group'
-                WHEN subject = family AND pages IS NULL THEN 'family'
+                WHEN of_family THEN 'family'
                 WHEN is_tag AND part IS NOT NULL THEN 'template'
                 ELSE 'rest'
             END AS kind,
@@ -67,14 +67,16 @@ _STRANDS = f"""
                 WHEN 'menu' THEN value
                 WHEN 'targets' THEN pattern
                 WHEN 'group' THEN least(key, other_key)
-                WHEN 'family' THEN family
+                WHEN 'family' THEN subject
                 WHEN 'template' THEN part
                 ELSE ''
             END AS label
         FROM {{with_templates}} finding JOIN {{name}}_rules USING (rule) JOIN page USING (key)
         LEFT JOIN target USING (rule, value, of_link)
     )
-    SELECT *, hash(rule, severity, is_aside, kind, label) AS strand, false AS follows FROM finding
+    SELECT *, hash(rule, severity, is_aside, kind, label) AS own_strand, own_strand AS strand,
+        false AS follows
+    FROM finding
 """
 
 # A root explains the findings on its page, and the links to its URL. What a far wider template has
@@ -103,6 +105,18 @@ _FOLLOW_ROOTS = """
     ) chosen WHERE rowid = number
 """
 
+# Where a family explains all of a group but one page, that one is the original and has no fault.
+_FOLLOW_FAMILIES = """
+    UPDATE {name} SET strand = family_strand, follows = true FROM (
+        SELECT own_strand AS group_strand, min(strand) FILTER (is_explained) AS family_strand
+        FROM (
+            SELECT *, strand IN (SELECT strand FROM {name} WHERE kind = 'family') AS is_explained
+            FROM {name} WHERE kind = 'group'
+        )
+        GROUP BY own_strand HAVING count_if(NOT is_explained) = 1 AND family_strand IS NOT NULL
+    ) WHERE strand = group_strand
+"""
+
 
 def make_strands(findings: Findings, *, has_traffic: bool) -> str:
     """The name of a new table: the findings, each with its `strand`.
@@ -121,6 +135,8 @@ def make_strands(findings: Findings, *, has_traffic: bool) -> str:
     schema.run(_STRANDS.format(name=name, with_templates=findings.with_templates, **tables))
     if any(row["explains"] or row["gives_way_to"] for row in rows):
         schema.run(_FOLLOW_ROOTS.format(name=name))
+    if any(rule.of_family for rule in rules):
+        schema.run(_FOLLOW_FAMILIES.format(name=name))
     return name
 
 
@@ -137,6 +153,7 @@ def _rule_row(rule: Rule, rules: list[Rule]) -> dict[str, object]:
         "cost": COSTS.index(rule.cost),
         "of_link": rule.of_link,
         "of_group": rule.of_group,
+        "of_family": rule.of_family,
         "is_tag": bool(rule.lacks),
         "explains": explained,
         "only_its_field": rule.explains_only_its_field,

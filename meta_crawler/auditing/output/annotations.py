@@ -15,7 +15,7 @@ from meta_crawler.terminal.messages import counted, printable
 # many pages share no page, so that it stays the same while the site is edited.
 _NOTES = f"""
     WITH finding AS (
-        SELECT * RENAME (place AS page_place), CASE
+        SELECT *, CASE
             WHEN kind IN ('template', 'family', 'targets') THEN concat(kind, ' ', label)
             WHEN part IS NOT NULL THEN concat_ws(' ', 'template', part, field, subject)
             WHEN subject IS NOT NULL AND (pages IS NOT NULL OR kind = 'menu'
@@ -31,10 +31,10 @@ _NOTES = f"""
         END AS place
         FROM {{table}} WHERE NOT follows
     ), note AS (
-        SELECT cause, place, count(DISTINCT page_place) AS reach,
+        SELECT cause, place, count(DISTINCT page_order) AS reach,
             list(DISTINCT rule) AS rules, arg_min(
             (url, key, field, value, detail, text, file, line),
-            (page_place << 16) + (hash(rule, field, subject, value) % 65536)::BIGINT
+            (page_order << 16) + (hash(rule, field, subject, value) % 65536)::BIGINT
         ) AS shown
         FROM finding GROUP BY cause, place
     )

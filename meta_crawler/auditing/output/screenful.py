@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 from meta_crawler.auditing.cause import Cause
 from meta_crawler.terminal.messages import counted
 
-_FEW_EXAMPLES = 3
+_FEW_EXAMPLES, _MOST_EXAMPLES = 3, 5
 # Up to so many causes of one rule come before any other rule goes unmentioned.
 _CAUSES_OF_A_RULE = 2
 _RULES_NAMED = 8
@@ -45,11 +45,17 @@ def _add_causes(shown: dict[Cause, int], causes: list[Cause], room: int) -> int:
 
 def _add_examples(shown: dict[Cause, int], most: int, room: int) -> int:
     """One to each cause in turn. Gives the room that is left."""
-    while room > 0 and (wanting := [c for c in shown if shown[c] < min(most, len(c.examples))]):
+    while room > 0 and (wanting := [c for c in shown if shown[c] < min(most, _worth_showing(c))]):
         for cause in wanting[:room]:
             shown[cause] += 1
             room -= 1
     return room
+
+
+def _worth_showing(cause: Cause) -> int:
+    """A pattern says more than further examples, and each error wants mending."""
+    most = _FEW_EXAMPLES if cause.pattern else None if cause.severity == "error" else _MOST_EXAMPLES
+    return len(cause.examples[:most])
 
 
 def left_out(causes: Sequence[Cause], shown: Mapping[Cause, int]) -> str | None:

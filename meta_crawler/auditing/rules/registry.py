@@ -54,6 +54,7 @@ class RuleDetails(TypedDict, total=False):
     of_link: bool
     prepare: Callable[["Schema"], None]
     of_group: bool
+    of_family: bool
     any_page: bool
     cost: Cost
     explains: tuple[str, ...]
@@ -95,6 +96,8 @@ class Rule:
     # The fault is in what pages share. Each one's `other_key` is the group's least key, but for
     # that page's own. Each group is a cause.
     of_group: bool = False
+    # The fault is in a family of pages, whose pattern is the `subject`. Each family is a cause.
+    of_family: bool = False
     # A page rule that also holds for pages that cannot be indexed.
     any_page: bool = False
     cost: Cost = "ordinary"

@@ -3,7 +3,7 @@
 from meta_crawler.auditing.rules.standing import STANDING
 
 # Made once for all the rules: the pages that were read, with what is known of their URLs.
-# `indexable` is how they are judged (see standing.py). An alias is the /index.html of a folder.
+# `indexable` is how they are judged (see standing.py). An alias is such as /index.html.
 READ_PAGES = f"""{STANDING};
     CREATE TABLE read_pages AS
     SELECT id, pages.url, pages.key, pages.status, found_by, title, description, h1, words,

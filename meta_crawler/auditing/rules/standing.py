@@ -12,6 +12,9 @@ LIST_KEY = rf"""rtrim(regexp_replace(
     '/(?:comment-)?{_PAGE_WORD}[/_-]?\d+(?:/|/index\.html?|\.html?)?($|[?])', '/\1', 'i'
 ), '/?&')"""
 
+# What may end another URL of a folder's page, or of a list's first.
+_ALIAS = rf"(/index\.(html?|php)|[?&]{_PAGE_WORD}=1|/{_PAGE_WORD}/1/?)$"
+
 # /guide/2/ is a page of /guide/ where the numbers begin with 2, and an id where there is a 1.
 _NUMBERED = r"""
     numbered AS (
@@ -53,8 +56,8 @@ STANDING = rf"""
         FROM page GROUP BY site
     ), alias AS (
         SELECT named.id FROM page named JOIN page folder
-            ON rtrim(folder.key, '/') = regexp_replace(named.key, '/index\.(html?|php)$', '')
-        WHERE regexp_matches(named.key, '/index\.(html?|php)$') AND NOT folder.is_copy
+            ON rtrim(folder.key, '/') = rtrim(regexp_replace(named.key, '{_ALIAS}', ''), '/')
+        WHERE regexp_matches(named.key, '{_ALIAS}') AND NOT folder.is_copy
             AND (named.title, named.words) IS NOT DISTINCT FROM (folder.title, folder.words)
     ), {_NUMBERED}
     SELECT id, site,
