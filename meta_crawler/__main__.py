@@ -8,6 +8,8 @@ def run() -> int:
     # Searching freshly loaded modules for cycles, as they load and again on exit, would be a
     # sixth of the time that one page takes.
     gc.set_threshold(200_000)
+    # A thread that runs queries would wait 5 ms for the interpreter after each of them.
+    sys.setswitchinterval(0.0005)
     from meta_crawler.cli.main import main
 
     status = main()

@@ -1,6 +1,6 @@
 """Run the rules on a night's pages, into the table `findings`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property, partial
@@ -234,24 +234,36 @@ class Audit(Schema):
 
     def check(self) -> "Audit":
         """Run all the rules."""
-        pages = self.records("url, key", "page_records WHERE error IS NULL")
-        with self.checking() as add:
-            for lines in in_batches(partial(check_pages, self.rule_set), pages):
-                add(lines)
+        self._start_findings()
+        self._run_rules(self._run_page_rules)
         return self
 
     @contextmanager
     def checking(self) -> Iterator[AddLines]:
         """The block adds the page rules' findings, and the site rules run when it ends."""
-        with self.collecting("findings", _COLUMNS) as add:
+        self._start_findings()
+        with self.collecting("findings", _COLUMNS, adds=True) as add:
             yield add
+        self._run_rules()
+
+    def _start_findings(self) -> None:
+        self.run(f"CREATE TABLE findings ({', '.join(map(' '.join, _COLUMNS.items()))})")
+
+    def _run_page_rules(self) -> None:
+        pages = self.records("url, key", "page_records WHERE error IS NULL")
+        with self.collecting("findings", _COLUMNS, adds=True) as add:
+            for lines in in_batches(partial(check_pages, self.rule_set), pages):
+                add(lines)
+
+    def _run_rules(self, *first: Callable[[], None]) -> None:
+        """The site rules, after or beside the `first` jobs."""
         skipped = fruitless(self.value(WHAT_IS_THERE))
         due = [
             partial(self._run_site_rule, rule)
             for rule in self.rule_set.rules
             if rule.query and self.has(rule.needs) and rule.id not in skipped
         ]
-        run_all(due, at_once=self.history.is_small)
+        run_all([*first, *due], at_once=self.history.is_small)
         self.run(
             """DELETE FROM findings WHERE list_contains(?::VARCHAR[], rule)
                AND key IN (SELECT key FROM read_pages WHERE NOT indexable)""",

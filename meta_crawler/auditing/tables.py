@@ -49,8 +49,10 @@ class Schema:
             add(map(orjson.dumps, rows))
 
     @contextmanager
-    def collecting(self, table: str, columns: dict[str, str]) -> Iterator[AddLines]:
-        """Like `fill`, for the rows that the block adds as lines of JSON."""
+    def collecting(
+        self, table: str, columns: dict[str, str], *, adds: bool = False
+    ) -> Iterator[AddLines]:
+        """Like `fill`, for the rows that the block gives as JSON Lines. It `adds` to a table."""
         path = self.history.folder / f"{self.name}.{table}.jsonl"
         longest = 0
 
@@ -64,7 +66,8 @@ class Schema:
                 yield add
         except OSError as error:
             raise OutputError(f"cannot write {path}: {error.strerror} (TMPDIR moves it)") from None
-        self.run(f"CREATE TABLE {table} AS FROM {read_rows(path, columns, longest)}")
+        into = f"INSERT INTO {table}" if adds else f"CREATE TABLE {table} AS"
+        self.run(f"{into} FROM {read_rows(path, columns, longest)}")
         path.unlink()
 
     @contextmanager

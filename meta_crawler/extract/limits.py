@@ -27,7 +27,11 @@ _TRIAL_CHUNK = 256
 # In CPU seconds: when to look at a slow parse, and when to give up one that nothing explains.
 _TRIAL_SECONDS = (0.3, 10)
 # Where one of these is left open, the parser makes a copy of it in each block that follows.
-_FORMATTING = pattern(r"(?i)<(/?)(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])")
+# The look ahead passes over the commonest tags, which halves the time.
+_FORMATTING = pattern(
+    r"(?ai)<(/?+)(?!span|[adlp])"
+    r"(?:[bisu]|big|code|em|font|nobr|small|strike|strong|tt)(?=[\s/>])"
+)
 _FEW_TAGS = 8000
 # With more, even the parser's most copies leave fewer elements than bytes.
 _FEWEST_BYTES_A_TAG = 20

@@ -53,8 +53,9 @@ class Answer(NamedTuple):
         if not (self.file and 200 <= self.status < 300):
             return b""
         try:
-            with Path(self.file).open("rb") as opened:
-                return opened.read(min(size, self.headers.content_length or 0))
+            with open(self.file, "rb", buffering=0) as opened:  # noqa: PTH123
+                is_whole = size >= (self.headers.content_length or 0)
+                return opened.readall()[:size] if is_whole else opened.read(size)
         except OSError as error:
             raise PageError(f"cannot read the file: {error.strerror}") from None
 

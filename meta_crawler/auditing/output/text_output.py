@@ -1,5 +1,6 @@
 """An audit as text: its causes in a screenful, or every finding, rule by rule."""
 
+import os
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby, islice
 from typing import TextIO
@@ -20,6 +21,7 @@ _RULES_NAMED = 3
 _ROWS_ON_A_TERMINAL = 10
 _SOURCES_WHEN_CUT = 3
 _MOST_SOURCES_OF_A_TEMPLATE = 100
+_ASKING_FOR_COLOUR = frozenset({"FORCE_COLOR", "TTY_COMPATIBLE"})
 _TONES = {"error": "bold red", "warning": "bold yellow", "info": "bold blue", "good": "bold green"}
 
 
@@ -80,13 +82,16 @@ def write_rules(rules: Iterable[Rule], stream: TextIO) -> None:
 
 class _Text:
     def __init__(self, stream: TextIO, *, everything: bool) -> None:
-        from rich.console import Console
-        from rich.style import Style
-
-        console = Console(file=stream)
         self._stream = stream
-        self._style = Style.parse
-        self._coloured = console.color_system is not None and not console.no_color
+        self._coloured = False
+        # rich is slow to load, and colours nothing else.
+        if stream.isatty() or not _ASKING_FOR_COLOUR.isdisjoint(os.environ):
+            from rich.console import Console
+            from rich.style import Style
+
+            console = Console(file=stream)
+            self._style = Style.parse
+            self._coloured = console.color_system is not None and not console.no_color
         self._everything = everything
         self._is_cut = stream.isatty() and not everything
 
