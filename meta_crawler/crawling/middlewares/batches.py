@@ -12,12 +12,12 @@ from scrapy import Request
 from scrapy.crawler import Crawler
 from scrapy.http import Response
 
-from meta_crawler.crawling import crawl_signals
 from meta_crawler.crawling.context import Component
 from meta_crawler.crawling.fetch import visit_of
 
 _SECONDS_TO_GATHER = 0.03
-_MOST_SECONDS_FOR_RECORDS = 0.2
+# The rounds of the event loop that a page takes from here through the pipelines, if none waits.
+_ROUNDS_TO_WORK = 7
 # A batch is parsed into trees of 4 to 13 times this size.
 _MOST_BYTES = 800_000
 
@@ -31,9 +31,7 @@ class BatchMiddleware(Component):
         self._bytes = 0
         self._timer: asyncio.Handle | None = None
         self._has_room = self.crawl.has_room_for_answers
-        # What does not fit in a batch waits for this many more records.
-        self._records_due = 0
-        crawler.signals.connect(self._note_record, crawl_signals.page_recorded)
+        self._is_batch_at_work = False
 
     async def process_response(self, request: Request, response: Response) -> Response:
         if visit_of(request).handling.is_page:
@@ -41,40 +39,38 @@ class BatchMiddleware(Component):
             self._bytes += len(response.body)
             if self._bytes > _MOST_BYTES:
                 self._has_room.clear()
-            if not self._records_due and self._is_full():
-                self._release_in(0)
-            elif not self._timer:
-                self._release_in(_SECONDS_TO_GATHER)
+            self._plan_release()
             await released.wait()
         return response
 
-    def _is_full(self) -> bool:
+    def _plan_release(self) -> None:
+        if self._is_batch_at_work or not self._waiting:
+            return
         enough = min(self._enough_pages, len(self.crawler.engine.downloader.active))
-        return len(self._waiting) >= enough or self._bytes >= _MOST_BYTES
-
-    def _release_in(self, seconds: float) -> None:
-        if self._timer:
-            self._timer.cancel()
-        self._timer = asyncio.get_running_loop().call_later(seconds, self._release)
+        is_full = len(self._waiting) >= enough or self._bytes >= _MOST_BYTES
+        if is_full or not self._timer:
+            if self._timer:
+                self._timer.cancel()
+            seconds = 0 if is_full else _SECONDS_TO_GATHER
+            self._timer = asyncio.get_running_loop().call_later(seconds, self._release)
 
     def _release(self) -> None:
-        released, room = 0, _MOST_BYTES
-        while self._waiting and (self._waiting[0][1] <= room or not released):
-            waiter, size = self._waiting.popleft()
+        # A page that is larger than a batch goes alone.
+        room = max(_MOST_BYTES, self._waiting[0][1])
+        while self._waiting and self._waiting[0][1] <= room:
+            released, size = self._waiting.popleft()
             self._bytes -= size
             room -= size
-            waiter.set()
-            released += 1
-        self._timer, self._records_due = None, 0
+            released.set()
         if self._bytes <= _MOST_BYTES:
             self._has_room.set()
-        if self._waiting:
-            # Some pages give no record, or only after rendering.
-            self._records_due = released // 2 + 1
-            self._release_in(_MOST_SECONDS_FOR_RECORDS)
+        self._timer = None
+        self._let_work(_ROUNDS_TO_WORK)
 
-    def _note_record(self) -> None:
-        if self._records_due:
-            self._records_due -= 1
-            if not self._records_due:
-                self._release_in(0)
+    def _let_work(self, rounds: int) -> None:
+        """Hold the next batch back until this one has let go of its trees."""
+        self._is_batch_at_work = rounds > 0
+        if rounds:
+            asyncio.get_running_loop().call_soon(self._let_work, rounds - 1)
+        else:
+            self._plan_release()
