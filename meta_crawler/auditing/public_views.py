@@ -16,6 +16,7 @@ from meta_crawler.auditing.query_process import SECONDS, QueryProcess
 from meta_crawler.auditing.tables import Schema
 from meta_crawler.errors import QueryError
 from meta_crawler.records.site_file.database import quoted
+from meta_crawler.records.site_file.feed_records import as_parts
 from meta_crawler.records.site_file.tables import TABLES, VIEWS
 
 # The views show a file's latest crawl. An audit may be of several crawls, so they get one time.
@@ -99,7 +100,7 @@ class PublicViews:
             for table, source in _AUDITED.items()
         }
         views["record_parts"] = f"""
-            SELECT {_ONE_TIME} FROM stored.record_parts
+            SELECT {_ONE_TIME} FROM (FROM stored.record_parts {as_parts(schema.history.folder)})
             WHERE record_id IN (SELECT record_id FROM {audited}.pages)
         """
         views |= VIEWS | {"findings": _FINDINGS.format(f"{audited}.findings")}

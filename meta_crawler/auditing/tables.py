@@ -37,7 +37,7 @@ class Schema:
     def records(self, columns: str, pages: str = "page_records") -> Iterator[tuple[Any, ...]]:
         """`columns` and then the record's JSON, in no order, and in bounded memory."""
         with self._cursor() as cursor:
-            yield from long_records.rows_with_records(cursor, columns, pages)
+            yield from long_records.rows_with_records(cursor, self.history.folder, columns, pages)
 
     def value(self, sql: str, values: Sequence[Any] = ()) -> Any:
         [(value,)] = self.rows(sql, values)

@@ -1,10 +1,12 @@
 """Read a crawl back from a JSON or JSON Lines file, one record at a time."""
 
 import json
+import os
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from copy import deepcopy
+from itertools import pairwise
 from pathlib import Path
 from types import UnionType
 from typing import Any, Literal, TextIO, Union, cast, get_args, get_origin, is_typeddict
@@ -16,6 +18,7 @@ from meta_crawler.records.migration import REREAD_IN, migrated
 from meta_crawler.records.types import SCHEMA_VERSION, Record, keys_of
 
 _CHUNK = 1 << 20
+_LONGEST_LINE = 64 << 20
 _BETWEEN_RECORDS = " \t\r\n,[]"
 _GAP = re.compile(f"[{re.escape(_BETWEEN_RECORDS)}]*")
 _STUMP = re.compile(r"[\w\\.+-]{0,12}")
@@ -40,15 +43,60 @@ def read_records(path: Path) -> Iterator[Record]:
 
 def read_as_stored(path: Path) -> Iterator[dict[str, Any]]:
     """The file's records as they were written, however its JSON is laid out."""
-    outlines: set[tuple[Any, ...]] = set()
+    check = _checker(path)
     with _naming(path):
         for number, value in enumerate(read_objects(path), 1):
-            # A full check costs more than an audit, so only each new outline of types gets one.
-            if (outline := _outline(value)) not in outlines:
-                _check_schema(value, number)
-                check_shape(migrated(deepcopy(value)), path, number)
-                outlines.add(outline)
+            check(value, number)
             yield value
+
+
+def _checker(path: Path) -> Callable[[dict[str, Any], int], None]:
+    outlines: set[tuple[Any, ...]] = set()
+
+    def check(value: dict[str, Any], number: int) -> None:
+        # A full check costs more than an audit, so only each new outline of types gets one.
+        if (outline := _outline(value)) not in outlines:
+            _check_schema(value, number)
+            check_shape(migrated(deepcopy(value)), path, number)
+            outlines.add(outline)
+
+    return check
+
+
+def line_ranges(path: Path, parts: int) -> list[range]:
+    """Ranges of whole lines that hold its records. Raises CrawlFileError if it is cut off."""
+    with _naming(path), path.open("rb") as file:
+        size = file.seek(0, os.SEEK_END)
+        file.seek(max(0, size - 3))
+        is_closed = file.read().removesuffix(b"\n").endswith(b"\n]")
+        file.seek(0)
+        if (file.read(2) == b"[\n") != is_closed:
+            raise _UnreadableError(_CUT_OFF)
+        bounds = [2 * is_closed]
+        for part in range(1, parts):
+            file.seek(size * part // parts)
+            bounds.append(file.tell() + len(file.readline(_LONGEST_LINE)))
+    return [range(*pair) for pair in pairwise([*bounds, size - 2 * is_closed])]
+
+
+def read_lines(path: Path, part: range) -> Iterator[tuple[Record, bytes | None]]:
+    """The records in one of `line_ranges`, each with its JSON if that has today's keys.
+
+    Raises CrawlFileError for a line that is not one record. Only `read_records` can say why.
+    """
+    check, place = _checker(path), part.start
+    with _naming(path), path.open("rb", _CHUNK) as file:
+        file.seek(place)
+        while place < part.stop and (line := file.readline(_LONGEST_LINE)):
+            place += len(line)
+            try:
+                value = orjson.loads(text := line.strip(b",\r\n"))
+            except orjson.JSONDecodeError:
+                value = None
+            if not isinstance(value, dict):
+                raise _UnreadableError("does not have a record on each line")
+            check(value, 0)
+            yield migrated(value), text if value["schema"] == SCHEMA_VERSION else None
 
 
 def read_objects(path: Path) -> Iterator[dict[str, Any]]:

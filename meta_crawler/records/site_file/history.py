@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from itertools import count
 from pathlib import Path
@@ -15,10 +15,9 @@ from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.site_file import SUFFIX, database, opening, problems, reach, selection
 from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.feed_rows import spool_feed
 from meta_crawler.records.site_file.known import Past
-from meta_crawler.records.site_file.record_rows import spool_feed
 from meta_crawler.records.site_file.spool import (
-    Spool,
     is_small_spool,
     is_spool,
     rows_of,
@@ -164,18 +163,20 @@ def _is_site_file(path: Path) -> bool:
     return database.is_database(path) or (path.suffix.lower() == SUFFIX and path.is_file())
 
 
-def _load_feed(db: Connection, feed: Path, folder: Path, unnamed: Iterator[int]) -> None:
-    """Attach it under the name of `folder`, in which it is spooled."""
+def _load_feed(db: Connection, feed: Path, place: Path, unnamed: Iterator[int]) -> None:
+    """Attach it under the name of `place`, beside which its records are left."""
     try:
-        with closing(Spool(folder)) as spool:
-            spool_feed(spool, feed, unnamed)
+        spools = spool_feed(feed, place.parent, unnamed)
     except OSError as error:
-        raise OutputError(f"cannot write temporary files in {folder}: {error.strerror}") from None
-    try:
-        _attach_spool(db, folder, folder)
-    except duckdb.InvalidInputException as error:
-        raise problems.unreadable(str(feed), error) from None
-    shutil.rmtree(folder)
+        cause = f"cannot write temporary files in {place.parent}: {error.strerror}"
+        raise OutputError(cause) from None
+    database.create(db, None, place.name)
+    for spool in spools:
+        try:
+            load_spool(db, spool, place.name)
+        except duckdb.InvalidInputException as error:
+            raise problems.unreadable(str(feed), error) from None
+        shutil.rmtree(spool)
 
 
 def _attach_spool(db: Connection, spool: Path, place: Path) -> None:

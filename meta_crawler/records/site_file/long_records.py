@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
 from itertools import groupby
+from pathlib import Path
 from secrets import randbits
 from typing import Any
 
 from duckdb import DuckDBPyConnection as Connection
 from duckdb import OutOfMemoryException
 
+from meta_crawler.records.site_file import feed_records
 from meta_crawler.records.site_file.spool import RowSink
 from meta_crawler.records.site_file.tables import TABLES
 
@@ -39,18 +41,23 @@ def _spool_parts(spool: RowSink, crawled_at: datetime, record_id: int, record: s
         spool.add("record_parts", row | {"part": part, "text": text})
 
 
-def rows_with_records(db: Connection, columns: str, pages: str) -> Iterator[tuple[Any, ...]]:
+def rows_with_records(
+    db: Connection, folder: Path, columns: str, pages: str
+) -> Iterator[tuple[Any, ...]]:
     """`columns` and then the record's JSON, in no order, for each of `pages`.
 
     `pages` follows FROM: a schema's `page_records`, perhaps with a WHERE. A record whose parts are
-    lost is None.
+    lost is None. `folder` has the feeds' records.
     """
     waiting = defaultdict(list)
-    for row in streamed(db, f"SELECT record_id, {columns}, record FROM {pages}"):
-        if row[0] is None:
-            yield row[1:]
-        else:
-            waiting[row[0]].append(row[1:-1])
+    with feed_records.reading(folder) as read:
+        for record_id, *row, record in streamed(
+            db, f"SELECT record_id, {columns}, record FROM {pages}"
+        ):
+            if record_id is None or record_id < 0:
+                yield *row, record if record_id is None else read(record_id)
+            else:
+                waiting[record_id].append(row)
     if not waiting:
         return
     # Threads read side by side, so a few records are unfinished at a time.

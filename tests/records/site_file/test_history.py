@@ -1,13 +1,15 @@
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from datetime import datetime
 
 import duckdb
 import orjson
 import pytest
 
-from meta_crawler import from_string
+from meta_crawler import audit, from_string
+from meta_crawler.auditing.tables import Schema
 from meta_crawler.errors import CrawlFileError
-from meta_crawler.records.site_file import reach
+from meta_crawler.records.site_file import feed_rows, reach
 from meta_crawler.records.site_file.history import open_history
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.opening import count_records
@@ -107,7 +109,7 @@ def test_a_feed_gives_the_same_tables(tmp_path):
         }
         assert by_path(history, "target", "new.redirects") == {"/old": (f"{SITE}/a",)}
         assert by_path(history, "place", "new.canonicals") == {"/b": (None,)}
-        assert orjson.loads(by_path(history, "record", "new.page_records")["/a"][0]) == page
+        assert [orjson.loads(text) for _, text in Schema(history, "new").records("id")] == [page]
 
 
 @pytest.mark.parametrize(
@@ -199,3 +201,33 @@ def test_depth_is_the_same_when_the_links_do_not_fit_in_memory(tmp_path, monkeyp
         depths = {"/": (0,), "/x": (None,), "/y": (None,)} | {f"/{n}": (n,) for n in range(1, 8)}
         assert by_path(history, "depth") == depths
         assert by_path(history, "inlinks")["/"] == (6,)
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        lambda lines: b"[\n" + b",\n".join(lines) + b"\n]\n",
+        lambda lines: b"\r\n".join(lines),
+        lambda lines: b"[\n" + b",\n".join(lines).replace(b'"url":', b'\n"url":') + b"\n]",
+    ],
+)
+def test_a_feed_read_in_parts_gives_every_record(tmp_path, monkeypatch, layout):
+    monkeypatch.setattr(feed_rows, "_BYTES_A_PROCESS", 100)
+    monkeypatch.setattr(feed_rows, "cores", lambda: 3)
+    monkeypatch.setattr(feed_rows, "new_pool", ThreadPoolExecutor)
+    moment = {"crawled_at": "2027-01-04T00:00:00.000Z", "start_url": f"{SITE}/"}
+    records = {
+        url: from_string(f"<title>{'Tørv ' * n**4}</title>", url=url) | moment
+        for n in range(9)
+        for url in [f"{SITE}/{n}"]
+    }
+    feed = tmp_path / "feed.json"
+    feed.write_bytes(content := layout(list(map(orjson.dumps, records.values()))))
+    with audit(feed) as result:
+        stored = result.sql("SELECT url, record FROM pages")
+        assert {url: orjson.loads(text) for url, text in stored} == records
+        assert len([f for f in result.findings if f["rule"] == "title-long"]) == 7
+
+    feed.write_bytes(content[:-4])
+    with pytest.raises(CrawlFileError, match="is cut off"):
+        audit(feed)

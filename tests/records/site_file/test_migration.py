@@ -64,7 +64,10 @@ def test_it_gains_a_night_with_that_crawls_warnings(site_file, serve):
         old, new = history.runs
         assert history.load("old", [old]).warnings == ()
         assert codes_in(history, "old") == CODES
-        assert sorted(rows_with_records(history.db, "url", "old.page_records")) == earlier
+        assert (
+            sorted(rows_with_records(history.db, history.folder, "url", "old.page_records"))
+            == earlier
+        )
         [warning] = history.load("new", [new]).warnings
         assert "lost.xml" in warning
         assert f"warning: {warning}" in ended.err

@@ -96,7 +96,9 @@ def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch)
 
     with open_history([path]) as history:
         history.load("new", history.runs)
-        rows = long_records.rows_with_records(history.db, "url, title", "new.page_records")
+        rows = long_records.rows_with_records(
+            history.db, tmp_path, "url, title", "new.page_records"
+        )
         assert sorted(rows) == released
     copy_as_current(path, copy)
     assert query(copy, "SELECT count(record) FROM crawl_pages") == [(0,)]
