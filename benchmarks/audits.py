@@ -9,14 +9,27 @@ import orjson
 
 from benchmarks.measure import show
 from benchmarks.reports import SITE, article, measure
-from meta_crawler.records.page import Canonical
+from meta_crawler.records.page import NO_BLOCK, BlockKind, Blocks, Canonical
+from meta_crawler.records.site_file.block_rows import content_row
 from meta_crawler.records.site_file.ids import row_id
 from meta_crawler.records.site_file.record_rows import add_page, kind_of
 from meta_crawler.records.site_file.spool import RunRows, Spool
+from meta_crawler.records.site_file.tables import FORMAT_VERSION
 from meta_crawler.records.site_file.writer import write_site_file
 
 PAGES = int(os.environ.get("META_BENCHMARK_PAGES", 100_000))
 MENU_LINKS, OWN_LINKS = 60, 40
+_WRITTEN = [("", "A note", None, "a")] * (MENU_LINKS + OWN_LINKS)
+_WORDS = ["".join(random.Random(n).choices("aeioubdklmnrstv", k=2 + n % 7)) for n in range(5000)]
+
+
+def _blocks(number: int) -> Blocks:
+    """A footer, and ten paragraphs with the page's own links. One page in 50 nearly copies one."""
+    chance = random.Random(number - (number % 50 == 1))
+    texts = [" ".join(chance.choices(_WORDS, k=45)) for _ in range(10)]
+    texts += [f"Note {number}", " ".join(_WORDS[:50])]
+    of_links = [NO_BLOCK] * MENU_LINKS + [link % 10 for link in range(OWN_LINKS)]
+    return Blocks(texts, [BlockKind.PROSE] * len(texts), of_links)
 
 
 def write_site(path: Path, pages: int, day: int, *, retitled: bool = False) -> Path:
@@ -44,14 +57,16 @@ def write_site(path: Path, pages: int, day: int, *, retitled: bool = False) -> P
         if record["error"] is None:
             links = form_ids[:MENU_LINKS] + chance.choices(form_ids, k=OWN_LINKS)
             outline = links, [f"part-{n}" for n in range(10)]
-            columns = {"outline_id": row_id(outline), "words": 500, "content_hash": number}
+            content, columns = content_row(_blocks(number), _WRITTEN, links)
+            columns["outline_id"] = row_id(outline)
+            spool.add_shared("contents", [content])
             spool.add_shared("outlines", [(columns["outline_id"], *outline)])
         html = record["source"]["html_meta"]
         for alternate in html["hreflang"]:
             rows.add_url(alternate["url"], "unchecked", internal=True)
         canonicals = list(map(Canonical, html["canonicals"]))
         add_page(rows, record["url"], record, orjson.dumps(record).decode(), canonicals, **columns)
-    spool.add("crawls", {"crawled_at": crawled_at, "finished": True, "has_links": True})
+    rows.add("crawls", finished=True, has_links=True, format=FORMAT_VERSION)
     write_site_file(spool, crawled_at, path)
     return path
 
