@@ -50,5 +50,5 @@ class SourceFile:
         found: dict[str, list[Element]] = {}
         for name in _LINK_ATTRIBUTES if self._is_html else ():
             for element in self._tree.select(f"[{name}]".replace(":", r"\:")):
-                found.setdefault(element.attr(name, ""), []).append(element)
+                found.setdefault(element.attr(name) or "", []).append(element)
         return found

@@ -101,7 +101,7 @@ class PageLinks:
             elif tag.tag == "script" and (source := tag.attr("src")) is not None:
                 yield source, None, None, "script"
         for tag in select("[style*='url(' i]"):
-            yield from css_links(tag.attr("style", ""))
+            yield from css_links(tag.attr("style") or "")
         yield from self._link_elements()
 
     def _link_elements(self) -> Iterator[WrittenLink]:
@@ -113,7 +113,7 @@ class PageLinks:
             relations = rel.lower().split()
             if not _LINKED_RELATIONS.isdisjoint(relations):
                 yield href, None, rel, "link"
-            elif "alternate" in relations and (kind := tag.attr("type", "").lower()) in _FEEDS:
+            elif "alternate" in relations and (kind := (tag.attr("type") or "").lower()) in _FEEDS:
                 feeds[kind] += 1
                 if feeds[kind] <= _MOST_FEEDS_OF_A_TYPE:
                     yield href, None, rel, "feed"

@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator
+from dataclasses import replace
 from typing import Any
 
 import orjson
@@ -20,11 +21,17 @@ class FolderSpider(MetaSpider):
     async def start(self) -> AsyncIterator[Any]:
         crawl, job = self.crawl, self.crawl.job
         assert job.folder
+        host = job.folder
         if crawl.outcome.error:
             return
         try:
-            spool = recorder_of(self.crawler).log.spool
-            walk = FolderWalk(job.folder, crawl.options, crawl.outcome, crawl.crawled_at, spool)
+            recorder = recorder_of(self.crawler)
+            spool = recorder.log.spool
+            if crawl.options.depth is None:
+                # So a page that has left the build is known to be gone.
+                earlier = filter(crawl.scope.phrases.allow, recorder.earlier_pages())
+                job = replace(job, known_urls=(*job.known_urls, *earlier))
+            walk = FolderWalk(host, crawl.options, crawl.outcome, crawl.crawled_at, spool)
             pages = walk.run(job, for_feeds=True, may_fork=False)
             try:
                 for visit, is_read, record in pages:

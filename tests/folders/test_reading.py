@@ -38,8 +38,11 @@ def small(tmp_path):
 
 def test_a_hidden_folder_is_read_whole_and_its_records_go_to_feeds(small, tmp_path):
     feed, file = tmp_path / "crawl.json", tmp_path / "site.duckdb"
-    for _ in range(2):
-        report = audited(small, "-o", feed, "-o", file, "--select", "t=title::text")
+    build(small, {"old.html": page()})
+    audited(small, "-o", file)
+    (small / "old.html").unlink()
+    report = audited(small, "-o", feed, "-o", file, "--select", "t=title::text")
+    assert query(file, "SELECT status FROM urls WHERE url LIKE '%/old.html'") == [(404,)]
     assert "site-hidden" in {finding["rule"] for finding in report["findings"]}
     records = {record["url"].removeprefix(SITE): record for record in records_in(feed)}
     assert {path: (r["found_by"], r["depth"], r["status"]) for path, r in records.items()} == {
@@ -54,7 +57,7 @@ def test_a_hidden_folder_is_read_whole_and_its_records_go_to_feeds(small, tmp_pa
     }
     assert records["/new.html"]["redirects"] == [f"{SITE}/moved.html"]
     assert records["/a.html"]["result"]["title"] == records["/a.html"]["selected"]["t"] == "Moss"
-    assert query(file, "SELECT count(*), count(DISTINCT crawled_at) FROM crawl_pages") == [(16, 2)]
+    assert query(file, "SELECT count(*), count(DISTINCT crawled_at) FROM crawl_pages") == [(17, 2)]
 
 
 @pytest.mark.parametrize(
@@ -80,7 +83,7 @@ def test_a_small_folder_loads_neither_scrapy_nor_a_pool(small):
     assert commands.run(sys.executable, "-c", script).out.endswith("\n[]\n")
 
 
-def test_a_pool_gives_what_one_process_gives(tmp_path):
+def test_a_pool_gives_what_one_process_gives(tmp_path, monkeypatch):
     chance = random.Random(1)
     files = {
         f"{number % 7}/{number}.html": page(
@@ -94,6 +97,10 @@ def test_a_pool_gives_what_one_process_gives(tmp_path):
     assert len(expected) > 600
     found = audited(folder)["findings"]
     assert [(each["rule"], each["url"], each["value"]) for each in found] == expected
+    # A call from Python starts its processes in another way, and only for a larger folder.
+    monkeypatch.setattr("meta_crawler.folders.reader._BYTES_A_NEW_PROCESS", 3_000_000)
+    with audit(folder, url=SITE) as pooled:
+        assert [(each["rule"], each["url"], each["value"]) for each in pooled.findings] == expected
 
 
 def test_a_file_with_endless_paths_is_cut_short(tmp_path):

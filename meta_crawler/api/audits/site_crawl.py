@@ -20,7 +20,7 @@ from meta_crawler.records.site_file import SUFFIX
 from meta_crawler.records.site_file.spool import is_spool
 
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
-_NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state")
+_NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state", "login_url")
 
 
 class SiteCrawl:

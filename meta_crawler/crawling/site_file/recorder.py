@@ -133,6 +133,11 @@ class SiteRecorder(Component):
             return None
         return SecondLook(self.crawl, self.log, expected, self.crawler.get_extension(Sitemaps))
 
+    def earlier_pages(self) -> list[str]:
+        """The URLs of the pages in the site file that this crawl adds to."""
+        expected = self._beside and self._beside.expectations
+        return [url for url, _, _ in expected.pages] if expected else []
+
     def _meet_known_urls(self) -> None:
         """Those that the crawl has not come to, once it has run out of links and sitemaps."""
         crawl, sitemaps = self.crawl, self.crawler.get_extension(Sitemaps)

@@ -22,12 +22,12 @@ def add_measures(db: Connection, *, is_small: bool) -> None:
         db.execute(CONTENT_LINKS)
         return
     run_steps(db, derive_repeated_blocks, derive_scores, at_once=is_small)
-    run_steps(
-        db,
-        lambda cursor: (derive_own_content(cursor), derive_likeness(cursor, is_small=is_small)),
-        _count_content_inlinks,
-        at_once=is_small,
-    )
+
+    def compare_contents(cursor: Connection) -> None:
+        derive_own_content(cursor)
+        derive_likeness(cursor, is_small=is_small)
+
+    run_steps(db, compare_contents, _count_content_inlinks, at_once=is_small)
     db.execute(_MEASURED)
 
 
