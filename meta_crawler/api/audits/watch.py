@@ -116,9 +116,12 @@ def _untold(
     words = [str(path), "--since", since]
     changes = compare(history, sides, options, words, owns_process=owns_process)
 
-    standing = set(map(_gist, told.get(times[place], ())))
-    new_warnings = [line for line in changes.warnings if _gist(line) not in standing]
-    remember = partial(mark_as_told, path, times, changes.warnings, options.keep)
+    standing = {_gist(line): line for line in told.get(times[place], ())}
+    new_warnings = [line for line in changes.warnings_beside_causes if _gist(line) not in standing]
+    # A crawl that was cut short may not have come to what a warning is about.
+    is_whole = "limit" not in changes.comparison.new.facts.cut_by
+    warnings = ({} if is_whole else standing) | {_gist(line): line for line in changes.warnings}
+    remember = partial(mark_as_told, path, times, list(warnings.values()), options.keep)
     return WatchResult(stack.pop_all(), changes, path, new_warnings, remember)
 
 

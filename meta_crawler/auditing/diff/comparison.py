@@ -34,7 +34,7 @@ _SAY_ONCE_THAT_STAGING_IS_HIDDEN = """
 """
 # A feed knows neither robots.txt nor which tags Google ignores.
 _VERDICTS_THAT_A_FEED_SHOWS = """
-    DELETE FROM verdicts WHERE key NOT IN (
+    DELETE FROM verdicts WHERE site_of(key) NOT IN (FROM turned_sites) AND key NOT IN (
         SELECT key FROM changes WHERE fields && ['html_meta.robots', 'html_meta.canonicals']
     )
 """
@@ -104,7 +104,9 @@ class Comparison(Schema):
         """Also checks both sides."""
         is_ignored = matcher(comparer.ignored)
         # In a page that has not changed, the page rules would find the same on both sides.
-        pairs = record_pairs(self, self.hosts, unchanged_too=whole)
+        # But what they find there tells which of a new page's faults are its template's.
+        has_new_pages = self.value("SELECT EXISTS (FROM read_now ANTI JOIN pairs USING (key))")
+        pairs = record_pairs(self, self.hosts, unchanged_too=whole or has_new_pages)
         with (
             self.collecting("changes", CHANGE_COLUMNS) as add_changes,
             self.old.checking() as add_old_findings,

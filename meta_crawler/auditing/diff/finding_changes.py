@@ -6,7 +6,7 @@ from meta_crawler.auditing.rules import RULES, Rule
 from meta_crawler.auditing.tables import Schema
 
 # A finding is its page, rule, field and subject. The value is left out: a long title that was
-# reworded is still long. `fault` is the same without the page, and `place` the page.
+# reworded is still long. `fault` is the same without the page, and `steady_key` the page.
 _FOUND = """
     CREATE TABLE {table} AS
     SELECT finding.* REPLACE (
@@ -15,11 +15,11 @@ _FOUND = """
         hash(rule, field, steady(
             coalesce(target.url || substr(subject, length(target.old_url) + 1), subject)
         )) AS fault,
-        steady(coalesce(page.key, finding.key)) AS place
+        steady(coalesce(page.key, finding.key)) AS steady_key
     FROM ({findings}) finding
-    LEFT JOIN renamed page ON page.old_key = finding.key AND {is_of_page}
+    LEFT JOIN successors page ON page.old_key = finding.key AND {is_of_page}
     LEFT JOIN renamed other ON other.old_key = other_key
-    LEFT JOIN renamed target ON target.old_url = split_part(subject, '#', 1)
+    LEFT JOIN successors target ON target.old_url = split_part(subject, '#', 1)
     SEMI JOIN rules USING (rule)
 """
 _OLD_FINDINGS = """
@@ -49,8 +49,8 @@ _TEMPLATES = r"""
 # What holds for both lists: chance and a page's visibility explain no finding's coming or going.
 _DIFFERING = """
     CREATE TABLE {table} AS
-    SELECT a.* FROM {side} a ANTI JOIN {other_side} b USING (place, fault) JOIN rules USING (rule)
-    LEFT JOIN before USING (key) LEFT JOIN now USING (key)
+    SELECT a.* FROM {side} a ANTI JOIN {other_side} b USING (steady_key, fault)
+    JOIN rules USING (rule) LEFT JOIN before USING (key) LEFT JOIN now USING (key)
     WHERE NOT (of_link AND key IN (FROM shuffled))
         AND NOT (of_reach AND (key IN (FROM linked_by_chance) OR (
             coalesce(before.depth <> now.depth, false) AND EXISTS (FROM linked_by_chance)
@@ -61,7 +61,7 @@ _DIFFERING = """
             of_content AND key IN (FROM same_text) AND coalesce(other_key, key) IN (FROM same_text)
         )
         OR (of_link AND key IN (FROM shuffled) AND {of_a_shuffled_link})
-    QUALIFY 1 = row_number() OVER (PARTITION BY place, fault ORDER BY a.detail)
+    QUALIFY 1 = row_number() OVER (PARTITION BY steady_key, fault ORDER BY a.detail)
 """
 
 _CAME = _DIFFERING.format(
@@ -125,6 +125,9 @@ _NOT_FIXED = """
             OR (site_of(key) IN (FROM closed_sites) AND before.state = 'up')
             OR NOT (of_answer OR now.is_read OR now.kind = 'file')
             OR before.state = 'absent'
+            OR (of_link AND coalesce(value, '') IN (
+                SELECT url FROM now WHERE broken EXCEPT SELECT paired(url) FROM was WHERE broken
+            ))
             OR coalesce(other_key, '') IN (
                 SELECT key FROM now JOIN before USING (key)
                 WHERE now.state IN ('down', 'unknown') AND now.state <> before.state
@@ -191,6 +194,12 @@ def _flags(rule: Rule) -> dict[str, bool]:
     }
 
 
+def _lists_urls(side: Audit) -> bool:
+    return bool(side.value("SELECT EXISTS (FROM sitemap_entries)"))
+
+
 def _is_comparable(rule: Rule, old: Audit, new: Audit) -> bool:
     needs = rule.needs, rule.steady_with
+    if "sitemaps" in needs and _lists_urls(old) != _lists_urls(new):
+        return False
     return not rule.comes_and_goes and all(side.has(need) for side in (old, new) for need in needs)

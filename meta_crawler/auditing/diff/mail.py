@@ -3,10 +3,16 @@
 from collections.abc import Iterator, Sequence
 
 from meta_crawler.auditing.cause import Cause, Example
-from meta_crawler.auditing.diff.news import FIXED, MOST_EXAMPLES
+from meta_crawler.auditing.causes.examples import MOST_EXAMPLES
+from meta_crawler.auditing.diff.page_news import FIXED
 from meta_crawler.terminal.messages import counted, printable
 
-_MOST_LINES = 45
+# Examples are given only while the text fits a screen. Further causes may make it longer, unless
+# the first one is so wide that they are likely to follow from it.
+_A_SCREEN, _MOST_LINES = 26, 45
+_WIDE = 50
+# How many examples are tried for an error, and for any other cause.
+_EXAMPLES = ((MOST_EXAMPLES, MOST_EXAMPLES), (MOST_EXAMPLES, 5), (MOST_EXAMPLES, 2), (5, 1))
 _LONGEST_LINE = 400
 # Of a cause with more pages than are listed, these few show what is meant.
 _EXAMPLES_OF_MANY = 3
@@ -15,13 +21,15 @@ _LABELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str) -> list[str]:
     """As many examples are given as there is room for, and then as many causes."""
-    for most in range(MOST_EXAMPLES, 0, -1):
-        blocks = [list(_block(cause, most)) for cause in causes]
-        if sum(map(len, blocks)) <= _MOST_LINES:
+    for of_error, of_other in _EXAMPLES:
+        most = [of_error if cause.severity == "error" else of_other for cause in causes]
+        blocks = [list(_block(*pair)) for pair in zip(causes, most, strict=True)]
+        if sum(map(len, blocks)) <= _A_SCREEN:
             break
+    room = _A_SCREEN if causes and causes[0].pages >= _WIDE else _MOST_LINES
     lines: list[str] = []
     shown = 0
-    while shown < len(blocks) and len(lines) + len(blocks[shown]) <= _MOST_LINES:
+    while shown < len(blocks) and len(lines) + len(blocks[shown]) <= room:
         lines += blocks[shown]
         shown += 1
     if not lines:
@@ -31,7 +39,9 @@ def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str
         lines[0] += f" [{said}]"
     if left := causes[shown:]:
         lines.append(f"And {counted(len(left), 'more change')}: {_by_label(left)}.")
-    is_cut = any(cause.severity != "info" and _size(cause) > most for cause in causes)
+    is_cut = any(
+        cause.severity != "info" and _size(cause) > n for cause, n in zip(causes, most, strict=True)
+    )
     if left or is_cut:
         lines.append(f"In full: {where_the_rest_is}")
     return [printable(_cut(line)) for line in lines]
@@ -39,7 +49,7 @@ def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str
 
 def _size(cause: Cause) -> int:
     """How many lines it would take to list it. A finding's example may stand for many pages."""
-    is_whole = cause.rules and len(cause.examples) < MOST_EXAMPLES
+    is_whole = (cause.rules or cause.reach) and len(cause.examples) < MOST_EXAMPLES
     return len(cause.examples) if is_whole else max(cause.pages, len(cause.examples))
 
 
@@ -71,7 +81,8 @@ def _block(cause: Cause, most: int) -> Iterator[str]:
     if cause.pattern:
         yield f"  Pattern: {cause.pattern}"
     for place, example in enumerate(examples, 1):
-        rest = f" (and {more:,} more)" if more > 0 and place == len(examples) else ""
+        rest = " (and more)" if cause.rules else f" (and {more:,} more)"
+        rest = rest if more > 0 and place == len(examples) else ""
         yield f"  {_example(example)}{rest}"
     if cause.fix and cause.severity != "info" and most > 1:
         yield f"  Fix: {cause.fix}"

@@ -1,5 +1,6 @@
 """The outputs of `diff` and `watch`: one table of writers, each of which takes a text stream."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -16,6 +17,9 @@ from meta_crawler.auditing.output.files import write_lines
 from meta_crawler.auditing.output.json_output import crawl_facts, write_object
 from meta_crawler.auditing.output.text_output import write_sections
 from meta_crawler.auditing.rules import SEVERITIES, Severity
+from meta_crawler.net.urls import origin_of
+
+_ORIGIN = re.compile(r"https?://[^/\s]+")
 
 
 @dataclass
@@ -36,6 +40,13 @@ class Changes:
     @property
     def warnings(self) -> list[str]:
         return list(self.comparison.new.facts.warnings)
+
+    @property
+    def warnings_beside_causes(self) -> list[str]:
+        """Without those that only repeat that a site is down."""
+        query = "SELECT url FROM new.failures SEMI JOIN down USING (key)"
+        down = {origin_of(url) for (url,) in self.comparison.rows(query)}
+        return [line for line in self.warnings if down.isdisjoint(_ORIGIN.findall(line))]
 
 
 def _write_text(changes: Changes, stream: TextIO) -> None:

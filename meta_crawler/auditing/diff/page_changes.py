@@ -9,7 +9,7 @@ from typing import NamedTuple
 import orjson
 
 from meta_crawler.auditing.diff.field_changes import Change, changed_fields
-from meta_crawler.auditing.diff.steady_values import is_steady
+from meta_crawler.auditing.diff.steady_values import Visits
 from meta_crawler.auditing.diff.upgrade import Upgrade
 from meta_crawler.auditing.page_checks import PageChecker
 from meta_crawler.auditing.parallel import Row
@@ -52,20 +52,21 @@ class PageComparer(NamedTuple):
         """Gives the lines of the old findings, the new findings and the changes."""
         before, after = PageChecker(self.rule_set), PageChecker(self.rule_set)
         lines = []
-        for url, key, text, old_url, old_key, old_text, moves in pairs:
+        for url, key, text, old_url, old_key, old_text, moves, is_shuffled in pairs:
             if old_text is None:
                 after.check(url, key, text)
                 continue
             # Straight after a record's rules, what they worked out serves its traits too.
             had = _traits(old := before.check(old_url, old_key, old_text))
             has = _traits(new := after.check(url, key, text))
-            for kind, changes in self._changes(old, new, had, has, moves):
+            visits = Visits((old["crawled_at"], new["crawled_at"]), moves, is_shuffled)
+            for kind, changes in self._changes(old, new, had, has, visits):
                 if changes:
                     lines.append(change_line(url, key, kind, changes))
         return before.lines, after.lines, lines
 
     def _changes(
-        self, old: Record, new: Record, had: Traits, has: Traits, moves: dict[str, str]
+        self, old: Record, new: Record, had: Traits, has: Traits, visits: Visits
     ) -> Iterator[tuple[str, list[Change]]]:
         is_ignored = matcher(self.ignored)
 
@@ -74,8 +75,7 @@ class PageComparer(NamedTuple):
 
         is_upgraded = old["schema"] != new["schema"]
         changes = changed_fields(old, new, is_left_out if is_upgraded else is_ignored)
-        read_at = old["crawled_at"], new["crawled_at"]
-        changes = [change for change in changes if not is_steady(change, read_at, moves)]
+        changes = [change for change in changes if not visits.explain(change)]
         if vanished := [change for change in changes if change.is_vanishing]:
             yield "removed", vanished
             changes = [change for change in changes if not change.is_vanishing]

@@ -101,6 +101,24 @@ _PAIRS = f"""
     SELECT key, now.url, now.id, before.id AS old_id, is_renamed
     FROM now JOIN before USING (key) WHERE now.is_read AND before.is_read;
 
+    -- Pages that are gone, and are there at a new URL with no redirect to it.
+    CREATE TABLE unredirected AS
+    WITH old_page AS (SELECT key, url, old_title AS title FROM gone),
+    new_page AS (FROM now ANTI JOIN pairs USING (key) WHERE is_read),
+    named AS (
+        SELECT *, regexp_extract(key, '([^/]*)/?$', 1) AS name FROM (
+            SELECT key, url, title, false AS is_new FROM old_page
+            UNION ALL SELECT key, url, title, true FROM new_page
+        ) WHERE title IS NOT NULL
+    ), told_apart AS (
+        SELECT *, if(count(*) OVER (PARTITION BY title) > 2, name, '') AS mark FROM named
+    )
+    SELECT arg_min(key, is_new) AS old_key, arg_min(url, is_new) AS old_url,
+        arg_max(key, is_new) AS key, arg_max(url, is_new) AS url
+    FROM told_apart GROUP BY title, mark HAVING count(*) = 2 AND count_if(is_new) = 1;
+
+    CREATE VIEW successors AS FROM renamed UNION ALL FROM unredirected;
+
     CREATE VIEW read_now AS SELECT * REPLACE (matters AS indexable) FROM now WHERE is_read;
 """  # noqa: E501
 

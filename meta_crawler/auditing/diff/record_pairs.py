@@ -13,13 +13,14 @@ _URL = re.compile(r'https?://[^"#\s\\]+')
 
 
 def record_pairs(diff: Schema, hosts: HostChange, *, unchanged_too: bool) -> Iterator[Row]:
-    """The URL, key and JSON of the new record, those of the old one if there is one, and the new
-    address of each moved page that the old one names.
+    """The URL, key and JSON of the new record, those of the old one if there is one, the new
+    address of each moved page that the old one names, and whether the page's links are shuffled.
 
     The old ones wait in a file: to join or sort whole records, DuckDB needs them all in memory.
     """
     new_ids = dict(diff.rows("SELECT old_id, id FROM pairs"))
     moves = dict(diff.rows("SELECT old_url, url FROM renamed"))
+    shuffled = {key for (key,) in diff.rows("FROM shuffled")}
     pages = "id, url, key", "page_records WHERE error IS NULL"
     with TemporaryFile(dir=diff.history.folder) as file:
         places = {}
@@ -29,7 +30,7 @@ def record_pairs(diff: Schema, hosts: HostChange, *, unchanged_too: bool) -> Ite
                 places[new_ids[number]] = url, key, start, length
         for number, url, key, text in Schema(diff.history, "new").records(*pages):
             if not (place := places.pop(number, None)):
-                yield url, key, text, None, None, None, {}
+                yield url, key, text, None, None, None, {}, False
                 continue
             old_url, old_key, start, length = place
             file.seek(start)
@@ -37,4 +38,4 @@ def record_pairs(diff: Schema, hosts: HostChange, *, unchanged_too: bool) -> Ite
             if unchanged_too or _TIME.sub("", text, 1) != _TIME.sub("", old_text, 1):
                 named = _URL.findall(old_text) if moves else ()
                 moved = {old: moves[old] for old in named if old in moves}
-                yield url, key, text, old_url, old_key, old_text, moved
+                yield url, key, text, old_url, old_key, old_text, moved, key in shuffled

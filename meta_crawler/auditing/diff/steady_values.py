@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.net.cache_busters import without_cache_busters
@@ -12,6 +12,9 @@ from meta_crawler.net.cache_busters import without_cache_busters
 _OF_ONE_REQUEST = re.compile(
     r"(?i)^meta\..*(csrf|xsrf|nonce|token|(request|trace|session|visit|correlation)[-_]?id"
     r"|trace(parent)?$|baggage)"
+)
+_OF_A_LIST = re.compile(
+    r"^schema_org\..*\b(itemListElement|blogPost|hasPart|isRelatedTo|isSimilarTo|relatedLink)\b"
 )
 _TIME = re.compile(
     r"(?P<iso>\b20\d\d-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
@@ -24,20 +27,28 @@ _ABOUT_NOW = timedelta(hours=40)
 _URL = re.compile(r"https?://[^#\s]+")
 
 
-def is_steady(change: Change, read_at: tuple[str, str], moves: Mapping[str, str]) -> bool:
-    """Whether the two values are one, but for the time of the visit, cache busters and `moves`.
-
-    `read_at` has the `crawled_at` of the two records.
+class Visits(NamedTuple):
+    """Two readings of a page: their `crawled_at`, the new URLs of pages that moved between them,
+    and whether the page's links were shuffled.
     """
-    if change.old is None or change.new is None:
-        return False
-    if _OF_ONE_REQUEST.search(change.field):
-        return True
-    old, new = (
-        _steady(value, datetime.fromisoformat(moment).replace(tzinfo=None), moves)
-        for value, moment in zip((change.old, change.new), read_at, strict=True)
-    )
-    return bool(old == new)
+
+    times: tuple[str, str]
+    moves: Mapping[str, str]
+    is_shuffled: bool
+
+    def explain(self, change: Change) -> bool:
+        """Whether the two values differ only by the visit, or by the moves."""
+        if self.is_shuffled and _OF_A_LIST.search(change.field):
+            return True
+        if change.old is None or change.new is None:
+            return False
+        if _OF_ONE_REQUEST.search(change.field):
+            return True
+        old, new = (
+            _steady(value, datetime.fromisoformat(time).replace(tzinfo=None), self.moves)
+            for value, time in zip((change.old, change.new), self.times, strict=True)
+        )
+        return bool(old == new)
 
 
 def _steady(value: Any, now: datetime, moves: Mapping[str, str]) -> Any:

@@ -49,7 +49,9 @@ class SecondLook:
             return
         most_clicks = crawl.options.depth
         failed = {visit.url for visit, target in log.doubtful.values() if target is None}
-        sites = log.sites_read - {site_key(f"{origin}/") for origin in crawl.origins_down}
+        # The start URL's own site may now redirect to another domain.
+        sites = log.sites_read | {site_key(start.url) for start in crawl.options.url}
+        sites -= {site_key(f"{origin}/") for origin in crawl.origins_down}
         for url, start_url, depth in self._expected.pages:
             if (
                 site_key(url) in sites

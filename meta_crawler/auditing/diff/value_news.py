@@ -1,0 +1,112 @@
+"""The causes in changed values. The same edit on many pages is one."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+from os.path import commonprefix
+
+from meta_crawler.auditing.cause import Cause, Example
+from meta_crawler.auditing.causes.examples import MOST_EXAMPLES
+from meta_crawler.auditing.diff.comparison import HIDING_FIELDS, Comparison
+from meta_crawler.auditing.diff.page_changes import matcher
+from meta_crawler.auditing.diff.sections import NOTHING, entries_of_page
+from meta_crawler.auditing.rules import Severity
+from meta_crawler.auditing.wording import as_text, tag_of
+
+_FEWEST_ALIKE = 3
+_LONGEST_VALUE = 70
+_WORD = re.compile(r"\s+|[/?&=]|[^\s/?&=]+")
+
+# The pages that were hidden or ceased to be, which explains their robots tags and canonicals.
+_TURNED = """
+    SELECT url FROM verdicts
+    UNION ALL SELECT url FROM changes WHERE site_of(key) IN (FROM turned_sites)
+"""
+
+
+def kind_causes(
+    comparison: Comparison, kind: str, severity: Severity, title: str
+) -> Iterator[Cause]:
+    """The one cause of all the changes of a kind, if there are any."""
+    told = _told_already(comparison, kind)
+    examples = [
+        Example(url, change.detail or _in_words(as_text(change.old), as_text(change.new)))
+        for url, changes in comparison.changes(kind)
+        for change in changes[:1]
+        if url not in told
+    ]
+    if examples:
+        shown = tuple(examples[:MOST_EXAMPLES])
+        yield Cause(title, severity, (), len(examples), None, shown, None, kind)
+
+
+def _told_already(comparison: Comparison, kind: str) -> set[str]:
+    query = {
+        "replaced": "SELECT url FROM changes WHERE kind = 'emptied'",
+        "sitemap": "SELECT url FROM news WHERE rule = 'sitemap-broken'",
+        "redirect": "SELECT url FROM restored UNION ALL SELECT url FROM gone",
+    }.get(kind)
+    return {url for (url,) in comparison.rows(query)} if query else set()
+
+
+def value_causes(comparison: Comparison, kind: str, severity: Severity) -> Iterator[Cause]:
+    """One cause for an edit that many pages share, and one for each tag's other changes."""
+    by_edit: defaultdict[tuple[str, str, str], list[Example]] = defaultdict(list)
+    for url, tags, was, now in _value_changes(comparison, kind):
+        by_edit[tags, *_edit(was, now)].append(Example(url, _in_words(was, now)))
+    by_tags: defaultdict[str, list[Example]] = defaultdict(list)
+    verb = "vanished" if kind == "removed" else "changed"
+    groups = []
+    for (tags, went, came), examples in by_edit.items():
+        if len(examples) >= _FEWEST_ALIKE and kind != "removed":
+            alike = [Example(example.url) for example in examples]
+            groups.append((f"{tags} {verb}: {_in_words(went, came)}", alike))
+        else:
+            by_tags[f"{tags} {verb}"] += examples
+    for title, examples in sorted([*groups, *by_tags.items()], key=lambda g: -len(g[1])):
+        pages = len({example.url for example in examples})
+        shown = tuple(examples[:MOST_EXAMPLES])
+        yield Cause(title, severity, (), pages, None, shown, None, kind)
+
+
+def _value_changes(
+    comparison: Comparison, kind: str
+) -> Iterator[tuple[str, str, str | None, str | None]]:
+    """The URL, the tags and the two values of each change that no graver cause explains."""
+    hides = matcher((*HIDING_FIELDS, "canonical", "canonicals"))
+    turned = {url for (url,) in comparison.rows(_TURNED)}
+    faults = {
+        (url, tag_of(field))
+        for url, field in comparison.rows(
+            """SELECT DISTINCT url, field FROM came JOIN rules USING (rule)
+               WHERE field IS NOT NULL AND (? OR is_urgent)""",
+            [kind == "removed"],
+        )
+    }
+    for url, changes in comparison.changes(kind):
+        if url in turned:
+            changes = [change for change in changes if not hides(change.field)]
+        for entry in entries_of_page(url, changes):
+            tags = (entry.label or "").split(", ")
+            if not any((url, tag) in faults for tag in tags):
+                was, now = (None if v == NOTHING else v for v in (entry.was, entry.value))
+                own = [tag for tag in tags if not tag.startswith("merged ")] or tags
+                yield url, ", ".join(own), was, now
+
+
+def _edit(was: str | None, now: str | None) -> tuple[str, str]:
+    """The words that went and those that came, without what both values begin and end with."""
+    old, new = _WORD.findall(was or ""), _WORD.findall(now or "")
+    start = len(commonprefix([old, new]))  # noqa: RUF071
+    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    return "".join(old[start : len(old) - end]), "".join(new[start : len(new) - end])
+
+
+def _in_words(was: str | None, now: str | None) -> str:
+    if was and now and max(len(was), len(now)) > _LONGEST_VALUE:
+        was, now = (f"…{part}…" for part in _edit(was, now))
+    return " → ".join(f"“{_cut(value)}”" if value else NOTHING for value in (was, now))
+
+
+def _cut(text: str) -> str:
+    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"

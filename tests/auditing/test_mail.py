@@ -1,0 +1,82 @@
+"""The text of `diff`, which is `watch`'s mail too."""
+
+import json
+from urllib.parse import quote
+
+import pytest
+
+from meta_crawler import diff
+from meta_crawler.errors import MetaCrawlerError
+from tests.auditing.crawls import MONDAY, SITE, TUESDAY, WEDNESDAY, failed, feed, meta, news, page
+
+NOINDEX = meta("robots", "noindex")
+
+
+def test_it_stays_short_whatever_happened_and_says_where_the_rest_is(run):
+    old = [page(f"/{n}", extra=meta(f"tag-{n}", "old")) for n in range(200)]
+    new = [page(f"/{n}", extra=meta(f"tag-{n}", "new\x1b[2J")) for n in range(100)]
+    new += [failed(f"/{n}", 400 + n % 28) for n in range(100, 200)]
+    status, out, _ = run("diff", old, new)
+    first, *_, left_out, command = lines = out.splitlines()
+    assert (status, len(lines) <= 50, "\x1b" in out) == (1, True, False)
+    assert (first.startswith("error: "), "[almanac.invalid, and " in first) == (True, True)
+    assert (left_out.startswith("And "), " notices" in left_out) == (True, True)
+    assert run(*command.removeprefix("In full: meta-crawler ").split()).out.count("tag-") == 100
+
+
+def test_severity_leaves_out_the_milder_causes(run):
+    old, retitled = [page(), page("/a")], page("/a", h1="<h1>Another heading</h1>")
+    assert run("diff", old, [page(), retitled], "--severity", "warning") == (0, "", "")
+    outcome = run("diff", old, [page(h1=""), retitled], "--severity", "warning", "--json")
+    assert [cause["rules"] for cause in outcome.json["causes"]] == [["h1-missing"]]
+    assert news(outcome.json)["changed"] == ["/ html_meta.h1", "/a html_meta.h1"]
+
+
+def test_a_new_page_has_no_new_fault_that_its_template_had(run):
+    old = [page(), *(page(f"/blog/{name}", og_image="") for name in "abc")]
+    old += [page(f"/docs/{name}") for name in "abcde"]
+    added = [page("/blog/d", og_image="", h1=""), page("/docs/f", og_image="")]
+    assert sorted(news(run("diff", old, old + added, "--json").json)["new_findings"]) == [
+        "/blog/d h1-missing",
+        "/docs/f og-image-missing",
+    ]
+
+
+def test_staging_is_read_as_production_and_said_once_to_be_hidden(run):
+    def site(head):
+        embed = f"{SITE}/oembed?url={quote(f'{SITE}/a', '')}"
+        paths = "/", *(f"/{n}" for n in range(20))
+        return [page(path, extra=head + meta("embed", embed)) for path in paths]
+
+    staging = json.loads(json.dumps(site(NOINDEX)).replace("almanac.", "staging.almanac."))
+    [line] = run("diff", staging, site("")).out.splitlines()
+    assert line.startswith("fixed: The old site is hidden as a whole (noindex), the new one is not")
+    assert run("diff", staging, site(""), "--json").json["changed"] == []
+    mail = run("diff", site(""), staging).out.splitlines()
+    assert mail[0].startswith("error: The whole site is hidden from search engines: noindex")
+    assert len(mail) <= 4
+
+
+def test_since_chooses_the_night_and_the_function_gives_the_commands_lists(run, tmp_path):
+    headings = {MONDAY: "Moss", TUESDAY: "Peat", WEDNESDAY: "Sedge"}
+    (file := tmp_path / "history.json").write_bytes(
+        feed([page(at=at, h1=f"<h1>{heading}</h1>") for at, heading in headings.items()])
+    )
+    for since, was in (
+        (None, "Peat"),
+        ("2027-01-05", "Moss"),
+        ("2027-01-05T04:00+01:00", "Peat"),
+        ("1999-01-01", "Moss"),
+    ):
+        with diff(file, since=since) as changes:
+            assert [change["old"] for change in changes.changed] == [[was]]
+    printed = run("diff", file, "--since", "1999-01-01", "--json").json
+    assert printed["changed"] == changes.changed
+    with pytest.raises(MetaCrawlerError, match="closed"):
+        changes.sql("SELECT 1")
+    for arguments, message in (
+        (["--since", "last week"], "must be a date"),
+        ([file, "--since", "2027-01-05"], "for one file"),
+    ):
+        status, _, err = run("diff", file, *arguments)
+        assert (status, message in err) == (2, True)
