@@ -1,6 +1,7 @@
 """The text of `diff`, which is `watch`'s mail too."""
 
 import json
+import re
 from urllib.parse import quote
 
 import pytest
@@ -13,14 +14,15 @@ NOINDEX = meta("robots", "noindex")
 
 
 def test_it_stays_short_whatever_happened_and_says_where_the_rest_is(run):
-    old = [page(f"/{n}", extra=meta(f"tag-{n}", "old")) for n in range(200)]
-    new = [page(f"/{n}", extra=meta(f"tag-{n}", "new\x1b[2J")) for n in range(100)]
+    old = [page(f"/{n}", record={"meta": {f"tag-{n}": "old"}}) for n in range(200)]
+    new = [page(f"/{n}", record={"meta": {f"tag-{n}": "new\x1b[2J"}}) for n in range(100)]
     new += [failed(f"/{n}", 400 + n % 28) for n in range(100, 200)]
     status, out, _ = run("diff", old, new)
+    assert "\x1b" not in run("diff", old[:1], new[:1]).out
     first, *_, left_out, command = lines = out.splitlines()
-    assert (status, len(lines) <= 50, "\x1b" in out) == (1, True, False)
+    assert (status, len(lines) <= 50) == (1, True)
     assert (first.startswith("error: "), "[almanac.invalid, and " in first) == (True, True)
-    assert (left_out.startswith("And "), " notices" in left_out) == (True, True)
+    assert re.fullmatch(r"And \d+ more changes: \d+ errors, 100 notices\.", left_out)
     assert run(*command.removeprefix("In full: meta-crawler ").split()).out.count("tag-") == 100
 
 
@@ -46,7 +48,7 @@ def test_staging_is_read_as_production_and_said_once_to_be_hidden(run):
     def site(head):
         embed = f"{SITE}/oembed?url={quote(f'{SITE}/a', '')}"
         paths = "/", *(f"/{n}" for n in range(20))
-        return [page(path, extra=head + meta("embed", embed)) for path in paths]
+        return [page(path, extra=head + meta("twitter:image", embed)) for path in paths]
 
     staging = json.loads(json.dumps(site(NOINDEX)).replace("almanac.", "staging.almanac."))
     [line] = run("diff", staging, site("")).out.splitlines()

@@ -14,6 +14,7 @@ from tests.support import commands
 from tests.support.in_process import run_alone
 from tests.support.site import Reply, redirect
 
+TAGS = "--meta-types", "csrf-token"
 POSTS = [f"post-{letter}" for letter in "abcdefghijklmnop"]
 
 
@@ -61,6 +62,7 @@ class Blog:
         tick, now = next(self._ticks), datetime.now(UTC).isoformat()
         canonical = f'<link rel=canonical href="{self.origin}{path}">' if path else ""
         return f"""<!doctype html><html lang=en><title>{title} | {self.brand}</title>{self.head}
+            <link rel=alternate type=application/rss+xml href="{path}/feed">
             {canonical}<meta name=csrf-token content={secrets.token_hex(8)}>
             <meta property=og:updated_time content="{now}">
             <meta property=og:image content="{self.origin}/card.png?v={tick}">
@@ -78,7 +80,7 @@ def blog(serve, tmp_path):
     def night(*flags):
         blog.site.log.clear()
         command = *commands.META_CRAWLER, "watch", blog.site.url, "-o", blog.file
-        done = commands.run(*command, "--depth-max", "2", *flags)
+        done = commands.run(*command, "--depth-max", "2", *TAGS, *flags)
         assert (done.status, done.err) == (int(bool(done.out)), "")
         return done.out.replace(blog.origin, "").replace(blog.origin[7:], "SITE").splitlines()
 
@@ -125,7 +127,7 @@ def test_a_mail_has_what_someone_changed_and_no_more(blog, tmp_path):
 
 def test_a_site_that_is_hidden_is_one_cause_and_fixes_nothing(blog):
     blog.head = "<meta name=robots content=noindex>"
-    by_hand = commands.run(*commands.META_CRAWLER, "crawl", blog.site.url, "-o", blog.file)
+    by_hand = commands.run(*commands.META_CRAWLER, "crawl", blog.site.url, "-o", blog.file, *TAGS)
     assert by_hand.status == 0
     assert run_alone("diff", blog.file).status == 1
     mail = blog.night()
@@ -151,7 +153,7 @@ def test_pages_are_followed_to_where_they_moved_or_known_to_be_gone(blog):
     mail = blog.night()
     assert mail[0].startswith("warning: Moved (11 pages)")
     for line in (
-        "  /2027/post-a",
+        "  /2027/post-a  is now at /notes/post-a",
         "  /2027/post-b  to the home page",
         "  /2027/post-c  to /notes/post-c, by a temporary redirect (HTTP 302)",
         "  /2027/post-d  to /notes/post-d, by a chain of 2 redirects",
@@ -168,7 +170,7 @@ def test_pages_are_followed_to_where_they_moved_or_known_to_be_gone(blog):
     blog.answers = {f"/notes/{name}": redirect("/", 301) for name in POSTS[8:]}
     assert headings(blog.night())[:2] == [
         "error: Gone: all redirect to the home page (8 pages) [SITE, and 2 more changes]",
-        "error: Gone: HTTP 404 (7 pages)",
+        "error: Gone: HTTP 404, moved without a redirect (7 pages)",
     ]
 
 
@@ -191,9 +193,10 @@ def test_keep_gives_room_back_and_forgets_no_state(blog):
 
 def test_changes_count_as_told_only_once_they_have_been_handled(blog):
     blog.answers["/2027/post-g"] = None
-    with pytest.raises(ConnectionError), watch(blog.site.url, output=blog.file):
+    options = {"output": blog.file, "meta_types": "csrf-token"}
+    with pytest.raises(ConnectionError), watch(blog.site.url, **options):
         raise ConnectionError
-    with watch(blog.site.url, output=blog.file, severity="error") as changes:
+    with watch(blog.site.url, **options, severity="error") as changes:
         assert [(cause["title"], cause["pages"]) for cause in changes.causes] == [
             ("Gone: HTTP 404", 1)
         ]

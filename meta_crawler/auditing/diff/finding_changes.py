@@ -7,6 +7,7 @@ from meta_crawler.auditing.tables import Schema
 
 # A finding is its page, rule, field and subject. The value is left out: a long title that was
 # reworded is still long. `fault` is the same without the page, and `steady_key` the page.
+# A finding that stands for many `pages` is the same one whichever of them it names.
 _FOUND = """
     CREATE TABLE {table} AS
     SELECT finding.* REPLACE (
@@ -15,7 +16,8 @@ _FOUND = """
         hash(rule, field, steady(
             coalesce(target.url || substr(subject, length(target.old_url) + 1), subject)
         )) AS fault,
-        steady(coalesce(page.key, finding.key)) AS steady_key
+        if(pages IS NULL, steady(coalesce(page.key, finding.key)), site_of(finding.key))
+            AS steady_key
     FROM ({findings}) finding
     LEFT JOIN successors page ON page.old_key = finding.key AND {is_of_page}
     LEFT JOIN renamed other ON other.old_key = other_key
@@ -57,6 +59,10 @@ _DIFFERING = """
         )))
         AND NOT (of_answer AND coalesce(subject, '') IN (SELECT url FROM random_redirects))
         AND NOT (of_group AND coalesce(other_key, '') IN (FROM turned))
+        AND NOT (
+            of_listing AND key IN (SELECT key FROM pairs) AND before.in_sitemap = now.in_sitemap
+            AND before.matters = now.matters
+        )
         AND NOT (
             of_content AND key IN (FROM same_text) AND coalesce(other_key, key) IN (FROM same_text)
         )
@@ -189,6 +195,7 @@ def _flags(rule: Rule) -> dict[str, bool]:
     flags = {name: getattr(rule, name) for name in names}
     return flags | {
         "of_page": rule.check is not None,
+        "of_listing": rule.needs == "sitemaps",
         "is_error": rule.severity == "error",
         "is_urgent": rule.urgent,
     }

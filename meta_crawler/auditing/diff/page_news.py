@@ -60,13 +60,16 @@ _GONE = """
             ', ', if(error LIKE '%redirect to%', error, NULL), 'is now at ' || successor.url,
             linked_from(gone.key)
         ), family,
-        'Gone: ' || coalesce('all redirect to ' || if(
-            regexp_matches(sent_to, '^https?://[^/]*/$'), 'the home page', sent_to
-        ), 'HTTP ' || status)
-        || if(count(successor.url) OVER same * 2 > count(*) OVER same, ', moved without a redirect', '')
+        'Gone: ' || CASE
+            WHEN regexp_matches(sent_to, '^https?://[^/]*/$') THEN 'all redirect to the home page'
+            WHEN sent_to IS NOT NULL THEN 'all redirect to ' || sent_to
+            WHEN count(successor.url) OVER same * 2 > count(*) OVER same
+                THEN 'HTTP ' || status || ', moved without a redirect'
+            ELSE 'HTTP ' || status
+        END
     FROM gone LEFT JOIN unredirected successor ON old_key = gone.key
     WINDOW same AS (PARTITION BY status, sent_to)
-"""  # noqa: E501
+"""
 _DOWN = f"""
     SELECT url, key, linked_from(key), NULL,
         if(internal, 'Down: ', 'Down on another site: ') || error

@@ -101,10 +101,12 @@ _PAIRS = f"""
     SELECT key, now.url, now.id, before.id AS old_id, is_renamed
     FROM now JOIN before USING (key) WHERE now.is_read AND before.is_read;
 
-    -- Pages that are gone, and are there at a new URL with no redirect to it.
+    -- Pages that are there at a new URL, to which the old one does not redirect.
     CREATE TABLE unredirected AS
-    WITH old_page AS (SELECT key, url, old_title AS title FROM gone),
-    new_page AS (FROM now ANTI JOIN pairs USING (key) WHERE is_read),
+    WITH old_page AS (
+        SELECT key, url, old_title AS title FROM gone
+        UNION ALL SELECT key, url, title FROM moved WHERE NOT is_paired
+    ), new_page AS (FROM now ANTI JOIN pairs USING (key) WHERE is_read),
     named AS (
         SELECT *, regexp_extract(key, '([^/]*)/?$', 1) AS name FROM (
             SELECT key, url, title, false AS is_new FROM old_page

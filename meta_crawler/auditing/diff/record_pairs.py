@@ -36,6 +36,6 @@ def record_pairs(diff: Schema, hosts: HostChange, *, unchanged_too: bool) -> Ite
             file.seek(start)
             old_text = file.read(length).decode()
             if unchanged_too or _TIME.sub("", text, 1) != _TIME.sub("", old_text, 1):
-                named = _URL.findall(old_text) if moves else ()
+                named = [hosts.apply(old_url), *_URL.findall(old_text)] if moves else ()
                 moved = {old: moves[old] for old in named if old in moves}
                 yield url, key, text, old_url, old_key, old_text, moved, key in shuffled

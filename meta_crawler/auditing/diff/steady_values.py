@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any, NamedTuple
+from urllib.parse import quote
 
 from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.net.cache_busters import without_cache_busters
@@ -24,7 +25,6 @@ _TIME = re.compile(
 )
 # Wide enough for any time zone, a date without a time, and a long crawl.
 _ABOUT_NOW = timedelta(hours=40)
-_URL = re.compile(r"https?://[^#\s]+")
 
 
 class Visits(NamedTuple):
@@ -44,19 +44,29 @@ class Visits(NamedTuple):
             return False
         if _OF_ONE_REQUEST.search(change.field):
             return True
+        # Either address of a moved page, also within another URL, stands for that page.
+        addresses = [
+            (spelling, f"\0{number}\0")
+            for number, move in enumerate(self.moves.items())
+            for url in move
+            for spelling in (url, quote(url, ""))
+        ]
+        addresses.sort(key=lambda pair: -len(pair[0]))
         old, new = (
-            _steady(value, datetime.fromisoformat(time).replace(tzinfo=None), self.moves)
+            _steady(value, datetime.fromisoformat(time).replace(tzinfo=None), addresses)
             for value, time in zip((change.old, change.new), self.times, strict=True)
         )
         return bool(old == new)
 
 
-def _steady(value: Any, now: datetime, moves: Mapping[str, str]) -> Any:
+def _steady(value: Any, now: datetime, addresses: list[tuple[str, str]]) -> Any:
     if isinstance(value, dict):
-        return {name: _steady(inner, now, moves) for name, inner in value.items()}
+        return {name: _steady(inner, now, addresses) for name, inner in value.items()}
     if isinstance(value, list):
-        return sorted((_steady(item, now, moves) for item in value), key=str)
-    text = _URL.sub(lambda url: moves.get(url[0], url[0]), str(value)) if moves else str(value)
+        return sorted((_steady(item, now, addresses) for item in value), key=str)
+    text = str(value)
+    for address, page in addresses:
+        text = text.replace(address, page)
     return _TIME.sub(
         lambda time: "" if _is_about(time, now) else time[0], without_cache_busters(text)
     )

@@ -1,7 +1,7 @@
 """The causes in changed values. The same edit on many pages is one."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from os.path import commonprefix
 
@@ -13,7 +13,8 @@ from meta_crawler.auditing.diff.sections import NOTHING, entries_of_page
 from meta_crawler.auditing.rules import Severity
 from meta_crawler.auditing.wording import as_text, tag_of
 
-_FEWEST_ALIKE = 3
+# So many pages share an edit, and so many of one tag's edits are causes of their own.
+_FEWEST_ALIKE, _MOST_EDITS = 3, 2
 _LONGEST_VALUE = 70
 _WORD = re.compile(r"\s+|[/?&=]|[^\s/?&=]+")
 
@@ -57,8 +58,10 @@ def value_causes(comparison: Comparison, kind: str, severity: Severity) -> Itera
     by_tags: defaultdict[str, list[Example]] = defaultdict(list)
     verb = "vanished" if kind == "removed" else "changed"
     groups = []
-    for (tags, went, came), examples in by_edit.items():
-        if len(examples) >= _FEWEST_ALIKE and kind != "removed":
+    edits_of: Counter[str] = Counter()
+    for (tags, went, came), examples in sorted(by_edit.items(), key=lambda edit: -len(edit[1])):
+        edits_of[tags] += 1
+        if len(examples) >= _FEWEST_ALIKE and kind != "removed" and edits_of[tags] <= _MOST_EDITS:
             alike = [Example(example.url) for example in examples]
             groups.append((f"{tags} {verb}: {_in_words(went, came)}", alike))
         else:
