@@ -38,9 +38,7 @@ def small(tmp_path):
 
 def test_a_hidden_folder_is_read_whole_and_its_records_go_to_feeds(small, tmp_path):
     feed, file = tmp_path / "crawl.json", tmp_path / "site.duckdb"
-    build(small, {"old.html": page()})
-    audited(small, "-o", file)
-    (small / "old.html").unlink()
+    audited(build(tmp_path / "earlier", {"index.html": page(), "old.html": page()}), "-o", file)
     report = audited(small, "-o", feed, "-o", file, "--select", "t=title::text")
     assert query(file, "SELECT status FROM urls WHERE url LIKE '%/old.html'") == [(404,)]
     assert "site-hidden" in {finding["rule"] for finding in report["findings"]}
@@ -57,7 +55,7 @@ def test_a_hidden_folder_is_read_whole_and_its_records_go_to_feeds(small, tmp_pa
     }
     assert records["/new.html"]["redirects"] == [f"{SITE}/moved.html"]
     assert records["/a.html"]["result"]["title"] == records["/a.html"]["selected"]["t"] == "Moss"
-    assert query(file, "SELECT count(*), count(DISTINCT crawled_at) FROM crawl_pages") == [(17, 2)]
+    assert query(file, "SELECT count(*), count(DISTINCT crawled_at) FROM crawl_pages") == [(10, 2)]
 
 
 @pytest.mark.parametrize(
