@@ -70,6 +70,8 @@ class Assessment:
         """What is worth knowing, and is no fault."""
         if self.of_saved_pages:
             yield from self._traits()
+        if self.audit.facts.cut_by & {"limit", "depth"}:
+            yield "The crawl stopped at its limit of pages or depth, so this is a part of the site."
         yield from self.audit.facts.remarks
         yield from self.traffic.remarks() if self.traffic else ()
         totals = self.audit.findings.totals(), self.counting.totals()

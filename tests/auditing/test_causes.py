@@ -4,7 +4,7 @@ import pytest
 
 from meta_crawler import audit
 from tests.auditing.crawls import SITE, failed, html, meta, page
-from tests.support.site import Site
+from tests.support.site import Site, text
 
 NOINDEX = meta("robots", "noindex")
 NO_SOCIAL_TAGS = dict.fromkeys(
@@ -133,3 +133,15 @@ def test_a_menu_a_family_of_targets_and_links_on_hidden_pages_are_causes_apart(s
 def test_a_cause_gives_its_findings(shop):
     found = shop.findings_of(shop.causes[-1]["id"])
     assert [finding["href"] for finding in found] == ["/a1", "/a2"]
+
+
+def test_what_the_crawl_said_is_in_each_output_of_a_later_audit(run, serve, tmp_path):
+    site, file, report = serve({}), tmp_path / "site.duckdb", tmp_path / "report.html"
+    site.pages |= {"/": html(), "/robots.txt": text(f"Sitemap: {site.url}gone.xml")}
+    audit(site.url, overwrite_output=file).close()
+    written = run("audit", file, "--json", "--html", report).json
+    [warning] = written["warnings"]
+    assert "HTTP 404" in warning
+    for said in (run("audit", file).out, report.read_text("utf-8")):
+        assert warning in said
+    assert warning in run("audit", file, "--format", "github").out

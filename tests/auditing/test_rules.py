@@ -57,6 +57,7 @@ FAULTS = [
     ("hreflang-several", [page(extra=hreflang(("en", "/"), ("EN", "/a")))], "/a"),
     ("hidden-from-bing", [page(extra=meta("bingbot", "noindex"))], "noindex"),
     ("scripts-change-indexing", [page(record={"rendered": CHANGED})], "noindex scripts make it"),
+    ("render-failed", [failed("/a", 200, "rendering failed", error_code="rendering")], "failed"),
     ("sitemap-only", [page("/a", record={"found_by": "sitemap"})], "listed in"),
     ("title-missing", [page(title="")], ""),
     ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),

@@ -29,6 +29,7 @@ def write_audit(assessment: Assessment, stream: TextIO) -> None:
             "totals": audit.findings.totals(),
             "skipped_rules": [rule.id for rule in audit.skipped],
             "warnings": assessment.warnings,
+            "remarks": list(assessment.remarks()),
             "causes": map(Cause.as_json, assessment.causes.ordered),
             "findings": finding_items(audit.findings),
             "indexable": assessment.indexable(),

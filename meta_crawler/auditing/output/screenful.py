@@ -32,8 +32,8 @@ def fitted(causes: Sequence[Cause], room: int) -> dict[Cause, int]:
 def _add_causes(shown: dict[Cause, int], causes: list[Cause], room: int) -> int:
     """Gives the room that is left."""
     for cause in causes:
-        # Two pages are a pair, and one of them alone says nothing.
-        wanted = _FEW_EXAMPLES if cause.severity == "error" else 2 if cause.pages == 2 else 1
+        # One page of a pair says nothing alone.
+        wanted = _FEW_EXAMPLES if cause.severity == "error" or cause.pages <= _FEW_EXAMPLES else 1
         examples = min(len(cause.examples), wanted)
         # With a title, the fix and an empty line.
         if (lines := examples + 2 + bool(cause.fix)) > room:

@@ -121,8 +121,6 @@ def _link_filters(counts: dict[str, int]) -> list[Filter]:
 
 
 def _caveats(audit: Audit, filters: Filters, listed: int, has_room: bool) -> Iterator[str]:
-    if "limit" in audit.facts.cut_by or "depth" in audit.facts.cut_by:
-        yield "The crawl stopped at its limit of pages or of depth, so this is a part of the site."
     if audit.skipped:
         yield (
             f"This crawl holds pages but not their links, so {counted(len(audit.skipped), 'rule')} "

@@ -134,7 +134,7 @@ _SITE_URLS = f"""
     WITH counts AS (
         SELECT url, [{", ".join(f"count(*) FILTER (severity = '{name}')" for name in SEVERITIES)}]
             AS counts, bool_or(
-                severity <> 'info' AND part IS NULL AND kind <> 'menu'
+                severity <> 'info' AND (part IS NULL OR kind = 'family') AND kind <> 'menu'
                 AND cost <> {COSTS.index("custom")}
             ) AS has_own_fault
         FROM {{explained}} GROUP BY url

@@ -10,6 +10,7 @@ _FAILED = f"""(
     SELECT page.url, page.key, page.status, page.error AS value, {LED_FROM} AS detail
     FROM pages page JOIN urls USING (id)
     WHERE page.error IS NOT NULL AND kind = 'failed'
+        AND page.error_code IS DISTINCT FROM 'rendering'
     UNION ALL
     SELECT url, key, status, error, 'nothing else is known from this crawl of it' FROM failures
 )"""
@@ -57,6 +58,18 @@ def broken_page(thresholds: Thresholds) -> str:
 )
 def unreadable_page(thresholds: Thresholds) -> str:
     return f"SELECT * EXCLUDE (status) FROM {_FAILED} WHERE {_MAY_BE_FINE}"
+
+
+@site_rule(
+    "render-failed",
+    "warning",
+    "Page could not be rendered",
+    "Open it in a browser and look for a script that fails or hangs: Google may see nothing there.",
+    of_answer=True,
+    cost="hides",
+)
+def render_failed(thresholds: Thresholds) -> str:
+    return "SELECT url, key, error AS value FROM pages WHERE error_code = 'rendering'"
 
 
 @site_rule(

@@ -80,7 +80,8 @@ class RenderMiddleware(Component):
         document.sent_meta, document.sent_size = plain.meta, plain.sent_size
         if document.is_empty_shell():
             if rendering.gave_up_after:
-                raise TimedOutError(f"timed out after {rendering.gave_up_after:.3g} s, still empty")
+                message = f"timed out after {rendering.gave_up_after:.3g} s, still empty"
+                raise TimedOutError(message, code="rendering")
             self.crawl.outcome.remark(_STILL_EMPTY[engine])
         fetch.document = document
         added = sorted(document.tag_names() - plain.tag_names())

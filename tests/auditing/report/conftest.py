@@ -116,6 +116,7 @@ def bog(tmp_path_factory):
     report, crawl = folder / "report.html", folder / "site.duckdb"
     with closing(Site({})) as site:
         site.pages.update(_bog(site.origin))
-        audit = run(*META_CRAWLER, "audit", site.url, "-o", crawl, "--html", report)
+        flags = ["-o", crawl, "--html", report, "--words-min", "0"]
+        audit = run(*META_CRAWLER, "audit", site.url, *flags)
     assert audit.status == 0, audit.err
     return report
