@@ -198,21 +198,24 @@ def _take_out_unseen(tree: turbohtml.Document) -> list[Element]:
     """By a plain walk, since `select` builds an index of the tree that each change discards."""
     unseen = []
     in_templates: set[Element] = set()
-    elements = list(tree.iter_elements(_UNSEEN))
-    fill_templates(tree, [element for element in elements if element.tag == "template"])
-    for element in elements:
+    templates = []
+    for element in list(tree.iter_elements(_UNSEEN)):
         tag = element.tag
         if element in in_templates or (tag == "title" and not element.closest("svg")):
             continue
         if tag == "template":
-            in_templates.update(element.iter_elements(_UNSEEN))
-        elif tag == "title" and (icon := element.closest("svg")):
+            if element.attr("shadowrootmode") is None:
+                in_templates.update(element.iter_elements(_UNSEEN))
+            templates.append(element)
+            continue
+        if tag == "title" and (icon := element.closest("svg")):
             icon.attrs.setdefault("aria-label", element.text)
         elif tag == "script" and (kind := element.attr("type") or "").startswith("math/tex"):
             display = "block" if "display" in kind else "inline"
             element.insert_before(Element("math", {"alttext": element.text, "display": display}))
         unseen.append(element.extract())
-    return unseen
+    fill_templates(tree, templates)
+    return unseen + [template.extract() for template in templates]
 
 
 def _relations(written: str) -> list[str]:

@@ -109,7 +109,7 @@ def _simplify(text: Element) -> None:
             element.extract()
         elif element.tag in ("noscript", "form"):
             element.tag = "div"
-    for line_break in text.select("br:not(pre *)"):
+    for line_break in text.select("br"):
         if _ends_paragraph(line_break):
             line_break.tag = "div"
     for block in text.select("pre"):

@@ -15,7 +15,7 @@ from meta_crawler.extract.content.text.threads import thread_extent
 from meta_crawler.extract.document import Document
 from meta_crawler.patterns import pattern
 
-_THREAD_TYPE = pattern(r"DiscussionForumPosting|QAPage")
+_THREAD_TYPES = ("DiscussionForumPosting", "QAPage")
 _THREAD_URL = pattern(
     r"//(?:[\w-]*forums?|community|discuss\w*|boards?|answers)\.|forums?\.\w+/|viewtopic|showthread"
     r"|/(?:forums?|threads?|discussions?|comments)/|/(?:topic|questions|t/[^/]+|issues)/\d"
@@ -56,8 +56,11 @@ def find_extent(document: Document, prose: Prose, declared: Declared) -> Extent:
 
 
 def _calls_itself_thread(document: Document) -> bool:
-    declared = [*document.json_ld_blocks, *(item.attr("itemtype") or "" for item in document.items)]
-    return bool(_THREAD_URL.search(document.url or "")) or any(map(_THREAD_TYPE.search, declared))
+    types = (item.attr("itemtype") or "" for item in document.items)
+    declared = " ".join([*document.json_ld_blocks, *types])
+    return any(map(declared.__contains__, _THREAD_TYPES)) or bool(
+        _THREAD_URL.search(document.url or "")
+    )
 
 
 def _calls_itself_product(document: Document, declared: Declared) -> bool:
@@ -70,11 +73,12 @@ def _calls_itself_product(document: Document, declared: Declared) -> bool:
 
 
 def _is_story(prose: Prose, declared: Declared) -> bool:
-    """A dated text under a headline is an article, however many teasers surround it."""
+    """A dated text that is long, or has a headline, is an article, whatever surrounds it."""
     words = len(prose.heading.text.split()) if prose.heading else 0
     is_article = declared.schema_type.endswith(("article", "posting"))
     is_headline = is_article or words >= _FEWEST_WORDS_OF_HEADLINE
-    return declared.is_dated and is_headline and prose.weight >= _SHORTEST_STORY
+    shortest = _SHORTEST_STORY if is_headline else _LONGEST_INTRODUCTION
+    return declared.is_dated and prose.weight >= shortest
 
 
 def _region(prose: Prose) -> Element:

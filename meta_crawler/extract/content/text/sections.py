@@ -4,7 +4,7 @@ from urllib.parse import unquote
 
 from turbohtml import Axis, Element, Node, Text
 
-from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS, UNSHOWN
+from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Section
@@ -13,23 +13,19 @@ from meta_crawler.records.types import Section
 MARK = "\ufdd0"
 _MARKED = pattern(f"{MARK}([0-9]+){MARK} ?")
 _HEADINGS = ", ".join(sorted(HEADINGS))
-_BESIDE_HEADING = f"{UNSHOWN}, .mw-editsection, button, svg"
 _MOST_LEVELS_TO_SECTION = 5
 _LONGEST_HEADING = 300
 
 
 def name_headings(page: Element) -> None:
-    """Give each heading the id that leads to it, and take away the buttons beside it."""
+    """Give each heading the id that leads to it, and take away the links beside it."""
     for heading in page.select(_HEADINGS):
-        anchor = _anchor(heading)
-        heading.remove(_BESIDE_HEADING)
-        after = heading.find(axis=Axis.NEXT_SIBLINGS)
-        if after and (after.has_class("mw-editsection") or _target(after) == anchor):
-            after.extract()
-        if anchor:
-            heading.attrs["data-anchor"] = anchor
-        else:
-            heading.attrs.pop("data-anchor", None)
+        heading.attrs["data-anchor"] = _anchor(heading) or ""
+    for link in page.select(f":is({_HEADINGS}) + a[href*='#']"):
+        before = link.find(axis=Axis.PREVIOUS_SIBLINGS)
+        if before and _target(link) == before.attr("data-anchor"):
+            link.extract()
+    page.remove(".mw-editsection")
 
 
 def drop_anchor_links(text: Element) -> None:
@@ -44,6 +40,8 @@ def drop_anchor_links(text: Element) -> None:
 def _anchor(heading: Element) -> str | None:
     if own := heading.attr("id"):
         return own
+    if not heading.select_one("a, [id]"):
+        return _anchor_around(heading)
     for link in heading.select("a[href^='#']:not(sup *)"):
         if link.text.strip() in ANCHOR_MARKS and (target := _target(link)):
             return target
@@ -80,12 +78,12 @@ class Outline:
         self._headings: list[tuple[str, str, str | None]] = []
         for heading in text.select(f":is({_HEADINGS}):not(:is(table, pre, {_HEADINGS}) *)"):
             title = text_of(heading)[:_LONGEST_HEADING]
-            for node in heading.descendants:
+            for node in heading.descendants if "\xa0" in heading.text else ():
                 if type(node) is Text:
                     # The Markdown writer would give this space as a character reference.
                     node.data = node.data.replace("\xa0", " ")
             heading.insert(0, Text(f"{MARK}{len(self._headings)}{MARK} "))
-            self._headings.append((heading.tag, title, heading.attr("data-anchor")))
+            self._headings.append((heading.tag, title, heading.attr("data-anchor") or None))
 
     def divide(self, marked: str) -> tuple[str, list[Section]]:
         """The text without the marks, and its sections, which follow one another."""
