@@ -59,3 +59,13 @@ def test_a_filter_on_many_lists_is_one_cause_and_the_originals_of_a_family_are_n
             ("/item/*/reviews/add/", 12),
         ]
         assert sum(cause["findings"] for cause in result.causes) == len(result.findings)
+
+
+def test_pairs_that_only_share_much_as_in_a_reference_are_one_notice(tmp_path):
+    files = {"index.html": page(title="Home", body=prose("home"))}
+    for name in NAMES[:3]:
+        for verb in ("create", "drop"):
+            words = f"{prose(name)} {prose(name * 2)} {prose(name + verb)[: 7 * 27]}"
+            files[f"{verb}-{name}.html"] = page(title=f"{verb} {name}", body=f"<p>{words}")
+    with audit(build(tmp_path, files), url=SITE, only="content-*") as result:
+        assert [(c["severity"], c["pages"]) for c in result.causes] == [("info", 6)]

@@ -98,7 +98,11 @@ class Item(NamedTuple):
                 where += f" and {counted(self.pages - 1, 'more page')}"
             detail = self.detail and self._near(self.detail)
             return Example(self.value or self.url, "; ".join(filter(None, (detail, where))))
-        notes = self._seen(), None if is_alone else self._reach(), place and f"in {place}"
+        notes = (
+            self._seen(),
+            None if is_alone else self._reach(),
+            f"in {place}" if self.line else None,
+        )
         return Example(self.url, "; ".join(filter(None, notes)) or None)
 
     def _seen(self) -> str | None:

@@ -119,7 +119,8 @@ class Causes:
         together: defaultdict[str, list[_Strand]] = defaultdict(list)
         for bundles in alike.values():
             kind = bundles[0][0].kind
-            most = _MOST_APART.get(kind, 1)
+            is_notice = kind == "group" and bundles[0][0].severity == "info"
+            most = 0 if is_notice else _MOST_APART.get(kind, 1)
             # Many faults in a menu are one job, and one more is not worth a cause for "the rest".
             apart = len(bundles) if len(bundles) <= most + 1 else 0 if kind == "menu" else most
             for place, strands in enumerate(bundles):
@@ -240,7 +241,8 @@ def _title(rules: list[Rule], strands: list[_Strand], name: str) -> str:
             f"{title if len(rules) == 1 else 'Faulty links'}, only on pages that cannot be indexed"
         )
     if _is_overflow(strands, name):
-        return f"{title}: {_labels(strands):,} more {'groups' if kind == 'group' else 'families'}"
+        more = "" if kind == "group" and strands[0].severity == "info" else "more "
+        return f"{title}: {_labels(strands):,} {more}{'groups' if kind == 'group' else 'families'}"
     return title
 
 

@@ -95,12 +95,19 @@ def content_duplicate(thresholds: Thresholds) -> str:
     of_group=True,
     cost="dilutes",
     explains=("title-duplicate", "description-duplicate"),
+    when_milder=(
+        "Two pages have much of their text in common",
+        "That is natural in a reference. Elsewhere, make each more its own, or merge them.",
+    ),
     of_content=True,
 )
 def content_similar(thresholds: Thresholds) -> str:
     pages = _sharing("if(is_later_page, NULL, alike_group)", "own_hash")
     return f"""
         SELECT url, key, other_url AS value, other_key,
-            format('{{}}% alike, {{}}', least(99, round(100 * likeness)::INTEGER), detail) AS detail
+            format('{{}}% alike, {{}}', least(99, round(100 * likeness)::INTEGER), detail)
+                AS detail,
+            if(sharers = 2 AND max(likeness) OVER (PARTITION BY first_key) < 0.9, 'info', NULL)
+                AS severity
         FROM {pages}
     """
