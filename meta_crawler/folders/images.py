@@ -1,5 +1,6 @@
 """A page's social images, as far as they are in the folder."""
 
+from meta_crawler.crawling.discovery.scope import Phrases
 from meta_crawler.errors import PageError
 from meta_crawler.folders.base_path import within_base
 from meta_crawler.net.images import MOST_HEADER_BYTES
@@ -9,7 +10,8 @@ from meta_crawler.records.types import CheckedImage, Record
 
 
 class FolderImages:
-    def __init__(self, host: StaticHost) -> None:
+    def __init__(self, host: StaticHost, blacklist: Phrases) -> None:
+        self._blacklist = blacklist
         self._host = host
         self._checked: dict[str, CheckedImage] = {}
 
@@ -19,6 +21,8 @@ class FolderImages:
         return [self._checked[url] for url in urls]
 
     def _check(self, url: str) -> CheckedImage:
+        if not self._blacklist.allow(url):
+            return unchecked_image(url, "blacklisted")
         try:
             if not (answer := self._host.follow(url)[1]):
                 if meant := within_base(self._host, url):

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import orjson
 
 from meta_crawler import processes
+from meta_crawler.crawling.discovery.scope import Scope
 from meta_crawler.crawling.frontier.visits import Visit
 from meta_crawler.errors import CrawlInterruptedError, PageError
 from meta_crawler.extract.limits import MAX_PAGE_BYTES
@@ -54,7 +55,7 @@ class PageReader:
         self._options, self._crawled_at = options, crawled_at
         self._whole_records, self._returns_records = whole, returns
         self._stored_time = stored_time(datetime.fromisoformat(crawled_at))
-        self._images = FolderImages(host)
+        self._images = FolderImages(host, Scope(options).blacklist)
         # Links on the last level are not followed, so meeting one there must not hide it elsewhere.
         self._rows, self._last_level_rows = PageRows(), PageRows()
 

@@ -84,6 +84,14 @@ def test_an_empty_href_is_a_fault_only_in_a_page_s_own_content(tmp_path):
         assert [(f["url"], f["text"]) for f in result.findings] == [(f"{SITE}/", "the guide")]
 
 
+def test_social_images_are_checked_unasked_and_on_any_page(tmp_path):
+    cards = (f'<meta property=og:image content="{SITE}/{name}.png">' for name in ("gone", "cdn/a"))
+    hidden = page(head="<meta name=robots content=noindex>" + "".join(cards))
+    folder = build(tmp_path, {"index.html": page("a.html"), "a.html": hidden})
+    found = faults(folder, only="image-broken", url=SITE, blacklist="/cdn/")
+    assert found.keys() == {("image-broken", "/gone.png")}
+
+
 def test_a_lost_base_path(tmp_path):
     head = f'<link rel=stylesheet href="/a.css"><link rel=canonical href="{SITE}/index.html">'
     files = {"index.html": page("/guide/", "/", "/pricing/", head=head), "a.css": ""}

@@ -47,6 +47,8 @@ def _fault(image: CheckedImage, detail: str | None) -> Fault:
     "Broken social image",
     "Restore the image, or correct its URL.",
     needs="check_images",
+    # A page that is not indexed is still shared.
+    any_page=True,
 )
 def image_broken(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
     for image in record["images"]:
