@@ -12,7 +12,14 @@ def run() -> int:
     sys.setswitchinterval(0.0005)
     from meta_crawler.cli.main import main
 
-    status = main()
+    try:
+        status = main()
+    except Exception:
+        import traceback
+
+        # Python's own status for a crash is 1, which for an audit means findings.
+        traceback.print_exc()
+        status = 2
     gc.freeze()
     return status
 

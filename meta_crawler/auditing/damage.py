@@ -1,4 +1,4 @@
-"""Name the damaged record that the audit tripped over. To check each first would take longer."""
+"""Name the damaged value that the audit tripped over. To check each first would take longer."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -10,6 +10,7 @@ from meta_crawler.errors import CrawlFileError
 from meta_crawler.records.crawl_files import misfit_in
 from meta_crawler.records.migration import migrated
 from meta_crawler.records.site_file.history import History
+from meta_crawler.records.site_file.integrity import invalid_url
 
 
 @contextmanager
@@ -20,6 +21,8 @@ def naming_damage(history: History) -> Iterator[None]:
         for url, text in Schema(history, "stored").records("url", "crawl_pages"):
             if problem := _misfit(text):
                 raise CrawlFileError(f"the record of {url} is damaged: {problem}") from None
+        if problem := invalid_url(history.db):
+            raise CrawlFileError(f"the site file was altered: {problem}") from None
         raise
 
 

@@ -71,6 +71,7 @@ def blog(request, tmp_path_factory):
         <a href=/post-6 title=Six></a> <a href=/post-7><svg><title>Seven</title></svg></a></p>"""
     bodies |= {f"tag-{number}": teaser(1) + teaser(number + 2) for number in range(9)}
     bodies |= {name: town(name) for name in ("Leeds", "York", "Hull")}
+    bodies["Hull"] = bodies["Hull"][0], bodies["Hull"][1] + "".join(map(teaser, range(7, 11)))
     bodies |= {
         "stew": ("Stew", f"<p>3 May 2026</p>{paragraphs('stew')}"),
         "stew-2": ("Stew", f"<p>4 June 2026</p>{paragraphs('stew')}"),
@@ -171,7 +172,9 @@ def test_only_a_change_in_a_pages_own_text_is_one(tmp_path):
             for n in range(10)
         }
         bodies["latest"] = teaser(number) + teaser(number + 1)
-        bodies["replaced"] = paragraphs(f"night {number}")
+        counter = f"<p>{prose('introduction')}</p><p>{7 + number} results</p>"
+        bodies["category"] = counter + teaser(number + 2) + teaser(number + 3)
+        bodies["replaced"] = paragraphs(f"night {number}") + teaser(number + 4) + teaser(9)
         bodies["edited"] = f"<p>{prose('a', 150)} {'not ' * number} {prose('b', 150)}</p>"
         path = tmp_path / f"{number}.duckdb"
         audit(build(tmp_path / "site", bodies), url=SITE, overwrite_output=path).close()

@@ -2,6 +2,7 @@
 
 from duckdb import DuckDBPyConnection as Connection
 
+from meta_crawler.net.urls import resolve
 from meta_crawler.records.site_file import migration
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.long_records import streamed
@@ -20,6 +21,23 @@ _NEVER_NULL = {
     "outlines": "id",
     "link_forms": "id role",
 }
+_URL_COLUMNS = (
+    *(("crawl_pages", "start_url"), ("crawl_robots", "origin"), ("crawl_host_rules", "url")),
+    *(("crawl_sitemaps", "url"), ("crawl_sitemaps", "named_by")),
+)
+
+
+def invalid_url(db: Connection) -> str | None:
+    """One among those that have no id to be checked by, in the files that have links."""
+    for table, column in _URL_COLUMNS:
+        query = f"""
+            SELECT DISTINCT {column} FROM stored.{table}
+            WHERE {column} IS NOT NULL AND file IN (SELECT file FROM stored.crawls WHERE has_links)
+        """
+        for (url,) in streamed(db, query):
+            if not resolve(url):
+                return f"{table}.{column} holds {url[:200]!r}, which is no URL"
+    return None
 
 
 def stray_null(db: Connection, alias: str, stored: dict[str, Columns]) -> str | None:

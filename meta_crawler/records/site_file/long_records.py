@@ -3,7 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from datetime import datetime
-from itertools import groupby
+from itertools import accumulate, groupby
 from pathlib import Path
 from secrets import randbits
 from typing import Any
@@ -102,13 +102,11 @@ def has_crowded_records(db: Connection, alias: str) -> bool:
 
 def spool_pages(db: Connection, pages: str, spool: RowSink) -> None:
     """Spool the query's rows of `crawl_pages`, some at a time, with long records in parts."""
-    sizes = db.execute(f"""
-        SELECT position, sum(coalesce(strlen(record), 0)) OVER (ORDER BY position)
-            // {_MOST_BYTES_AT_ONCE // 2}
-        FROM ({pages}) ORDER BY position
-    """).fetchall()
-    for _, batch in groupby(sizes, lambda row: row[1]):
-        positions = [position for position, _ in batch]
+    lengths = sorted(db.execute(f"SELECT position, strlen(record) FROM ({pages})").fetchall())
+    ends = accumulate(length or 0 for _, length in lengths)
+    places = zip(lengths, ends, strict=True)
+    for _, batch in groupby(places, lambda place: 2 * place[1] // _MOST_BYTES_AT_ONCE):
+        positions = [position for (position, _), _ in batch]
         query = f"FROM ({pages}) WHERE position BETWEEN {positions[0]} AND {positions[-1]}"
         for _, *values in streamed(db, query):
             row = dict(zip(TABLES["crawl_pages"], values, strict=True))

@@ -12,9 +12,9 @@ from meta_crawler.records.site_file.database import Connection
 MANY_PAGES = 8
 # A teaser is in each list that its page is filed in, and is a widget only on more pages than this.
 _SHARE_OF_A_WIDGET = 0.2
-# In a list, each entry or teaser comes with fewer words than this.
+# In a list, each entry comes with fewer words than this.
 _WORDS_AN_ENTRY = 25
-_WORDS_OF_AN_ARTICLE = 100
+_WORDS_OF_AN_ARTICLE = 50
 
 _PROSE = int(BlockKind.PROSE)
 
@@ -102,8 +102,8 @@ _OWN = f"""
             (sum(hash(block_id, words) >> 20)
                 FILTER (kind = {_PROSE} AND (is_own OR is_copied)))::BIGINT AS own_hash,
             count_if(is_own AND kind = {BlockKind.LINKS:d}) AS links,
-            count_if(is_own AND kind IN ({BlockKind.ENTRY:d}, {BlockKind.TEASER:d}))
-                + if(links > 2, links, 0) AS entries,
+            count_if(is_own AND kind = {BlockKind.ENTRY:d}) + if(links > 2, links, 0) AS entries,
+            count_if(is_own AND kind = {BlockKind.TEASER:d}) AS teasers,
             count_if(is_own AND kind = {BlockKind.PICTURE:d}) AS pictures,
             count_if(is_own AND kind = {BlockKind.FEATURE:d}) AS features,
             list(block_id) FILTER (NOT is_copied AND kind = {_PROSE}) AS template_ids
@@ -111,6 +111,7 @@ _OWN = f"""
     ), article AS (
         -- What nearly all the articles of a family have, such as related posts, makes none a list.
         SELECT site, family, quantile_disc(entries, 0.1) AS usual,
+            quantile_disc(teasers, 0.1) AS usual_teasers,
             quantile_disc(greatest(pictures - 1, 0), 0.1) AS usual_pictures
         FROM content_pages JOIN page USING (id) WHERE own_words >= {_WORDS_OF_AN_ARTICLE}
         GROUP BY ALL HAVING count(*) >= {MANY_PAGES}
@@ -118,6 +119,8 @@ _OWN = f"""
     SELECT id, coalesce(own_words, 0) AS own_words, copied_words, own_hash, template_ids, CASE
         WHEN own_words + copied_words < {_WORDS_AN_ENTRY} * (entries - coalesce(usual, 0))
             THEN 'list'
+        WHEN own_words + copied_words < {_WORDS_OF_AN_ARTICLE}
+            AND teasers > coalesce(usual_teasers, 0) THEN 'list'
         WHEN features > 0 OR pictures > 1 + coalesce(usual_pictures, 0) THEN 'media'
         ELSE 'text'
     END AS content_kind

@@ -3,6 +3,9 @@
 from meta_crawler.records.page import BlockKind
 from meta_crawler.records.site_file.likeness import likeness_of, own_sample
 
+# Such as "Showing 1 to 20 of 57 results", below a list's introduction.
+_WORDS_OF_A_COUNTER = 12
+
 
 def text_changes(old: str, new: str, pairs: str) -> str:
     """A query with a row for each of `pairs`, an `old_id` and a `new_id`, whose text has changed.
@@ -23,6 +26,7 @@ def text_changes(old: str, new: str, pairs: str) -> str:
             UNION SELECT block_id FROM {new}.repeated_blocks WHERE NOT is_copied
         ), block AS (
             SELECT old_id, new_id, is_list, block_id, kind = {BlockKind.PROSE:d} AS is_prose,
+                kind = {BlockKind.TEASER:d} AS is_teaser,
                 block_id IN (FROM template) AS is_template,
                 coalesce(sum(words) FILTER (NOT is_new), 0) AS before,
                 coalesce(sum(words) FILTER (is_new), 0) AS after
@@ -38,7 +42,10 @@ def text_changes(old: str, new: str, pairs: str) -> str:
             FROM (SELECT *, (is_prose AND NOT is_template)::INTEGER AS own FROM block)
             GROUP BY old_id, new_id
             HAVING words_removed + words_added > 0
-                AND NOT bool_or(is_list AND NOT is_prose AND NOT is_template AND before <> after)
+                AND NOT (bool_or(NOT is_prose AND NOT is_template AND before <> after) AND (
+                    bool_or(is_list) OR greatest(words_removed, words_added) <= {_WORDS_OF_A_COUNTER}
+                    AND coalesce(sum(after) FILTER (is_teaser AND NOT is_template), 0) > words_after
+                ))
         )
         SELECT changed.* EXCLUDE (template_ids), greatest(
             {likeness_of("was", "now")}, 1 - (words_removed + words_added) / (words_before + words_after)

@@ -111,6 +111,10 @@ def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch)
         ("UPDATE crawl_pages SET url = NULL", "was altered: crawl_pages.url holds a null"),
         ("UPDATE crawl_urls SET key = NULL", "was altered: crawl_urls.key holds a null"),
         ("UPDATE crawl_pages SET url = 'http://['", "was altered: crawl_pages.url holds 'http"),
+        (
+            "UPDATE crawl_pages SET start_url = 'http://['",
+            "start_url holds 'http://[', which is no",
+        ),
         ("UPDATE crawl_pages SET record = NULL", "is damaged: it is not JSON"),
         ("UPDATE crawl_pages SET record = '{}'", 'is damaged: "schema" is missing'),
     ],
@@ -119,7 +123,7 @@ def test_an_edited_file_is_named_as_such(site_file, tmp_path, run, change, messa
     path = shutil.copy(site_file, tmp_path / "edited.duckdb")
     with duckdb.connect(path) as db:
         db.execute(change)
-    status, _, err = run("audit", path)
+    status, _, err = run("audit", path, "--html", tmp_path / "report.html")
     assert status == 2
     assert message in err
 
