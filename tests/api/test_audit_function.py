@@ -9,7 +9,9 @@ import sys
 import tempfile
 from io import StringIO
 
+import nbformat
 import pytest
+from nbclient import NotebookClient
 
 from meta_crawler import audit, errors
 from meta_crawler.api.audits.options import AUDIT_OPTIONS, AuditKeywords
@@ -100,3 +102,16 @@ def test_a_script_without_a_main_guard_runs_once_however_large_the_crawl(feed, t
     )
     done = commands.run(sys.executable, script)
     assert (done.out, done.err) == ("2\n", "")
+
+
+def test_in_jupyter(serve):
+    site = serve({"/": page("/gone")})
+    code = (
+        "from meta_crawler import audit\n"
+        f"with audit({site.url!r}, only='link-*', format='text') as result:\n"
+        "    print(result.sql('SELECT count(*) FROM pages'))"
+    )
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
+    NotebookClient(notebook, timeout=150).execute()
+    shown = "".join(output["text"] for output in notebook.cells[0].outputs)
+    assert ("Broken link" in shown, shown.endswith("[(2,)]\n")) == (True, True)

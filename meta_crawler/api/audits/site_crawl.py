@@ -133,7 +133,8 @@ class SiteCrawl:
 
 
 def file_names(files: FileName | Iterable[FileName]) -> list[str]:
-    return list(map(os.fspath, [files] if isinstance(files, str | os.PathLike) else files))
+    listed = [files] if isinstance(files, str | os.PathLike) else files
+    return [os.fspath(name) for name in listed]
 
 
 def is_url(target: str) -> bool:

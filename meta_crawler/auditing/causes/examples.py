@@ -99,18 +99,18 @@ class Item(NamedTuple):
             detail = self.detail and self._near(self.detail)
             return Example(self.value or self.url, "; ".join(filter(None, (detail, where))))
         notes = (
-            self._seen(),
+            self._seen(is_alone=is_alone),
             None if is_alone else self._reach(),
             f"in {place}" if self.line else None,
         )
         return Example(self.url, "; ".join(filter(None, notes)) or None)
 
-    def _seen(self) -> str | None:
+    def _seen(self, *, is_alone: bool) -> str | None:
         if self.rule.of_family:
             return None
         value = self.value and _clipped(self._near(self.value))
         detail = self.detail and _clipped(self._near(self.detail), 3 * _LONGEST_VALUE)
-        if self.rule.of_group and self.sort == "page":
+        if self.rule.of_group and self.sort == "page" and not is_alone:
             # The other examples are the rest of the group.
             value = value if self.field else None
             detail = detail and re.sub(r"^on [\d,]+ pages$", "", detail)

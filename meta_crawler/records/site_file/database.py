@@ -65,8 +65,10 @@ def sandbox(
     settings = _SETTINGS | {"memory_limit": memory} | ({"threads": 1} if is_small else {})
     settings |= {"max_temp_directory_size": f"{most_spilled}B"} if most_spilled else {}
     with closing(duckdb.connect(config=settings)) as db:
+        # In Jupyter without ipywidgets the bar is off already, and DuckDB refuses the setting.
+        with suppress(duckdb.InvalidInputException):
+            db.execute("SET enable_progress_bar = false")
         db.execute(f"""
-            SET enable_progress_bar = false;
             SET temp_directory = {quoted(scratch / "spill")};
             SET allowed_directories = [{quoted(scratch)}];
             SET allowed_paths = [{", ".join(map(quoted, _with_logs(files)))}];
