@@ -12,7 +12,8 @@ from meta_crawler.auditing.rules import SEVERITIES, TRAITS
 
 _FEWEST_IN_A_MIGRATION = 10
 
-# The new findings that follow from what became of a URL, and the fixed ones that do.
+# The new findings that follow from what became of a URL, and the fixed ones that follow from that
+# or from a changed value.
 _TOLD_ELSEWHERE = """
     key IN (FROM lost) OR coalesce(other_key, '') IN (FROM lost)
     OR rule IN (FROM hiding_rules) AND (
@@ -29,8 +30,9 @@ _TOLD_ELSEWHERE = """
     OR key IN (SELECT key FROM changes WHERE kind IN ('emptied', 'replaced'))
         AND starts_with(rule, 'content-')
 """
-_FIXED_WITH_ITS_URL = """
-    key IN (SELECT key FROM restored) AND rule IN (SELECT rule FROM rules WHERE of_answer)
+_FIXED_ELSEWHERE = """
+    (key, coalesce(field, '')) IN (SELECT (key, unnest(fields)) FROM changes WHERE kind = 'changed')
+    OR key IN (SELECT key FROM restored) AND rule IN (SELECT rule FROM rules WHERE of_answer)
     OR coalesce(other_key, '') IN (SELECT key FROM restored)
     OR rule IN (FROM hiding_rules) AND (
         key IN (SELECT key FROM shown) OR coalesce(other_key, '') IN (SELECT key FROM shown)
@@ -69,7 +71,7 @@ def causes_of_changes(diff: Comparison) -> list[Cause]:
         *page_causes(diff, f"{FIXED}restored"),
         *(
             replace(cause, id=FIXED + cause.id, severity="info", fix=None)
-            for cause in _finding_causes(diff.fixed_findings, _FIXED_WITH_ITS_URL, "good_news")
+            for cause in _finding_causes(diff.fixed_findings, _FIXED_ELSEWHERE, "good_news")
         ),
     ]
     return sorted(

@@ -189,7 +189,11 @@ _EVENTS = """
     SELECT key, now.url, now.status, now.has_record AS is_page, before.status AS old_status,
         before.error AS old_error
     FROM now JOIN before USING (key)
-    WHERE now.state = 'up' AND before.state IN ('down', 'gone') AND NOT is_renamed;
+    WHERE now.state = 'up' AND before.state IN ('down', 'gone') AND NOT is_renamed
+    UNION ALL
+    SELECT now.key, now.url, now.status, false, NULL, failure.error
+    FROM old.failures failure JOIN now ON now.key = paired(failure.key)
+    WHERE NOT of_start AND now.state = 'up' AND now.key NOT IN (SELECT key FROM new.failures);
 
     -- Where the status changed, that says it all.
     CREATE TABLE verdicts AS

@@ -48,7 +48,6 @@ def mark_as_told(
 
     Of the others, only enough stay to make `keep`. Raises MetaCrawlerError.
     """
-    last_ones = crawls[keep - 1 :] if keep and len(crawls) > keep else ()
     path = Path(os.path.realpath(path))
     try:
         with _taken(path) as scratch:
@@ -58,14 +57,13 @@ def mark_as_told(
                 database.attach(db, marked, "site", writable=True, name=path)
                 mark = [stored_time(crawls[0]), list(warnings)]
                 db.execute("INSERT INTO site.told VALUES (?, ?)", mark)
-                if last_ones:
-                    _drop(db, last_ones)
-                    # DuckDB keeps the room of deleted rows.
-                    database.attach_new(db, smaller, "smaller")
-                    db.execute("COPY FROM DATABASE site TO smaller")
-                db.execute(f"CHECKPOINT {'smaller' if last_ones else 'site'}")
+                result = marked
+                if keep and len(crawls) > keep and _drop(db, crawls, keep):
+                    database.attach_new(db, result := smaller, "smaller")
+                    db.execute("COPY FROM DATABASE site TO smaller; CHECKPOINT smaller")
+                db.execute("CHECKPOINT site")
             opening.require_unlocked(path, scratch)
-            put_in_place(smaller if last_ones else marked, path)
+            put_in_place(result, path)
             for log in database.logs_of(path):
                 log.unlink(missing_ok=True)
     except (OSError, duckdb.Error) as error:
@@ -89,9 +87,12 @@ def _taken(path: Path) -> Iterator[Path]:
         lock.release()
 
 
-def _drop(db: Connection, crawls: Sequence[datetime]) -> None:
-    """The first of these is the oldest that is kept."""
-    oldest_kept, *dropped = map(stored_time, crawls)
+def _drop(db: Connection, crawls: Sequence[datetime], keep: int) -> bool:
+    """Whether it is time for a copy, which alone gives back the room of deleted rows.
+
+    That takes as long as several nights, so it waits until a tenth of `keep` has been dropped.
+    """
+    oldest_kept, *dropped = map(stored_time, crawls[keep - 1 :])
     db.execute("INSERT INTO site.dropped_crawls SELECT unnest(?::TIMESTAMP[])", [dropped])
     db.execute("CREATE TABLE dropped AS FROM site.dropped_crawls")
     for table, sort in _SORTS.items():
@@ -110,3 +111,5 @@ def _drop(db: Connection, crawls: Sequence[datetime]) -> None:
             )
         elif table in _NEEDED:
             db.execute(f"DELETE FROM site.{table} WHERE NOT ({is_needed})")
+    [(ever_dropped,)] = db.execute("SELECT count(*) FROM dropped").fetchall()
+    return bool(ever_dropped % max(keep // 10, 1) < len(dropped))
