@@ -82,3 +82,14 @@ def test_since_chooses_the_night_and_the_function_gives_the_commands_lists(run, 
     ):
         status, _, err = run("diff", file, *arguments)
         assert (status, message in err) == (2, True)
+
+
+def test_the_faults_of_a_page_that_was_hidden_for_a_night_are_neither_fixed_nor_new(run):
+    def night(at, extra=""):
+        return [page(at=at), page("/a", at=at, title="", extra=extra)]
+
+    history = night(MONDAY) + night(TUESDAY, NOINDEX)
+    hidden = news(run("diff", history, "--json").json)
+    shown = news(run("diff", history + night(WEDNESDAY), "--json").json)
+    assert hidden == {"new_findings": ["/a noindex"], "changed": ["/a html_meta.robots"]}
+    assert shown == {"fixed_findings": ["/a noindex"], "changed": ["/a html_meta.robots"]}

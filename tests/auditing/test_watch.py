@@ -104,7 +104,19 @@ def test_a_mail_has_what_someone_changed_and_no_more(blog, tmp_path):
     assert "post-k" not in {record["url"][-6:] for record in commands.records_in(feed)}
 
     blog.posts["post-r"] = prose("r")
-    assert blog.night("--severity", "warning") == []
+    blog.posts["post-a"][1] += " And one sentence more."
+    blog.posts["post-b"] = prose("filler")
+    blog.posts["post-d"] = []
+    mail = blog.night("--severity", "warning")
+    assert [line.split("  ")[0] or line.split()[0] for line in mail] == [
+        "error: The text is gone (1 page) [SITE, and 1 more change]",
+        "/2027/post-d",
+        "warning: Most of the text is replaced or lost (1 page)",
+        "/2027/post-b",
+    ]
+    with diff(blog.file) as changes:
+        texts = [change["url"][-1] for change in changes.changed if change["field"] == "text"]
+    assert texts == ["a", "b", "d"]
 
     blog.brand = "The Fen Almanac"
     blog.answers["/2027/post-c"] = Reply(status=500)

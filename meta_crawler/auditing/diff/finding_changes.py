@@ -53,7 +53,7 @@ _DIFFERING = """
     CREATE TABLE {table} AS
     SELECT a.* FROM {side} a ANTI JOIN {other_side} b USING (steady_key, fault)
     JOIN rules USING (rule) LEFT JOIN before USING (key) LEFT JOIN now USING (key)
-    WHERE NOT (of_link AND key IN (FROM shuffled))
+    WHERE NOT (of_link AND key IN (FROM only_shuffled))
         AND NOT (of_reach AND (key IN (FROM linked_by_chance) OR (
             coalesce(before.depth <> now.depth, false) AND EXISTS (FROM linked_by_chance)
         )))
@@ -66,7 +66,7 @@ _DIFFERING = """
         AND NOT (
             of_content AND key IN (FROM same_text) AND coalesce(other_key, key) IN (FROM same_text)
         )
-        OR (of_link AND key IN (FROM shuffled) AND {of_a_shuffled_link})
+        OR (of_link AND key IN (FROM only_shuffled) AND {of_a_shuffled_link})
     QUALIFY 1 = row_number() OVER (PARTITION BY steady_key, fault ORDER BY a.detail)
 """
 
@@ -111,9 +111,8 @@ _NOT_NEW = """
                 OR fault IN (SELECT fault FROM found_before SEMI JOIN shuffled USING (key))
             -- What rules passed over while a page was hidden or out of reach still stands.
             WHEN (now.matters AND NOT before.matters) OR before.state = 'absent' THEN
-                NOT (of_link OR is_error OR is_urgent OR (key, coalesce(field, '')) IN (
-                    SELECT (key, unnest(fields)) FROM changes
-                ))
+                NOT (of_link OR is_urgent OR (is_error AND NOT of_page))
+                AND (key, coalesce(field, '')) NOT IN (SELECT (key, unnest(fields)) FROM changes)
             ELSE NOT is_error AND coalesce(other_key, '') IN (
                 SELECT key FROM first_read UNION ALL
                 SELECT key FROM before WHERE state = 'unknown' AND (FROM have_links)
@@ -174,6 +173,7 @@ def compare_findings(
         CREATE VIEW turned AS SELECT key FROM now JOIN before USING (key)
         WHERE now.is_read AND before.is_read AND now.matters <> before.matters;
         CREATE TABLE same_text AS SELECT key FROM pairs EXCEPT SELECT key FROM texts;
+        CREATE VIEW only_shuffled AS FROM shuffled INTERSECT FROM same_text;
         {_TEMPLATES}; {_CAME}; {_WENT}; {_NOT_NEW}; {_NOT_FIXED}
     """)
     for table in ("came", "went") if old.has("site file") != new.has("site file") else ():

@@ -8,6 +8,7 @@ from os.path import commonprefix
 from meta_crawler.auditing.cause import Cause, Example
 from meta_crawler.auditing.causes.examples import MOST_EXAMPLES
 from meta_crawler.auditing.diff.comparison import HIDING_FIELDS, Comparison
+from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.auditing.diff.page_changes import matcher
 from meta_crawler.auditing.diff.sections import NOTHING, entries_of_page
 from meta_crawler.auditing.rules import Severity
@@ -36,7 +37,7 @@ def kind_causes(
     """The one cause of all the changes of a kind, if there are any."""
     told = _told_already(comparison, kind)
     examples = [
-        Example(url, change.detail or _in_words(as_text(change.old), as_text(change.new)))
+        Example(url, _note(change))
         for url, changes in comparison.changes(kind)
         for change in changes[:1]
         if url not in told
@@ -93,6 +94,12 @@ def _value_changes(
                 was, now = (None if v == NOTHING else v for v in (entry.was, entry.value))
                 own = [tag for tag in tags if not tag.startswith("merged ")] or tags
                 yield url, ", ".join(own), was, now
+
+
+def _note(change: Change) -> str:
+    if change.field == "words":
+        return f"{change.old:,} words, and now {change.new:,}"
+    return change.detail or _in_words(as_text(change.old), as_text(change.new))
 
 
 def _edit(was: str | None, now: str | None) -> tuple[str, str]:
