@@ -42,6 +42,8 @@ class Blog:
         listed = [name for name in self.posts if name not in self.unlinked]
         if path == "/random":
             return redirect(self.folder + next(self._turns))
+        if path.endswith("/feed"):
+            return Reply("<rss/>", type="application/rss+xml")
         if path == "/changes":
             return self.html("Recent changes", "<meta name=robots content=noindex>")
         if path == "/":
@@ -62,7 +64,7 @@ class Blog:
         tick, now = next(self._ticks), datetime.now(UTC).isoformat()
         canonical = f'<link rel=canonical href="{self.origin}{path}">' if path else ""
         return f"""<!doctype html><html lang=en><title>{title} | {self.brand}</title>{self.head}
-            <link rel=alternate type=application/rss+xml href="{path}/feed">
+            <link rel=alternate type=application/rss+xml href="{self.origin}{path or ""}/feed">
             {canonical}<meta name=csrf-token content={secrets.token_hex(8)}>
             <meta property=og:updated_time content="{now}">
             <meta property=og:image content="{self.origin}/card.png?v={tick}">

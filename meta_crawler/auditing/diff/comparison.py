@@ -39,10 +39,16 @@ _VERDICTS_THAT_A_FEED_SHOWS = """
     )
 """
 # Pages with a query that cannot be indexed, such as forms, are read by samples or by chance.
+# One that is broken from the first is told by the links to it on other pages.
 _DROP_THE_INCIDENTAL = """
     CREATE TABLE incidental AS SELECT key FROM now LEFT JOIN before USING (key)
-    WHERE now.is_read AND now.state = 'up' AND '?' IN key AND now.depth IS DISTINCT FROM 0
-        AND NOT (now.matters OR now.in_sitemap OR coalesce(before.matters, false));
+    WHERE '?' IN key AND now.depth IS DISTINCT FROM 0
+        AND NOT (now.matters OR now.in_sitemap OR coalesce(before.matters, false))
+        AND if(now.is_read, now.state = 'up', before.key IS NULL AND now.has_record)
+        AND (now.is_read OR (FROM have_links))
+    UNION FROM further_variants;
+    DELETE FROM added WHERE key IN (FROM further_variants);
+    DELETE FROM not_reached WHERE key IN (FROM further_variants);
     DELETE FROM changes WHERE key IN (FROM incidental) AND kind <> 'status';
     DELETE FROM came WHERE key IN (FROM incidental);
     DELETE FROM went WHERE key IN (FROM incidental);

@@ -44,6 +44,11 @@ _STATES = f"""
     SELECT DISTINCT site_of({{key}}) FROM {{side}}.read_pages answer WHERE hidden_by IS NOT NULL;
 """
 
+_LATEST_VARIANT = """
+    SELECT steady(key) AS steady_key, max(key) AS key, arg_max(url, key) AS url
+    FROM {} ANTI JOIN {} USING (key) WHERE is_read AND '?' IN key GROUP BY steady_key
+"""
+
 _PAIRS = f"""
     -- The sites that have come to be hidden as a whole, and those that no longer are.
     CREATE TABLE closed_sites AS FROM now_hidden_sites EXCEPT FROM was_hidden_sites;
@@ -85,11 +90,8 @@ _PAIRS = f"""
     SELECT key AS old_key, url AS old_url, to_key AS key, to_url AS url FROM moved WHERE is_paired
     UNION ALL
     SELECT left_page.key, paired(left_page.url), new_page.key, new_page.url
-    FROM (FROM was ANTI JOIN now USING (key) WHERE is_read AND '?' IN key) left_page
-    JOIN (FROM now ANTI JOIN was USING (key) WHERE is_read AND '?' IN key) new_page
-        ON steady(left_page.key) = steady(new_page.key)
-    QUALIFY row_number() OVER (PARTITION BY left_page.key ORDER BY new_page.key) = 1
-        AND row_number() OVER (PARTITION BY new_page.key ORDER BY left_page.key) = 1;
+    FROM ({_LATEST_VARIANT.format("was", "now")}) left_page
+    JOIN ({_LATEST_VARIANT.format("now", "was")}) new_page USING (steady_key);
 
     -- The old side, by the keys of the new one.
     CREATE TABLE before AS
@@ -118,6 +120,12 @@ _PAIRS = f"""
     SELECT arg_min(key, is_new) AS old_key, arg_min(url, is_new) AS old_url,
         arg_max(key, is_new) AS key, arg_max(url, is_new) AS url
     FROM told_apart GROUP BY title, mark HAVING count(*) = 2 AND count_if(is_new) = 1;
+
+    -- A page with the time in its URL is met under more of them on one night than on another.
+    CREATE TABLE further_variants AS
+    SELECT key FROM (SELECT key FROM now UNION SELECT key FROM before) ANTI JOIN pairs USING (key)
+    WHERE '?' IN key
+        AND steady(key) IN (SELECT steady(key) FROM renamed WHERE steady(old_key) = steady(key));
 
     CREATE VIEW successors AS FROM renamed UNION ALL FROM unredirected;
 
@@ -217,9 +225,11 @@ def pair_pages(diff: Schema, hosts: HostChange, *, have_links: bool, old_was_cut
     steady = "text"
     for pattern in PATTERNS:
         steady = f"regexp_replace({steady}, {quoted(pattern)}, '\\1', 'g')"
+    # A URL that has the time in one parameter may spell it out in another.
+    undated = f"regexp_replace({steady}, '=[^&#]*(%3A|:)\\d\\d[^&#]*', '=', 'g')"
     diff.run(f"""
         CREATE MACRO paired(text) AS {hosts.as_sql("text")};
-        CREATE MACRO steady(text) AS if('?' IN text, {steady}, text);
+        CREATE MACRO steady(text) AS if('?' IN text AND {steady} <> text, {undated}, text);
         CREATE MACRO site_of(key) AS split_part(key, '/', 1);
         CREATE MACRO is_linked(depth, in_sitemap) AS depth IS NOT NULL OR in_sitemap;
         CREATE VIEW have_links AS SELECT {have_links};
