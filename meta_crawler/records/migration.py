@@ -25,6 +25,7 @@ REREAD_IN: dict[int, tuple[str, ...]] = {
         "schema_org.json_ld_errors",
         "rendered.changed",
         "html_meta.sitemaps",
+        "html_meta.from_headers",
         "notes.empty_shell",
     ),
 }

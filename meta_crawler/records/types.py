@@ -147,6 +147,8 @@ class HtmlMeta(Fields):
     robots_for_all: list[str]
     # The directive that keeps the page out of Google's index.
     noindex: str | None
+    # For "robots", "canonical", "hreflang" and "language": the values that HTTP headers gave.
+    from_headers: dict[str, list[str]]
     canonicals: list[str]
     hreflang: list[Alternate]
     icons: list[Icon]

@@ -14,6 +14,7 @@ _DECLARED = (*_SOURCES, "meta", "selected")
 _DERIVED = {f"{source}.headline" for source in _SOURCES} | {
     "html_meta.robots_for_all",
     "html_meta.noindex",
+    "html_meta.from_headers",
 }
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
 _SCHEMA_ORG_CONTENT = frozenset(

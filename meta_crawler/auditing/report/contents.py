@@ -16,6 +16,7 @@ from meta_crawler.auditing.report.folds import Fold, entries_of
 from meta_crawler.auditing.report.links import Links
 from meta_crawler.auditing.report.listing import MOST_URLS, choose_listed, listed_rows
 from meta_crawler.auditing.report.pictures import carried
+from meta_crawler.auditing.report.site_parts import SiteParts
 from meta_crawler.auditing.report.texts import readable
 from meta_crawler.auditing.sections import audit_sections
 from meta_crawler.net.urls import origin_of
@@ -43,6 +44,7 @@ def contents_of(assessment: Assessment, comparison: Comparison | None) -> dict[s
         row |= {"outlinks": outlinks.get(url_id), "hops": links.hops_from(url_id)}
     entries = entries_of(changes + findings, rows.values(), filters)
     details = Details(audit, rows, filters)
+    site_parts = SiteParts(audit, assessment.causes, rows, filters, origin)
 
     # The table's columns that only some audits have, by their key in a row.
     measures = {"score": "Score"} if audit.facts.has_links else {}
@@ -51,6 +53,8 @@ def contents_of(assessment: Assessment, comparison: Comparison | None) -> dict[s
         "pages": list(rows.values()),
         "targets": links.targets(),
         "filters": list(filters),
+        "filterFacts": {id: (each.label, each.total) for id, each in filters.items()},
+        "origin": origin,
         "sections": {fold.id: _section_facts(fold) for fold in changes + findings},
         "measures": measures,
         "pagesPerBlock": PAGES_PER_BLOCK,
@@ -79,6 +83,7 @@ def contents_of(assessment: Assessment, comparison: Comparison | None) -> dict[s
         "panels": overview.panels(filters),
         "trends": overview.trends(trend(audit)),
         "coverage": overview.coverage(filters),
+        "site_parts": site_parts,
         "findings": findings,
         "link_filters": _link_filters(links.target_counts()) if audit.facts.has_links else [],
         "filters": filters,
@@ -103,6 +108,7 @@ def _section_facts(fold: Fold) -> dict[str, Any]:
         "badge": fold.badge,
         "title": section.title,
         "fix": section.rule and section.rule.fix,
+        "isOfLinks": bool(section.rule and section.rule.of_link),
         "isChange": fold.is_change,
     }
 

@@ -12,13 +12,17 @@ from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.listing import Row
 from meta_crawler.auditing.report.previews import previews_of
 from meta_crawler.auditing.report.structure import structure_of
+from meta_crawler.auditing.report.texts import clipped
 from meta_crawler.auditing.report.values import MEASURES, lacked_by, value_rows
+from meta_crawler.auditing.report.written import written_title
 from meta_crawler.auditing.rules.structured_data import validation_of
 from meta_crawler.records.types import Record
 
+_LONGEST_TITLE = 200
+
 
 class Details:
-    """Reading them counts every record in `filters`, listed or not."""
+    """Reading them counts every record in `filters`, listed or not, and gives rows their titles."""
 
     def __init__(self, audit: Audit, rows: dict[int, Row], filters: Filters) -> None:
         self.metadata = PagedPart("metadata", len(rows))
@@ -35,6 +39,7 @@ class Details:
             numbers = count_in(self._filters_of(record))
             if row := rows.get(url_id):
                 row["filters"] += numbers
+                row["title"] = (title := written_title(record)) and clipped(title, _LONGEST_TITLE)
                 self.metadata[row["number"]] = self._metadata_of(record, row)
                 self.structure[row["number"]] = structure_of(record, self._severities)
 

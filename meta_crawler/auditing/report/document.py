@@ -11,16 +11,16 @@ from jinja2 import Environment, FunctionLoader, StrictUndefined
 from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.diff.comparison import Comparison
 from meta_crawler.auditing.report.contents import contents_of
-from meta_crawler.auditing.report.overview import percent
+from meta_crawler.auditing.report.overview import percent, rounded_score
 from meta_crawler.auditing.report.texts import short_name
 from meta_crawler.auditing.wording import as_time
 from meta_crawler.terminal.messages import counted
 
-_STYLES = ("base", "overview", "lists", "dialog", "print")
+_STYLES = ("base", "overview", "lists", "site_parts", "dialog", "print")
 # These become one module, in which each may use what those before it define.
 _SCRIPTS = (
     *("elements", "data", "view", "lists", "pages", "links"),
-    *("previews", "structure", "dialog", "main"),
+    *("previews", "structure", "dialog", "findings", "main"),
 )
 
 
@@ -45,6 +45,7 @@ def _render(contents: dict[str, Any]) -> Iterator[str]:
         "figure": "{:,}".format,
         "percent_of": percent,
         "policy_hash": _policy_hash,
+        "score": rounded_score,
         "short_name": short_name,
         "time": as_time,
     }

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-# In the order of the table's menu.
+# In the order of the table's menu. Those of causes and of the site's parts are not in it.
 GROUPS = (
     "URLs",
     "Changes",

@@ -21,6 +21,7 @@ _LINES_OF_ONE_CAUSE = 5
 # A section's lines are divided equally among its pages, each of which gets at least a few.
 _LINES_OF_A_SECTION = 200_000
 _FEW_LINES = 5
+_LEFT_OUT = {"target": "more target", "template": "more group", "page": "other page"}
 
 
 class ShownGroup(NamedTuple):
@@ -32,14 +33,17 @@ class ShownGroup(NamedTuple):
 
 
 class Fold:
-    """A section as the document has it. `cause` says if a few fixes will mend many pages."""
+    """A section as the document has it. `cause` says if a few fixes will mend many pages.
+
+    `left_out` names the groups that it has no room for.
+    """
 
     def __init__(self, section: Section, *, is_change: bool) -> None:
         self.section, self.is_change = section, is_change
         self.id = f"{'change' if is_change else 'rule'}:{section.id}"
         self.badge = "notice" if section.badge == "info" else section.badge
         self.groups: list[ShownGroup] = []
-        self.targets_left = 0
+        left = Counter[str]()
         causes: list[Group] = []
         room = _LINES_IN_A_FOLD
         for group in section.groups():
@@ -49,7 +53,8 @@ class Fold:
                 self.groups.append(_shown(group, room, has_causes=bool(causes)))
                 room -= len(self.groups[-1].lines)
             else:
-                self.targets_left += group.kind == "target"
+                left[group.kind] += group.page_count if group.kind == "page" else 1
+        self.left_out = " and ".join(counted(n, _LEFT_OUT[kind]) for kind, n in left.items())
         self.cause = _cause(causes)
 
     @property
@@ -115,16 +120,17 @@ def entries_of(folds: Iterable[Fold], rows: Iterable[Row], filters: Filters) -> 
         choice.total = section.page_count
         most = max(_FEW_LINES, _LINES_OF_A_SECTION // section.page_count)
         counts = Counter[str]()
-        for entry in section.entries():
-            if entry.url in pages:
+        for place, group in enumerate(section.groups()):
+            for entry in (entry for entry in group.entries if entry.url in pages):
                 counts[entry.url] += 1
                 if counts[entry.url] <= most:
-                    pages[entry.url][1].append({"section": fold.id} | _line(entry))
+                    pages[entry.url][1].append({"section": fold.id, "group": place} | _line(entry))
         for url, count in counts.items():
             row, lines = pages[url]
             row["filters"].append(choice.number)
             if count > most:
-                lines.append({"section": fold.id, "detail": f"and {count - most:,} more"})
+                detail = f"and {count - most:,} more, left out of this report"
+                lines.append({"section": fold.id, "detail": detail})
     part = PagedPart("entries", len(pages))
     for row, lines in pages.values():
         part[row["number"]] = lines

@@ -6,14 +6,13 @@ from typing import Any, NamedTuple
 
 from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.report.filters import Filter, Filters, count_in
-from meta_crawler.auditing.report.texts import clipped, readable, short_name
+from meta_crawler.auditing.report.texts import readable, short_name
 from meta_crawler.auditing.rules import SEVERITIES
 from meta_crawler.auditing.rules.registry import COSTS
 from meta_crawler.records.site_file.ids import url_id
 
 MOST_URLS = 25_000
 _DEEPEST_BAR = 6
-_LONGEST_TITLE = 200
 _UNTITLED = {"redirect": "A redirect", "file": "A file", "blocked": "Not read", "page": "No title"}
 
 Row = dict[str, Any]
@@ -31,7 +30,6 @@ class _Url(NamedTuple):
     reason: str | None
     depth: int | None
     inlinks: int | None
-    title: str | None
     words: int | None
     own_words: int | None
     content_inlinks: int | None
@@ -65,6 +63,7 @@ def listed_rows(audit: Audit, filters: Filters, origin: str | None) -> dict[int,
     filters.add("sound", "URLs", "For search, with no fault of their own")
     filters.add("urls", "URLs", "All URLs, with redirects and files")
     filters.add("indexable", "Indexing", "Indexable")
+    filters.add("indexable-files", "Indexing", "Indexable files")
     rows = {}
     query = f"""SELECT {", ".join(_Url._fields)}
                 FROM site_urls LEFT JOIN listed USING (id) ORDER BY number"""
@@ -82,7 +81,6 @@ def _row(url: _Url, origin: str | None) -> Row:
         "url": url.url,
         "address": readable(url.url),
         "name": short_name(url.url, origin),
-        "title": url.title and clipped(url.title, _LONGEST_TITLE),
         "untitled": untitled or _UNTITLED.get(url.kind or ""),
         "status": url.status,
         "isBroken": url.broken,
@@ -116,7 +114,7 @@ def _filters_of(url: _Url, filters: Filters) -> Iterator[Filter]:
         name = reason.lower().replace(" ", "-")
         yield filters.add(f"reason:{name}", "Indexing", reason[0].upper() + reason[1:])
     else:
-        yield filters["indexable"]
+        yield filters["indexable" if url.is_page else "indexable-files"]
 
 
 def _depth_filter(depth: int | None, filters: Filters) -> Filter:
@@ -144,7 +142,7 @@ _SITE_URLS = f"""
     )
     SELECT id, coalesce(urls.url, mention.url) AS url, kind, urls.status,
         coalesce(pages.error, urls.error) AS error, broken, indexable,
-        if(kind IS NULL, 'not reached', reason) AS reason, depth, inlinks, title, words,
+        if(kind IS NULL, 'not reached', reason) AS reason, depth, inlinks, words,
         own_words, content_inlinks, score, clicks,
         pages.id IS NOT NULL AS is_page, NOT is_page AND id IN (FROM assets) AS is_asset,
         coalesce(counts, [0, 0, 0]) AS counts, mention.id IS NOT NULL AS is_mentioned,

@@ -26,11 +26,11 @@ class ShownCause(NamedTuple):
 
 
 class Bar(NamedTuple):
-    """`share` is its length, in percent."""
+    """`share` is its length, in percent, or None for a figure that is not to scale."""
 
     label: str
     figure: str
-    share: int
+    share: int | None
     tone: str
     filter: Filter
 
@@ -58,6 +58,13 @@ class Trend(NamedTuple):
 def percent(part: int, whole: int) -> int:
     """Rounded towards the middle, so that 100 means all and 0 means none."""
     return min(max(100 * part // whole, 1), 100) if part and whole else 0
+
+
+def rounded_score(score: float | None) -> str:
+    """As in the table: most pages of a large site have a score below 1."""
+    if score is None:
+        return "–"
+    return f"{float(f'{score:.2g}'):g}" if score < 10 else f"{score:.0f}"
 
 
 def shown_causes(causes: list[Cause], findings: list[Fold]) -> list[ShownCause]:
@@ -89,12 +96,18 @@ def _bars(rows: Sequence[tuple[str, str, Filter]]) -> list[Bar]:
 
 
 def _indexing(filters: Filters) -> Panel:
-    indexable = filters["indexable"]
-    verdicts = sorted(filters.of("Indexing"), key=lambda f: (f is not indexable, -f.total))
-    rows = [(f.label, "good" if f is indexable else _tone_of_reason(f.label), f) for f in verdicts]
+    """What was not checked is only named: the sampled URLs of a trap would dwarf the rest."""
+    good = [filters["indexable"], filters["indexable-files"]]
+    unchecked = filters.get("reason:not-checked")
+    verdicts = [each for each in filters.of("Indexing") if each is not unchecked]
+    verdicts.sort(key=lambda f: (good.index(f) if f in good else len(good), -f.total))
+    rows = [(f.label, "good" if f in good else _tone_of_reason(f.label), f) for f in verdicts]
     total = counted(sum(each.total for each in verdicts), "URL")
-    lead = f"{indexable.total:,} of {total} can appear in search results."
-    return Panel("Indexing", lead, _bars(rows))
+    lead = f"{sum(each.total for each in good):,} of {total} can appear in search results."
+    bars = _bars(rows)
+    if unchecked:
+        bars.append(Bar(unchecked.label, f"{unchecked.total:,}", None, "plain", unchecked))
+    return Panel("Indexing", lead, bars)
 
 
 def _tone_of_reason(reason: str) -> str:

@@ -1,15 +1,11 @@
-"""What a search engine and the social networks would show for a page, faults and all.
+"""What a search engine and the social networks would show for a page, faults and all."""
 
-A record holds repaired values, but these consumers repair nothing. Its notes say what was written.
-"""
-
-import re
-from html import unescape
 from typing import Any, NamedTuple
 
 from rich.cells import set_cell_size
 
 from meta_crawler.auditing.report.texts import clipped, readable
+from meta_crawler.auditing.report.written import as_written, notes_on
 from meta_crawler.auditing.rules.page_text import width_of
 from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
@@ -22,7 +18,6 @@ _UNUSABLE_IMAGES = {
     "invalid_url": "The image's URL is not valid",
     "relative_url": "The image's URL is relative, so it may not be loaded",
 }
-_NOT_LETTERS = re.compile(r"<[^<>]*>?|\W")
 _LONGEST_IN_A_CARD = 200
 
 
@@ -112,7 +107,7 @@ def _x_card(record: Record, host: str) -> Preview:
 def _card(record: Record, host: str, title: Shown, summary: Shown, *images: Tag) -> Preview:
     tag, image, imageless = None, None, "No image"
     for candidate in images:
-        url, notes = _value(record, candidate), _notes(record, candidate)
+        url, notes = _value(record, candidate), notes_on(record, candidate.source, candidate.field)
         faults = [
             _UNUSABLE_IMAGES[code]
             for code, written in notes
@@ -134,36 +129,12 @@ def _card(record: Record, host: str, title: Shown, summary: Shown, *images: Tag)
 
 def _first_shown(record: Record, *tags: Tag) -> Shown:
     for tag in tags:
-        if text := _as_written(record, tag):
-            return Shown(tag.name, text)
+        if written := as_written(record, tag.source, tag.field, _value(record, tag)):
+            return Shown(tag.name, written.text)
     return Shown()
-
-
-def _as_written(record: Record, tag: Tag) -> str | None:
-    value = _value(record, tag)
-    for code, written in _notes(record, tag):
-        if code == "placeholder" and not value:
-            return written
-        if code in ("double_escaped", "markup") and value and _is_repair_of(written, value):
-            return written
-    return value
-
-
-def _is_repair_of(written: str, value: str) -> bool:
-    """A note may be about another of the field's tags, and holds only the start of a long one."""
-    start = _NOT_LETTERS.sub("", unescape(written))[:40]
-    return _NOT_LETTERS.sub("", value).startswith(start)
 
 
 def _value(record: Record, tag: Tag) -> str | None:
     sources: Any = record["source"]
     values = sources[tag.source][tag.every] if tag.every else [sources[tag.source][tag.field]]
     return next(iter(values), None)
-
-
-def _notes(record: Record, tag: Tag) -> list[tuple[str, str]]:
-    return [
-        (note["code"], note["value"])
-        for note in record["notes"]
-        if note["source"] == tag.source and note["field"] == tag.field and note["value"]
-    ]

@@ -9,8 +9,12 @@ _LONGEST_CHANGE = 600
 _CONTEXT = 80
 _URL = re.compile(r"https?://\S+")
 _BEYOND_ASCII = re.compile(r"(?:%[89A-Fa-f][0-9A-Fa-f])+")
-# Scripts without spaces would otherwise be one long word.
-_WORD = re.compile(r"\w{1,24}|\W")
+# Thai, Lao, Tibetan, Burmese, Khmer, kana and Han have no spaces, so each character is a word.
+_UNSPACED = (
+    r"\u0e00-\u109f\u1780-\u17ff\u3005-\u30ff\u3400-\u9fff\uf900-\ufaff\uff66-\uff9f"
+    r"\U00020000-\U0003ffff"
+)
+_WORD = re.compile(rf"[^\W{_UNSPACED}]{{1,24}}|.", re.DOTALL)
 
 
 class ChangedPart(TypedDict):
@@ -22,7 +26,11 @@ class ChangedPart(TypedDict):
 
 def readable(text: str) -> str:
     """`text` with the letters in its URLs decoded. Controls and spaces stay escaped."""
-    return _URL.sub(lambda url: _BEYOND_ASCII.sub(_decoded, url[0]), text) if "%" in text else text
+    return _URL.sub(lambda url: readable_path(url[0]), text) if "%" in text else text
+
+
+def readable_path(path: str) -> str:
+    return _BEYOND_ASCII.sub(_decoded, path)
 
 
 def _decoded(escapes: re.Match[str]) -> str:

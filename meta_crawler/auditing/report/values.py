@@ -3,11 +3,14 @@
 from typing import Any, NamedTuple, get_args
 
 from meta_crawler.auditing.report.texts import clipped, readable
+from meta_crawler.auditing.report.written import Written, as_written, notes_on
 from meta_crawler.auditing.wording import shortened
 from meta_crawler.records.types import FIELDS, Record, SourceName
 
-# A field's name, and what is said about it by whom. The value that counts comes first.
-ValueRow = tuple[str, list[tuple[str, str]]]
+# An origin, what it says as it is written, and what is wrong with that.
+Said = tuple[str, str, str | None]
+# A field's name, and what is said about it. The value that counts comes first.
+ValueRow = tuple[str, list[Said]]
 
 _SOURCE_NAMES = {
     "open_graph": "Open Graph",
@@ -25,6 +28,8 @@ _UNMERGED = {
 }
 _SHOWN_IF_EMPTY = {"Title", "Summary", "Image", "Language", "Canonical", *_UNMERGED}
 _LONGEST_LIST = 4000
+# The first record schema with `from_headers`.
+_KNOWS_HEADERS = 3
 
 
 class Measure(NamedTuple):
@@ -80,27 +85,52 @@ def value_rows(record: Record) -> list[ValueRow]:
     sources: Any = record["source"]
     rows = [_merged_row(record, field) for field in FIELDS]
     for name, (source, field) in _UNMERGED.items():
-        value = sources[source][field]
-        rows.append((name, [(_SOURCE_NAMES[source], _as_text(value))] if value else []))
+        rows.append((name, _said_by(record, source, field, sources[source][field])))
     return [(name, said) for name, said in rows if said or name in _SHOWN_IF_EMPTY]
 
 
 def _merged_row(record: Any, field: str) -> ValueRow:
-    merged, said = record["result"][field], []
-    if merged:
-        said.append((_SOURCE_NAMES.get(record["origin"][field], ""), _as_text(merged)))
-        for source, name in _SOURCE_NAMES.items():
-            value = record["source"][source].get(field)
-            # Open Graph has a `video` and an `audio` of its own, in other shapes.
-            if value and value != merged and type(value) is type(merged):
-                said.append((name, _as_text(value)))
-    return field.replace("_", " ").capitalize(), said
+    merged, origin = record["result"][field], record["origin"][field]
+    said = _said_by(record, origin, field, merged) if merged else []
+    others = []
+    for source in FIELDS[field].sources:
+        value = record["source"][source].get(field)
+        if (value or record["notes"]) and (source != origin or value != merged):
+            others += [
+                each
+                for each in _said_by(record, source, field, value)
+                if each[2] or value != merged
+            ]
+    # A tag that is of no use is still what the page has, rather than our guess from its content.
+    is_guess = origin == "content" and FIELDS[field].sources[0] != "content"
+    return field.replace("_", " ").capitalize(), others + said if is_guess else said + others
 
 
-def _as_text(value: str | list[Any]) -> str:
-    if isinstance(value, str):
-        return shortened(readable(value))
-    if isinstance(value[0], str):
-        return shortened(", ".join(value))
-    lines = (f"{link['language']} {readable(link['url'])}" for link in value)
-    return clipped("\n".join(lines), _LONGEST_LIST)
+def _said_by(record: Record, source: str, field: str, value: Any) -> list[Said]:
+    """One entry, or two if some of the values are from HTTP headers."""
+    name = _SOURCE_NAMES.get(source, "")
+    by_origin: dict[str, list[Written]] = {}
+    if field == "headline" and source != "content" and notes_on(record, source, "title"):
+        # It is cut from the repaired title, which the page does not have.
+        return []
+    if source == "html_meta" and field == "robots" and record["schema"] < _KNOWS_HEADERS:
+        name = "HTML or header"
+    sources: Any = record["source"]
+    in_headers = sources.get(source, {}).get("from_headers", {}).get(field, ())
+    for item in value if value and isinstance(value, list) else [value or None]:
+        is_link = isinstance(item, dict)
+        text = f"{item['language']} {item['url']}" if is_link else item
+        if written := as_written(record, source, field, text):
+            origin = "HTTP header" if (item["url"] if is_link else item) in in_headers else name
+            by_origin.setdefault(origin, []).append(written)
+    return [
+        (origin, _as_text(field, some), next(filter(None, (each.flaw for each in some)), None))
+        for origin, some in by_origin.items()
+    ]
+
+
+def _as_text(field: str, values: list[Written]) -> str:
+    texts = [readable(each.text) for each in values]
+    if field == "hreflang":
+        return clipped("\n".join(texts), _LONGEST_LIST)
+    return shortened(", ".join(texts))

@@ -64,7 +64,7 @@ def link_local(thresholds: Thresholds) -> str:
 
 
 def _local_social_images(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
-    local = [url for url in social_images(record) if is_loopback(host_of(url))]
+    local = [url for url in social_images(record) if "://" in url and is_loopback(host_of(url))]
     if local and not re.match(f"{_LOCAL}|{_PRIVATE}|(?!http)", record["url"] or ""):
         yield from (Fault(None, url, "a social image", url) for url in local)
 

@@ -16,6 +16,7 @@ from meta_crawler.extract.values.text import tidy
 # Values from outside the meta tags, under names that no tag can have: those are lower-case.
 # "ITEM x" is a meta tag with itemprop=x that is in no item, and so is no microdata.
 _TITLE, _LANG, _LANGUAGE_HEADER = "TITLE", "LANG", "CONTENT-LANGUAGE"
+_HEADER_RELATIONS = frozenset({"canonical", "alternate"})
 
 
 def _dublin_core(*terms: str) -> list[str]:
@@ -110,6 +111,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
         "robots_for_all": robots.directives_for_all(document) if directives else [],
         "noindex": robots.noindex_of(document) if directives or document.sent_meta else None,
     }
+    found["from_headers"] = _from_headers(document, found)
     for name, values in meta.items():
         if name.startswith(_FAMILY_PREFIXES):
             prefix = next(filter(name.startswith, _FAMILY_PREFIXES))
@@ -117,6 +119,20 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
                 family = found.setdefault(_FAMILIES[prefix], {})
                 family.setdefault(name.removeprefix(prefix), []).extend(texts)
     return found
+
+
+def _from_headers(document: Document, found: dict[str, Any]) -> dict[str, list[str]]:
+    headers, given = document.headers, {}
+    if "x-robots-tag" in headers:
+        given["robots"] = robots.header_directives(headers)
+    for link in document.header_links(_HEADER_RELATIONS) if "link" in headers else ():
+        name = "canonical" if link.rel == "canonical" else link.attribute("hreflang") and "hreflang"
+        if name and (url := document.resolve(link.href)):
+            given.setdefault(name, []).append(url)
+    is_in_markup = document.lang or "content-language" in document.meta
+    if not is_in_markup and "content-language" in headers and found.get("language"):
+        given["language"] = [found["language"]]
+    return {name: values[:MAX_VALUES] for name, values in given.items() if values}
 
 
 def _usable(values: Iterable[str | None]) -> list[str]:

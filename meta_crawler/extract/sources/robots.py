@@ -26,6 +26,10 @@ def directives_for_all(document: Document) -> list[str]:
     return directives_for(("robots",), document.meta, document.headers)
 
 
+def header_directives(headers: Headers) -> list[str]:
+    return directives_for(_ROBOTS, {}, headers)
+
+
 def noindex_of(document: Document) -> str | None:
     """The directive that hides the page from Google, which runs no script after a noindex."""
     as_sent = document.sent_meta and hiding_directive(document.sent_meta, document.headers)

@@ -83,10 +83,25 @@ def show(visit, run, tmp_path):
     return show
 
 
+@pytest.fixture
+def show_site(visit, serve, tmp_path):
+    """Audit a site and open its report. A crawl cannot share a process with Playwright."""
+
+    def show_site(pages, *arguments):
+        report = tmp_path / "report.html"
+        audit = run(*META_CRAWLER, "audit", serve(pages).url, *arguments, "--html", report)
+        assert audit.status == 0, audit.err
+        return visit(report)
+
+    return show_site
+
+
 def _bog(origin):
     def page(path, *links, **changes):
         anchors = "".join(f'<a href="{href}">{text}</a> ' for href, text in links)
-        return html(path, body=f"<p>All about {path}. {anchors}", **changes).replace(SITE, origin)
+        words = " ".join(f"{path[1:]}{number}" for number in range(25))
+        body = f"<p>All about {path}: {words}. {anchors}"
+        return html(path, body=body, **changes).replace(SITE, origin)
 
     def product(**offer):
         thing = {"@context": "https://schema.org", "@type": "Product", "name": "Boots"}

@@ -26,7 +26,11 @@ def test_search_ignores_accents_and_the_reports_own_words(show):
 def test_every_row_of_a_long_list_is_reached_printed_and_saved(show):
     everything = [f"/{number:03}" for number in range(210)]
     crawl = [page(), *(failed(path, error="=HTTP 404") for path in everything)]
-    tab = show("audit", crawl, view="#pages?filter=rule:broken-page&row=150")
+    tab = show("audit", crawl, view="#pages?filter=rule:broken-page&row=100")
+    tab.get_by_role("button", name="Next", exact=True).click()
+    assert paths(tab) == everything[150:200]
+    expect(tab.locator("#table tbody a").first).to_be_in_viewport()
+    expect(tab.locator("button:focus")).to_be_in_viewport()
     tab.get_by_role("button", name="Next", exact=True).click()
     assert paths(tab) == everything[200:]
     expect(tab.get_by_role("status")).to_have_text("201–210 of 210 URLs")
@@ -37,7 +41,7 @@ def test_every_row_of_a_long_list_is_reached_printed_and_saved(show):
     assert rows[-1]["Broken page"].startswith("'=HTTP 404")
 
     tab.evaluate("""addEventListener("beforeprint", () => {
-        printed = [document.querySelector("#table tbody").rows.length,
+        printed = [document.querySelectorAll("#table tbody a").length,
                    document.querySelector(".caption").textContent] })""")
     tab.pdf(page_ranges="1")
     assert tab.evaluate("printed") == [210, "Findings › Broken page (210)"]
@@ -62,11 +66,50 @@ def test_links_are_listed_by_target_with_their_sources_and_hops(visit, bog):
     assert [row["Anchor text"] for row in rows] == ["Adders", "'=Snakes", "Moved"]
 
 
+def test_a_rule_s_links_have_their_own_columns_and_rows(visit, bog):
+    tab = visit(bog, "#pages?filter=rule:link-broken&search=/peat&sort=-url")
+    first = tab.locator("#table .faulty-links li:not(.labels)").first
+    expect(first.locator("> *")).to_have_text(["/gone", "=Snakes", "HTTP 404"])
+    expect(tab.locator("#table td:nth-child(2)").first).not_to_contain_text("Snakes")
+    rows = saved_rows(tab, "#pages")
+    assert [row["Anchor text"] for row in rows] == ["'=Snakes", "Moved"]
+
+
+def test_the_search_in_links_finds_sources_and_anchor_texts(visit, bog):
+    tab = visit(bog)
+    names = tab.locator("#targets .title > .url")
+    for words, found in {
+        "curlews": ["/old"],
+        "peat": ["/gone", "/lost"],
+        "peat adders": [],
+    }.items():
+        tab.get_by_label("Search the links").fill(words)
+        expect(names).to_have_text(found)
+    tab.get_by_label("Search the links").fill("snakes")
+    expect(names).to_have_text(["/gone"])
+    names.click()
+    expect(tab.locator("#targets .links li")).to_have_text(["/peat=Snakes"])
+
+
+def test_what_is_cut_says_so_or_unfolds(show_site):
+    links = "".join(f"<a href=/gone>Text {number}</a>" for number in range(6))
+    pages = {f"/{n}": f"<a href=/gone>A</a><a href=/lost{n}>B</a>" for n in range(30)}
+    links += "".join(f"<a href={path}>C</a>" for path in pages)
+    tab = show_site({"/": links, **pages}, "--only", "link-broken")
+    rule = tab.locator("[id='rule:link-broken']")
+    expect(rule).to_contain_text("Not listed here: 10 more targets.")
+    rule.get_by_text("and 26 more pages").click()
+    expect(rule.locator(".entries").first.locator("a.url")).to_have_count(31)
+    tab.locator("#targets summary").first.click()
+    tab.locator("#targets").get_by_text("and 3 more").click()
+    expect(tab.locator("#targets").get_by_text("Text 5")).to_be_visible()
+
+
 def test_a_large_site_keeps_exact_totals_and_says_what_is_a_sample(show, monkeypatch):
     monkeypatch.setattr(listing, "MOST_URLS", 30)
     tab = show("audit", [page(f"/{number}", og_image="") for number in range(40)])
     expect(tab.locator("main > .note").last).to_contain_text(re.compile("30 of the 40 URLs.*--csv"))
-    expect(tab.locator(".tile").nth(1)).to_have_text("40 warnings")
+    expect(tab.locator(".tile").nth(1)).to_contain_text("40 warnings")
     tab.get_by_role("link", name="og:image 0%").click()
     expect(tab.get_by_role("status")).to_have_text("30 URLs, a sample of 40")
 

@@ -1,6 +1,6 @@
 """The opening screen, the findings and the changes."""
 
-from tests.auditing.crawls import MONDAY, SITE, TUESDAY, WEDNESDAY, failed, meta, page
+from tests.auditing.crawls import MONDAY, SITE, TUESDAY, WEDNESDAY, failed, html, meta, page
 from tests.auditing.report.reading import expect, open_page, paths
 
 
@@ -36,6 +36,33 @@ def test_each_figure_leads_to_its_pages(visit, bog):
         tab.locator("#overview .tile, .bar").filter(has_text=name).click()
         assert sorted(paths(tab)) == found
         expect(tab.locator("#table")).to_be_in_viewport()
+
+
+def test_a_figure_without_pages_leads_to_a_filter_with_a_name(visit, bog):
+    tab = visit(bog)
+    tab.get_by_role("link", name="Title 100%", exact=True).click()
+    expect(tab.locator("#pages option:checked")).to_have_text("Missing: Title (0)")
+
+
+def test_the_site_is_shown_by_folder_and_by_family(show_site):
+    hidden = meta("robots", "noindex")
+    pages = {f"/notes/2026/{n}": html(extra=hidden * (n < 2), canonical="") for n in range(8)}
+    pages |= {"/notes/": html(h1="", canonical=""), "/about": html(h1="", canonical="")}
+    links = "".join(f"<a href={path}>Go</a>" for path in pages)
+    tab = show_site({"/": html(body=links, canonical=""), **pages}, "--only", "h1-missing")
+    folders, families = (tab.locator(".parts").nth(n).locator(".part > summary") for n in (0, 1))
+    rows = ["/notes/ 9 77% 100 1 warning", "/notes/2026/ 8 75% 100 none"]
+    expect(folders).to_have_text([*rows, "Other pages 2 100% 96 1 warning"])
+    expect(families.first).to_have_text("/notes/*/* like /notes/2026/0 8 75% 100 none")
+
+    folders.first.click()
+    tab.locator(".part[open]").get_by_role("link", name="No main heading").click()
+    assert paths(tab) == ["/notes/"]
+    tab.get_by_role("link", name="Show the whole site").click()
+    assert paths(tab) == ["/about", "/notes/"]
+    families.first.click()
+    tab.locator(".parts").last.get_by_role("link", name="Show its 8 pages").click()
+    assert paths(tab) == [f"/notes/2026/{n}" for n in range(8)]
 
 
 def test_a_fault_of_the_template_is_one_cause_and_no_fault_of_its_pages(show):

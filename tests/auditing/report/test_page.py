@@ -1,7 +1,9 @@
 """One page in the dialog, and how text from pages is shown everywhere."""
 
+from meta_crawler import from_url
 from tests.auditing.crawls import SITE, TUESDAY, failed, hreflang, meta, page
 from tests.auditing.report.reading import ADDRESS, expect, link_to, open_page, paths
+from tests.support.site import Reply
 
 
 def test_previews_show_what_each_consumer_would(show):
@@ -108,6 +110,33 @@ def test_structured_data_is_marked_where_its_faults_are(show):
     expect(unknown.locator("> bdi")).to_have_text("Bakary")
 
 
+def test_the_table_and_the_values_show_what_the_page_has(show):
+    escaped = "<title>How to write &amp;nbsp; and &amp;lt;</title>"
+    crawl = [
+        page("/a", title=escaped, og_title="", og_image=meta("og:image", "../card.png")),
+        page("/b", title="<title>{{ page.title }}</title>", og_title=""),
+    ]
+    tab = show("audit", crawl, view="#pages?sort=url")
+    titles = ["How to write &nbsp; and &lt;", "{{ page.title }}"]
+    expect(tab.locator("#table td:nth-child(2)")).to_have_text(titles)
+    values = open_page(tab, "/a").locator(".values tbody td:nth-child(2) > bdi")
+    assert {titles[0], "../card.png"} < set(values.all_inner_texts())
+    expect(tab.locator(".values")).not_to_contain_text("How to write and")
+    tab.keyboard.press("ArrowRight")
+    expect(values.first).to_have_text(titles[1])
+    expect(tab.locator(".values .badge")).to_have_text(["a placeholder"])
+
+
+def test_a_value_from_a_header_is_not_put_down_to_the_html(show, serve):
+    headers = {"X-Robots-Tag": "noindex", "Link": "</>; rel=canonical", "Content-Language": "de"}
+    site = serve({"/": Reply(f"<title>Peat</title>{meta('robots', 'nofollow')}", headers=headers)})
+    tab = show("audit", [from_url(site.url, public_only=False)])
+    rows = open_page(tab, "/").locator(".values tr")
+    expect(rows.filter(has_text="Robots")).to_have_text("RobotsnofollowHTTP header: noindexHTML")
+    for name in ("Canonical", "Language"):
+        expect(rows.filter(has_text=name).locator(".origin")).to_have_text("HTTP header")
+
+
 def test_a_phone_shows_whole_urls_and_counts_without_scrolling_sideways(show):
     path = "/" + "long" * 60
     tab = show("diff", [page()], [page(path, at=TUESDAY)])
@@ -127,11 +156,11 @@ def test_a_phone_shows_whole_urls_and_counts_without_scrolling_sideways(show):
 def test_other_scripts_are_shown_as_they_are_read(show):
     title, path = "\u202bשלום (1)\u202c", "/%D8%AE%D8%AB%20%E2%80%AE"
     canonical = f'<link rel="canonical" href="{SITE}/%E6%B3%A5">'
-    new = page(path, at=TUESDAY, title=f"<title>{title}</title>", canonical=canonical)
-    tab = show("diff", [page(path)], [new])
+    new = page(path, at=TUESDAY, title=f"<title>{title}</title>")
+    tab = show("diff", [page(path), page()], [new, page(at=TUESDAY, canonical=canonical)])
     assert title in tab.locator("#findings bdi").all_text_contents()
     expect(tab.locator("#changes ins").filter(has_text=f"{SITE}/泥")).not_to_have_count(0)
-    expect(tab.locator("#changes a.url").first).to_have_text("/خث%20%E2%80%AE")
+    assert "/خث%20%E2%80%AE" in tab.locator("#changes a.url").all_text_contents()
 
 
 def test_page_text_stays_text(show, requests):

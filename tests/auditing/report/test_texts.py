@@ -21,6 +21,11 @@ def test_a_readable_url_is_the_same_url_and_hides_nothing(path):
     assert " " not in readable(url)
 
 
+def test_a_change_in_a_script_without_spaces_marks_only_its_characters():
+    part = changed_part("泥炭地の鳥たち2026", "泥炭地の花たち2026")
+    assert part == {"before": "泥炭地の", "old": "鳥", "new": "花", "after": "たち2026"}
+
+
 @quick
 @given(words, words)
 def test_a_short_change_is_shown_whole(old, new):

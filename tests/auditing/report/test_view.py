@@ -45,6 +45,33 @@ def test_a_view_is_reloaded_and_gone_back_through(visit, bog):
     assert paths(tab) == ["/", "/curlew"]
 
 
+def test_back_does_not_reopen_a_page_that_was_closed(visit, bog):
+    tab = visit(bog)
+    everything = paths(tab)
+    tab.get_by_label("Filter the pages").select_option("rule:og-type-missing")
+    open_page(tab, "/")
+    link_to(tab, "/peat", "dialog").last.click()
+    assert open_path(tab) == "/peat"
+    tab.keyboard.press("Escape")
+    assert (open_path(tab), paths(tab)) == (None, ["/", "/curlew"])
+    tab.go_back()
+    expect(tab.locator("#table tbody a")).to_have_text(everything)
+    assert open_path(tab) is None
+
+
+def test_an_unfolded_row_keeps_its_place_when_reloaded_or_sent(visit, bog):
+    tab = visit(bog, "#findings")
+    tab.set_viewport_size({"width": 1280, "height": 240})
+    row = tab.locator("#findings .row > summary").last
+    row.click()
+    top = row.bounding_box()["y"]
+    drawn(tab).reload()
+    expect(row).to_be_in_viewport()
+    assert row.bounding_box()["y"] == pytest.approx(top, abs=2)
+    visit(bog, tab.url.removeprefix(ADDRESS))
+    expect(row).to_be_in_viewport()
+
+
 def test_an_address_means_the_same_in_another_nights_report(show):
     tab = show("audit", [page(), page("/peat"), failed("/gone")])
     open_page(tab, "/peat")
@@ -61,7 +88,7 @@ def test_an_address_means_the_same_in_another_nights_report(show):
 def test_the_keyboard_is_enough(visit, bog):
     tab = visit(bog, "#pages?sort=url")
     keys, dialog = tab.keyboard, tab.get_by_role("dialog")
-    for _ in range(10):
+    for _ in range(11):
         keys.press("Tab")
     expect(link_to(tab, "/")).to_be_focused()
     keys.press("Enter")
@@ -150,7 +177,7 @@ def test_firefox_keeps_the_view_and_follows_the_keyboard(bog, tmp_path):
         firefox.wait_for(shows("/curlew"))
         firefox.press("Escape")
         firefox.wait_for("document.activeElement.textContent === '/curlew'")
-        firefox.do("Back")
+        firefox.do("Forward")
         firefox.wait_for(shows("/curlew"))
         firefox.do("Back")
         firefox.wait_for("!document.querySelector('dialog').open")

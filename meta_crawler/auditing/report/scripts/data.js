@@ -17,12 +17,14 @@ async function unpack(holder) {
   return new Response(stream).json();
 }
 
-const { pages, targets, filters, sections, measures, pagesPerBlock } = await block("site");
+const { pages, targets, filters, filterFacts, sections, measures, origin, pagesPerBlock } =
+  await block("site");
+const shortName = (url) => (url?.startsWith(`${origin}/`) ? url.slice(origin.length) : url);
 const pagesByUrl = new Map(pages.map((page) => [page.url, page]));
 
-function pagesIn(filter) {
+function pagesIn(filter, among = pages) {
   const number = filters.indexOf(filter);
-  return pages.filter((page) => page.filters.includes(number));
+  return among.filter((page) => page.filters.includes(number));
 }
 
 // Gives each of these pages its "entries", "metadata" or "structure", if the report has them.

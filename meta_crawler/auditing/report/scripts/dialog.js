@@ -79,7 +79,7 @@ function entryList(heading, entries) {
             element(
               "div",
               element("b", section.title),
-              some.map(entryLine),
+              section.isOfLinks ? faultyLinks(some) : some.map(entryLine),
               section.fix && element("p.muted", section.fix),
             ),
           ),
@@ -91,14 +91,15 @@ function entryList(heading, entries) {
 
 // The first thing said is the merged value, and any others are what other sources say instead.
 function valueRow([name, [first, ...others]]) {
+  const written = ([, text, flaw]) => [isolated(text), flaw && badge("warning", flaw)];
   return element(
     "tr",
     element("th", { scope: "row" }, name),
     element(
       "td",
       // Not "none", which is a value of the robots tag.
-      first ? isolated(first[1]) : element("i", "not given"),
-      others.map(([source, text]) => element("p.other", `${source}: `, isolated(text))),
+      first ? written(first) : element("i", "not given"),
+      others.map((said) => element("p.other", `${said[0]}: `, written(said))),
     ),
     element("td", first && element("span.origin", first[0])),
   );

@@ -55,6 +55,27 @@ function entryLine({ label, value, text, href, detail, change }) {
   );
 }
 
+// A page's findings on links, in columns. How a link is written is shown if that says more.
+function faultyLinks(entries) {
+  const heads = ["Target", "Anchor text", "Outcome"];
+  const row = ({ value, href, text, detail }) =>
+    element(
+      "li",
+      element(
+        "span",
+        element("span.url", shortName(value)),
+        href && ![value, shortName(value)].includes(href) && element("code.url", href),
+      ),
+      element("span", text && element("q", isolated(text))),
+      element("small", isolated(detail)),
+    );
+  return element(
+    "ul.faulty-links",
+    element("li.labels", heads.map((head) => element("span", head))),
+    entries.map(row),
+  );
+}
+
 // A redirect's steps, each the status that was answered and the URL that it led to.
 function hopList(hops) {
   return element(

@@ -8,7 +8,17 @@ const targetsByUrl = new Map(targets.map((target) => [target.url, target]));
 // A list of links is named "from:URL", "to:URL", or "at:URL" without those that come by a redirect.
 const isLinkList = (list) => /^(from|to|at):/.test(list);
 
-// In each link, `end` is the URL at its other end.
+// The pages with this anchor whose URL holds whichever of the words its text does not.
+function sourcesWith(words, anchor) {
+  const left = wordsLeft(words, anchor, ({ text }) => [text]);
+  if (!left.length) return anchor.sources;
+  return anchor.sources.filter((page) => {
+    page.searchUrl ??= folded(`${page.url}\n${page.name}`);
+    return left.every((word) => page.searchUrl.includes(word));
+  });
+}
+
+// In each link, `end` is the URL at its other end. "at:" keeps to what the search in Links finds.
 function linksIn(list) {
   const [, direction, url] = /^(\w+):(.*)$/s.exec(list);
   const { anchorsIn = [], anchorsOut = [] } = endsByUrl.get(url) ?? {};
@@ -20,10 +30,14 @@ function linksIn(list) {
       fault: targetsByUrl.get(end.url)?.kind,
     }));
   }
+  const target = direction === "at" && targetsByUrl.get(url);
+  const words = target ? wordsLeft(wordsOf(view.linkSearch), target, targetTexts) : [];
   return anchorsIn
-    .flatMap(({ route, sources, text, kind }) =>
-      sources.map((end) => ({ end, text, kind, fault: route[0].url !== url && "redirect" })),
-    )
+    .flatMap((anchor) => {
+      const { route, text, kind } = anchor;
+      const fault = route[0].url !== url && "redirect";
+      return sourcesWith(words, anchor).map((end) => ({ end, text, kind, fault }));
+    })
     .filter(({ fault }) => direction === "to" || !fault)
     .sort((a, b) => compare(a.end.url, b.end.url));
 }
@@ -60,7 +74,12 @@ function linkRows(groups, list) {
           "span",
           links.slice(0, TEXTS_SHOWN).map(anchorText),
           links.length > TEXTS_SHOWN &&
-            element("small", ` and ${figure(links.length - TEXTS_SHOWN)} more`),
+            fold(
+              "details.rest",
+              `texts-${list}-${end.url}`,
+              `and ${figure(links.length - TEXTS_SHOWN)} more`,
+              () => element("div", links.slice(TEXTS_SHOWN).map(anchorText)),
+            ),
         ),
       ),
     ),
@@ -71,6 +90,7 @@ function linkRows(groups, list) {
 function linkList(list, total) {
   const groups = [...Map.groupBy(linksIn(list), ({ end }) => end)];
   const rest = groups.slice(LINKS_UNFOLDED);
+  const why = list.startsWith("at:") && view.linkSearch ? "Found by the search" : "A sample";
   return element(
     "div",
     linkRows(groups.slice(0, LINKS_UNFOLDED), list),
@@ -79,7 +99,7 @@ function linkList(list, total) {
         linkRows(rest, list),
       ),
     groups.length < total &&
-      element("p.muted", `A sample: ${figure(groups.length)} of ${figure(total)}.`),
+      element("p.muted", `${why}: ${figure(groups.length)} of ${figure(total)}.`),
   );
 }
 
@@ -87,7 +107,12 @@ const targetTexts = ({ url, name, hops }) => [url, name, ...hops.map(([, to]) =>
 
 const listedTargets = onChangeOf(["linkSearch", "linkFilter"], () => {
   const ofKind = targets.filter(({ kind }) => ["all", kind].includes(view.linkFilter));
-  return searched(ofKind, view.linkSearch, targetTexts);
+  const words = wordsOf(view.linkSearch);
+  return ofKind.filter((target) => {
+    const left = wordsLeft(words, target, targetTexts);
+    const isFound = (anchor) => anchor.route[0].url === target.url && sourcesWith(left, anchor)[0];
+    return !left.length || endsByUrl.get(target.url)?.anchorsIn.some(isFound);
+  });
 });
 
 function targetRow({ url, name, kind, outcome, hops, total }) {

@@ -14,13 +14,18 @@ function folded(text) {
     .replace(/[ıßøłđæœς]/g, (letter) => PLAIN_LETTERS[letter]);
 }
 
+const wordsOf = (search) => folded(search).split(/\s+/).filter(Boolean);
+
+// The words that an item's texts do not hold.
+function wordsLeft(words, item, textsOf) {
+  if (!words.length) return words;
+  const text = (item.searchText ??= folded([...new Set(textsOf(item))].join("\n")));
+  return words.filter((word) => !text.includes(word));
+}
+
 function searched(items, search, textsOf) {
-  const words = folded(search).split(/\s+/).filter(Boolean);
-  return items.filter((item) =>
-    words.every((word) =>
-      (item.searchText ??= folded([...new Set(textsOf(item))].join("\n"))).includes(word),
-    ),
-  );
+  const words = wordsOf(search);
+  return items.filter((item) => !wordsLeft(words, item, textsOf).length);
 }
 
 // The first row on screen. An address from another night may point past the end.
@@ -30,7 +35,7 @@ function firstRow(rowKey, length) {
 }
 
 // Draws the controls of the list in the section `id`, and gives the items that are on screen.
-function screenful(id, items, { search, filter, row }, noun) {
+function screenful(id, items, { search, filter, row, within }, noun) {
   const part = (selector) => byId(id).querySelector(selector);
   const first = isPrinting ? 0 : firstRow(row, items.length);
   const shown = isPrinting ? items : items.slice(first, first + ROWS);
@@ -40,7 +45,8 @@ function screenful(id, items, { search, filter, row }, noun) {
   const range =
     shown.length < items.length ? `${figure(first + 1)}–${figure(first + shown.length)} of ` : "";
   const total = Number(option.dataset.total);
-  const sample = !view[search] && total > items.length ? `, a sample of ${figure(total)}` : "";
+  const isNarrowed = view[search] || view[within];
+  const sample = !isNarrowed && total > items.length ? `, a sample of ${figure(total)}` : "";
   part("[role=status]").textContent =
     items.length || sample ? range + counted(items.length, noun) + sample : `No ${noun} matches.`;
   const group = option.closest("optgroup:not(:first-child)")?.label;
@@ -55,10 +61,12 @@ function screenful(id, items, { search, filter, row }, noun) {
   return shown;
 }
 
-// An address from another night may name a filter that this report has no pages for.
+// The menu lacks causes and empty filters, and an address may be from another night's report.
 function chooseOption(select, value) {
   if (![...select.options].some((option) => option.value === value)) {
-    select.add(new Option(`${value} (none in this report)`, value));
+    const [label, total] = filters.includes(value) ? filterFacts[value] : [];
+    const text = label ? `${label} (${figure(total)})` : "Another filter (none in this report)";
+    select.add(element("option", { value, "data-total": total ?? 0 }, text));
   }
   select.value = value;
   return select.selectedOptions[0];

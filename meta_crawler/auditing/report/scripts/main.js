@@ -3,7 +3,8 @@
 async function draw() {
   const wanted = view;
   document.body.ariaBusy = true;
-  await Promise.all([loadTable(), loadDialog(), openFolds().some(isLinkList) && loadLinks()]);
+  const needsLinks = view.linkSearch || openFolds().some(isLinkList);
+  await Promise.all([loadTable(), loadDialog(), loadRests(), needsLinks && loadLinks()]);
   if (view !== wanted) return;
   drawTable();
   drawTargets();
@@ -33,6 +34,14 @@ function scrollToPart() {
   part.querySelector("h2, summary")?.focus({ preventScroll: true });
 }
 
+// An address that was sent or typed leads to the row that was unfolded last in its part.
+function scrollToAddress() {
+  scrollToPart();
+  if (view.open === FIRST_VIEW.open) return;
+  const last = `details[data-fold="${CSS.escape(openFolds().at(-1))}"]`;
+  byId(view.at)?.querySelector(last)?.scrollIntoView();
+}
+
 async function follow(control) {
   if (control.ariaDisabled === "true") return;
   await go(changeOf(control));
@@ -47,8 +56,9 @@ function toggleFold({ dataset: { fold }, open }, at) {
 document.addEventListener("click", (event) => {
   if (event.ctrlKey || event.metaKey || event.shiftKey || event.altKey) return;
   const { target } = event;
+  const row = target.closest("#table tbody tr");
   const rowLink = getSelection().isCollapsed
-    ? target.closest("#table tbody tr")?.querySelector("a")
+    ? (row?.matches(".said-row") ? row.previousSibling : row)?.querySelector("a")
     : null;
   const control = target.closest("[data-go]") ?? rowLink;
   const summary = target.closest("summary");
@@ -74,12 +84,14 @@ if (byId("targets")) listenToList("links", LINK_KEYS, saveLinks);
 
 // Back, Forward, or an address typed in. Only the last has no scroll position to return to.
 addEventListener("popstate", async ({ state }) => {
+  const closed = afterClosing;
+  afterClosing = null;
+  if (closed) return go(closed, { amend: true });
   view = viewAt(location.hash);
   await draw();
-  if (!state) scrollToPart();
+  if (!state) scrollToAddress();
 });
 
-const closePage = () => view.page && go({ page: "", list: "" });
 byId("previous").addEventListener("click", () => step(-1));
 byId("next").addEventListener("click", () => step(1));
 byId("close").addEventListener("click", closePage);
@@ -106,5 +118,11 @@ for (const type of ["beforeprint", "afterprint"]) {
   });
 }
 
+// On a reload, the browser would return to its place before the lists are drawn.
+const placeLeft = history.state?.scroll;
 await go({}, { amend: true });
-scrollToPart();
+if (placeLeft === undefined) scrollToAddress();
+else scrollTo(0, placeLeft);
+const keepPlace = () => history.replaceState({ ...history.state, scroll: scrollY }, "");
+keepPlace();
+addEventListener("scrollend", keepPlace);

@@ -1,6 +1,6 @@
 // The table of pages.
 
-const PAGE_KEYS = { search: "search", filter: "filter", row: "row" };
+const PAGE_KEYS = { search: "search", filter: "filter", row: "row", within: "part" };
 const NOUNS = { error: "error", warning: "warning", info: "notice" };
 const collator = new Intl.Collator(undefined, { numeric: true });
 const byNumber = (key) => (a, b) => compare(a[key] ?? Infinity, b[key] ?? Infinity);
@@ -28,10 +28,11 @@ function pageTexts({ url, name, title, metadata, entries }) {
   return [url, name, title, ...values, ...faults];
 }
 
-const tablePages = onChangeOf(["search", "filter", "sort"], () => {
+const tablePages = onChangeOf(["search", "filter", "part", "sort"], () => {
   const order = ORDERS[view.sort.replace("-", "")] ?? ORDERS.url;
   const sign = view.sort.startsWith("-") ? -1 : 1;
-  return searched(pagesIn(view.filter), view.search, pageTexts).sort(
+  const among = view.part ? pagesIn(view.part) : pages;
+  return searched(pagesIn(view.filter, among), view.search, pageTexts).sort(
     (a, b) => sign * order(a, b) || ORDERS.url(a, b),
   );
 });
@@ -55,11 +56,7 @@ function pageRow(page) {
   return element(
     "tr",
     element("td", pageLink(page, "")),
-    element(
-      "td",
-      isolated(page.title) || element("i", page.untitled),
-      filteredEntries(page).map(entryLine),
-    ),
+    element("td", isolated(page.title) || element("i", page.untitled)),
     element(
       "td",
       element(page.isBroken ? "span.failed" : "span", status),
@@ -72,8 +69,25 @@ function pageRow(page) {
   );
 }
 
+// What the chosen rule or change says of a page, across the whole row below the page's own.
+function entriesRow(page) {
+  const entries = filteredEntries(page);
+  const lines = sections[view.filter]?.isOfLinks
+    ? entries.length && [faultyLinks(entries)]
+    : entries.map(entryLine).filter(Boolean);
+  const colspan = byId("table").tHead.rows[0].cells.length;
+  return lines.length && element("tr.said-row", element("td", { colspan }, lines));
+}
+
 function drawRows() {
-  fill(byId("table").tBodies[0], screenful("pages", tablePages(), PAGE_KEYS, "URL").map(pageRow));
+  const shown = screenful("pages", tablePages(), PAGE_KEYS, "URL");
+  fill(
+    byId("table").tBodies[0],
+    shown.map((page) => [pageRow(page), entriesRow(page)]),
+  );
+  const part = filters.includes(view.part) ? filterFacts[view.part][0] : "none in this report";
+  byId("part").hidden = !view.part;
+  fill(byId("part").firstChild, `Only the ${view.part.split(":")[0]} `, element("b.url", part));
   for (const button of byId("table").tHead.querySelectorAll("button")) {
     const [first, second] = button.dataset.sorts.split(" ");
     const direction = view.sort.startsWith("-") ? "descending" : "ascending";
@@ -82,7 +96,7 @@ function drawRows() {
   }
 }
 
-const drawTable = onChangeOf(["search", "filter", "sort", "row"], drawRows);
+const drawTable = onChangeOf(["search", "filter", "part", "sort", "row"], drawRows);
 
 function entryAsText({ label, value, text, detail, change }) {
   const whole = (part) => change.before + part + change.after;
@@ -105,10 +119,19 @@ async function savePages() {
     Notices: (page) => page.counts.info,
   };
   for (const [key, label] of Object.entries(measures)) columns[label] = (page) => page[key];
-  if (view.filter in sections) {
-    columns[sections[view.filter].title] = (page) =>
-      filteredEntries(page).map(entryAsText).join("\n");
+  const section = sections[view.filter];
+  if (section?.isOfLinks) {
+    columns.Target = (_, link) => link?.value;
+    columns["Anchor text"] = (_, link) => link?.text;
+    columns.Outcome = (_, link) => link?.detail;
+  } else if (section) {
+    columns[section.title] = (page) => filteredEntries(page).map(entryAsText).join("\n");
   }
-  const rows = tablePages().map((page) => Object.values(columns).map((column) => column(page)));
+  // Links get a row each, so that a spreadsheet can sort them by target.
+  const rows = tablePages().flatMap((page) =>
+    (section?.isOfLinks && page.entries ? filteredEntries(page) : [null]).map((link) =>
+      Object.values(columns).map((column) => column(page, link)),
+    ),
+  );
   saveCsv("pages.csv", [Object.keys(columns), ...rows]);
 }

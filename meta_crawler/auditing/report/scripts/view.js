@@ -5,6 +5,7 @@ const FIRST_VIEW = {
   open: [...document.querySelectorAll("details[open]")].map((fold) => fold.dataset.fold).join(" "),
   search: "",
   filter: "pages",
+  part: "", // the folder or family that the table keeps to
   sort: "-findings",
   row: "0",
   linkSearch: "",
@@ -28,12 +29,30 @@ function addressOf({ at, ...rest }) {
 }
 
 // With `amend`, Back skips the view that is left: a letter typed, a step with an arrow.
+// An entry of the history knows its `scroll`, and how many pages were `opened` to get to it.
 function go(change, { amend = false } = {}) {
+  if (afterClosing) return Object.assign(afterClosing, change);
   const address = addressOf({ ...view, ...change });
-  const isSame = address === addressOf(view);
-  history[amend || isSame ? "replaceState" : "pushState"]({ seen: true }, "", address);
+  const isNew = !amend && address !== addressOf(view);
+  const before = view.page ? (history.state?.opened ?? 0) : 0;
+  const isCounted = isNew && (before || !view.page);
   view = viewAt(address);
+  const state = { scroll: scrollY, opened: view.page ? before + Boolean(isCounted) : 0 };
+  history[isNew ? "pushState" : "replaceState"](state, "", address);
   return draw();
+}
+
+// Closing goes back to before the dialog was opened, so that Back does not open it again.
+// The list may have turned since, so the view that is wanted then replaces the one found there.
+let afterClosing = null;
+function closePage() {
+  if (!view.page || afterClosing) return;
+  const closed = { page: "", list: "" };
+  const { opened } = history.state ?? {};
+  if (!opened || opened >= history.length) return go(closed, { amend: true });
+  afterClosing = { ...view, ...closed };
+  document.body.ariaBusy = true;
+  history.go(-opened);
 }
 
 // A control's `data-go` is the change that it makes. It also keeps the reader in its section.
