@@ -3,11 +3,13 @@
 import time
 from collections.abc import AsyncIterator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
 from meta_crawler.api.child import ChildCrawl
 from meta_crawler.crawling.job import Job
 from meta_crawler.errors import MetaCrawlerError
+from meta_crawler.options.project_file.document import named_project_file
+from meta_crawler.options.project_file.sections import for_a_crawl
 from meta_crawler.options.table import OPTIONS, CrawlKeywords, read_values
 from meta_crawler.records.types import Record
 
@@ -33,6 +35,9 @@ class MetaCrawler:
         given = {"url": url, **options}
         plain = {name: _plain(value) for name, value in given.items()}
         read_values(plain, OPTIONS)
+        if file := named_project_file(plain.pop("config", None)):
+            plain = for_a_crawl(file, plain | {"settings": settings}, with_outputs=False)
+            settings = cast(Mapping[str, Any] | None, plain.pop("settings", None))
         self._job = Job(plain, {"META_SUMMARY": False, **(settings or {})})
 
     def start(self) -> list[Record]:

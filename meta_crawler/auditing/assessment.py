@@ -9,6 +9,7 @@ import orjson
 from meta_crawler.auditing.baseline import Baseline
 from meta_crawler.auditing.causes import Causes
 from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.own_checks import matching_no_page
 from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import TRAITS, Severity
 from meta_crawler.auditing.traffic import Traffic
@@ -64,10 +65,13 @@ class Assessment:
         wants_images = any(rule.needs == "check_images" for rule in self.audit.rule_set.rules)
         if self.crawled_now and wants_images and not self.checked_images:
             lines.append("Not run, as they need --check-images: the rules on social images' files")
-        return lines
+        return lines + on_checks_not_run(self.audit)
 
     def remarks(self) -> Iterator[str]:
         """What is worth knowing, and is no fault."""
+        yield from self.audit.ignored.remarks()
+        for check in matching_no_page(self.audit, self.audit.rule_set.checks):
+            yield f"{check.place}: the check {check.rule.id} has no page ({', '.join(check.urls)})"
         if self.of_saved_pages:
             yield from self._traits()
         if self.audit.facts.cut_by & {"limit", "depth"}:
@@ -84,3 +88,7 @@ class Assessment:
             for trait in TRAITS.values():
                 if names := ", ".join(trait.read(record)):
                     yield f"{url} has {trait.field.replace('_', ' ')}: {names}"
+
+
+def on_checks_not_run(audit: Audit) -> list[str]:
+    return [f"Not run, as {why}: {name}" for name, why in audit.checks_not_run.items()]

@@ -6,6 +6,8 @@ from datetime import datetime
 from functools import cached_property, partial
 from typing import Any, NamedTuple, cast
 
+from meta_crawler.auditing.ignores import Ignored, take_out_ignored
+from meta_crawler.auditing.own_checks import run_checks
 from meta_crawler.auditing.page_checks import check_pages
 from meta_crawler.auditing.parallel import in_batches
 from meta_crawler.auditing.redirect_map import MOVE_COLUMNS
@@ -155,6 +157,9 @@ class Audit(Schema):
         self.drops_repeats = self._has_moves = self._has_baseline = False
         # What the table `traffic` counts, such as "click", if there is one.
         self.traffic_unit: str | None = None
+        self.ignored = Ignored()
+        # Why the crawl holds too little for a check of the project's, by its id.
+        self.checks_not_run: dict[str, str] = {}
         self._list_failures()
         self.run(READ_PAGES)
 
@@ -269,6 +274,10 @@ class Audit(Schema):
                AND key IN (SELECT key FROM read_pages WHERE NOT indexable)""",
             [[rule.id for rule in self.rule_set.rules if rule.is_for_search]],
         )
+        if regraded := list(self.rule_set.project.severities):
+            self.run("UPDATE findings SET severity = NULL WHERE rule IN ?", [regraded])
+        if checks := self.rule_set.checks:
+            self.checks_not_run = run_checks(self, checks, has_links=self.facts.has_links)
 
     def _run_site_rule(self, rule: Rule) -> None:
         assert rule.query
@@ -288,6 +297,11 @@ class Audit(Schema):
                    WHERE rule = ? AND key IN (SELECT other_key FROM findings WHERE rule = ?)""",
                 [rule.id, rule.gives_way_to],
             )
+
+    def drop_ignored(self) -> None:
+        """Call it last: a repeat of an ignored finding must not come back in its place."""
+        if self.rule_set.project.ignores:
+            self.ignored = take_out_ignored(self, "findings", self.rule_set)
 
 
 class CrawlTotals(NamedTuple):
@@ -309,6 +323,7 @@ def trend(audit: Audit) -> list[CrawlTotals]:
         ).check()
         if audit.drops_repeats:
             past.drop_repeats()
+        past.drop_ignored()
         nights.append(CrawlTotals(moment, past.page_count, past.findings.totals()))
         audit.history.drop("past")
     return [*nights, CrawlTotals(last, audit.page_count, audit.findings.totals())]

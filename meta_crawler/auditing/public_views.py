@@ -11,13 +11,16 @@ from typing import Any
 
 import duckdb
 
-from meta_crawler.auditing.queries import Answer, answer_to, columns_of, needs_of
+from meta_crawler.auditing.queries import Answer, Needs, answer_to, columns_of, needs_of
 from meta_crawler.auditing.query_process import SECONDS, QueryProcess
 from meta_crawler.auditing.tables import Schema
 from meta_crawler.errors import QueryError
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.records.site_file.feed_records import as_parts
 from meta_crawler.records.site_file.tables import TABLES, VIEWS
+
+# Gives what a query reads and its columns, or raises QueryError.
+DryRun = Callable[[str], tuple[Needs, list[str]]]
 
 # The views show a file's latest crawl. An audit may be of several crawls, so they get one time.
 _AUDITED = {
@@ -109,8 +112,8 @@ class PublicViews:
 
 
 @contextmanager
-def dry_runs() -> Iterator[Callable[[str], list[str]]]:
-    """A function that gives a query's columns before there is a crawl, or raises QueryError."""
+def dry_runs() -> Iterator[DryRun]:
+    """A function that tries a query before there is a crawl."""
     tables = {
         table: "SELECT " + ", ".join(f'NULL::{kind} AS "{name}"' for name, kind in columns.items())
         for table, columns in TABLES.items()
@@ -120,9 +123,9 @@ def dry_runs() -> Iterator[Callable[[str], list[str]]]:
         closing(QueryProcess(Path(folder).resolve())) as process,
     ):
 
-        def dry_run(query: str) -> list[str]:
-            process.call(needs_of, query, list(VIEWS))
-            return process.call(columns_of, _made(tables | VIEWS), query)
+        def dry_run(query: str) -> tuple[Needs, list[str]]:
+            needs = process.call(needs_of, query, list(VIEWS))
+            return needs, process.call(columns_of, _made(tables | VIEWS), query)
 
         yield dry_run
 

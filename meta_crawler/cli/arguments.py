@@ -8,6 +8,12 @@ from typing import Any, NoReturn
 
 from meta_crawler.errors import OptionError
 from meta_crawler.options import parsers
+from meta_crawler.options.project_file.document import (
+    NAME,
+    ProjectFile,
+    find_project_file,
+    named_project_file,
+)
 from meta_crawler.options.table import OPTIONS, WORD_LISTS, Table, read_values
 
 # A parser, or a group of its flags.
@@ -83,3 +89,17 @@ def given_settings(arguments: argparse.Namespace) -> dict[str, Any]:
     if not all("=" in pair for pair in arguments.settings):
         raise OptionError("-s takes NAME=VALUE")
     return dict(pair.split("=", 1) for pair in arguments.settings)
+
+
+def add_project_file(parser: Flags) -> None:
+    choice = parser.add_mutually_exclusive_group()
+    choice.add_argument(
+        "--config", metavar="PATH", help=f"the project file; by default, this folder's {NAME}"
+    )
+    choice.add_argument("--no-config", action="store_true", help="read no project file")
+
+
+def given_project_file(arguments: argparse.Namespace) -> ProjectFile | None:
+    if arguments.config is None and not arguments.no_config:
+        return find_project_file()
+    return named_project_file(arguments.config)

@@ -2,7 +2,12 @@
 
 from meta_crawler.api.audits.diff import run_diff
 from meta_crawler.api.audits.diff_options import DIFF_OPTIONS
-from meta_crawler.cli.arguments import ArgumentParser, given_options
+from meta_crawler.cli.arguments import (
+    ArgumentParser,
+    add_project_file,
+    given_options,
+    given_project_file,
+)
 from meta_crawler.cli.audit_arguments import add_table, mention
 
 
@@ -10,11 +15,12 @@ def run(argv: list[str]) -> int:
     """1 if anything changed, else 0."""
     arguments = _parser().parse_intermixed_args(argv)
     files = [name for name in (arguments.old, arguments.new) if name]
-    with run_diff(files, given_options(arguments, DIFF_OPTIONS), owns_process=True) as changes:
+    given = given_options(arguments, DIFF_OPTIONS) | {"config": given_project_file(arguments)}
+    with run_diff(files, given, owns_process=True) as changes:
         for line in changes.notes:
             mention(line)
-        if changes.has_changes and arguments.html:
-            mention(f"Report: {arguments.html}")
+        if changes.has_changes and changes.report:
+            mention(f"Report: {changes.report}")
         return int(changes.has_changes)
 
 
@@ -24,8 +30,9 @@ def _parser() -> ArgumentParser:
         description="Show what changed between two crawls. Exits with 1 if anything did.",
     )
     parser.add_argument(
-        "old", metavar="OLD", help="the earlier crawl, or alone a file that holds both"
+        "old", nargs="?", metavar="OLD", help="the earlier crawl, or alone a file that holds both"
     )
     parser.add_argument("new", nargs="?", metavar="NEW", help="the later crawl")
+    add_project_file(parser)
     add_table(parser, DIFF_OPTIONS)
     return parser

@@ -4,9 +4,10 @@ import re
 from collections.abc import Mapping
 from importlib.util import find_spec
 from pathlib import PurePath
+from typing import Any
 
 from scrapy.exceptions import UsageError
-from scrapy.settings import Settings
+from scrapy.settings import SETTINGS_PRIORITIES, Settings
 from scrapy.utils.conf import feed_process_params_from_cli
 
 from meta_crawler import settings as project
@@ -14,7 +15,7 @@ from meta_crawler.crawling import replaced, site_file
 from meta_crawler.crawling.job import Job
 from meta_crawler.crawling.rendering import RESOURCE_SLOT
 from meta_crawler.errors import OptionError, ServiceError
-from meta_crawler.options.table import Options
+from meta_crawler.options.table import Options, setting_name
 from meta_crawler.records.types import timestamp
 
 # Entries to add, by the setting that lists them.
@@ -58,6 +59,26 @@ _NUMBER_SETTINGS = {
     "CONCURRENT_REQUESTS": r"\d+",
     "CONCURRENT_REQUESTS_PER_DOMAIN": r"[1-9]\d*",
 }
+
+
+def take_project_file(given: dict[str, Any], settings: Settings) -> None:
+    """Add what the file that `config` names has for a crawl: above settings.py, and below -s.
+
+    Raises OptionError.
+    """
+    if not (config := given.pop("config", None) or settings[setting_name("config")]):
+        return
+    from meta_crawler.options.project_file.document import named_project_file
+    from meta_crawler.options.project_file.sections import for_a_crawl
+
+    file = named_project_file(config)
+    assert file
+    is_flag = SETTINGS_PRIORITIES["cmdline"].__eq__
+    flags = {name: settings[name] for name in settings if is_flag(settings.getpriority(name))}
+    merged = for_a_crawl(file, given | {"settings": flags}, with_outputs=False)
+    added = {name: value for name, value in merged.pop("settings").items() if name not in flags}
+    settings.setdict(added, priority="spider")
+    given.update(merged)
 
 
 def configure(settings: Settings, job: Job, options: Options) -> None:

@@ -13,6 +13,14 @@ if TYPE_CHECKING:
 
 # A path, a bracket or a function call: no CSS selector begins with one.
 _XPATH = pattern(r"\s*(?:\.{0,2}/|\(|[\w-]+\()")
+_FUNCTION = pattern(r"\s*[\w-]+\(")
+_OF_A_CHECK = "check:"
+_LONGEST_SAMPLE = 200
+
+
+def check_field(expression: str) -> str:
+    """The name in `selected` for a project file's check. It holds the start of the first match."""
+    return _OF_A_CHECK + expression
 
 
 @lru_cache(maxsize=256)
@@ -33,10 +41,16 @@ def select_fields(document: Document, select: Mapping[str, str]) -> dict[str, li
     if not select:
         return {}
     page = _parsed_again(document)
-    return {
-        name: list(filter(None, map(str.strip, _matches(page, expression))))
-        for name, expression in select.items()
-    }
+    return {name: _field(page, name, expression) for name, expression in select.items()}
+
+
+def _field(page: "Selector", name: str, expression: str) -> list[str]:
+    found = list(filter(None, map(str.strip, _matches(page, expression))))
+    if name != check_field(expression):
+        return found
+    # This is how parsel gives false, and a count of none.
+    is_false = _FUNCTION.match(expression) and found in (["0"], ["0.0"])
+    return [] if is_false else [" ".join(text.split())[:_LONGEST_SAMPLE] for text in found[:1]]
 
 
 def _parsed_again(document: Document) -> "Selector":

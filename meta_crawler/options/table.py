@@ -86,6 +86,7 @@ class Options:
     redis: str | None = _option(
         values.redis_url, None, "a `redis://` URL through which workers share one crawl"
     )
+    config: Path | None = _option(values.path, None, "a project file to take options from")
 
     @property
     def is_list(self) -> bool:
@@ -124,6 +125,7 @@ class CrawlKeywords(PageKeywords, total=False):
     render: Literal["splash", "playwright"] | None
     render_when: Literal["always", "needed"]
     redis: str | None
+    config: str | PathLike[str] | None
 
 
 Table = Mapping[str, Field[Any]]

@@ -17,7 +17,7 @@ from scrapy.utils.spider import iterate_spider_output
 from twisted.python.failure import Failure
 
 from meta_crawler.crawling import scrapyd
-from meta_crawler.crawling.configuration import configure
+from meta_crawler.crawling.configuration import configure, take_project_file
 from meta_crawler.crawling.context import CrawlContext
 from meta_crawler.crawling.discovery.links import LinkGate, PageLinkExtractor
 from meta_crawler.crawling.discovery.scope import names_a_file
@@ -48,6 +48,7 @@ class MetaSpider(CrawlSpider):
         """It takes the job that `runner` gives it, or else the options as spider arguments."""
         given = dict(jobs[0].options if jobs else arguments)
         from_scrapyd = scrapyd.take_job_arguments(given)
+        take_project_file(given, crawler.settings)
         job, options = jobs[0] if jobs else Job(given), crawl_options(given, crawler.settings)
         configure(crawler.settings, job, options)
         crawl = CrawlContext(crawler, job, options)

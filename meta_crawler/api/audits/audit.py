@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from meta_crawler.api.audits.options import AUDIT_OPTIONS, AuditKeywords, AuditOptions, FileName
+from meta_crawler.api.audits.project import project_in
 from meta_crawler.api.audits.result import AuditResult
 from meta_crawler.api.audits.saved_pages import crawl_files, files_of, is_html_file
 from meta_crawler.api.audits.site_crawl import SiteCrawl
@@ -52,12 +53,16 @@ def audit(
 def run_audit(
     targets: list[str], given: Mapping[str, Any], *, owns_process: bool = False
 ) -> AuditResult:
-    """`audit`. A command that `owns_process` may crawl in it, once, and tune its collector."""
+    """`audit`. A command that `owns_process` prints, may crawl in it, and tunes its collector."""
+    given = {name: _listed(value) for name, value in given.items()}
+    if project := project_in(given, is_command=owns_process):
+        targets, given = project.for_audit(targets, given)
     of_crawl = {name: given[name] for name in _OF_THE_CRAWL if name in given}
-    rest = {name: _listed(value) for name, value in given.items() if name not in of_crawl}
+    rest = {name: value for name, value in given.items() if name not in of_crawl}
     values = read_values(rest, AUDIT_OPTIONS | OPTIONS, AUDIT_OPTIONS | OPTIONS)
     options = AuditOptions(**{name: values[name] for name in values if name in AUDIT_OPTIONS})
-    rule_set, printed = options.rule_set(), options.printed_format
+    rule_set = options.rule_set(project.rules if project else None)
+    printed = options.printed_format or ("text" if owns_process else None)
     crawl_options = {
         name: value
         for name, value in rest.items()
@@ -85,12 +90,14 @@ def run_audit(
         if crawl.is_wanted:
             # A caller may yet ask for the report, which shows whole records.
             whole_records = "html" in files or not owns_process
+            whole_records |= any(check.reads_records for check in rule_set.checks)
             known = baseline.indexable_on(crawl.site) if baseline and crawl.site else []
             if clicks and crawl.site:
                 known = [*known, *Traffic(clicks, [crawl.site]).urls()]
             paths = [stack.enter_context(crawl.run(whole_records, known, here=owns_process))]
         else:
-            paths = stack.enter_context(crawl_files(targets, crawl.url))
+            select = project.selectors if project else {}
+            paths = stack.enter_context(crawl_files(targets, crawl.url, select))
         if moves:
             moved = stack.enter_context(crawl.follow([move.typed for move in moves]))
             if not paths:
@@ -116,6 +123,7 @@ def run_audit(
         if traffic:
             traffic.add_to(audited)
         audited.check().drop_repeats()
+        audited.drop_ignored()
         file_at = partial(_file_in, crawl.host) if crawl.host else files_of(targets, crawl.url)
         shows_only_causes = owns_process and printed == "text" and not (files or options.all)
         if file_at and not shows_only_causes:
@@ -133,7 +141,7 @@ def run_audit(
             file_at=file_at if shows_only_causes else None,
             pictures=crawl.pictures(next(iter(snapshot.starts))),
         )
-        result = AuditResult(stack.pop_all(), assessment, inputs)
+        result = AuditResult(stack.pop_all(), assessment, inputs, options)
 
     with ExitStack() as on_failure:
         on_failure.enter_context(result)

@@ -17,13 +17,16 @@ from meta_crawler.api.audits.diff_options import (
     DiffOptions,
 )
 from meta_crawler.api.audits.options import FileName
+from meta_crawler.api.audits.project import project_in
 from meta_crawler.api.audits.result import Result
+from meta_crawler.auditing.assessment import on_checks_not_run
 from meta_crawler.auditing.damage import naming_damage
 from meta_crawler.auditing.diff.comparison import Comparison
 from meta_crawler.auditing.diff.json_lists import LISTS
 from meta_crawler.auditing.diff.outputs import WRITERS, Changes
 from meta_crawler.auditing.output.files import check_target, whole_file
 from meta_crawler.auditing.output.formats import FORMATS
+from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.timeline import Snapshot, Timeline
 from meta_crawler.errors import OptionError
 from meta_crawler.options.parsers import file_named
@@ -42,8 +45,11 @@ class DiffResult(Result):
         super().__init__(resources, changes.comparison.new)
         self._changes = changes
         self._inputs = inputs
-        # A sentence for each crawl that was passed over, as it did not finish.
+        # A sentence for each crawl that was passed over, as it did not finish, and for each
+        # check that the later one holds too little for.
         self.notes = list(notes)
+        # The report that was asked for, by a keyword or by the project file.
+        self.report: Path | None = None
 
     @cached_property
     def causes(self) -> Items:
@@ -122,11 +128,13 @@ class DiffResult(Result):
 R = TypeVar("R", bound=DiffResult)
 
 
-def diff(old: FileName, new: FileName | None = None, **options: Unpack[DiffKeywords]) -> DiffResult:
+def diff(
+    old: FileName | None = None, new: FileName | None = None, **options: Unpack[DiffKeywords]
+) -> DiffResult:
     """What changed between two crawls. Use the result in a `with` block, or `close()` it.
 
-    `old` alone is a file that holds both. The keywords are the flags of `meta-crawler diff`.
-    Raises OptionError or CrawlFileError.
+    `old` alone is a file that holds both; by default, the one that `config` has for `watch`. The
+    keywords are the flags of `meta-crawler diff`. Raises OptionError or CrawlFileError.
     """
     return run_diff([name for name in (old, new) if name is not None], options)
 
@@ -135,17 +143,25 @@ def run_diff(
     names: Sequence[FileName], given: Mapping[str, Any], *, owns_process: bool = False
 ) -> DiffResult:
     """`diff`. A command that `owns_process` prints the text, and may tune the collector."""
+    given = dict(given)
+    if project := project_in(given, is_command=owns_process):
+        names, given = names or [project.site_file], project.for_diff(given)
+    if not names:
+        raise OptionError("name the crawls to compare, or one file that holds both")
     options = DiffOptions(**read_values(given, DIFF_OPTIONS, DIFF_OPTIONS))
     files = list(map(file_named, names))
     if options.since and len(files) > 1:
         raise OptionError("--since is for one file that holds many crawls")
-    options.check(files)
+    rule_set = options.rule_set(project.rules if project else None)
+    options.files_to_write(files)
     with ExitStack() as stack:
         history = opened_history(stack, files, owns_process=owns_process)
         sides, notes = _sides(history, files, options)
         words = [*map(str, files), *(["--every-job"] if options.every_job else [])]
         words += ["--since", str(given["since"])] if options.since else []
-        changes = compare(history, sides, options, words, owns_process=owns_process)
+        words += project.flags if project else []
+        changes = compare(history, sides, options, rule_set, words, owns_process=owns_process)
+        notes += on_checks_not_run(changes.comparison.new)
         result = DiffResult(stack.pop_all(), changes, files, notes)
     return with_outputs_written(result, options, prints=owns_process)
 
@@ -162,6 +178,7 @@ def compare(
     history: History,
     sides: tuple[Snapshot, Snapshot],
     options: ChangeOptions,
+    rule_set: RuleSet,
     words: list[str],
     *,
     owns_process: bool,
@@ -169,7 +186,7 @@ def compare(
     """`words` are the arguments with which `diff` makes the same comparison."""
     # A caller may yet ask for the report or the findings.
     whole = bool(options.html) or not owns_process
-    comparison = Comparison(history, sides, options.rule_set(), options.ignore, whole=whole)
+    comparison = Comparison(history, sides, rule_set, options.ignore, whole=whole)
     in_full = shlex.join(["meta-crawler", "diff", *words, "--all"])
     return Changes(comparison, options.severity or "info", options.all, in_full)
 
@@ -179,6 +196,7 @@ def with_outputs_written(result: R, options: ChangeOptions, *, prints: bool) -> 
         on_failure.callback(result.close)
         if options.html:
             result.write_html(options.html)
+            result.report = options.html
         if options.json or prints:
             result.write("json" if options.json else "text", sys.stdout)
             sys.stdout.flush()

@@ -1,9 +1,8 @@
 """What `diff` and `watch` take besides a crawl's options. Keywords and flags come from here."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, fields
 from datetime import UTC, date, datetime
-from pathlib import Path
 from typing import Any
 
 from meta_crawler.api.audits.options import (
@@ -16,6 +15,8 @@ from meta_crawler.api.audits.options import (
 from meta_crawler.auditing.rules import SEVERITIES, Severity
 from meta_crawler.options import parsers
 from meta_crawler.options.table import CrawlKeywords
+
+DEFAULT_FILE = "site.duckdb"
 
 
 def _moment(value: object) -> datetime:
@@ -45,11 +46,6 @@ class ChangeOptions(CommonOptions):
         "fields not to compare, such as og:image or '*modified*'",
         metavar="FIELDS",
     )
-
-    def check(self, inputs: Sequence[Path]) -> None:
-        """Raises OptionError now for what would fail only after the work."""
-        self.rule_set()
-        self.files_to_write(inputs)
 
 
 @dataclass(frozen=True)
@@ -85,6 +81,7 @@ class DiffKeywords(ChangeKeywords, total=False):
 
     since: str | date | None
     every_job: bool
+    config: FileName | None
 
 
 class WatchKeywords(ChangeKeywords, CrawlKeywords, total=False):

@@ -8,6 +8,7 @@ from typing import Any, Literal, TypedDict, get_args
 
 from meta_crawler.auditing.output.files import check_target
 from meta_crawler.auditing.output.formats import FILE_SUFFIXES, PRINTED_FORMATS
+from meta_crawler.auditing.project_rules import ProjectRules
 from meta_crawler.auditing.rule_set import RuleSet, rule_set_of
 from meta_crawler.auditing.rules import SEVERITIES, Severity, Thresholds
 from meta_crawler.errors import OptionError
@@ -46,13 +47,13 @@ class CommonOptions(Thresholds):
     disable: tuple[str, ...] = _rules_option("rules to switch off, such as noindex or 'og-*'")
     only: tuple[str, ...] = _rules_option("the only rules to run, such as 'link-*,asset-*'")
 
-    def rule_set(self) -> RuleSet:
+    def rule_set(self, project: ProjectRules | None = None) -> RuleSet:
         """Raises OptionError."""
         values = {each.name: getattr(self, each.name) for each in fields(Thresholds)}
         for name in ("title", "description"):
             if (least := values[f"{name}_min"]) > (most := values[f"{name}_max"]):
                 raise OptionError(f"--{name}-min ({least}) is above --{name}-max ({most})")
-        return rule_set_of(Thresholds(**values), self.disable, self.only)
+        return rule_set_of(Thresholds(**values), self.disable, self.only, project)
 
     def files_to_write(self, inputs: Sequence[Path]) -> dict[str, Path]:
         """The path of each format that is asked for. Raises before one could be lost or do harm."""

@@ -8,7 +8,7 @@ from os import PathLike
 from pathlib import Path
 from typing import Any, Self, TextIO
 
-from meta_crawler.api.audits.options import FileName
+from meta_crawler.api.audits.options import AuditOptions, FileName
 from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.output import json_output
@@ -82,12 +82,15 @@ class AuditResult(Result):
         resources: ExitStack,
         assessment: Assessment,
         inputs: Sequence[Path],
+        options: AuditOptions,
     ) -> None:
         super().__init__(resources, assessment.audit)
         self._assessment = assessment
         self.note_on_unfinished = assessment.note_on_unfinished
         self._fail_on = assessment.fail_on
         self._inputs = inputs
+        # As the keywords and the project file give them together.
+        self.options = options
 
     @cached_property
     def pages(self) -> int:
@@ -123,6 +126,11 @@ class AuditResult(Result):
         """How many findings there are of each severity."""
         with self._reading():
             return self._assessment.audit.findings.totals()
+
+    @property
+    def ignored(self) -> int:
+        """How many findings the project file's `[[ignore]]` entries took out."""
+        return self._assessment.audit.ignored.findings
 
     @cached_property
     def failed(self) -> bool:

@@ -1,6 +1,6 @@
 """Saved pages are read into a feed, which is then audited."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -19,7 +19,9 @@ def is_html_file(name: str) -> bool:
 
 
 @contextmanager
-def crawl_files(names: list[str], url: str | None) -> Iterator[list[Path]]:
+def crawl_files(
+    names: list[str], url: str | None, select: Mapping[str, str]
+) -> Iterator[list[Path]]:
     pages = [name for name in names if is_html_file(name)]
     others = [file_named(name) for name in names if not is_html_file(name)]
     if not pages:
@@ -29,7 +31,7 @@ def crawl_files(names: list[str], url: str | None) -> Iterator[list[Path]]:
         raise OptionError("--url is one page's: to audit several, name their folder")
     with TemporaryDirectory(prefix="meta-crawler-") as folder:
         feed = Path(folder, "pages.jsonl")
-        feed.write_bytes(b"\n".join(orjson.dumps(_record(name, url)) for name in pages))
+        feed.write_bytes(b"\n".join(orjson.dumps(_record(name, url, select)) for name in pages))
         yield [*others, feed]
 
 
@@ -42,11 +44,11 @@ def files_of(names: list[str], url: str | None) -> FileFinder | None:
     return {without_fragment(typed_url(url).url if url else name): Path(name) for name in pages}.get
 
 
-def _record(name: str, url: str | None) -> Record:
+def _record(name: str, url: str | None, select: Mapping[str, str]) -> Record:
     from meta_crawler.api.saved_page import read_saved_page
 
     try:
-        record = read_saved_page(name, url)
+        record = read_saved_page(name, url, select=select)
     except PageError as error:
         raise error.at(name) from None
     record["url"] = record["url"] or name

@@ -20,7 +20,7 @@ from meta_crawler.records.site_file import SUFFIX
 from meta_crawler.records.site_file.spool import is_spool
 
 _FILE_ENDING = re.compile(r"\.(?:jsonl?|jl|ndjson|duckdb|db|csv|txt|xml|html?|gz|zip)$", re.I)
-_NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state", "login_url")
+NOT_FOR_A_FOLDER = ("url_file", "check_external", "render", "redis", "state", "login_url")
 
 
 class SiteCrawl:
@@ -65,7 +65,7 @@ class SiteCrawl:
                 f"{folder} is a folder: name it alone, with the address at which it will be "
                 "served, as in --url https://example.com"
             )
-        if name := next((name for name in _NOT_FOR_A_FOLDER if self._options.get(name)), None):
+        if name := next((name for name in NOT_FOR_A_FOLDER if self._options.get(name)), None):
             raise OptionError(f"--{name.replace('_', '-')} cannot be used with a folder")
         host = StaticHost(folder, self.site, host_name)
         if (home := host.serve(host.url)) and home.status == 404:

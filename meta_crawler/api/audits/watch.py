@@ -9,9 +9,16 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from meta_crawler.api.audits.diff import DiffResult, compare, opened_history, with_outputs_written
-from meta_crawler.api.audits.diff_options import WATCH_OPTIONS, WatchKeywords, WatchOptions
+from meta_crawler.api.audits.diff_options import (
+    DEFAULT_FILE,
+    WATCH_OPTIONS,
+    WatchKeywords,
+    WatchOptions,
+)
+from meta_crawler.api.audits.project import project_in
 from meta_crawler.api.audits.site_crawl import file_names, is_local_site_file, run_crawl
 from meta_crawler.auditing.diff.outputs import Changes
+from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.timeline import Timeline
 from meta_crawler.crawling.job import Job
 from meta_crawler.errors import OptionError
@@ -20,8 +27,7 @@ from meta_crawler.records.site_file import SUFFIX
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.retention import mark_as_told
 
-DEFAULT_FILE = "site.duckdb"
-_OF_THE_JOB = ("output", "overwrite_output", "settings")
+_OF_THE_JOB = ("output", "overwrite_output", "settings", "quiet")
 # What may differ between two nights' wordings of one warning: counts, and an example's path.
 _PARTICULARS = re.compile(r"(?P<site>https?://[^/\s]+)\S*|\d[\d,.]*\d|\d|(?<=\w)s\b")
 
@@ -59,6 +65,9 @@ def watch(url: str | Iterable[str] = (), **options: Unpack[WatchKeywords]) -> Wa
 
 def run_watch(given: Mapping[str, Any], *, owns_process: bool = False) -> WatchResult:
     """`watch`. A command that `owns_process` crawls in it, and prints the text."""
+    given = dict(given)
+    if project := project_in(given, is_command=owns_process):
+        given = project.for_watch(given)
     table = WATCH_OPTIONS | OPTIONS
     rest = {name: value for name, value in given.items() if name not in _OF_THE_JOB}
     values = read_values(rest, table, table)
@@ -70,7 +79,8 @@ def run_watch(given: Mapping[str, Any], *, owns_process: bool = False) -> WatchR
     if given.get("overwrite_output"):
         raise OptionError("watch adds to its files each night: name them with -o")
     path, add_to = _site_file(file_names(given.get("output", ())))
-    options.check([path])
+    rule_set = options.rule_set(project.rules if project else None)
+    options.files_to_write([path])
 
     job = Job(
         {name: value for name, value in rest.items() if name not in WATCH_OPTIONS and value != []},
@@ -83,7 +93,15 @@ def run_watch(given: Mapping[str, Any], *, owns_process: bool = False) -> WatchR
         raise error
     with ExitStack() as stack:
         history = opened_history(stack, [path], owns_process=owns_process)
-        result = _untold(stack, history, path, options, owns_process=owns_process)
+        result = _untold(
+            stack,
+            history,
+            path,
+            options,
+            rule_set,
+            project.flags if project else [],
+            owns_process=owns_process,
+        )
     return with_outputs_written(result, options, prints=owns_process)
 
 
@@ -99,7 +117,14 @@ def _site_file(add_to: list[str]) -> tuple[Path, list[str]]:
 
 
 def _untold(
-    stack: ExitStack, history: History, path: Path, options: WatchOptions, *, owns_process: bool
+    stack: ExitStack,
+    history: History,
+    path: Path,
+    options: WatchOptions,
+    rule_set: RuleSet,
+    flags: list[str],
+    *,
+    owns_process: bool,
 ) -> WatchResult:
     timeline = Timeline(history.runs, str(path))
     # A crawl that was resumed has the time at which it first began, and so may not be the latest.
@@ -113,8 +138,8 @@ def _untold(
     place = next((place for place, time in enumerate(times) if time in told), 0)
     sides = timeline.known_after([job[place]]), timeline.known_after(job[:1])
     since = times[place].isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    words = [str(path), "--since", since]
-    changes = compare(history, sides, options, words, owns_process=owns_process)
+    words = [str(path), "--since", since, *flags]
+    changes = compare(history, sides, options, rule_set, words, owns_process=owns_process)
 
     standing = {_gist(line): line for line in told.get(times[place], ())}
     new_warnings = [line for line in changes.warnings_beside_causes if _gist(line) not in standing]

@@ -7,6 +7,7 @@ import orjson
 from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.auditing.diff.finding_changes import compare_findings
 from meta_crawler.auditing.diff.hosts import host_change
+from meta_crawler.auditing.diff.ignored_changes import leave_out_ignored
 from meta_crawler.auditing.diff.page_changes import (
     CHANGE_COLUMNS,
     PageComparer,
@@ -53,6 +54,13 @@ _DROP_THE_INCIDENTAL = """
     DELETE FROM came WHERE key IN (FROM incidental);
     DELETE FROM went WHERE key IN (FROM incidental);
 """
+_DROP_WHAT_ONE_SIDE_DID_NOT_CHECK = """
+    DELETE FROM came WHERE (rule, key) IN (
+        SELECT (rule, coalesce(renamed.key, paired(unseen.key))) FROM old.unseen
+        LEFT JOIN renamed ON old_key = paired(unseen.key)
+    );
+    DELETE FROM went WHERE (rule, key) IN (SELECT (rule, key) FROM new.unseen);
+"""
 _HIDING_RULES = """
     CREATE VIEW hiding_rules AS SELECT rule FROM rules
     WHERE is_urgent OR rule IN ('site-hidden', 'sitemap-not-indexable', 'canonical-noindex',
@@ -98,6 +106,10 @@ class Comparison(Schema):
         self.run(f"{_HIDING_RULES}; {_DROP_THE_INCIDENTAL}")
         if is_staging:
             self.run(_SAY_ONCE_THAT_STAGING_IS_HIDDEN)
+        if rule_set.checks:
+            self.run(_DROP_WHAT_ONE_SIDE_DID_NOT_CHECK)
+        leave_out_ignored(self, rule_set)
+        new.drop_ignored()
 
     def changes(self, *kinds: str) -> Iterator[tuple[str, list[Change]]]:
         """Those of these kinds, or of all, by URL. A URL may come several times in a row."""

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from meta_crawler.auditing.wording import tag_of
+from meta_crawler.extract.selectors import check_field
 from meta_crawler.records.types import Record
 
 _SOURCES = ("html_meta", "open_graph", "twitter_card", "schema_org")
@@ -16,6 +17,8 @@ _DERIVED = {f"{source}.headline" for source in _SOURCES} | {
     "html_meta.noindex",
     "html_meta.from_headers",
 }
+# A check tells of these as its findings.
+_OF_CHECKS = f"selected.{check_field('')}"
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
 _SCHEMA_ORG_CONTENT = frozenset(
     ["main_entity", "json_ld_errors", "articleBody", "text", "wordCount", "comment", "commentCount"]
@@ -43,6 +46,7 @@ def changed_fields(old: Record, new: Record, is_ignored: Callable[[str], bool]) 
     for part in _DECLARED:
         if before[part] != after[part]:
             _add_differences(found, part, before[part], after[part])
+    found = [c for c in found if not c.field.startswith(_OF_CHECKS)]
     changes = [c for c in found if c.field not in _DERIVED and not is_ignored(c.field)]
     if new["notes"]:
         changes = [_with_what_was_written(c, new) if c.is_vanishing else c for c in changes]

@@ -19,10 +19,12 @@ _FEWEST_ALIKE, _MOST_EDITS = 3, 2
 _LONGEST_VALUE = 70
 _WORD = re.compile(r"\s+|[/?&=]|[^\s/?&=]+")
 
-# A value that has become a fault is told as that.
+# A value that has become a fault is told as that. Where a missing tag is ignored, so is its loss.
 _FAULTS = """
     SELECT url, field FROM news WHERE field IS NOT NULL
     UNION SELECT url, field FROM came JOIN rules USING (rule) WHERE is_urgent AND field IS NOT NULL
+    UNION SELECT url, field FROM ignored_came JOIN rules USING (rule)
+    WHERE (is_urgent OR $1 = 'removed') AND field IS NOT NULL
 """
 # The pages that were hidden or ceased to be, which explains their robots tags and canonicals.
 _TURNED = """
@@ -84,7 +86,7 @@ def _value_changes(
     """The URL, the tags and the two values of each change that no graver cause explains."""
     hides = matcher((*HIDING_FIELDS, "canonical", "canonicals"))
     turned = {url for (url,) in comparison.rows(_TURNED)}
-    faults = {(url, tag_of(field)) for url, field in comparison.rows(_FAULTS)}
+    faults = {(url, tag_of(field)) for url, field in comparison.rows(_FAULTS, [kind])}
     for url, changes in comparison.changes(kind):
         if url in turned:
             changes = [change for change in changes if not hides(change.field)]

@@ -27,7 +27,9 @@ def write_audit(assessment: Assessment, stream: TextIO) -> None:
         crawl_facts(audit)
         | {
             "totals": audit.findings.totals(),
-            "skipped_rules": [rule.id for rule in audit.skipped],
+            "skipped_rules": [*(rule.id for rule in audit.skipped), *audit.checks_not_run],
+            "ignored": audit.ignored.findings,
+            "unused_ignores": audit.ignored.on_idle_entries(),
             "warnings": assessment.warnings,
             "remarks": list(assessment.remarks()),
             "causes": map(Cause.as_json, assessment.causes.ordered),

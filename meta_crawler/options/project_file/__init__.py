@@ -1,0 +1,1 @@
+"""The project file: finding and reading it, and what it may ask for."""
