@@ -65,10 +65,11 @@ _PLUG = pattern(
 
 def is_unmarked(element: Element) -> bool:
     """Whether an element is plainly neither beside the text nor furniture, as most are."""
-    return (
-        element.tag not in _TELLING_TAGS
-        and _TELLING_ATTRIBUTES.isdisjoint(element.attrs)
-        and not word_naming(element, _any_word)
+    if element.tag in _TELLING_TAGS:
+        return False
+    attributes = element.attrs
+    return not attributes or (
+        _TELLING_ATTRIBUTES.isdisjoint(attributes) and not word_naming(element, _any_word)
     )
 
 

@@ -1,6 +1,7 @@
 """The text that a page is there to show: whole, or only its opening paragraphs."""
 
 from collections.abc import Iterable, Iterator
+from copy import copy
 from functools import cached_property
 
 from turbohtml import Axis, Element
@@ -39,7 +40,7 @@ class MainText:
             text = cutting.cut_out_whole(parts)
         else:
             extent = kinds.find_extent(self._document, self._prose, declared)
-            text = cutting.cut_out(self._prose, extent)
+            text = cutting.cut_out(self._prose, extent) if extent else copy(self._article)
         if text_format == "markdown":
             return formats.as_markdown(text, self._document.resolve)
         return formats.as_plain(text)
@@ -54,13 +55,19 @@ class MainText:
         """The marked paragraphs or, where they hold little, the opening of the whole text."""
         found = self.marked_paragraphs
         if _length(found) < _LITTLE_TEXT:
-            found = max(found, _enough(_laid_out_paragraphs(self._prose)), key=_length)
+            found = max(found, _enough(_laid_out_paragraphs(copy(self._article))), key=_length)
         return found
 
     def tags(self) -> list[str]:
         """The topics that the page links to as its own, in the rel-tag microformat."""
         links = self._document.tree.select("a[rel=tag]")[:_MOST_TAGS]
         return [tidy(link.text).lstrip("#") for link in links if self._around.is_own(link)]
+
+    @cached_property
+    def _article(self) -> Element:
+        from meta_crawler.extract.content.text.cutting import cut_out
+
+        return cut_out(self._prose, article_extent(self._prose))
 
     @cached_property
     def _prose(self) -> Prose:
@@ -78,11 +85,8 @@ def _marked_paragraphs(around: Surroundings) -> Iterator[str]:
                 yield paragraph.to_text() if paragraph.select_one("br") else text
 
 
-def _laid_out_paragraphs(prose: Prose) -> Iterator[str]:
+def _laid_out_paragraphs(text: Element) -> Iterator[str]:
     """For pages that set their text in divisions, lists or table cells."""
-    from meta_crawler.extract.content.text import cutting
-
-    text = cutting.cut_out(prose, article_extent(prose))
     for part in text.remove(f":scope > * :is({_NOT_PROSE})").select(_PARAGRAPH_PARTS):
         part.tag = "div"
     return filter(_is_long_enough, text.to_text().split("\n\n"))

@@ -25,6 +25,7 @@ _WEIGHT_OTHER_ARTICLE = 0.3
 _MAIN_SHARE = 0.7
 _LANDMARK_SHARE = 0.4
 MAIN = "main, [role=main]"
+_PLENTY = 1200
 _OPENING = 5
 _LEAST_SECTION = 80
 _WITHIN_TEXT = frozenset(
@@ -47,16 +48,21 @@ class Prose:
     ) -> None:
         self.body = body
         self.heading = heading
-        self.runs = list(_long_texts(body))
         self._beside = set(beside)
         # What holds the heading is the page's own, whatever it is called.
         self.holders: set[Node] = {heading, *heading.ancestors} if heading else set()
         self._article = heading and heading.closest("article")
-        self._factors: dict[Node | None, float] = {body: 1}
+        self._factors: dict[Node | None, float] = {}
         # These hold the text that the heading opens, so their names mislead.
         self.trusted = self._around_opening()
-        self.weights = self._weigh(body)
-        self.core = self._core(body)
+        # Where the heading's own landmark says plenty, the rest of the page cannot outweigh it.
+        landmark = self._article or (heading and heading.closest(MAIN))
+        self.weights = self._weigh(landmark) if landmark else {}
+        if landmark and self.weights[landmark] >= _PLENTY:
+            self.core = self._core(landmark)
+        else:
+            self.weights = self._weigh(body)
+            self.core = self._core(self._landmark(body))
         self.weight = self.weights.get(self.core, 0)
 
     def __bool__(self) -> bool:
@@ -66,8 +72,9 @@ class Prose:
         if self.heading is None:
             return set()
         for paragraph in self.heading.find_all("p", axis=Axis.FOLLOWING, limit=_OPENING):
-            box, aside = paragraph.parent, paragraph.closest(_NEVER_CONTENT)
-            if type(box) is not Element or (aside and aside not in self.holders):
+            if type(box := paragraph.parent) is not Element:
+                continue
+            if (aside := box.closest(_NEVER_CONTENT)) and aside not in self.holders:
                 continue
             lengths = [len(each.text) for each in box.find_all("p", axis=Axis.CHILDREN)]
             if sum(length > SLIGHT / 2 for length in lengths) > 1:
@@ -76,11 +83,11 @@ class Prose:
                 break
         return set()
 
-    def _weigh(self, body: Element) -> dict[Node | None, float]:
+    def _weigh(self, root: Element) -> dict[Node | None, float]:
         """Parents come before their children."""
-        factors = self._factors
-        weights: dict[Node | None, float] = {body: 0}
-        for parent, size in self.runs:
+        factors = self._factors = {root: 1}
+        weights: dict[Node | None, float] = {root: 0}
+        for parent, size in long_texts(root):
             step: Node | None = parent
             path = []
             while step not in factors and type(step) is Element:
@@ -93,7 +100,7 @@ class Prose:
                 factors[step], weights[step] = factor, 0
             weights[parent] += size * factor
         for element in reversed(weights):
-            if element is not None and element is not body:
+            if element is not None and element is not root:
                 weights[element.parent] += weights[element]
         return weights
 
@@ -118,8 +125,8 @@ class Prose:
         is_doubtful = so_far == 1 and is_furniture(element) and not is_passage(element)
         return _WEIGHT_FURNITURE if is_doubtful else 1
 
-    def _core(self, body: Element) -> Element:
-        core = step = self._landmark(body)
+    def _core(self, landmark: Element) -> Element:
+        core = step = landmark
         while part := self._main_part(step):
             step = part
             # Rows make no sense without their table.
@@ -163,7 +170,7 @@ class Prose:
         )
 
 
-def _long_texts(body: Element) -> Iterator[tuple[Element, int]]:
+def long_texts(body: Element) -> Iterator[tuple[Element, int]]:
     """The parent and the size of each run of text that is long enough for prose, and is no link."""
     texts: Any = NodeIterator(body, NodeFilter.SHOW_TEXT)
     for node in texts:

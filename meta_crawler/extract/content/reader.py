@@ -63,7 +63,8 @@ def read(
         )
         found["text"], found["sections"] = text.written_as(text_format, declared, text_parts)
         # An index needs the language that the text is in, whatever its template declares.
-        found.setdefault("language", language_of(" ".join(text.paragraphs)))
+        if "language" not in found:
+            found["language"] = language_of(" ".join(text.paragraphs))
     return found
 
 

@@ -49,6 +49,7 @@ def cut_out(prose: Prose, extent: Extent) -> Element:
         cards={twins[node] for node in extent.cards if node in twins},
     )
     text = _laid_out(twin)
+    text.remove("svg")
     prune(draft, prose.weight)
     # Pruning does not look into tables of data.
     for table in text.select("table"):

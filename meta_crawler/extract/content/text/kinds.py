@@ -38,21 +38,22 @@ _FEWEST_WORDS_OF_HEADLINE = 5
 _LEAST_SHARE_OF_MAIN = 0.3
 
 
-def find_extent(document: Document, prose: Prose, declared: Declared) -> Extent:
+def find_extent(document: Document, prose: Prose, declared: Declared) -> Extent | None:
+    """None for an article, or any other page whose text is in one piece."""
     is_thread = _calls_itself_thread(document)
     may_be_thread = is_thread or prose.weight < _NEXT_TO_NOTHING
     if may_be_thread and (thread := thread_extent(prose, is_declared=is_thread)):
         return thread
     is_product = _calls_itself_product(document, declared)
     if not is_product and _is_story(prose, declared):
-        return article_extent(prose)
+        return None
     region = _region(prose)
     cards = find_cards(region, prose.holders)
     if is_product:
         return _product_extent(prose, cards)
     if _is_listing(prose, region, cards):
         return _listing_extent(prose, region, list(cards))
-    return article_extent(prose)
+    return None
 
 
 def _calls_itself_thread(document: Document) -> bool:

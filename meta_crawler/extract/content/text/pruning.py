@@ -79,12 +79,11 @@ class _Pruning:
         sizes, dropped = self._sizes, self.dropped
         left = []
         for node in root.descendants:
-            parent = node.parent
-            if parent not in sizes:
-                continue
             if type(node) is Text:
-                sizes[parent] += len(node.data.strip())
-            elif type(node) is Element:
+                # Most of them are only the space between two tags.
+                if (size := len(node.data.strip())) and (parent := node.parent) in sizes:
+                    sizes[parent] += size
+            elif type(node) is Element and (parent := node.parent) in sizes:
                 tag = node.tag
                 if node in self._cards:
                     sizes[parent] += len(node.remove(_BESIDE_CARD).text.strip())

@@ -1,5 +1,6 @@
 """Where each heading's section lies in the written text, and the anchor that leads to it."""
 
+from itertools import islice
 from urllib.parse import unquote
 
 from turbohtml import Axis, Element, Node, Text
@@ -14,6 +15,7 @@ MARK = "\ufdd0"
 _MARKED = pattern(f"{MARK}([0-9]+){MARK} ?")
 _HEADINGS = ", ".join(sorted(HEADINGS))
 _MOST_LEVELS_TO_SECTION = 5
+_MOST_EMPTY_NODES = 10
 _LONGEST_HEADING = 300
 
 
@@ -54,7 +56,7 @@ def _anchor_around(heading: Element) -> str | None:
     """The id of an empty mark right before an element, or of a box that begins with it."""
     step: Node = heading
     for _ in range(_MOST_LEVELS_TO_SECTION):
-        for before in step.previous_siblings:
+        for before in islice(step.previous_siblings, _MOST_EMPTY_NODES):
             if before.text.strip():
                 return None
             if type(before) is Element and before.tag in ("a", "span"):

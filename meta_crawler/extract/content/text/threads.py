@@ -5,7 +5,7 @@ from itertools import islice
 
 from turbohtml import Axis, Element, Node
 
-from meta_crawler.extract.content.prose import Prose
+from meta_crawler.extract.content.prose import Prose, long_texts
 from meta_crawler.extract.content.regions import HIDDEN
 from meta_crawler.extract.content.text.extent import (
     Extent,
@@ -34,7 +34,7 @@ Shape = tuple[str, str]
 
 def thread_extent(prose: Prose, *, is_declared: bool) -> Extent | None:
     """Unless the page calls itself a thread, its posts must be all that it has to say."""
-    bodies = _bodies(prose)
+    bodies = _bodies(prose) if is_declared or prose.body.select_one(_WRITER) else []
     if len(bodies) < (2 if is_declared else 3):
         return None
     posts = _posts(bodies)
@@ -78,7 +78,7 @@ def _bodies(prose: Prose) -> list[Element]:
     members: defaultdict[Shape, dict[Element, None]] = defaultdict(dict)
     depths: Counter[Shape] = Counter()
     total = 0
-    for parent, size in prose.runs:
+    for parent, size in long_texts(prose.body):
         if (aside := parent.closest(_NO_POST)) and aside not in prose.holders:
             continue
         # One long post, such as a log, must not outvote the rest.
