@@ -28,7 +28,7 @@ _ANY_TAG = pattern(
 )
 _NO_LANGUAGE = frozenset({"und", "mul", "mis", "zxx"})
 _NO_LANGUAGE_TAG = pattern(rf"(?:{'|'.join(sorted(_NO_LANGUAGE))}|x(?=-))(?:-[a-z0-9]{{1,8}})*")
-_SAMPLE_LENGTH = 400
+_SAMPLE_LENGTH = 500
 _SHORTEST_SAMPLE_BYTES = 30
 _LEAST_CONFIDENCE = 0.5
 

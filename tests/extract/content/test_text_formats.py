@@ -231,6 +231,7 @@ def test_a_formula_holds_nothing_that_a_renderer_acts_on(tex):
             "<pre data-language=python><div><div>a</div></div><div><div>\n</div></div><div>b</div>",
             "bog.py\n\n```python\na\n\nb\n```",
         ),
+        ("<div>Run <code>cut\nturf</code> now.</div>", "Run `cut turf` now."),
         ("<div><code>start\n  stop</code></div>", "```\nstart\n  stop\n```"),
         (
             "<ul role=tablist><li><a role=tab href=#a>pip</a><li><a role=tab href=#b>uv</a></ul>"

@@ -36,7 +36,9 @@ def simplify_code(text: Element) -> None:
         lines = [cell.text.strip("\n") for cell in table.select("td:last-child")]
         table.replace_with(Element("pre", children=[Text("\n".join(lines))]))
     for code in text.select(_WITHOUT_PRE):
-        if code.tag == "div" or "\n" in code.text.strip():
+        lines_of_code = code.text.strip()
+        is_alone = code.parent is not None and code.parent.text.strip() == lines_of_code
+        if code.tag == "div" or ("\n" in lines_of_code and is_alone):
             code.tag = "pre"
     for gutter in text.select("td:has(+ td pre)") if text.select_one("td pre") else ():
         if "".join(gutter.text.split()).isdecimal() and gutter.select_one("pre, div, span"):
