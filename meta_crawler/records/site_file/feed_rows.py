@@ -115,12 +115,14 @@ def _spool(
 
 def _add_record(rows: RunRows, url: str, record: Record, stored: dict[str, Any]) -> None:
     html = record["source"]["html_meta"]
+    key = page_key(url)
     canonicals = [Canonical(each) for each in html["canonicals"]]
     add_page(rows, url, record, None, canonicals, **stored)
     rows.add_url(
         url,
         kind_of(record),
         internal=True,
+        key=key,
         status=record["status"],
         error=record["error"],
         error_code=record["error_code"],
@@ -131,10 +133,11 @@ def _add_record(rows: RunRows, url: str, record: Record, stored: dict[str, Any])
     )
     for hop, target in pairwise([*map(without_fragment, record["redirects"]), url]):
         rows.add_url(hop, "redirect", internal=True, target_id=url_id(target), refresh=False)
-    site = page_key(url).partition("/")[0]
+    site = key.partition("/")[0]
     for named in {*html["canonicals"], *(each["url"] for each in html["hreflang"])} - {url}:
-        internal = page_key(named).partition("/")[0] == site
-        rows.add_url(without_fragment(named), "unchecked", internal=internal)
+        key = page_key(named)
+        internal = key.partition("/")[0] == site
+        rows.add_url(without_fragment(named), "unchecked", internal=internal, key=key)
 
 
 def _moment(text: str, path: Path, number: int) -> datetime:

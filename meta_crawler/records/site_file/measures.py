@@ -68,6 +68,6 @@ _MEASURED = f"""
     LEFT JOIN (FROM own_content LEFT JOIN alike USING (own_hash)) USING (id);
 
     DROP VIEW page_blocks; DROP TABLE content_pages; DROP TABLE own_content; DROP TABLE samples;
-    DROP TABLE neighbours; DROP TABLE alike; DROP TABLE nodes; DROP TABLE scores;
+    DROP TABLE neighbours; DROP TABLE alike; DROP TABLE scores;
     DROP TABLE content_inlinks;
 """

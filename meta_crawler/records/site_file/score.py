@@ -14,6 +14,9 @@ _MOST_ROUNDS = 100
 
 def derive_scores(db: Connection) -> None:
     """Make the table `scores`, from `urls`. The best page has 100, and a copy of a page has 0."""
+    if db.execute(_ARE_STORED).fetchall() == [(True,)]:
+        db.execute(_STORED)
+        return
     [(count,)] = db.execute(_NODES).fetchall()
     sources = [array("i")] * count
     parts = parts_for_links(db)
@@ -28,6 +31,7 @@ def derive_scores(db: Connection) -> None:
     ranks = page_ranks(sources, outlinks)
     best = max(ranks, default=1)
     db.execute(_SCORES, [" ".join(f"{100 * rank / best:.3f}" for rank in ranks)])
+    db.execute("DROP TABLE edges; DROP TABLE outlinks; DROP TABLE nodes")
 
 
 def page_ranks(sources: "list[array[int]]", outlinks: list[int]) -> list[float]:
@@ -44,6 +48,17 @@ def page_ranks(sources: "list[array[int]]", outlinks: list[int]) -> list[float]:
             break
     return ranks
 
+
+# The few pages that a comparison carries over from earlier crawls are not worth ranking all again.
+_ARE_STORED = """
+    SELECT EXISTS (FROM carried) AND (SELECT count(*) FROM crawls) = 1 AND EXISTS (
+        FROM stored.crawl_urls SEMI JOIN crawls USING (file, crawled_at) WHERE score IS NOT NULL
+    )
+"""
+_STORED = """
+    CREATE TABLE scores AS
+    SELECT id, score FROM stored.crawl_urls SEMI JOIN crawls USING (file, crawled_at)
+"""
 
 # A URL hands all that it gets to where it redirects, and a page to its canonical, twice over.
 _NODES = """
@@ -86,8 +101,6 @@ _SOURCES = """
 
 # As one text, since DuckDB takes a long list from Python very slowly.
 _SCORES = """
-    DROP TABLE edges; DROP TABLE outlinks;
-
     CREATE TABLE scores AS
     SELECT id, if(id = heir_id, score::DOUBLE, 0) AS score
     FROM nodes JOIN unnest(string_split(?, ' ')) WITH ORDINALITY ranked(score, place)
