@@ -181,3 +181,19 @@ def test_page_text_stays_text(show, requests):
         expect(tab.locator("#planted, img, [href^=javascript]")).to_have_count(0)
         tab.keyboard.press("Escape")
     assert requests == []
+
+
+def test_a_page_shows_its_worth_and_what_links_call_it(show_site, tmp_path):
+    traffic = tmp_path / "Pages.csv"
+    traffic.write_text("Page,Clicks\n/peat,1200\n")
+    pages = {
+        "/": "<a href=/peat>Peat</a> <a href=/peat#a>Turf</a> <a href=/moss>Moss</a>",
+        "/moss": "<a href=/peat>Peat</a>",
+        "/peat": "<p id=a>Peat",
+    }
+    tab = show_site(pages, "--traffic", traffic)
+    tab.get_by_role("button", name="Clicks").click()
+    row = tab.locator("#table tbody tr").first
+    expect(row.locator("[data-label=Score], [data-label=Clicks]")).to_have_text(["100", "1,200"])
+    row.click()
+    expect(tab.locator("ul.texts li")).to_have_text(["Peat2 pages", "Turf1 page"])
