@@ -48,7 +48,7 @@ def blog(tmp_path_factory):
     later = ["/page/2/", "/page/3/", "/?product-page=4", "/guide/2/", "/guide/3/"]
     blocked = ["/wp-admin/", "/shop?colour=red", "/secret/plans"]
     links = {"/": [*months, "/guide/", "/unlisted", later[0], "/item/1", "/item/2", *blocked]}
-    links["/guide/"] = ["/orders", "/sale", "/random"]
+    links["/guide/"] = ["/orders", "/sale", "/random", "/download"]
     links |= {path: [after] for path, after in zip(later, [*later[1:], "/"], strict=True)}
     rules = "User-agent: *\nDisallow: /wp-admin/\nDisallow: /*?colour\nDisallow: /secret/"
     site = Site({"/robots.txt": text(rules)})
@@ -60,6 +60,7 @@ def blog(tmp_path_factory):
         "/orders": redirect("/login?next=orders", 302),
         "/sale": redirect("/guide/", 302),
     }
+    site.pages |= {"/download": redirect("/map.txt", 302), "/map.txt": text("A map")}
     site.pages["/random"] = redirect("/guide/", 302)
     site.pages["/login?next=orders"] = html("/login", extra=NOINDEX)
     site.pages["/sitemap.xml"] = sitemap(*listed)

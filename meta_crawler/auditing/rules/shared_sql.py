@@ -26,10 +26,11 @@ ENDS_IN_PRIVATE = rf"""coalesce(
 )"""
 
 # Where `target` redirects to `last` for the time being, and rightly so: a random or latest page
-# is another one each time.
+# is another one each time, and a feed or a download is served from wherever it is.
 RIGHTLY_TEMPORARY = f"""(coalesce(target.status, 0) IN (302, 303, 307) AND (
-    {ENDS_IN_PRIVATE} OR regexp_matches(target.key, '(?i)[/:?=](random[a-z-]*|latest|today)(/|=1)?$')
-))"""  # noqa: E501
+    {ENDS_IN_PRIVATE} OR last.kind IS NOT DISTINCT FROM 'file'
+    OR regexp_matches(target.key, '(?i)[/:?=](random[a-z-]*|latest|today)(/|=1)?$')
+))"""
 
 # Where a page's URL came from, in a query on `pages`.
 LED_FROM = "if(found_by = 'sitemap', 'listed in ', 'linked from ') || referrer"
