@@ -31,7 +31,7 @@ def test_a_feed_of_a_hidden_site_fails_and_its_pages_are_judged_as_if_it_were_no
 
 
 def test_staging_whose_canonicals_name_production_is_judged_too(run):
-    link = '<link rel="canonical" href="https://production.invalid{}">'.format
+    link = '<link rel="canonical" href="https://production.invalid/v2{}">'.format
     records = [page(canonical=link("/")), page("/a", canonical=link("/a"), h1="")]
     assert found(run("audit", records, "--json")) == {("h1-missing", "/a")}
 

@@ -58,6 +58,7 @@ FAULTS = [
     ("hidden-from-bing", [page(extra=meta("bingbot", "noindex"))], "noindex"),
     ("scripts-change-indexing", [page(record={"rendered": CHANGED})], "noindex scripts make it"),
     ("render-failed", [failed("/a", 200, "rendering failed", error_code="rendering")], "failed"),
+    ("canonical-shared", [page(f"/{n}", canonical=canonical("/")) for n in range(5)], "/"),
     ("sitemap-only", [page("/a", record={"found_by": "sitemap"})], "listed in"),
     ("title-missing", [page(title="")], ""),
     ("title-missing", [page(title=meta("dc.title", "Dublin Core's title is no <title>"))], ""),

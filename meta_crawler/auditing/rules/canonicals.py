@@ -79,6 +79,27 @@ def canonical_noindex(thresholds: Thresholds) -> str:
 
 
 @site_rule(
+    "canonical-shared",
+    "error",
+    "Most pages name one page as their canonical",
+    "Make the template give each page its own URL: search engines may list none but that one.",
+    cost="hides",
+)
+def canonical_shared(thresholds: Thresholds) -> str:
+    # Pages with one title, and URLs with a query, may well be copies.
+    return f"""
+        SELECT page.url, page.key, '{_FIELD}' AS field, named.url AS value
+        FROM (
+            SELECT *, count(*) OVER (PARTITION BY site) AS in_site FROM read_pages
+            WHERE '?' NOT IN key AND NOT is_later_page
+        ) page JOIN urls named ON named.id = page.canonical_id
+        WHERE named.key <> page.key
+        WINDOW same AS (PARTITION BY site, named.id)
+        QUALIFY count(DISTINCT title) OVER same >= 5 AND count(*) OVER same * 2 > in_site
+    """
+
+
+@site_rule(
     "canonical-chain",
     "warning",
     "Canonical URL names yet another",

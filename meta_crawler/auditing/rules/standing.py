@@ -28,7 +28,7 @@ _NUMBERED = r"""
 
 # `hidden_by` is what hides the page together with its whole site; a list of pages that are hidden
 # on purpose is no site, unless the home page is among them. `indexable` is as if the site were not
-# hidden, and its canonicals did not all name the same paths on production.
+# hidden, and its canonicals did not mostly name pages elsewhere, such as on production.
 STANDING = rf"""
     CREATE TABLE standing AS
     WITH page AS MATERIALIZED (
@@ -38,8 +38,8 @@ STANDING = rf"""
             regexp_extract(pages.start_url, '//(www[.])?([^/]*)', 2) AS site,
             coalesce(named.final_id <> this.id AND NOT named.broken, false) AS is_copy,
             coalesce(
-                is_copy AND NOT named.internal
-                AND regexp_extract(named.key, '/.*') = regexp_extract(this.key, '/.*'), false
+                is_copy AND named.kind = 'unchecked' AND named.final_id = named.id
+                AND split_part(named.key, '?', 2) = split_part(this.key, '?', 2), false
             ) AS is_mirror
         FROM pages JOIN urls this USING (id) LEFT JOIN urls named ON named.id = this.canonical_id
         WHERE pages.error IS NULL
