@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from copy import copy
 from functools import cached_property
+from itertools import islice
 
 from turbohtml import Axis, Element
 
@@ -12,11 +13,11 @@ from meta_crawler.extract.content.regions import HIDDEN, Surroundings
 from meta_crawler.extract.content.text.extent import Declared, article_extent
 from meta_crawler.extract.document import Document
 from meta_crawler.extract.values.text import tidy
-from meta_crawler.records.types import Section
 
 _ENOUGH_TEXT = 900
 _LITTLE_TEXT = 120
 _MOST_PARAGRAPHS = 60
+_PARAGRAPHS_OF_SAMPLE = 6
 _MOST_TAGS = 30
 _NOT_PROSE = (
     f"{HIDDEN}, [aria-hidden=true], aside, figure, label, address, pre, h1, h2, h3, h4, h5, h6, "
@@ -30,20 +31,14 @@ class MainText:
         self._document = document
         self._around = around
 
-    def written_as(
-        self, text_format: str, declared: Declared, parts: list[Element]
-    ) -> tuple[str, list[Section]]:
-        """`parts`, if any, hold the text."""
-        from meta_crawler.extract.content.text import cutting, formats, kinds
+    def cut_out(self, declared: Declared, parts: list[Element]) -> Element:
+        """The whole text, or that of `parts` if any. Call it last: writing changes its result."""
+        from meta_crawler.extract.content.text import cutting, kinds
 
         if parts:
-            text = cutting.cut_out_whole(parts)
-        else:
-            extent = kinds.find_extent(self._document, self._prose, declared)
-            text = cutting.cut_out(self._prose, extent) if extent else copy(self._article)
-        if text_format == "markdown":
-            return formats.as_markdown(text, self._document.resolve)
-        return formats.as_plain(text)
+            return cutting.cut_out_whole(parts)
+        extent = kinds.find_extent(self._document, self._prose, declared)
+        return cutting.cut_out(self._prose, extent) if extent else self._article
 
     @cached_property
     def marked_paragraphs(self) -> list[str]:
@@ -117,3 +112,12 @@ def _enough(paragraphs: Iterable[str]) -> list[str]:
             if length >= _ENOUGH_TEXT:
                 break
     return found
+
+
+def sample_of(text: Element) -> str:
+    """Enough running text to tell its language: that of the paragraphs, where they hold some."""
+    paragraphs = (paragraph.text for paragraph in islice(text.iter_elements("p"), _MOST_PARAGRAPHS))
+    sample = " ".join(islice(filter(_is_long_enough, paragraphs), _PARAGRAPHS_OF_SAMPLE))
+    if len(sample) < _LITTLE_TEXT:
+        sample = " ".join(filter(_is_long_enough, text.stripped_strings))
+    return tidy(sample[:_ENOUGH_TEXT])

@@ -10,7 +10,7 @@ from meta_crawler.extract.content.byline_names import Byline
 from meta_crawler.extract.content.dateline import Dateline
 from meta_crawler.extract.content.heading import find_heading
 from meta_crawler.extract.content.keywords import find_keywords
-from meta_crawler.extract.content.main_text import MainText
+from meta_crawler.extract.content.main_text import MainText, sample_of
 from meta_crawler.extract.content.nearby import Nearby, Search
 from meta_crawler.extract.content.picture import find_picture
 from meta_crawler.extract.content.player import find_recordings
@@ -26,7 +26,7 @@ from meta_crawler.extract.values.languages import language_of
 from meta_crawler.extract.values.names import is_personal_name
 from meta_crawler.extract.values.titles import Site
 from meta_crawler.patterns import pattern
-from meta_crawler.records.types import FIELDS, Sources
+from meta_crawler.records.types import FIELDS, Section, Sources
 
 # Kinds of page whose visible dates and names belong to something on them, such as a review.
 _UNSIGNED_TYPES = ("product", "collectionpage", "searchresultspage", "profilepage")
@@ -61,11 +61,18 @@ def read(
             schema_type=(sources["schema_org"]["type"] or "").lower(),
             is_dated=bool(found.get("published") or _first(sources, "published")),
         )
-        found["text"], found["sections"] = text.written_as(text_format, declared, text_parts)
+        whole = text.cut_out(declared, text_parts)
         # An index needs the language that the text is in, whatever its template declares.
         if "language" not in found:
-            found["language"] = language_of(" ".join(text.paragraphs))
+            found["language"] = language_of(sample_of(whole))
+        found["text"], found["sections"] = _written(whole, text_format, document)
     return found
+
+
+def _written(text: Element, text_format: str, document: Document) -> tuple[str, list[Section]]:
+    from meta_crawler.extract.content.text.formats import as_markdown, as_plain
+
+    return as_markdown(text, document.resolve) if text_format == "markdown" else as_plain(text)
 
 
 def _may_be_signed(document: Document, sources: Sources, around: Surroundings) -> bool:
