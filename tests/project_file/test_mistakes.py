@@ -50,6 +50,7 @@ CHECK = '[[check]]\nid = "mine"\n'
         ("limit = 1\nlimit = 2", 2, "given twice"),
         ("url = “https://example.com”", 1, "straight quotes"),
         ("url = https://example.com", 1, "put text in quotes"),
+        ("```toml\nlimit = 1\n```", 1, "Markdown fence"),
         ("sitemap = False", 1, "write true or false"),
         ('state = "C:\\Users\\me"', 1, "single quotes"),
     ],

@@ -106,7 +106,7 @@ def _url_patterns(value: object) -> tuple[str, ...]:
 
 
 def _one_line(value: object) -> str:
-    return " ".join(parsers.word(value).split())
+    return "" if value == "" else " ".join(parsers.word(value).split())
 
 
 def _ignore(file: ProjectFile, keys: Keys, ids: list[str]) -> Ignore:
@@ -115,7 +115,7 @@ def _ignore(file: ProjectFile, keys: Keys, ids: list[str]) -> Ignore:
         _value(file, keys, "urls", _url_patterns),
         _value(file, keys, "rules", parsers.words),
     )
-    _value(file, keys, "reason", lambda reason: reason and _one_line(reason))
+    _value(file, keys, "reason", _one_line)
     if "rules" in entry and not patterns:
         raise file.mistake((*keys, "rules"), "rules is empty: leave it out to mean every rule")
     if not (urls or patterns):

@@ -23,6 +23,7 @@ _MENTION = pattern(r"(?im)^\s*\[*\s*(?:tool\W+meta.?crawler|tool\s*\])")
 # A line on which a header or a key may begin.
 _STATEMENT = pattern(r"""(?m)^[ \t]*(?:\[\[?[\w \t."'-]+\]|[\w"'][^=,\n]*=)""")
 _SYNTAX_HINTS = {
+    "^```": "take out the Markdown fence",
     "[“”„‘’]": "TOML takes only straight quotes",
     "[\u00a0\u200b\ufeff]": "the line has an invisible character, such as a no-break space",
     r'"[^"]*\\': "put text that has a backslash in single quotes",
