@@ -1,6 +1,7 @@
 """Where the `meta-crawler` command and `python -m meta_crawler` start."""
 
 import gc
+import os
 import sys
 
 
@@ -10,6 +11,8 @@ def run() -> int:
     gc.set_threshold(200_000)
     # A thread that runs queries would wait 5 ms for the interpreter after each of them.
     sys.setswitchinterval(0.0005)
+    # A pool's processes would import from the current folder, which may be anybody's checkout.
+    os.environ["PYTHONSAFEPATH"] = "1"
     from meta_crawler.cli.main import main
 
     try:
