@@ -1,10 +1,12 @@
 """A project file is data, and one that was only found may be anybody's."""
 
 import base64
+import sys
 
 import pytest
 
 from tests.project_file.projects import SITE, command, shop, write
+from tests.support.commands import run
 from tests.support.site import Site
 
 URL = 'url = "http://{host}/"\n'
@@ -61,6 +63,7 @@ def assert_refused(ended):
         'login_url = "/login"',
         'login_user = { env = "TOKEN" }',
         'redis = "redis://{host}"',
+        'render = "playwright"',
         'state = "../outside"',
         'state = "{outside}"',
         'state = "~/state"',
@@ -120,6 +123,25 @@ def test_a_found_file_does_not_choose_where_the_secret_of_a_flag_goes(project, h
     assert_refused(here("audit", *flags))
     project('audit.redirect_map = "map.csv"')
     assert_refused(here("audit", f"http://{host}/", *flags))
+
+
+@pytest.mark.parametrize("name", ["audit", "watch", "crawl"])
+def test_a_found_file_does_not_act_with_the_password_in_a_url(project, host, here, name):
+    project("follow_actions = true")
+    assert_refused(here(name, f"http://me:s3cret@{host}/"))
+
+
+def test_a_pool_imports_nothing_from_the_current_folder(folder):
+    for module in ("loky", "multiprocessing"):
+        (folder / f"{module}.py").write_text("open('imported', 'w').close()")
+    program = """if True:
+        from meta_crawler import __main__, processes
+        from meta_crawler.cli import main
+        main.main = lambda: print(processes.new_pool(2).submit(abs, -7).result())
+        __main__.run()
+    """
+    ended = run(sys.executable, "-P", "-c", program, cwd=folder)
+    assert (ended.out, (folder / "imported").exists()) == ("7\n", False)
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,6 @@
 """A whole project file, and what each command takes from it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
@@ -87,7 +87,9 @@ class Project:
             # A saved crawl or page is audited as it is, without a request.
             entries = _without(_only(entries, *AUDIT_OPTIONS), "host", "redirect_map")
             return targets, self._merged(entries, given)
-        return targets, sections.with_checked_selectors(self.file, self._merged(entries, given))
+        return targets, sections.with_checked_selectors(
+            self.file, self._merged(entries, given, targets)
+        )
 
     def for_watch(self, given: Mapping[str, Any]) -> Given:
         """The site file is beside the project file, unless one is named."""
@@ -132,13 +134,15 @@ class Project:
         trust.check_path(self.file, keys, path := next(named, self.file.folder / DEFAULT_FILE))
         return path
 
-    def _merged(self, entries: Entries, given: Mapping[str, Any]) -> Given:
+    def _merged(
+        self, entries: Entries, given: Mapping[str, Any], targets: Sequence[str] = ()
+    ) -> Given:
         if not self._is_command:
             entries = _without(entries, *_PRINTING)
         # A rule that is asked for by name runs, though the file switches it off.
         if given.get("only"):
             entries = _without(entries, "disable")
-        return sections.with_entries(self.file, entries, given)
+        return sections.with_entries(self.file, entries, given, targets)
 
 
 def project_in(given: Given, *, is_command: bool) -> Project | None:

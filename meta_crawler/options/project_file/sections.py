@@ -1,7 +1,7 @@
 """Read a project file's keys by the tables of options, and put them beneath the flags."""
 
 import os
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -147,7 +147,9 @@ def without_blanks(given: Mapping[str, Any]) -> dict[str, Any]:
     }
 
 
-def with_entries(file: ProjectFile, entries: Entries, given: Mapping[str, Any]) -> dict[str, Any]:
+def with_entries(
+    file: ProjectFile, entries: Entries, given: Mapping[str, Any], targets: Sequence[str] = ()
+) -> dict[str, Any]:
     """The `given` options and their `settings`, with the entries that they leave standing.
 
     Raises OptionError for one that this file may not have.
@@ -155,7 +157,7 @@ def with_entries(file: ProjectFile, entries: Entries, given: Mapping[str, Any]) 
     merged = without_blanks(given)
     settings = dict(merged.get("settings", {}))
     by_setting = [name for name in OPTIONS if setting_name(name) in settings]
-    with_credentials = trust.has_credentials(merged)
+    with_credentials = trust.has_credentials(merged, targets)
     for name, (keys, value) in beneath(entries, [*merged, *settings, *by_setting]).items():
         trust.check_value(file, keys, value, with_credentials=with_credentials)
         value = with_secrets(file, value)

@@ -1,30 +1,31 @@
 """What a project file that was only found cannot do. It may come from anybody's pull request."""
 
 import os
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
 from meta_crawler.options.project_file.document import Keys, ProjectFile
 from meta_crawler.options.project_file.settings import HEADERS, not_allowed
+from meta_crawler.patterns import pattern
 
 _NEVER = {
     "login_url": "use a secret, as a login does",
     "login_user": "use a secret, as a login does",
     "redis": "write to Redis",
+    "render": "have a browser run scripts",
 }
 # These decide where a secret from the command line is sent, or what is done with it.
-_STEERING = (
-    *("url", "url_file", "target", "redirect_map", "subdomains", "follow_actions", "render"),
-    HEADERS,
-)
+_STEERING = ("url", "url_file", "target", "redirect_map", "subdomains", "follow_actions", HEADERS)
 _CREDENTIALS = ("login_url", "META_LOGIN_URL", "HTTPAUTH_USER", "HTTPAUTH_PASS", HEADERS)
+_URL_WITH_USER = pattern(r"(?:://|\s)[^/\s]*@")
 
 
-def has_credentials(given: Mapping[str, Any]) -> bool:
+def has_credentials(given: Mapping[str, Any], targets: Sequence[str]) -> bool:
     """Whether the flags hold something that must reach only the site that they mean."""
     named = {**given, **given.get("settings", {})}
-    return any(named.get(name) for name in _CREDENTIALS)
+    has_password = _URL_WITH_USER.search(f" {given.get('url', '')} {' '.join(targets)}")
+    return bool(has_password) or any(named.get(name) for name in _CREDENTIALS)
 
 
 def check_value(file: ProjectFile, keys: Keys, value: object, *, with_credentials: bool) -> None:
@@ -52,7 +53,7 @@ def check_path(file: ProjectFile, keys: Keys, path: Path) -> None:
         raise not_allowed(file, keys, f"name anything but a plain path in its folder ({path})")
     folder = Path(os.path.realpath(file.folder))
     try:
-        for each in (path, *_links_beside(path)):
+        for each in (path, *_links_beside(path, is_state=keys[-1:] == ("state",))):
             real = Path(os.path.realpath(each))
             if not real.is_relative_to(folder):
                 raise not_allowed(file, keys, f"reach outside its folder, as {each} does")
@@ -66,13 +67,12 @@ def _is_private(name: str) -> bool:
     return name.lower() == ".git" or name.lower().startswith(".env")
 
 
-def _links_beside(path: Path) -> Iterator[Path]:
-    """The symbolic links that a writer may follow: its lock, drafts and log, or a folder's."""
+def _links_beside(path: Path, *, is_state: bool) -> Iterator[Path]:
+    """The links that a writer may follow: a file's lock, drafts and log, or the state's."""
     real = Path(os.path.realpath(path))
-    if real.parent.is_dir():
-        namesakes = (
-            each for each in real.parent.iterdir() if real.name.lower() in each.name.lower()
-        )
-        yield from filter(Path.is_symlink, namesakes)
     if real.is_dir():
-        yield from filter(Path.is_symlink, real.iterdir())
+        yield from filter(Path.is_symlink, real.iterdir() if is_state else ())
+    elif real.parent.is_dir():
+        name = real.name.lower()
+        namesakes = (each for each in real.parent.iterdir() if name in each.name.lower())
+        yield from filter(Path.is_symlink, namesakes)
