@@ -5,26 +5,39 @@ from meta_crawler.auditing.tables import Schema
 # The same exchange of links on this many pages is an edit of their template.
 _FEWEST_IN_A_TEMPLATE = 3
 
+# Each URL, by its key on the new side. There may be millions of links, so a link is only
+# two numbers until it is known to differ.
+_TARGETS = """
+    CREATE TABLE {side}_targets AS
+    SELECT id, coalesce(renamed.key, steady(url.key)) AS key
+    FROM (SELECT id, {key} AS key FROM {side}.urls WHERE EXISTS (FROM relinked)) url
+    LEFT JOIN renamed ON old_key = url.key
+"""
 _LINKS = """
-    SELECT changed.key, coalesce(renamed.key, steady({key})) AS target
-    FROM {side}.page_links JOIN changed ON changed.{id} = source_id
-    JOIN {side}.link_forms form ON form.id = form_id
-    JOIN {side}.urls target ON target.id = form.target_id
-    LEFT JOIN renamed ON old_key = {key}
-    WHERE role = 'anchor'
+    SELECT relinked.id, target, {is_new} AS is_new
+    FROM {side}.page_links JOIN relinked ON relinked.{id} = source_id JOIN (
+        SELECT form.id AS form_id, hash(key) AS target
+        FROM {side}.link_forms form JOIN {side}_targets url ON url.id = target_id
+        WHERE role = 'anchor'
+    ) USING (form_id)
 """
 
 _SHUFFLING = f"""
+    CREATE TABLE relinked AS
+    SELECT key, pairs.id, old_id FROM pairs JOIN now USING (key) JOIN before USING (key)
+    WHERE now.outline_id <> before.outline_id;
+    {_TARGETS.format(side="old", key="paired(key)")};
+    {_TARGETS.format(side="new", key="key")};
+
     CREATE TABLE exchanged AS
-    WITH changed AS MATERIALIZED (
-        SELECT pairs.key, pairs.id, old_id FROM pairs JOIN now USING (key) JOIN before USING (key)
-        WHERE now.outline_id <> before.outline_id
-    )
-    SELECT key, target, bool_or(is_new) AS came FROM (
-        SELECT *, false AS is_new FROM ({_LINKS.format(side="old", id="old_id", key="paired(target.key)")})
-        UNION ALL
-        SELECT *, true FROM ({_LINKS.format(side="new", id="id", key="target.key")})
-    ) GROUP BY ALL HAVING bool_or(is_new) = bool_and(is_new);
+    SELECT relinked.key, url.key AS target, came FROM (
+        SELECT id, target, bool_or(is_new) AS came FROM (
+            {_LINKS.format(side="old", id="old_id", is_new=False)}
+            UNION ALL {_LINKS.format(side="new", id="id", is_new=True)}
+        ) GROUP BY ALL HAVING bool_or(is_new) = bool_and(is_new)
+    ) link JOIN relinked USING (id)
+    JOIN (SELECT key FROM old_targets UNION SELECT key FROM new_targets) url
+        ON hash(url.key) = link.target;
 
     CREATE TABLE shuffled AS
     WITH page AS (
