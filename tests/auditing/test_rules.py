@@ -232,7 +232,7 @@ def test_every_rule_that_a_feed_can_run_has_a_case_or_comes_from_a_note():
     from_notes = {code.replace("_", "-") for code in NOTE_CODES}
     untested = set(RULES) - {rule for rule, *_ in FAULTS + FAULTS_IN_PAIRS} - from_notes
     # Those are in test_site_rules.py and with the structured data.
-    untested -= {"site-hidden"}
+    untested -= {"site-hidden", "family-indexable"}
     ours = [rule for rule in untested if not rule.startswith(("schema-", "rich-result-"))]
     assert [rule for rule in ours if RULES[rule].needs in (None, "check_images")] == []
 

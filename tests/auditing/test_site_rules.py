@@ -98,6 +98,7 @@ def test_each_planted_fault_is_found_and_nothing_else(shop, audited):
     assert (audited.json["skipped_rules"], audited.err) == ([], "")
     needing_a_site_file = {rule.id for rule in RULES.values() if "site" in (rule.needs or "")}
     assert needing_a_site_file - EXPECTED.keys() == {
+        *("host-rule-broken", "host-rule-skipped"),
         *("link-outside-base", "link-local", "link-malformed"),
         *("sitemap-broken", "page-too-large", "asset-heavy", "mixed-content"),
         *("canonical-missing", "hreflang-ignored", "robots-blocks-bot"),

@@ -52,6 +52,8 @@ _ROWS: tuple[tuple[str, Severity, str, str], ...] = (
      "Restore the file, or correct the <link> that names it."),
     ("empty-shell", "warning", "Page is empty until its scripts have run",
      "Render it on the server, since many robots run no scripts. --render audits what they add."),
+    ("selector-missed", "info", "The selector for the main text matches nothing",
+     "Correct text_from, or let the text be found in the usual way on these pages."),
     ("other-note", "info", "Fault noted by a newer meta_crawler",
      "Upgrade meta_crawler to have it explained."),
 )
