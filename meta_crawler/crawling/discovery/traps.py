@@ -24,8 +24,8 @@ _FIRST_FEW = 4
 # For the whole site. A few dozen pages that give nothing new prove little if they are indexable.
 _TRIALS = 800
 # Filters combine into families without end. These share a few requests, and have no sample each.
-_FOR_COMBINATIONS, _FOR_A_COMBINATION = 40, 2
-_MOST_SAMPLES = 50
+_FOR_COMBINATIONS, _FOR_A_COMBINATION = 20, 2
+_MOST_SAMPLES = 25
 _FOR_A_FIND, _MOST_IN_HAND = 200, 700
 # Other numbers, or a hidden page's text, may be made up without end.
 _FOR_A_LESSER_FIND, _MOST_LESSER_FINDS = 2, 10_000
@@ -237,8 +237,11 @@ class TrapGuard:
         if not family.to_sample:
             return
         self._allow_sample(family, *next(iter(family.to_sample.values())))
-        if not (family.has_had_sample or family.asked) and self._left["combinations"] > 0:
-            self._left["combinations"] -= _FOR_A_COMBINATION
+        # Short paths come to an end, and are where real pages are.
+        is_short = "?" not in family.pattern and family.pattern.count("/") <= _DEEPEST_PATH
+        is_untried = not (family.has_had_sample or family.asked)
+        if is_untried and (is_short or self._left["combinations"] > 0):
+            self._left["combinations"] -= 0 if is_short else _FOR_A_COMBINATION
             family.requests += _FOR_A_COMBINATION
         while (family.requests or family.has_had_sample) and (
             chosen := self._sampler.choose(family.pattern, family.to_sample, family.requests)
