@@ -71,7 +71,10 @@ def _shown(group: Group, room: int, *, has_causes: bool) -> ShownGroup:
         detail = "probably one fix, in their template"
     elif group.kind == "target":
         heading, detail = group.heading, group.detail
-        entries = [entry._replace(label=None, value=None, detail=None) for entry in entries]
+        entries = [
+            entry._replace(label=None, value=None, detail=None, href=_telling_href(entry))
+            for entry in entries
+        ]
     return ShownGroup(
         group.kind,
         _fit(heading),
@@ -94,12 +97,18 @@ def _fit(text: str | None) -> str | None:
     return text and shortened(readable(text))
 
 
+def _telling_href(entry: Entry) -> str | None:
+    """How a link is written, unless that is just its target's URL or path."""
+    target = entry.value or ""
+    return None if entry.href in (target, "/" + target.split("/", 3)[-1]) else entry.href
+
+
 def _line(entry: Entry) -> Line:
     line: Line = {
         "label": _fit(entry.label),
         "detail": _fit(entry.detail),
         "text": _fit(entry.text),
-        "href": _fit(entry.href),
+        "href": _fit(_telling_href(entry)),
     }
     if entry.was is None:
         line["value"] = _fit(entry.value)

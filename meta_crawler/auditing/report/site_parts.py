@@ -26,6 +26,7 @@ class Part:
     filter: Filter
     example: str | None = None
     indexable: int = 0
+    broken: int = 0
     unread: int = 0
     clicks: int = 0
     score_sum: float = 0
@@ -67,12 +68,14 @@ class SiteParts:
         unrelated = self._part("family", "other", "Other families")
 
         query = _PAGES.format(explained=causes.table)
-        for url_id, url, family, is_indexable, score, clicks, its_causes in audit.rows(query):
+        for url_id, url, family, *facts in audit.rows(query):
+            is_indexable, is_broken, score, clicks, its_causes = facts
             names = self._folders_of(url)
             parts = [folders[name] for name in names if name in folders] or [elsewhere]
             parts.append(families.get(family, unrelated))
             for part in parts:
                 part.indexable += bool(is_indexable)
+                part.broken += bool(is_broken)
                 part.clicks += clicks or 0
                 part.score_sum += score or 0
                 part.scored += score is not None
@@ -137,7 +140,9 @@ class SiteParts:
 
 
 _LARGEST_FAMILIES = f"""
-    SELECT family, arg_min(urls.url, (length(urls.url), urls.url)) FILTER (is_page),
+    SELECT family, arg_min(
+            urls.url, (urls.indexable IS NOT TRUE, -coalesce(urls.score, 0), urls.url)
+        ) FILTER (is_page),
         count(*) FILTER (urls.reason = 'not checked')
     FROM site_urls JOIN urls USING (id) WHERE family IS NOT NULL GROUP BY family
     HAVING count(*) FILTER (is_page) >= {_FEWEST_PAGES}
@@ -152,7 +157,8 @@ _PAGES = """
         SELECT cause, urls.key FROM {explained} finding JOIN urls ON urls.family = subject
         WHERE pages IS NOT NULL AND NOT follows
     )
-    SELECT id, page.url, family, page.indexable, page.score, clicks, coalesce(causes, [])
+    SELECT id, page.url, family, page.indexable, page.broken, page.score, clicks,
+        coalesce(causes, [])
     FROM site_urls page JOIN urls USING (id)
     LEFT JOIN (SELECT key, list_sort(list(cause)) AS causes FROM reached GROUP BY key) USING (key)
     WHERE is_page

@@ -48,11 +48,11 @@ def test_the_site_is_shown_by_folder_and_by_family(show_site):
     hidden = meta("robots", "noindex")
     pages = {f"/notes/2026/{n}": html(extra=hidden * (n < 2), canonical="") for n in range(8)}
     pages |= {"/notes/": html(h1="", canonical=""), "/about": html(h1="", canonical="")}
-    links = "".join(f"<a href={path}>Go</a>" for path in pages)
+    links = "".join(f"<a href={path}>Go</a>" for path in [*pages, "/gone"])
     tab = show_site({"/": html(body=links, canonical=""), **pages}, "--only", "h1-missing")
     folders, families = (tab.locator(".parts").nth(n).locator(".part > summary") for n in (0, 1))
     rows = ["/notes/ 9 77% 100 1 warning", "/notes/2026/ 8 75% 100 none"]
-    expect(folders).to_have_text([*rows, "Other pages 2 100% 96 1 warning"])
+    expect(folders).to_have_text([*rows, "Other pages 3 1 broken 66% 96 1 warning"])
     expect(families.first).to_have_text("/notes/*/* like /notes/2026/0 8 75% 100 none")
 
     folders.first.click()

@@ -55,7 +55,7 @@ function entryLine({ label, value, text, href, detail, change }) {
   );
 }
 
-// A page's findings on links, in columns. How a link is written is shown if that says more.
+// A page's findings on links, in columns.
 function faultyLinks(entries) {
   const heads = ["Target", "Anchor text", "Outcome"];
   const row = ({ value, href, text, detail }) =>
@@ -64,7 +64,7 @@ function faultyLinks(entries) {
       element(
         "span",
         element("span.url", shortName(value)),
-        href && ![value, shortName(value)].includes(href) && element("code.url", href),
+        href && element("code.url", href),
       ),
       element("span", text && element("q", isolated(text))),
       element("small", isolated(detail)),
