@@ -80,7 +80,9 @@ def _table(pairs: Iterable[tuple[str, str]]) -> _Table:
     table: _Table = {}
     for scheme, endpoint in pairs:
         parts = isinstance(scheme, str) and _URL.fullmatch(scheme)
-        if not parts:
+        # As a link has it: with its host in ASCII, and its path escaped.
+        encoded = parts and resolve(f"https://{parts[2]}{parts[3] or '/*'}", None)
+        if not (parts and encoded):
             raise OptionError(
                 f"oembed_providers has {scheme!r}, which is no pattern such as"
                 " https://*.example.com/videos/*"
@@ -88,7 +90,8 @@ def _table(pairs: Iterable[tuple[str, str]]) -> _Table:
         if not (isinstance(endpoint, str) and resolve(endpoint, None)):
             # An endpoint may hold a key, so it is not shown.
             raise OptionError(f"oembed_providers needs an http(s) URL for {scheme}")
-        host = f"{'*.' if parts[1] else ''}{parts[2].lower()}"
-        paths = (parts[3] or "/*").replace("[", "[[]").replace("?", "[?]")
+        _, _, host, path = encoded.split("/", 3)
+        host = f"*.{host}" if parts[1] else host
+        paths = f"/{path}".replace("[", "[[]").replace("?", "[?]")
         table.setdefault(host, []).append((paths, without_fragment(endpoint)))
     return table

@@ -117,7 +117,8 @@ def _said_by(record: Record, source: str, field: str, value: Any) -> list[Said]:
         name = "HTML or header"
     sources: Any = record["source"]
     in_headers = sources.get(source, {}).get("from_headers", {}).get(field, ())
-    for item in value if value and isinstance(value, list) else [value or None]:
+    items: list[Any] = value if value and isinstance(value, list) else [value or None]
+    for item in items:
         is_link = isinstance(item, dict)
         text = f"{item['language']} {item['url']}" if is_link else item
         if written := as_written(record, source, field, text):

@@ -174,6 +174,11 @@ def test_the_table_knows_a_provider_by_host_and_path(url, endpoint):
     assert (request and request.partition("?")[0]) == endpoint
 
 
+def test_a_pattern_may_be_typed_as_the_address_bar_shows_it():
+    providers = Providers({"Tørv.test/vidéo/*": "https://a.test/o"})
+    assert providers.request_for("https://xn--trv-0na.test/vid%C3%A9o/1")
+
+
 def test_the_generator_keeps_the_patterns_and_the_licence(tmp_path):
     endpoint = {
         "url": "https://a.test/o",

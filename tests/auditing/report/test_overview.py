@@ -53,7 +53,7 @@ def test_the_site_is_shown_by_folder_and_by_family(show_site):
     folders, families = (tab.locator(".parts").nth(n).locator(".part > summary") for n in (0, 1))
     rows = ["/notes/ 9 77% 100 1 warning", "/notes/2026/ 8 75% 100 none"]
     expect(folders).to_have_text([*rows, "Other pages 3 1 broken 66% 96 1 warning"])
-    expect(families.first).to_have_text("/notes/*/* like /notes/2026/0 8 75% 100 none")
+    expect(families.first).to_have_text("/notes/*/* like /notes/2026/2 8 75% 100 none")
 
     folders.first.click()
     tab.locator(".part[open]").get_by_role("link", name="No main heading").click()
