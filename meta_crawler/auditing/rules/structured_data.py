@@ -65,7 +65,9 @@ def _syntax_faults(rule: str, record: Record, thresholds: Thresholds) -> Iterabl
     blocks = (block for block in broken_blocks(record) if block.rule == rule)
     for earlier, block in enumerate(blocks):
         before, after = (re.sub(r"\s+", " ", text) for text in (block.before, block.after))
-        around = (before[-_CHARACTERS_AROUND:] + after[:_CHARACTERS_AROUND]).strip()
+        if len(before) > _CHARACTERS_AROUND:
+            before = "…" + re.sub(r"^\S{0,12} ", "", before[-_CHARACTERS_AROUND:])
+        around = (before + after[:_CHARACTERS_AROUND]).strip()
         # Not by the block's number, which changes when a sound one is put before it.
         subject = str(earlier) if earlier else None
         detail = block.place and f"{block.place}: {block.advice}"
