@@ -92,10 +92,10 @@ def value_rows(record: Record) -> list[ValueRow]:
 def _merged_row(record: Any, field: str) -> ValueRow:
     merged, origin = record["result"][field], record["origin"][field]
     said = _said_by(record, origin, field, merged) if merged else []
-    others = []
+    others, noted = [], {note["source"] for note in record["notes"]}
     for source in FIELDS[field].sources:
         value = record["source"][source].get(field)
-        if (value or record["notes"]) and (source != origin or value != merged):
+        if (value and value != merged) or (source in noted and source != origin):
             others += [
                 each
                 for each in _said_by(record, source, field, value)
