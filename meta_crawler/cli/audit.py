@@ -33,6 +33,10 @@ def run(argv: list[str]) -> int:
         is_text = options.printed_format in (None, "text")
         for line in result.not_run if is_text and not arguments.quiet else ():
             mention(line)
+        # The formats for CI have no place for these.
+        if options.printed_format not in (None, "text", "json") and not arguments.quiet:
+            for line in result.notes_on_ignores:
+                mention(line)
         mention(f"Report: {options.html}" if options.html else None)
         return int(result.failed)
 

@@ -41,7 +41,8 @@ def test_ignores_and_severities_hold_in_every_output(folder, here):
     assert (written["ignored"], written["unused_ignores"]) == (7, [idle])
     [result] = json.loads(here("audit", "--format", "sarif").out)["runs"][0]["results"]
     assert (result["ruleId"], result["level"]) == ("link-broken", "note")
-    assert here("audit", "--format", "github").out.count("::notice ") == 1
+    ended = here("audit", "--format", "github")
+    assert (ended.out.count("::notice "), idle in ended.err) == (1, True)
 
     write(folder, text.replace('"info"', '"error"'))
     assert here("audit").status == 1

@@ -132,6 +132,11 @@ class AuditResult(Result):
         """How many findings the project file's `[[ignore]]` entries took out."""
         return self._assessment.audit.ignored.findings
 
+    @property
+    def notes_on_ignores(self) -> list[str]:
+        """A sentence on how many findings were ignored, and one for each entry that took none."""
+        return list(self._assessment.audit.ignored.remarks())
+
     @cached_property
     def failed(self) -> bool:
         """Whether a finding that is not in the baseline is as grave as `fail_on`."""
