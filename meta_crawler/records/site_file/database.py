@@ -18,6 +18,8 @@ Connection = duckdb.DuckDBPyConnection
 # SQL, or a function that runs some.
 Step = str | Callable[[Connection], object]
 
+# In bytes.
+MEMORY = 600_000_000
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -55,14 +57,14 @@ def sandbox(
     files: Sequence[Path],
     *,
     is_small: bool = False,
-    memory: str = "600MB",
+    memory: int = MEMORY,
     most_spilled: int | None = None,
 ) -> Iterator[Connection]:
     """On a job that `is_small`, more threads than one would only wait for each other.
 
     What does not fit in `memory` goes to the scratch folder, up to `most_spilled` bytes.
     """
-    settings = _SETTINGS | {"memory_limit": memory} | ({"threads": 1} if is_small else {})
+    settings = _SETTINGS | {"memory_limit": f"{memory}B"} | ({"threads": 1} if is_small else {})
     settings |= {"max_temp_directory_size": f"{most_spilled}B"} if most_spilled else {}
     with closing(duckdb.connect(config=settings)) as db:
         # In Jupyter without ipywidgets the bar is off already, and DuckDB refuses the setting.

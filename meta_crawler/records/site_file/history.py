@@ -1,5 +1,6 @@
 """Open any mix of site files, JSON feeds and spools as the same tables."""
 
+import os
 import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
@@ -25,6 +26,8 @@ from meta_crawler.records.site_file.spool import (
 )
 from meta_crawler.records.site_file.tables import TABLES
 from meta_crawler.records.site_file.writer import load_spool
+
+_LEAST_MEMORY = 250_000_000
 
 
 class Run(NamedTuple):
@@ -130,10 +133,11 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
     site_files = list(filter(_is_site_file, paths))
     spooled = [rows_of(path, table) for path in filter(is_spool, paths) for table in TABLES]
     is_small = all(map(is_small_spool, paths))
+    memory = database.MEMORY if site_files or spooled else _memory_for_feeds(paths)
     names = " or ".join(map(str, paths))
     with TemporaryDirectory(prefix="meta-crawler-") as temporary:
         folder = Path(temporary).resolve()
-        with database.sandbox(folder, site_files + spooled, is_small=is_small) as db:
+        with database.sandbox(folder, site_files + spooled, is_small=is_small, memory=memory) as db:
             try:
                 aliases: dict[Path, str] = {}
                 unnamed = count(1)
@@ -163,6 +167,16 @@ def _is_site_file(path: Path) -> bool:
     return database.is_database(path) or (path.suffix.lower() == SUFFIX and path.is_file())
 
 
+def _memory_for_feeds(feeds: Sequence[Path]) -> int:
+    """DuckDB fills what it may have, though a feed has no links and its records stay outside."""
+    return min(database.MEMORY, max(_LEAST_MEMORY, sum(map(_size, feeds)) * 2 // 5))
+
+
+def _size(feed: Path) -> int:
+    """Of a pipe it is not known, and so taken to be large."""
+    return os.path.getsize(feed) if os.path.isfile(feed) else 3 * database.MEMORY  # noqa: PTH113, PTH202
+
+
 def _load_feed(db: Connection, feed: Path, place: Path, unnamed: Iterator[int]) -> None:
     """Attach it under the name of `place`, beside which its records are left."""
     try:
@@ -170,7 +184,8 @@ def _load_feed(db: Connection, feed: Path, place: Path, unnamed: Iterator[int]) 
     except OSError as error:
         cause = f"cannot write temporary files in {place.parent}: {error.strerror}"
         raise OutputError(cause) from None
-    database.create(db, None, place.name)
+    is_small = _size(feed) < _LEAST_MEMORY
+    database.create(db, None if is_small else place.with_suffix(SUFFIX), place.name)
     for spool in spools:
         try:
             load_spool(db, spool, place.name)

@@ -16,7 +16,7 @@ from meta_crawler.records.site_file.writer import load_spool
 # DuckDB verifies a block only by reading it, so a larger file is checked only as it is used.
 _MOST_BYTES_VERIFIED = 20 * 2**20
 # For 2,048 whole records of the first format. DuckDB asks for several times what it uses.
-_MEMORY_TO_UPGRADE = "8GB"
+_MEMORY_TO_UPGRADE = 8 * 2**30
 
 
 def attach_to_read(db: Connection, path: Path, alias: str, scratch: Path) -> None:
