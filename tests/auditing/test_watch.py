@@ -183,7 +183,7 @@ def test_pages_are_followed_to_where_they_moved_or_known_to_be_gone(blog):
     blog.folder = "/"
     blog.answers = {f"/notes/{name}": redirect("/", 301) for name in POSTS[8:]}
     assert headings(blog.night())[:2] == [
-        "error: Gone: all redirect to the home page (8 pages) [SITE, and 2 more changes]",
+        "error: Gone: all redirect to the home page (8 pages) [SITE, and 3 more changes]",
         "error: Gone: HTTP 404, moved without a redirect (7 pages)",
     ]
 
