@@ -49,7 +49,11 @@ def new_pool(
     import loky
 
     pool: Any = loky.ProcessPoolExecutor(
-        processes, initializer=_start, initargs=(os.getpid(), prepare)
+        processes,
+        initializer=_start,
+        initargs=(os.getpid(), prepare),
+        # It would import from the current folder, which may be anybody's checkout.
+        env={"PYTHONSAFEPATH": "1"},
     )
     return cast("Executor", pool)
 

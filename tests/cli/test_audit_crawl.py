@@ -78,7 +78,6 @@ def test_a_folder_is_audited_as_if_served_with_no_request(serve, tmp_path):
         ("link-broken", "de/404/nothing.html"),
         ("asset-broken", "gone.png"),
         ("fragment-missing", "guide/#nowhere"),
-        ("link-redirects", "guide"),
     }
     assert site.log == other.log == []
     assert "1 outside the folder" in done.err

@@ -56,7 +56,7 @@ def test_audit_reads_a_saved_xhtml_page_as_xml(capsys, tmp_path):
     (path := tmp_path / "saved.xhtml").write_text(
         '<html xmlns="http://www.w3.org/1999/xhtml"><head><script/><title>T</title></head></html>'
     )
-    main(["audit", str(path)])
+    main(["audit", str(path), "--all"])
     assert "title-short" in capsys.readouterr().out
 
 

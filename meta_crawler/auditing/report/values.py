@@ -119,10 +119,10 @@ def _said_by(record: Record, source: str, field: str, value: Any) -> list[Said]:
     in_headers = sources.get(source, {}).get("from_headers", {}).get(field, ())
     items: list[Any] = value if value and isinstance(value, list) else [value or None]
     for item in items:
-        is_link = isinstance(item, dict)
-        text = f"{item['language']} {item['url']}" if is_link else item
+        url = item["url"] if isinstance(item, dict) else item
+        text = f"{item['language']} {url}" if isinstance(item, dict) else item
         if written := as_written(record, source, field, text):
-            origin = "HTTP header" if (item["url"] if is_link else item) in in_headers else name
+            origin = "HTTP header" if url in in_headers else name
             by_origin.setdefault(origin, []).append(written)
     return [
         (origin, _as_text(field, some), next(filter(None, (each.flaw for each in some)), None))
