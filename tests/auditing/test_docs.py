@@ -1,22 +1,18 @@
-"""The tables in docs/audit.md come from the code: run this module to write them again."""
+"""The tables in docs/rules.md come from the code: run this module to write them again."""
 
 import re
-from dataclasses import asdict, fields
+from dataclasses import fields
 
 from meta_crawler.auditing.rules import RULES, Thresholds
 from meta_crawler.auditing.rules.bots import BOTS
 from tests.support.commands import ROOT
 
-PAGE = ROOT / "docs" / "audit.md"
+PAGE = ROOT / "docs" / "rules.md"
 
 
 def with_current_tables(text):
-    defaults = asdict(Thresholds())
     tables = {
-        "rule": [
-            (f"`{rule.id}`", rule.severity, rule.title, rule.fix.format(**defaults))
-            for rule in RULES.values()
-        ],
+        "rule": [(f"`{rule.id}`", rule.severity, rule.title) for rule in RULES.values()],
         "robot": [(f"[{bot.name}]({bot.source})", bot.purpose, bot.serves) for bot in BOTS],
         "threshold": [
             (f"`--{each.name.replace('_', '-')}`", str(each.default), each.metadata["meaning"])

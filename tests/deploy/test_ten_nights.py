@@ -27,7 +27,7 @@ OF_A_SITE = ["kill", "outage", "robots", "down"]
 
 
 def cron_command(urls):
-    docs = (ROOT / "docs/deploying.md").read_text()
+    docs = (ROOT / "docs/watch.md").read_text()
     (line,) = re.findall(r"^\d+ \d+ \* \* \* (.*)", docs, re.M)
     assert "%" not in line, "cron reads % as a line break"
     line = line.replace("/srv/meta_crawler/.venv/bin", str(Path(sys.executable).parent))

@@ -30,8 +30,8 @@ def test_the_message_and_the_list_of_settings_are_true(folder, here):
 
 def test_the_recipes(tmp_path):
     shutil.copytree(ROOT / "examples/site", tmp_path / "public")
-    own, client = blocks("docs/recipes.md", "toml")
-    one, many = (block.replace("$ ", "") for block in blocks("docs/recipes.md", "console"))
+    own, client = blocks(PAGE, "toml")[:2]
+    one, many = (block.replace("$ ", "") for block in blocks(PAGE, "console"))
     script = "".join(
         f"mkdir -p {folder}; cat > {folder}/meta-crawler.toml <<END\n{text}END\n"
         for folder, text in ((".", own), ("clients/acme", client), ("clients/bog", client))

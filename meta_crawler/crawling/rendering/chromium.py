@@ -124,7 +124,7 @@ def _launch_options(settings: BaseSettings, given: dict[str, Any]) -> dict[str, 
 
 def _why_not_started(error: PlaywrightError) -> str:
     if "sandboxing failed" in error.message:
-        return "Chromium cannot set up its sandbox here: see docs/rendering.md"
+        return "Chromium cannot set up its sandbox here: see docs/access.md"
     return f"Chromium did not start ({_first_line(error)}). {_HOW_TO_INSTALL}"
 
 

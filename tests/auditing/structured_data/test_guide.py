@@ -11,5 +11,5 @@ def row(feature):
 
 
 def test_the_docs_list_each_rich_result():
-    lines = (ROOT / "docs/structured-data.md").read_text().splitlines()
+    lines = (ROOT / "docs/rules.md").read_text().partition("### Rich results")[2].splitlines()
     assert [line for line in lines if line.startswith("| [")] == [row(each) for each in FEATURES]

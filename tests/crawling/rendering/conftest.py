@@ -26,7 +26,7 @@ def is_listening(port):
 def running_splash():
     python = Path(os.environ.get("SPLASH_PYTHON", ROOT / ".splash/bin/python"))
     if not python.exists():
-        pytest.skip(f"no Splash at {python}: set SPLASH_PYTHON (see docs/rendering.md)")
+        pytest.skip(f"no Splash at {python}: set SPLASH_PYTHON (see docs/architecture.md)")
     with socket.create_server(("127.0.0.1", 0)) as free:
         port = free.getsockname()[1]
     command = [python, "-m", "splash.server", "--port", str(port), *SPLASH_FLAGS.split()]
