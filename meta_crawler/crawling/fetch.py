@@ -34,8 +34,9 @@ class Fetch:
     # Of a start URL on its way through another site: its last visit here, the status, the target.
     left_site: tuple[Visit, int, str] | None = None
 
-    # The parsed page. A request to render has the one that came without scripts.
     document: Document | None = None
+    # Of a request to render: the page as it came, without scripts.
+    to_render: Document | None = None
     rendered: Rendered | None = None
     # For what a rendered page loads. Without them, the request is checked and not sent.
     browser_headers: Mapping[str, str] | None = None

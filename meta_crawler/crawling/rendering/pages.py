@@ -99,7 +99,7 @@ async def rendering_of(
     asker: Component, page: Visit, plain: Document, *, anew: bool = False
 ) -> Rendering:
     side_request = page.side_request("render", page.url)._replace(redirects=page.redirects)
-    response = await asker.fetch(Fetch(side_request, document=plain, wants_whole=anew))
+    response = await asker.fetch(Fetch(side_request, to_render=plain, wants_whole=anew))
     return Rendering(**json.loads(response.body))
 
 

@@ -123,9 +123,7 @@ class Renderer(Component, ABC):
         raise responses.timed_out(self.timeout)
 
     def _fetched(self, request: Request) -> FetchedPage:
-        fetch = fetch_of(request)
-        # Once it is rendered, the answer must not pass for a page with a refresh.
-        plain, fetch.document = cast(Document, fetch.document), None
+        plain = cast(Document, fetch_of(request).to_render)
         markup, encoding = plain.markup, plain.encoding
         # Without a byte order mark and in an encoding that holds ASCII, markup can be prefixed.
         if encoding.startswith("UTF-"):
