@@ -10,6 +10,7 @@ from pathlib import Path
 from benchmarks import (
     audits,
     built_sites,
+    cms_sites,
     crawls,
     discovery,
     lists,
@@ -36,6 +37,7 @@ PARTS = {
         built_sites.built_sites,
         site_files.site_file,
         site_files.link_checkers,
+        cms_sites.cms_sites,
         own_content.own_content,
         crawls.scale,
         crawls.latency,
