@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from functools import cached_property, partial
+from pathlib import Path
 from typing import Any, NamedTuple, cast
 
 from meta_crawler.auditing.ignores import Ignored, take_out_ignored
@@ -19,7 +20,8 @@ from meta_crawler.auditing.tables import AddLines, Schema
 from meta_crawler.auditing.templates import FAULT, templates_of
 from meta_crawler.auditing.timeline import Snapshot, Timeline, start_key_of
 from meta_crawler.processes import run_all
-from meta_crawler.records.site_file.database import quoted
+from meta_crawler.records.site_file.database import quoted, read_rows
+from meta_crawler.records.site_file.feed_records import INSPECTED
 from meta_crawler.records.site_file.history import History
 from meta_crawler.records.site_file.spool import stored_time
 
@@ -28,6 +30,10 @@ _COLUMNS = dict.fromkeys(
     "VARCHAR",
 ) | {"severity": "VARCHAR", "file": "VARCHAR", "line": "INTEGER", "pages": "INTEGER"}
 _NIGHTS_IN_A_TREND = 14
+_LONGEST_INSPECTED = 2**23
+_NOT_INSPECTED = """
+    page_records WHERE error IS NULL AND NOT coalesce(record_id IN (FROM inspected), false)
+"""
 
 
 class Finding(NamedTuple):
@@ -255,10 +261,26 @@ class Audit(Schema):
         self.run(f"CREATE TABLE findings ({', '.join(map(' '.join, _COLUMNS.items()))})")
 
     def _run_page_rules(self) -> None:
-        pages = self.records("url, key", "page_records WHERE error IS NULL")
+        left = "page_records WHERE error IS NULL"
+        for file in self.history.folder.glob(f"*{INSPECTED}"):
+            if file.stat().st_size:
+                self._add_inspected(file)
+                left = _NOT_INSPECTED
+        pages = self.records("url, key", left)
         with self.collecting("findings", _COLUMNS, adds=True) as add:
             for lines in in_batches(partial(check_pages, self.rule_set), pages):
                 add(lines)
+
+    def _add_inspected(self, file: Path) -> None:
+        """The page rules have run on most of a feed's records as it was read."""
+        found = f"STRUCT({', '.join(map(' '.join, _COLUMNS.items()))})[]"
+        rows = read_rows(file, {"record_id": "BIGINT", "found": found}, _LONGEST_INSPECTED)
+        self.run(f"""
+            CREATE TABLE IF NOT EXISTS inspected (record_id BIGINT);
+            INSERT INTO inspected SELECT record_id FROM {rows};
+            INSERT INTO findings BY NAME SELECT unnest(found, recursive := true) FROM {rows}
+            WHERE record_id IN (SELECT record_id FROM pages)
+        """)
 
     def _run_rules(self, *first: Callable[[], None]) -> None:
         """The site rules, after or beside the `first` jobs."""

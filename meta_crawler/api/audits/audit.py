@@ -19,6 +19,7 @@ from meta_crawler.auditing.assessment import Assessment
 from meta_crawler.auditing.baseline import read_baseline
 from meta_crawler.auditing.damage import naming_damage
 from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.page_checks import PageChecker
 from meta_crawler.auditing.places import add_places
 from meta_crawler.auditing.redirect_map import outcomes, read_redirect_map
 from meta_crawler.auditing.timeline import Timeline
@@ -105,7 +106,7 @@ def run_audit(
                 paths, rule_set = [moved], replace(rule_set, rules=of_map)
         if owns_process:
             stack.enter_context(without_cycle_collection())
-        history = stack.enter_context(open_history(paths))
+        history = stack.enter_context(open_history(paths, inspect=PageChecker(rule_set).findings))
         stack.enter_context(naming_damage(history))
         runs = history.runs
         if moves and paths == [moved]:

@@ -7,12 +7,12 @@ from dataclasses import replace
 from meta_crawler.auditing.rules.links import of_links
 from meta_crawler.auditing.rules.registry import RULES, Fault, site_rule
 from meta_crawler.auditing.rules.thresholds import Thresholds
-from meta_crawler.net.addresses import is_loopback
-from meta_crawler.net.urls import host_of
+from meta_crawler.patterns import pattern
 from meta_crawler.records.images import social_images
 from meta_crawler.records.types import Record
 
 _LOCAL = r"^https?://(127\.[\d.]+|0\.0\.0\.0|\[::1]|([^/]*\.)?localhost)[:/]"
+_LOCAL_URL = pattern(_LOCAL)
 # A site on a private network, or on a name that is kept for tests, may well link to localhost.
 _PRIVATE = (
     r"^https?://((10|192\.168|172\.(1[6-9]|2\d|3[01]))\.[\d.]+|[^./]+"
@@ -64,7 +64,7 @@ def link_local(thresholds: Thresholds) -> str:
 
 
 def _local_social_images(record: Record, thresholds: Thresholds) -> Iterator[Fault]:
-    local = [url for url in social_images(record) if "://" in url and is_loopback(host_of(url))]
+    local = list(filter(_LOCAL_URL.match, social_images(record)))
     if local and not re.match(f"{_LOCAL}|{_PRIVATE}|(?!http)", record["url"] or ""):
         yield from (Fault(None, url, "a social image", url) for url in local)
 

@@ -114,7 +114,7 @@ def _is_said_elsewhere(note: Note, record: Record) -> bool:
 
 
 def _noted(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]:
-    return _faults_by_rule(record).get(rule, ()) if record["notes"] else ()
+    return _faults_by_rule(record).get(rule, ())
 
 
 for _row in _ROWS:

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import NamedTuple, Self
 
-_SUFFIX = ".records"
+_SUFFIX, INSPECTED = ".records", ".inspected"
 _PLACE_BITS = 44
 _BUFFER_BYTES = 2**18
 

@@ -1,12 +1,13 @@
 """The rows that a JSON feed gives. A large one is read on several cores."""
 
+import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from datetime import datetime
 from itertools import pairwise
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import orjson
 
@@ -18,7 +19,7 @@ from meta_crawler.records import completeness
 from meta_crawler.records.crawl_files import check_shape, line_ranges, read_lines, read_records
 from meta_crawler.records.indexing import noindex_in
 from meta_crawler.records.page import Canonical
-from meta_crawler.records.site_file.feed_records import RecordFile
+from meta_crawler.records.site_file.feed_records import INSPECTED, RecordFile
 from meta_crawler.records.site_file.ids import url_id
 from meta_crawler.records.site_file.long_records import LONGEST_WHOLE, record_columns
 from meta_crawler.records.site_file.record_rows import add_page, kind_of, trusted_canonical_id
@@ -27,42 +28,66 @@ from meta_crawler.records.types import Record
 
 _BYTES_A_PROCESS = 30 * 2**20
 _MOST_PROCESSES = 4
+_TAIL_BYTES = 2**20
+_CRAWLED_AT = re.compile(rb'"crawled_at": ?"([^"]*)"')
 
 # For each crawl, whether it came to a good end.
 _Crawls = dict[datetime, bool]
+# What is to be kept of a page, given its URL, key and record. It must survive pickling.
+Inspect = Callable[[str, str, Record], object]
 
 
-def spool_feed(path: Path, folder: Path, unnamed: Iterator[int]) -> list[Path]:
+class _Feed(NamedTuple):
+    path: Path
+    inspect: Inspect | None
+    last_crawl: str | None
+
+
+def spool_feed(
+    path: Path, folder: Path, unnamed: Iterator[int], inspect: Inspect | None
+) -> list[Path]:
     """The spools of its rows, in `folder`. Raises CrawlFileError and OSError.
 
-    `unnamed` numbers the pages that have no URL.
+    `unnamed` numbers the pages that have no URL. Most pages of the last crawl are given to
+    `inspect` while they are parsed anyway. The folder's files that end in `INSPECTED` then have
+    each one's `record_id`, and what was `found`.
     """
     size = path.stat().st_size if path.is_file() else 0
+    feed = _Feed(path, inspect, _last_crawl(path, size) if inspect and size else None)
     if (processes := min(cores(), _MOST_PROCESSES, size // _BYTES_A_PROCESS)) > 1:
         # A feed that is laid out otherwise, or has a fault, is left to be read from its start.
         with suppress(CrawlFileError):
-            return _spool_in_parts(path, folder, processes)
+            return _spool_in_parts(feed, folder, processes)
     file = RecordFile.new_in(folder)
     records = ((record, None) for record in read_records(path))
-    return _with_crawls([file], [_spool(records, path, file, unnamed)])
+    return _with_crawls([file], [_spool(records, feed, file, unnamed)])
 
 
-def _spool_in_parts(path: Path, folder: Path, processes: int) -> list[Path]:
-    ranges = line_ranges(path, processes)
+def _last_crawl(path: Path, size: int) -> str | None:
+    # A file that cannot be read is told of when its records are read.
+    with suppress(OSError, IndexError), path.open("rb") as file:
+        file.seek(max(0, size - _TAIL_BYTES))
+        return str(_CRAWLED_AT.findall(file.read())[-1], errors="replace")
+    return None
+
+
+def _spool_in_parts(feed: _Feed, folder: Path, processes: int) -> list[Path]:
+    ranges = line_ranges(feed.path, processes)
     files = [RecordFile.new_in(folder) for _ in ranges]
     try:
         with new_pool(processes) as pool:
-            crawls = list(pool.map(_spool_lines, [path] * len(files), ranges, files))
+            crawls = list(pool.map(_spool_lines, [feed] * len(files), ranges, files))
     except CrawlFileError:
         for file in files:
             file.path.write_bytes(b"")
+            file.path.with_suffix(INSPECTED).unlink(missing_ok=True)
             shutil.rmtree(_spool_of(file), ignore_errors=True)
         raise
     return _with_crawls(files, crawls)
 
 
-def _spool_lines(path: Path, part: range, file: RecordFile) -> _Crawls:
-    return _spool(read_lines(path, part), path, file, None)
+def _spool_lines(feed: _Feed, part: range, file: RecordFile) -> _Crawls:
+    return _spool(read_lines(feed.path, part), feed, file, None)
 
 
 def _spool_of(file: RecordFile) -> Path:
@@ -81,13 +106,18 @@ def _with_crawls(files: list[RecordFile], parts: list[_Crawls]) -> list[Path]:
 
 def _spool(
     records: Iterator[tuple[Record, bytes | None]],
-    path: Path,
+    feed: _Feed,
     file: RecordFile,
     unnamed: Iterator[int] | None,
 ) -> _Crawls:
     """Each record comes with its JSON, if that is at hand."""
     crawls: _Crawls = {}
-    with closing(Spool(_spool_of(file))) as spool, file.writing() as keep:
+    path, inspect, last_crawl = feed
+    with (
+        closing(Spool(_spool_of(file))) as spool,
+        file.writing() as keep,
+        file.path.with_suffix(INSPECTED).open("wb") as inspected,
+    ):
         for number, (record, line) in enumerate(records, 1):
             try:
                 if not (url := record["url"]):
@@ -96,17 +126,19 @@ def _spool(
                     url = f"(page {next(unnamed)}, which has no URL)"
                 url, text = without_fragment(url), line or orjson.dumps(record)
                 crawled_at = _moment(record["crawled_at"], path, number)
-                stored = (
-                    {"record_id": keep(text)}
-                    if len(text) <= LONGEST_WHOLE
-                    else record_columns(spool, crawled_at, text.decode())
-                )
+                if len(text) > LONGEST_WHOLE:
+                    stored = record_columns(spool, crawled_at, text.decode())
+                else:
+                    stored = {"record_id": keep(text)}
+                    if inspect and record["crawled_at"] == last_crawl and record["error"] is None:
+                        found = inspect(url, page_key(url) or url, record)
+                        inspected.write(orjson.dumps(stored | {"found": found}) + b"\n")
                 rows = RunRows(spool, crawled_at, record["start_url"] or url)
                 _add_record(rows, url, record, stored)
                 # One record without the mark shows that its crawl came to a good end.
                 if not crawls.get(crawled_at):
                     crawls[crawled_at] = completeness.UNFINISHED not in record
-            except (AttributeError, LookupError, TypeError):
+            except (AttributeError, LookupError, TypeError, ValueError):
                 # Checking every record's shape would take longer than an audit.
                 check_shape(record, path, number)
                 raise

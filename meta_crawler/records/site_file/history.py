@@ -16,7 +16,7 @@ from meta_crawler.errors import CrawlFileError, OutputError
 from meta_crawler.records.error_codes import ErrorCode
 from meta_crawler.records.site_file import SUFFIX, database, opening, problems, reach, selection
 from meta_crawler.records.site_file.database import Connection
-from meta_crawler.records.site_file.feed_rows import spool_feed
+from meta_crawler.records.site_file.feed_rows import Inspect, spool_feed
 from meta_crawler.records.site_file.known import Past
 from meta_crawler.records.site_file.spool import (
     is_small_spool,
@@ -125,10 +125,13 @@ class History:
 
 
 @contextmanager
-def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[History]:
+def open_history(
+    paths: Sequence[Path], *, apart: bool = False, inspect: Inspect | None = None
+) -> Iterator[History]:
     """The files are parts of one history, unless they are kept `apart` to be compared.
 
-    Raises CrawlFileError, also for damage that comes to light while the tables are read.
+    `inspect` is for `spool_feed`. Raises CrawlFileError, also for damage that comes to light
+    while the tables are read.
     """
     site_files = list(filter(_is_site_file, paths))
     spooled = [rows_of(path, table) for path in filter(is_spool, paths) for table in TABLES]
@@ -150,7 +153,8 @@ def open_history(paths: Sequence[Path], *, apart: bool = False) -> Iterator[Hist
                     elif is_spool(path):
                         _attach_spool(db, path.resolve(), folder / alias)
                     else:
-                        _load_feed(db, path, folder / alias, count(1) if apart else unnamed)
+                        numbers = count(1) if apart else unnamed
+                        _load_feed(db, path, folder / alias, numbers, inspect)
                 selection.unite(db, [aliases[path.resolve()] for path in paths])
                 history = History(db, folder, apart, derive=bool(spooled), is_small=is_small)
                 _require_records(history.runs, paths, apart)
@@ -177,10 +181,12 @@ def _size(feed: Path) -> int:
     return os.path.getsize(feed) if os.path.isfile(feed) else 3 * database.MEMORY  # noqa: PTH113, PTH202
 
 
-def _load_feed(db: Connection, feed: Path, place: Path, unnamed: Iterator[int]) -> None:
+def _load_feed(
+    db: Connection, feed: Path, place: Path, unnamed: Iterator[int], inspect: Inspect | None
+) -> None:
     """Attach it under the name of `place`, beside which its records are left."""
     try:
-        spools = spool_feed(feed, place.parent, unnamed)
+        spools = spool_feed(feed, place.parent, unnamed, inspect)
     except OSError as error:
         cause = f"cannot write temporary files in {place.parent}: {error.strerror}"
         raise OutputError(cause) from None

@@ -24,7 +24,8 @@ def derive_urls(db: Connection, scratch: Path, *, is_small: bool) -> None:
         partial(_judge_as_googlebot, spool=scratch / "disallowed.jsonl"),
         lambda cursor: derive_reach(cursor.execute(_ROUTES)),
         partial(_name_families, spool=scratch / "families.jsonl"),
-        at_once=is_small,
+        # Two of them are Python's work, and need little of DuckDB's memory.
+        at_once=True,
     )
     db.execute(_URLS)
     add_measures(db, is_small=is_small)
