@@ -32,7 +32,9 @@ _any_word = word_finder(pattern(f"{ASIDE_NAME.pattern}|{_NAME.pattern}"))
 _TELLING_TAGS = _TAGS | ASIDE_TAGS | {"aside"}
 _TELLING_ATTRIBUTES = frozenset({"role", "style", "hidden", "itemtype"})
 _WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
-_NOTE_NAME = pattern(r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution)\b")
+_NOTE_NAME = pattern(
+    r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution|danger|important)\b"
+)
 _SUBHEADINGS = "h2, h3, h4, h5"
 # What a box of comments, teasers or offers has, and a passage about such things has not.
 _OF_A_WIDGET = (
@@ -126,7 +128,7 @@ def _has_peers(section: Element, heading: Element) -> bool:
             title = other.select_one(heading.tag) if other.tag == section.tag else None
             is_alike = title is not None and title.text != heading.text
             if other.tag == heading.tag or (
-                is_alike and other.attr("class") == section.attr("class")
+                is_alike and (other.attr("class") == section.attr("class") or is_headed_text(other))
             ):
                 return True
     return False

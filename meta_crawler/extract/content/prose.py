@@ -150,6 +150,9 @@ class Prose:
         part = max(parts, key=weights.__getitem__, default=None)
         if part is None or weights[part] < _MAIN_SHARE * weights.get(holder, 0):
             return None
+        if weights[holder] < SLIGHT and holder.matches(MAIN):
+            # A line or two says nothing of where the rest is, as on a page of short cards.
+            return None
         if part not in self.holders:
             is_whole = holder in self.holders and holder.matches(_WHOLE_TEXTS)
             if is_whole or weights[part] < SLIGHT * min(2 * self._factors[part], 1):

@@ -26,7 +26,7 @@ ASIDE_NAME = pattern(
 _LEADS_ELSEWHERE = frozenset({"teaser", "readmore", "read-more"})
 HEADINGS = frozenset({"h1", "h2", "h3", "h4", "h5", "h6"})
 # The signs beside a heading that link to it.
-ANCHOR_MARKS = frozenset("¶#§🔗↩\u200b")
+ANCHOR_MARKS = frozenset("¶#§🔗↩↑\u200b")
 _LINK_TARGETS = HEADINGS | {"dt", "a"}
 # Classes that give a state or a topic, such as has-sidebar or tag-cookies, not a region.
 _STATE_CLASS = pattern(r"(?:has|with|no|is|tag|category)[-_]|.*-(?:open|enabled)$")

@@ -297,3 +297,71 @@ def test_text_before_any_heading_is_a_section_too():
     record = read(body=f"<p>{PROSE}</p>", text="plain")
     assert record["sections"] == [{"headings": [], "anchor": None, "start": 0, "end": len(PROSE)}]
     assert read(body=article())["sections"] == []
+
+
+def boxed(title, name):
+    return (
+        f'<div class="heading-wrapper"><h2 id={name}>{title}</h2>'
+        f'<a href="#{name}"><span class=sr-only>Section titled {title}</span></a></div>'
+    )
+
+
+@pytest.mark.parametrize(
+    ("markup", "markdown"),
+    [
+        (boxed("Share", "share") + "<p>Pass it on.", "## Share\n\nPass it on."),
+        (
+            boxed("See also", "also") + "<ul><li><a href=/fen>Fens</a></ul>",
+            f"## See also\n\n- [Fens]({SITE}/fen)",
+        ),
+        ("<a href=#m><h2 id=m>Moss</h2></a><p>It is wet.", "## Moss\n\nIt is wet."),
+        ("<h2 id=m>Moss<a href=#m>Permalink</a></h2><p>It is wet.", "## Moss\n\nIt is wet."),
+        ("<h2 id=l><a href=#l>Link it</a></h2><p>It is wet.", "## Link it\n\nIt is wet."),
+        ("<div><a class=jump-link href=#q>Jump to search</a><p>It is wet.</div>", "It is wet."),
+        (
+            "<div class=intro><h2>Start</h2><p>Begin with a spade and a pair of good boots.</div>"
+            "<div class=login><h2>Sign</h2><p>Write your name in the book at the gate.</div>",
+            "## Start\n\nBegin with a spade and a pair of good boots.\n\n"
+            "## Sign\n\nWrite your name in the book at the gate.",
+        ),
+        ("<aside class=box--danger><p>It burns.</aside>", "It burns."),
+        ("<p class=warning>It burns.", "> **Warning**\n>\n> It burns."),
+        ("<div class=callout data-callout-type=tip>Dry it.</div>", "> **Tip**\n>\n> Dry it."),
+        (
+            "<div class='admonitionblock note'><table><tr><td><i></i><td>Dry it.</table></div>",
+            "> **Note**\n>\n> Dry it.",
+        ),
+        (
+            "<pre data-language=diff><div class=del>wet</div><div class=ins>dry</div></pre>",
+            "```diff\n- wet\n+ dry\n```",
+        ),
+        ("<pre><table><tr><td>1<td>cut\n<tr><td>2<td>3\n</table></pre>", "```\ncut\n3\n```"),
+        ("<pre><span data-line>cut</span><span data-line>dry</span></pre>", "```\ncut\ndry\n```"),
+        ("<div><b>JavaScript</b><pre class=language-js>cut</pre></div>", "```js\ncut\n```"),
+        ("<figure class='highlight go'><pre>cut</pre></figure>", "```go\ncut\n```"),
+        ("<pre class=language-objective-c>cut</pre>", "```objective-c\ncut\n```"),
+        (
+            "<button data-bs-toggle=tab data-bs-target=#n>npm</button><div id=n><p>Cut.</div>",
+            "**npm**\n\nCut.",
+        ),
+        (
+            "<button role=tab id=a>Fen</button><button role=tab id=b>Bog</button>"
+            "<div role=tabpanel aria-labelledby=b>Sour.</div>"
+            "<div role=tabpanel aria-labelledby=a>Rich.</div>",
+            "**Bog**\n\nSour.\n\n**Fen**\n\nRich.",
+        ),
+        ("<p>So log<sub>2</sub>8 is 10<sup> <i>0</i></sup>.", r"So log\_2 8 is 10^0."),
+        (r"<p>So \(a_1 < b * c\) holds.", "So $a_1 < b * c$ holds."),
+        (r"<p>\begin{align} a_1 &= b \end{align}", r"$$\begin{align} a_1 &= b \end{align}$$"),
+        (r"<p>So <span class='source-inline tex'>$ \pi_1 $</span> is.", r"So $\pi_1$ is."),
+    ],
+)
+def test_what_further_generators_write(markup, markdown):
+    assert written(markup) == markdown
+
+
+def test_a_page_of_short_cards_keeps_them_beside_its_one_long_line():
+    cards = "".join(f"<article><p>Step {n}</p><div>Cut and dry.</div></article>" for n in "123")
+    hero = "<div><h1>Peat</h1><div>All that there is to know about cutting your own.</div></div>"
+    text = read(body=f"<main><div>{hero}</div><div>{cards}</div></main>", text="plain")["text"]
+    assert text.count("Cut and dry.") == 3

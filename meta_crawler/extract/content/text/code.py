@@ -16,14 +16,18 @@ _LINE_ROWS = "table:has(> tbody > tr > td[data-line-number])"
 _NO_CODE = f"{HIDDEN}, {UNSHOWN}, button, svg, textarea, .linenos, .lineno, .line-numbers-rows"
 _LINE_NUMBERS = (
     "[style*=user-select], [aria-hidden=true], [class*=line i][class*=num i], .ln, .lnt, "
-    ".gutter, .select-none, [data-line-number]"
+    ".gutter, .select-none, [data-line-number], td:first-child:not(:last-child)"
 )
 _LANGUAGE = pattern(
     r"(?:^|[ -])(?:(?:language|lang|highlight(?:-source|-lang)?)-|brush: ?|sourceCode )"
-    r"([\w+#]{1,30})(?:[ ;]|$)"
+    r"([\w+#]{1,30}(?:-session|-c)?)(?:[ ;]|$)|^(?:hljs|highlight) ([a-z+#]{1,30})$"
 )
-_LANGUAGE_NAME = pattern(r"[\w+#]{1,30}")
-_NO_LANGUAGE = frozenset({"default", "none", "auto", "plaintext", "undefined", "numberSource"})
+_LANGUAGE_NAME = pattern(r"[\w+#-]{1,30}")
+_NO_LANGUAGE = frozenset(
+    {"default", "none", "auto", "plain", "plaintext", "undefined", "numberSource", "notranslate"}
+    | {"wrapper", "wrap", "container", "code", "line", "hljs"}
+)
+_CHANGE_SIGNS = {"div.ins, .line.add": "+", "div.del, .line.remove": "-"}
 _FRAME_TAGS = frozenset({"div", "figure", "table", "tbody", "tr", "td", "code"})
 _NO_FRAME = "p, ul, ol, dl, h1, h2, h3, h4, h5, h6, img, summary"
 _LABELS = ".lang, .language-name, [class*=copy i], [class*=language-label]"
@@ -51,6 +55,8 @@ def simplify_code(text: Element) -> None:
         title = block.attr("data-title") or block.attr("data-filename") or ""
         block.remove(_NO_CODE)
         _drop_line_numbers(block)
+        if language == "diff":
+            _sign_changes(block)
         named = {"class": f"language-{language}"} if language else {}
         plain = Element("pre", named, children=[Text(_lines(block))])
         if block.matches(HIDDEN):
@@ -106,7 +112,8 @@ def _language(parts: list[Element]) -> str | None:
     """Highlighters name it on the code, on the block or on a box around it."""
     for part in parts:
         named = _LANGUAGE.search(part.attr("class") or "")
-        name = named[1] if named else part.attr("data-language") or part.attr("data-lang") or ""
+        name = named[named.lastindex or 0] if named else None
+        name = name or part.attr("data-language") or part.attr("data-lang") or ""
         if _LANGUAGE_NAME.fullmatch(name) and name not in _NO_LANGUAGE:
             return name
     return None
@@ -118,10 +125,18 @@ def _drop_line_numbers(block: Element) -> None:
             part.extract()
 
 
+def _sign_changes(block: Element) -> None:
+    """Some highlighters leave a diff's signs to their style sheet."""
+    for selector, sign in _CHANGE_SIGNS.items():
+        for line in block.select(selector):
+            if not line.text.startswith(sign):
+                line.set_text(f"{sign} {line.text}")
+
+
 def _lines(block: Element) -> str:
     for line_break in block.select("br"):
         line_break.replace_with(Text("\n"))
-    lines = block.select("div, p, li, tr, .line, .code-line")
+    lines = block.select("div, p, li, tr, .line, .code-line, .token-line, [data-line]")
     for line in reversed(lines):
         after = line.next_sibling
         is_ended = line.text.endswith("\n") or (after is not None and after.text.startswith("\n"))
@@ -134,5 +149,13 @@ def _lines(block: Element) -> str:
 def _title(frame: Element, language: str | None) -> str:
     frame.remove(f"{_NO_CODE}, {_LABELS}")
     _drop_line_numbers(frame)
-    others = {*ANCHOR_MARKS, "copy", "copied", "copy code", (language or "").lower()}
-    return tidy(" ".join(part for part in frame.stripped_strings if part.lower() not in others))
+    others = {*ANCHOR_MARKS, "copy", "copied", "copy code"}
+    parts = (part for part in frame.stripped_strings if part.lower() not in others)
+    return tidy(" ".join(part for part in parts if not _names(part.lower(), language or "")))
+
+
+def _names(label: str, language: str) -> bool:
+    """Whether a label only spells the language out, as JavaScript does js."""
+    short, letters = language.lower().partition("-")[0], iter(label)
+    is_like = label.isalpha() and len(short) > 1 and label[0] == short[0]
+    return label == language.lower() or (is_like and all(each in letters for each in short))

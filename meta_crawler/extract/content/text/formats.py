@@ -19,7 +19,7 @@ _MARKDOWN = Markdown(
     converters={"math": lambda formula, _: _inert(formula)},
 )
 # TeX is written unescaped, so what Markdown would act on is spelled in another way.
-_ACTIVE_IN_TEX = pattern(r"<|`|\]\(|\*(?!\})|\\?\|")
+_ACTIVE_IN_TEX = pattern(r"<(?! )|`|\]\(|(?<! )\*(?!\})|\*(?![ }])|\\?\|")
 _SPELLINGS = {"<": r"\lt ", "`": "‘", "](": "] (", "*": r"\ast ", "|": r"\vert ", r"\|": r"\Vert "}
 _BLANK_LINES = pattern(r"\n(?:[ \xa0]*\n)+")
 _LONE_MARKER = pattern(r"(?m)^( *(?:-|\d+\.) )\n+ *")
@@ -58,6 +58,10 @@ def as_markdown(text: Element, resolve: Callable[[str], str | None]) -> tuple[st
     _simplify(text)
     outline = Outline(text)
     text.remove("img")
+    # Each would be a blank line, and those of a quotation are not merged.
+    for box in text.select("blockquote div"):
+        if not box.text.strip() and not (box.previous_sibling and box.next_sibling):
+            box.extract()
     _resolve_links(text, resolve)
     written = text.to_markdown(_MARKDOWN)
     # What Markdown cannot say, such as two code spans that touch, turbohtml says in HTML.

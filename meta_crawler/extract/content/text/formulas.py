@@ -9,7 +9,8 @@ from meta_crawler.extract.values.text import tidy
 from meta_crawler.patterns import pattern
 
 _FORMULAS = (
-    "math, img[alt]:is(.math, .latex, .tex, [class*=mwe-math], [src*='latex.'], .math > p > *)"
+    "math, img[alt]:is(.math, .latex, .tex, [class*=mwe-math], [src*='latex.'], .math > p > *), "
+    "span.tex[class*=source]"
 )
 # What a renderer draws beside the MathML lies within one of these.
 _RENDERINGS = (".katex", ".katex-display", "mjx-container", ".mwe-math-element")
@@ -21,9 +22,11 @@ _LONGEST = 2000
 _IN_TEXT = pattern(
     rf"(?s)\\\(((?:(?!\\\().){{1,{_LONGEST}}}?)\\\)|\\\[((?:(?!\\\[).){{1,{_LONGEST}}}?)\\\]"
     rf"|\$\$([^$]{{1,{_LONGEST}}})\$\$|(?<![\w$\\])\$(?=\S)([^$\n]{{1,{_LONGEST}}})(?<=\S)\$(?![\w$])"
+    rf"|(\\begin\{{(?P<name>[a-z]+\*?)\}}(?:(?!\\begin\{{(?P=name)).){{1,{_LONGEST}}}?"
+    r"\\end\{(?P=name)\})"
 )
 _TEX_SIGN = pattern(r"\\[a-zA-Z]{2}|[\^_][\w{]|^[a-zA-Z]$|\w ?= ?\w")
-_OPENS_TEX = pattern(r"\\[(\[]|\$(?!\d)")
+_OPENS_TEX = pattern(r"\\[(\[b]|\$(?!\d)")
 _CODE = "pre, code, kbd, samp, tt, math"
 _NUMBER = pattern(r"[-+−–]?\w+(?:\.\d+)?")
 _ORDINAL = pattern(r"(?i)st|nd|rd|th|è?re|er|[èe]me|[eoaº]|TM|SM|\W+|\[.*\]")
@@ -55,9 +58,9 @@ def mark_formulas(text: Element) -> None:
 def _tex_of(formula: Element) -> str:
     annotation = formula.select_one("annotation[encoding*=tex i]")
     tex = (annotation and annotation.text) or formula.attr("alttext") or formula.attr("alt")
-    if not tex:
+    if not tex and formula.tag != "span":
         return as_tex(formula)
-    styled = _STYLE.fullmatch(tex := tex.strip().strip("$"))
+    styled = _STYLE.fullmatch(tex := (tex or formula.text).strip().strip("$"))
     return styled[1] if styled else tex
 
 
@@ -81,7 +84,7 @@ def _mark_in_text(node: Text, *, is_marked: bool) -> None:
 
 
 def _is_block(found: re.Match[str]) -> bool:
-    return found[0].startswith(("$$", "\\["))
+    return found[0].startswith(("$$", "\\[", "\\begin"))
 
 
 def _set_apart(script: Element) -> None:
@@ -92,9 +95,11 @@ def _set_apart(script: Element) -> None:
     if not text or script.closest("pre") or lead.endswith(_FRACTION_BARS):
         return
     opening, closing = "^" if script.tag == "sup" else "_", ""
-    if after is not None and after.text.startswith(_FRACTION_BARS) and text.isdecimal():
+    following = after.text[:1] if after is not None else ""
+    is_count_of_atoms = opening == "_" and text.isdecimal() and lead[-1:].isalpha()
+    if following in _FRACTION_BARS and text.isdecimal():
         opening = " "
-    elif _ORDINAL.fullmatch(text) or (opening == "_" and text.isdecimal() and lead[-1:].isalpha()):
+    elif _ORDINAL.fullmatch(text) or (is_count_of_atoms and not following.isdecimal()):
         return
     elif script.select_one("a") or script.closest("a[href*='#']"):
         opening, closing = "[", "]"
@@ -104,7 +109,9 @@ def _set_apart(script: Element) -> None:
         opening, closing = "", " " if text[-1].isdecimal() else ""
     elif not _NUMBER.fullmatch(text):
         opening, closing = f"{opening}(", ")"
-    if not closing and after is not None and after.text[:1].isdecimal():
+    if not closing and following.isdecimal():
         closing = " "
+    if opening in ("^", "_"):
+        script.set_text(text)
     script.insert(0, Text(opening))
     script.append(Text(closing))

@@ -7,20 +7,24 @@ from meta_crawler.patterns import pattern
 
 _KINDS = ("warning", "caution", "danger", "important", "tip", "note")
 _FRAMES = ("admonition", "callout", "alert", "custom-block", "aside", "notecard", "notice", "hint")
-_BOXES = ":is(div, aside, section)[class]:is({}, {})".format(
+_BOXES = ":is(div, aside, section, blockquote, p)[class]:is({}, {})".format(
     ", ".join(f".{kind}" for kind in _KINDS), ", ".join(f"[class*={name}]" for name in _FRAMES)
 )
 _KIND = pattern(rf"(?<![a-z])({'|'.join(_KINDS)}|info|admonition(?!\S)|callout(?!\S))(?![a-z])")
+_NAMING_A_KIND = ("class", "data-callout-type", "data-callout", "data-type")
+_WITHIN = ":is(blockquote, td) *"
 _TITLE = "[class*=title i], [class*=heading i], [class*=header i], h3, h4, h5, h6"
 _LONGEST_TITLE = 80
 
 
 def set_off_notes(text: Element) -> None:
     for box in text.select(_BOXES):
-        kinds = _KIND.findall((box.attr("class") or "").lower())
+        kinds = _KIND.findall(" ".join(box.attr(name) or "" for name in _NAMING_A_KIND).lower())
         shown = box.text.strip()
-        if not kinds or not shown or box.closest("blockquote, td") or box.select_one("h1, h2"):
+        if not kinds or not shown or box.matches(_WITHIN) or box.select_one("h1, h2"):
             continue
+        if box.tag == "p":
+            box.wrap_children(Element("p"))
         box.tag = "blockquote"
         title = box.select_one(_TITLE)
         label = title.text.strip() if title else ""
@@ -39,5 +43,7 @@ def set_off_notes(text: Element) -> None:
 
 def _embolden(title: Element) -> None:
     title.tag = "p"
-    if not title.select_one("b, strong, div, p"):
+    for part in title.select("div, p"):
+        part.tag = "span"
+    if not title.select_one("b, strong"):
         title.wrap_children(Element("b"))

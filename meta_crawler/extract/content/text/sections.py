@@ -5,7 +5,7 @@ from urllib.parse import unquote
 
 from turbohtml import Axis, Element, Node, Text
 
-from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS
+from meta_crawler.extract.content.regions import ANCHOR_MARKS, HEADINGS, HIDDEN
 from meta_crawler.extract.values.text import text_of
 from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Section
@@ -14,6 +14,9 @@ from meta_crawler.records.types import Section
 MARK = "\ufdd0"
 _MARKED = pattern(f"{MARK}([0-9]+){MARK} ?")
 _HEADINGS = ", ".join(sorted(HEADINGS))
+_HEADING_BOX = f":is(div[class*=heading i], a[href^='#']):not({HIDDEN})"
+_SKIP_LINK = "div > [href^='#']:is([class*=skip], [class*=jump])"
+_ANCHOR_LABEL = pattern(r"(?i)\W*(?:anchor|(?:perma|permanent |direct |anchor |copy )?link\b.*)")
 _MOST_LEVELS_TO_SECTION = 5
 _MOST_EMPTY_NODES = 10
 _LONGEST_HEADING = 300
@@ -21,22 +24,36 @@ _LONGEST_HEADING = 300
 
 def name_headings(page: Element) -> None:
     """Give each heading the id that leads to it, and take away the links beside it."""
-    for heading in page.select(_HEADINGS):
+    headings = page.select(_HEADINGS)
+    for heading in headings:
         heading.attrs["data-anchor"] = _anchor(heading) or ""
     for link in page.select(f":is({_HEADINGS}) + a[href*='#']"):
         before = link.find(axis=Axis.PREVIOUS_SIBLINGS)
         if before and _target(link) == before.attr("data-anchor"):
             link.extract()
     page.remove(".mw-editsection")
+    for heading in headings:
+        # Out of the box that it shared with its link, it stands beside the text that it heads.
+        if heading.attr("data-anchor") and type(box := heading.parent) is Element:
+            is_box = box.matches(_HEADING_BOX) and len(box) < _MOST_EMPTY_NODES
+            if (
+                is_box
+                and page not in (box, box.parent)
+                and box.text.strip() == heading.text.strip()
+            ):
+                box.replace_with(heading)
 
 
 def drop_anchor_links(text: Element) -> None:
-    """The signs that link to a passage, and a heading's link to itself."""
+    """The signs that link to a passage, links that skip to one, and a heading's link to itself."""
     for link in text.select("a[href*='#']"):
-        if link.text.strip() in ANCHOR_MARKS:
+        label = link.text.strip()
+        if label in ANCHOR_MARKS or link.matches(_SKIP_LINK):
             link.extract()
         elif link.matches(f":is({_HEADINGS}) > [href^='#']"):
             link.tag = "span"
+            if _ANCHOR_LABEL.fullmatch(label) and link.parent and link.parent.text.strip() != label:
+                link.extract()
 
 
 def _anchor(heading: Element) -> str | None:

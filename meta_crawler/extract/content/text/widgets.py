@@ -9,6 +9,8 @@ _TABS = "[role=tab], [data-toggle=tab], [data-bs-toggle=tab]"
 _TOGGLES = (
     "[aria-expanded]:not([aria-haspopup], [role=tab], nav *), :is(h2, h3, h4, h5, dt) > button"
 )
+_NAMING_A_PANEL = ("aria-controls", "data-bs-target", "data-target", "href")
+_AFTER_RADIO = "[type=radio] + [class*=tab], [class*=tab] > [type=radio] + *"
 _FEWEST_WORDS_OF_TOPIC = 4
 
 
@@ -32,17 +34,19 @@ def open_widgets(text: Element) -> None:
 
 
 def _label_by_role(text: Element, tabs: list[Element], by_id: dict[str | None, Element]) -> None:
-    """A tab names its panel, or else the tabs and panels of a page come in the same order."""
+    """A tab and its panel name one another, or else a page has both in the same order."""
     unnamed = []
     named = set()
+    panels = text.select("[role=tabpanel]") if tabs else []
+    by_tab = {name: each for each in panels if (name := each.attr("aria-labelledby"))}
     for tab in tabs:
-        name = tab.attr("aria-controls") or (tab.attr("href") or "").removeprefix("#")
-        if panel := by_id.get(name):
+        name = next(filter(None, map(tab.attr, _NAMING_A_PANEL)), "").removeprefix("#")
+        if panel := by_id.get(name) or by_tab.get(tab.attr("id") or ""):
             named.add(panel)
             _label(panel, tab)
         else:
             unnamed.append(tab)
-    panels = [each for each in text.select("[role=tabpanel]") if each not in named] if tabs else []
+    panels = [each for each in panels if each not in named]
     if len(panels) == len(unnamed):
         for tab, panel in zip(*(_by_depth(each) for each in (unnamed, panels)), strict=True):
             _label(panel, tab)
@@ -62,7 +66,7 @@ def _label_by_radio(text: Element) -> None:
     rows: dict[Element, list[Element]] = {}
     for label in text.select("label[for]:not(form *)"):
         after = label.find(axis=Axis.NEXT_SIBLINGS)
-        if after and after.tag == "div" and label.matches("[type=radio] + [class*=tab]"):
+        if after and after.tag == "div" and label.matches(_AFTER_RADIO):
             _label(after, label)
         elif type(row := label.parent) is Element and row.matches("[class*=tab]"):
             rows.setdefault(row, []).append(label)
