@@ -1,7 +1,9 @@
 """`meta-crawler diff`."""
 
+import argparse
+
 from meta_crawler.api.audits.diff import run_diff
-from meta_crawler.api.audits.diff_options import DIFF_OPTIONS
+from meta_crawler.api.audits.diff_options import DEFINING_OPTIONS, DIFF_OPTIONS
 from meta_crawler.cli.arguments import (
     ArgumentParser,
     add_project_file,
@@ -16,12 +18,21 @@ def run(argv: list[str]) -> int:
     arguments = _parser().parse_intermixed_args(argv)
     files = [name for name in (arguments.old, arguments.new) if name]
     given = given_options(arguments, DIFF_OPTIONS) | {"config": given_project_file(arguments)}
-    with run_diff(files, given, owns_process=True) as changes:
+    with run_diff(files, given, owns_process=True, flags=comparing_flags(arguments)) as changes:
         for line in changes.notes:
             mention(line)
         if changes.has_changes and changes.report:
             mention(f"Report: {changes.report}")
         return int(changes.has_changes)
+
+
+def comparing_flags(arguments: argparse.Namespace) -> list[str]:
+    """The given flags that decide what counts as a change."""
+    flags = ["--no-config"] if arguments.no_config else []
+    for name, value in given_options(arguments, DEFINING_OPTIONS).items():
+        for each in value if isinstance(value, list) else [value]:
+            flags += [f"--{name.replace('_', '-')}", str(each)]
+    return flags
 
 
 def _parser() -> ArgumentParser:

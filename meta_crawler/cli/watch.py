@@ -10,6 +10,7 @@ from meta_crawler.cli.arguments import (
 )
 from meta_crawler.cli.audit_arguments import add_table, mention
 from meta_crawler.cli.crawl import add_crawl_arguments, given_for_a_crawl
+from meta_crawler.cli.diff import comparing_flags
 
 _MOST_WARNINGS = 3
 
@@ -18,7 +19,7 @@ def run(argv: list[str]) -> int:
     """1 if anything changed, else 0."""
     arguments = _parser().parse_intermixed_args(argv)
     given = given_options(arguments, WATCH_OPTIONS) | given_for_a_crawl(arguments)
-    with run_watch(given, owns_process=True) as changes:
+    with run_watch(given, owns_process=True, flags=comparing_flags(arguments)) as changes:
         for line in changes.new_warnings[:_MOST_WARNINGS]:
             mention(f"warning: {line}")
         if more := len(changes.new_warnings[_MOST_WARNINGS:]):

@@ -25,8 +25,8 @@ class Job:
     replace: Sequence[str] = ()
     # Whether to leave out the progress bar and the summary.
     quiet: bool = False
-    # If false, they are left to the caller unless the crawl fails.
-    prints_warnings: bool = True
+    # If false, the summary and the warnings are left to the caller.
+    prints_report: bool = True
     # A build folder to read in place of a site: see `folders/`.
     folder: StaticHost | None = None
     # A folder in which to leave the rows of a site file, with no need of a feed.

@@ -112,8 +112,8 @@ def _tell(report: Report, job: Job, settings: Settings) -> None:
     error = report.error
     # The summary of a failed crawl says where its records were kept. A program has them anyway.
     is_wanted = settings.getbool("META_SUMMARY") or (error and not (job.stream or job.spool))
-    told = report if job.prints_warnings or error else report._replace(warnings=())
-    told.tell(with_summary=bool(is_wanted))
+    if job.prints_report:
+        report.tell(with_summary=bool(is_wanted))
     if settings["LOG_FILE"]:
         logger = logging.getLogger("meta_crawler")
         for line in report.lines():

@@ -15,7 +15,8 @@ def printable(text: str) -> str:
 
 
 def print_error(error: object) -> None:
-    print(f"error: {printable(without_credentials(str(error)))}", file=sys.stderr)
+    for line in (f"error: {error}", *getattr(error, "__notes__", ())):
+        print(printable(without_credentials(line)), file=sys.stderr)
 
 
 def counted(number: int, noun: str) -> str:

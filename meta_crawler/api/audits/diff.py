@@ -140,9 +140,16 @@ def diff(
 
 
 def run_diff(
-    names: Sequence[FileName], given: Mapping[str, Any], *, owns_process: bool = False
+    names: Sequence[FileName],
+    given: Mapping[str, Any],
+    *,
+    owns_process: bool = False,
+    flags: Sequence[str] = (),
 ) -> DiffResult:
-    """`diff`. A command that `owns_process` prints the text, and may tune the collector."""
+    """`diff`. A command that `owns_process` prints the text, and may tune the collector.
+
+    Its `flags` are repeated in the command that lists everything.
+    """
     given = dict(given)
     if project := project_in(given, is_command=owns_process):
         names, given = names or [project.site_file], project.for_diff(given)
@@ -159,7 +166,7 @@ def run_diff(
         sides, notes = _sides(history, files, options)
         words = [*map(str, files), *(["--every-job"] if options.every_job else [])]
         words += ["--since", str(given["since"])] if options.since else []
-        words += project.flags if project else []
+        words += [*flags, *(project.flags if project else ())]
         changes = compare(history, sides, options, rule_set, words, owns_process=owns_process)
         notes += on_checks_not_run(changes.comparison.new)
         result = DiffResult(stack.pop_all(), changes, files, notes)

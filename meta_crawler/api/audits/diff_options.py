@@ -12,7 +12,7 @@ from meta_crawler.api.audits.options import (
     choice_option,
     option,
 )
-from meta_crawler.auditing.rules import SEVERITIES, Severity
+from meta_crawler.auditing.rules import SEVERITIES, Severity, Thresholds
 from meta_crawler.options import parsers
 from meta_crawler.options.table import CrawlKeywords
 
@@ -67,6 +67,11 @@ class WatchOptions(ChangeOptions):
 
 DIFF_OPTIONS = {each.name: each for each in fields(DiffOptions)}
 WATCH_OPTIONS = {each.name: each for each in fields(WatchOptions)}
+# Those that decide what counts as a change, rather than how it is shown.
+DEFINING_OPTIONS = {
+    name: DIFF_OPTIONS[name]
+    for name in ("ignore", "disable", "only", *(each.name for each in fields(Thresholds)))
+}
 
 
 class ChangeKeywords(CommonKeywords, total=False):

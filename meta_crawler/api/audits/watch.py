@@ -1,7 +1,7 @@
 """Crawl into a site file, and tell what has changed since that was last told."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import ExitStack
 from datetime import UTC, datetime
 from functools import partial
@@ -63,11 +63,16 @@ def watch(url: str | Iterable[str] = (), **options: Unpack[WatchKeywords]) -> Wa
     return run_watch({**options, "url": [url] if isinstance(url, str) else list(url)})
 
 
-def run_watch(given: Mapping[str, Any], *, owns_process: bool = False) -> WatchResult:
-    """`watch`. A command that `owns_process` crawls in it, and prints the text."""
+def run_watch(
+    given: Mapping[str, Any], *, owns_process: bool = False, flags: Sequence[str] = ()
+) -> WatchResult:
+    """`watch`. A command that `owns_process` crawls in it, and prints the text.
+
+    `flags` are those with which `diff` compares in the same way.
+    """
     given = dict(given)
     if project := project_in(given, is_command=owns_process):
-        given = project.for_watch(given)
+        given, flags = project.for_watch(given), [*flags, *project.flags]
     table = WATCH_OPTIONS | OPTIONS
     rest = {name: value for name, value in given.items() if name not in _OF_THE_JOB}
     values = read_values(rest, table, table)
@@ -87,21 +92,17 @@ def run_watch(given: Mapping[str, Any], *, owns_process: bool = False) -> WatchR
         given.get("settings") or {},
         add_to,
         quiet=True,
-        prints_warnings=False,
+        prints_report=False,
     )
-    if error := run_crawl(job, here=owns_process).error:
-        raise error
+    report = run_crawl(job, here=owns_process)
+    if report.error:
+        # They follow the error, which so can be a mail's subject.
+        for line in report.lines():
+            report.error.add_note(line)
+        raise report.error
     with ExitStack() as stack:
         history = opened_history(stack, [path], owns_process=owns_process)
-        result = _untold(
-            stack,
-            history,
-            path,
-            options,
-            rule_set,
-            project.flags if project else [],
-            owns_process=owns_process,
-        )
+        result = _untold(stack, history, path, options, rule_set, flags, owns_process=owns_process)
     return with_outputs_written(result, options, prints=owns_process)
 
 
@@ -122,7 +123,7 @@ def _untold(
     path: Path,
     options: WatchOptions,
     rule_set: RuleSet,
-    flags: list[str],
+    flags: Sequence[str],
     *,
     owns_process: bool,
 ) -> WatchResult:
