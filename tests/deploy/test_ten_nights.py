@@ -11,7 +11,6 @@ import signal
 import subprocess
 import sys
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -24,13 +23,27 @@ WORDS = "peat moss sundew curlew heather sedge adder birch reed snipe alder fen"
 FILES = ["map.pdf", "trail.pdf", "birds.pdf"]
 ELSEWHERE = ["club", "county", "dead"]
 OF_A_SITE = ["kill", "outage", "robots", "down"]
+# The command, with hundredths of a second where it would wait seconds for a busy or failed site.
+IMPATIENT_COMMAND = f"""#!{sys.executable}
+import sys
+from meta_crawler.cli.main import main
+from meta_crawler.crawling import host_pace
+from meta_crawler.crawling.middlewares import outages
+host_pace._FIRST_BACKOFF /= 100
+host_pace._LONGEST_GAP /= 100
+outages._SIGN_OF_LIFE_SECONDS /= 10
+outages._PROBE_WAITS = [wait / 100 for wait in outages._PROBE_WAITS]
+sys.exit(main())
+"""
 
 
-def cron_command(urls):
+def cron_command(urls, folder):
+    (program := folder / "meta-crawler").write_text(IMPATIENT_COMMAND)
+    program.chmod(0o755)
     docs = (ROOT / "docs/watch.md").read_text()
     (line,) = re.findall(r"^\d+ \d+ \* \* \* (.*)", docs, re.M)
     assert "%" not in line, "cron reads % as a line break"
-    line = line.replace("/srv/meta_crawler/.venv/bin", str(Path(sys.executable).parent))
+    line = line.replace("/srv/meta_crawler/.venv/bin", str(folder))
     return line.replace("https://example.com", " ".join(urls))
 
 
@@ -127,7 +140,9 @@ def test_each_lasting_change_is_told_once_and_nothing_else_is(serve, tmp_path, s
     sites = [ChangingSite(serve, f"127.0.0.{n + 1}", chance) for n in range(site_count)]
     urls = [site.server.url for site in sites]
     # The file of two sites is also kept short.
-    command = f"{cron_command(urls)} --check-external {'--keep 2' if site_count > 1 else ''}"
+    command = (
+        f"{cron_command(urls, tmp_path)} --check-external {'--keep 2' if site_count > 1 else ''}"
+    )
     (tmp_path / "crawls").mkdir()
     mishaps = [*OF_A_SITE, "limit", "by hand", "busy"]
     chance.shuffle(mishaps)
@@ -143,7 +158,7 @@ def test_each_lasting_change_is_told_once_and_nothing_else_is(serve, tmp_path, s
             site.begin_night(mishap if site is unlucky else None, is_calm=night in (0, 8, 9))
         if mishap == "by hand":
             file = tmp_path / "crawls/site.duckdb"
-            assert commands.run(*commands.META_CRAWLER, "crawl", *urls, "-o", file).status == 0
+            assert commands.run(tmp_path / "meta-crawler", "crawl", *urls, "-o", file).status == 0
         job = subprocess.Popen(
             ["/bin/sh", "-c", command + (" --limit 3" if mishap == "limit" else "")],
             cwd=tmp_path,
@@ -164,6 +179,7 @@ def test_each_lasting_change_is_told_once_and_nothing_else_is(serve, tmp_path, s
             asked.status in (500, 502) for asked in unlucky.server.log
         ):
             assert unlucky.server.origin in news + errors, mails[-1]
+            assert (news + errors).startswith("error: "), mails[-1]
         elif mishap != "kill":
             assert (job.returncode, errors) == (int(bool(news)), ""), mails[-1]
     expected.update(site.url_of(name) for site in sites for name in site.changed)
