@@ -26,12 +26,46 @@ def test_it_stays_short_whatever_happened_and_says_where_the_rest_is(run):
     assert run(*command.removeprefix("In full: meta-crawler ").split()).out.count("tag-") == 100
 
 
+def test_the_command_for_the_rest_compares_in_the_same_way(run):
+    old = [page(f"/{n}") for n in range(30)]
+    flags = "--no-config --ignore og:image --disable title-short --title-max 99"
+    command = run("diff", old, [failed(f"/{n}", 404) for n in range(30)], *flags.split()).out
+    assert command.endswith(f" {flags} --all\n")
+
+
+@pytest.mark.parametrize(
+    ("grades", "expected"),
+    [
+        ('broken-page = "warning", noindex = "info"', {"gone": "warning", "hidden": "info"}),
+        ('"link-*" = "info", noindex = "warning"', {"gone": "info", "hidden": "error"}),
+    ],
+)
+def test_a_project_file_can_lower_the_news_of_a_rule(run, tmp_path, grades, expected):
+    (file := tmp_path / "project.toml").write_text(f"audit.severity = {{ {grades} }}")
+    old, new = (
+        [page(), page("/a"), page("/b")],
+        [page(), failed("/a", 404), page("/b", extra=NOINDEX)],
+    )
+    causes = run("diff", old, new, "--config", file, "--json").json["causes"]
+    assert {cause["id"]: cause["severity"] for cause in causes} == expected
+
+
 def test_severity_leaves_out_the_milder_causes(run):
     old, retitled = [page(), page("/a")], page("/a", h1="<h1>Another heading</h1>")
     assert run("diff", old, [page(), retitled], "--severity", "warning") == (0, "", "")
     outcome = run("diff", old, [page(h1=""), retitled], "--severity", "warning", "--json")
     assert [cause["rules"] for cause in outcome.json["causes"]] == [["h1-missing"]]
     assert news(outcome.json)["changed"] == ["/ html_meta.h1", "/a html_meta.h1"]
+
+
+def test_a_value_is_told_once_however_it_is_spaced(run):
+    def crawl(text):
+        head = meta("description", text)
+        return [page(description=head, record={"meta": {"description": text}})]
+
+    old = "\n    Notes on the plants and the birds of the bog, through all four seasons.\n"
+    assert run("diff", crawl(old), crawl(old.strip())) == (0, "", "")
+    assert run("diff", crawl(old), crawl(old.replace("bog", "fen")), "--all").out.count("fen") == 1
 
 
 def test_a_new_page_has_no_new_fault_that_its_template_had(run):
@@ -42,6 +76,35 @@ def test_a_new_page_has_no_new_fault_that_its_template_had(run):
         "/blog/d h1-missing",
         "/docs/f og-image-missing",
     ]
+
+
+def test_pages_that_moved_without_a_redirect_keep_their_faults(run):
+    def post(folder, name):
+        return page(
+            f"{folder}{name}", title=f"<title>Our own long notes on {name}</title>", icon=""
+        )
+
+    old = [page(), *(post("/2027/", name) for name in "abc")]
+    new = [page(), *(post("/", name) for name in "abcd"), *(failed(f"/2027/{n}") for n in "abc")]
+    told = news(run("diff", old, new, "--json", "--only", "favicon-missing").json)
+    assert told.keys() == {"gone", "added"}
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [(["?t=1799000001", "?t=1799000002"], ["?t=1799000002"]), (["?t=1799000001"], [""])],
+)
+def test_a_page_with_the_time_in_its_url_neither_comes_nor_goes(run, before, after):
+    old, new = (
+        [page(), *(page(f"/changes{query}", extra=NOINDEX) for query in queries)]
+        for queries in (before, after)
+    )
+    assert run("diff", old, new) == run("diff", new, old) == (0, "", "")
+
+
+def test_a_new_page_that_is_hidden_is_one_line(run):
+    [line] = run("diff", [page()], [page(), page("/a", extra=NOINDEX)]).out.splitlines()
+    assert line.startswith("notice: New, and not indexable (1 page)")
 
 
 def test_staging_is_read_as_production_and_said_once_to_be_hidden(run):

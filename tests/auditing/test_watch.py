@@ -29,7 +29,7 @@ class Blog:
 
     def __init__(self, serve):
         self.posts = {name: prose(name) for name in POSTS}
-        self.folder, self.brand, self.head, self.answers = "/2027/", "The Bog Almanac", "", {}
+        self.folder, self.brand, self.headers, self.answers = "/2027/", "The Bog Almanac", {}, {}
         self.unlinked = set()
         self._ticks, self._turns = itertools.count(int(time.time())), itertools.cycle(POSTS[:7])
         self.site = serve({"*": self.answer})
@@ -63,7 +63,7 @@ class Blog:
     def html(self, title, main, path=None):
         tick, now = next(self._ticks), datetime.now(UTC).isoformat()
         canonical = f'<link rel=canonical href="{self.origin}{path}">' if path else ""
-        return f"""<!doctype html><html lang=en><title>{title} | {self.brand}</title>{self.head}
+        html = f"""<!doctype html><html lang=en><title>{title} | {self.brand}</title>
             <link rel=alternate type=application/rss+xml href="{self.origin}{path or ""}/feed">
             {canonical}<meta name=csrf-token content={secrets.token_hex(8)}>
             <meta property=og:updated_time content="{now}">
@@ -71,6 +71,7 @@ class Blog:
             <link rel=stylesheet href="/lost.css?ver={tick // 30}">
             <nav><a href=/random>Random</a> <a href="/changes?from={tick // 30 + 1_700_000_000}">New</a></nav>
             <main><h1>{title}</h1>{main}<p>Made at {now}</p></main>"""  # noqa: E501
+        return Reply(html, headers=self.headers)
 
 
 @pytest.fixture
@@ -140,7 +141,7 @@ def test_a_mail_has_what_someone_changed_and_no_more(blog, tmp_path):
 
 
 def test_a_site_that_is_hidden_is_one_cause_and_fixes_nothing(blog):
-    blog.head = "<meta name=robots content=noindex>"
+    blog.headers = {"X-Robots-Tag": "noindex"}
     by_hand = commands.run(*commands.META_CRAWLER, "crawl", blog.site.url, "-o", blog.file, *TAGS)
     assert by_hand.status == 0
     assert run_alone("diff", blog.file).status == 1
@@ -148,8 +149,8 @@ def test_a_site_that_is_hidden_is_one_cause_and_fixes_nothing(blog):
     assert (
         mail[0] == "error: The whole site is hidden from search engines: noindex (18 pages) [SITE]"
     )
-    assert len(mail) <= 4
-    blog.head = ""
+    assert (mail[1], len(mail)) == ("  /  by the header X-Robots-Tag", 3)
+    blog.headers = {}
     [line] = blog.night()
     assert line.startswith("fixed: The whole site can be indexed again (18 pages)")
 
@@ -166,6 +167,7 @@ def test_pages_are_followed_to_where_they_moved_or_known_to_be_gone(blog):
     }
     mail = blog.night()
     assert mail[0].startswith("warning: Moved (11 pages)")
+    assert mail[0].endswith(" errors]")
     for line in (
         "  /2027/post-a  is now at /notes/post-a",
         "  /2027/post-b  to the home page",
@@ -182,17 +184,30 @@ def test_pages_are_followed_to_where_they_moved_or_known_to_be_gone(blog):
 
     blog.folder = "/"
     blog.answers = {f"/notes/{name}": redirect("/", 301) for name in POSTS[8:]}
-    assert headings(blog.night())[:2] == [
-        "error: Gone: all redirect to the home page (8 pages) [SITE, and 3 more changes]",
+    assert headings(blog.night("--severity", "warning")) == [
+        "error: Gone: all redirect to the home page (8 pages) [SITE, and 1 more change]",
         "error: Gone: HTTP 404, moved without a redirect (7 pages)",
     ]
 
 
-def test_keep_gives_room_back_and_forgets_no_state(blog):
+def test_a_change_is_told_until_it_is_handled_and_keep_forgets_no_state(blog):
     with duckdb.connect(blog.file) as db:
         db.execute("CREATE TABLE mine AS SELECT 'a note' AS note")
-    blog.night()
-    blog.night()
+    blog.answers["/2027/post-h"] = None
+    options = {"output": blog.file, "meta_types": "csrf-token"}
+    with pytest.raises(ConnectionError), watch(blog.site.url, **options):
+        raise ConnectionError
+    with watch(blog.site.url, **options, severity="error") as changes:
+        assert [(cause["title"], cause["pages"]) for cause in changes.causes] == [
+            ("Gone: HTTP 404", 1)
+        ]
+    with diff(blog.file, since="2000-01-01") as changes:
+        assert changes.gone == [{"url": f"{blog.origin}/2027/post-h", "status": 404}]
+        assert changes.sql("SELECT count(*) > 9 FROM findings WHERE rule = 'favicon-missing'") == [
+            (True,)
+        ]
+    assert run_alone("diff", blog.file, "--since", "2999-01-01") == (0, "", "")
+
     before = blog.file.stat().st_size
     assert blog.night("--keep", "1", "--limit", "2") == []
     assert blog.file.stat().st_size < before
@@ -203,24 +218,6 @@ def test_keep_gives_room_back_and_forgets_no_state(blog):
         assert db.sql(counts).fetchall() == [(2, 1, "a note")]
     blog.answers["/2027/post-g"] = None
     assert headings(blog.night("--keep", "1")) == ["error: Gone: HTTP 404 (1 page) [SITE]"]
-
-
-def test_changes_count_as_told_only_once_they_have_been_handled(blog):
-    blog.answers["/2027/post-g"] = None
-    options = {"output": blog.file, "meta_types": "csrf-token"}
-    with pytest.raises(ConnectionError), watch(blog.site.url, **options):
-        raise ConnectionError
-    with watch(blog.site.url, **options, severity="error") as changes:
-        assert [(cause["title"], cause["pages"]) for cause in changes.causes] == [
-            ("Gone: HTTP 404", 1)
-        ]
-    with diff(blog.file, since="2000-01-01") as changes:
-        assert changes.gone == [{"url": f"{blog.origin}/2027/post-g", "status": 404}]
-        assert changes.sql("SELECT count(*) > 9 FROM findings WHERE rule = 'favicon-missing'") == [
-            (True,)
-        ]
-    assert run_alone("diff", blog.file, "--since", "2999-01-01") == (0, "", "")
-    assert blog.night() == []
 
 
 @pytest.mark.parametrize(

@@ -12,11 +12,10 @@ from meta_crawler.records.types import Record
 _SOURCES = ("html_meta", "open_graph", "twitter_card", "schema_org")
 _DECLARED = (*_SOURCES, "meta", "selected")
 # These only repeat part of another field: a headline is a title without the site's name.
-_DERIVED = {f"{source}.headline" for source in _SOURCES} | {
-    "html_meta.robots_for_all",
-    "html_meta.noindex",
-    "html_meta.from_headers",
-}
+_DERIVED = (
+    *(f"{source}.headline" for source in _SOURCES),
+    *("html_meta.robots_for_all", "html_meta.noindex", "html_meta.from_headers"),
+)
 # A check tells of these as its findings.
 _OF_CHECKS = f"selected.{check_field('')}"
 # main_entity repeats part of the blocks; the rest is the page's text and its readers' doings.
@@ -46,8 +45,8 @@ def changed_fields(old: Record, new: Record, is_ignored: Callable[[str], bool]) 
     for part in _DECLARED:
         if before[part] != after[part]:
             _add_differences(found, part, before[part], after[part])
-    found = [c for c in found if not c.field.startswith(_OF_CHECKS)]
-    changes = [c for c in found if c.field not in _DERIVED and not is_ignored(c.field)]
+    found = [c for c in found if not c.field.startswith((*_DERIVED, _OF_CHECKS))]
+    changes = [c for c in found if not is_ignored(c.field)]
     if new["notes"]:
         changes = [_with_what_was_written(c, new) if c.is_vanishing else c for c in changes]
     return changes and changes + _echoes(old, new, changes, is_ignored)

@@ -40,7 +40,9 @@ _TEMPLATES = r"""
 
     CREATE TABLE templates AS
     WITH page AS MATERIALIZED (
-        SELECT key, unnest(parts_of(key)) AS part FROM before
+        SELECT coalesce(successor.key, before.key) AS key,
+            unnest(parts_of(coalesce(successor.key, before.key))) AS part
+        FROM before LEFT JOIN unredirected successor ON old_key = before.key
         WHERE is_read AND matters AND EXISTS (FROM read_now ANTI JOIN pairs USING (key))
     )
     SELECT fault, part FROM (SELECT DISTINCT fault, key FROM found_before) JOIN page USING (key)
@@ -58,6 +60,7 @@ _DIFFERING = """
             coalesce(before.depth <> now.depth, false) AND EXISTS (FROM linked_by_chance)
         )))
         AND NOT (of_answer AND coalesce(subject, '') IN (SELECT url FROM random_redirects))
+        AND NOT ((of_reach OR of_content) AND key IN (SELECT key FROM unredirected))
         AND NOT (of_group AND coalesce(other_key, '') IN (FROM turned))
         AND NOT (
             of_listing AND key IN (SELECT key FROM pairs) AND before.in_sitemap = now.in_sitemap
@@ -110,7 +113,8 @@ _NOT_NEW = """
                 )
                 OR fault IN (SELECT fault FROM found_before SEMI JOIN shuffled USING (key))
             -- What rules passed over while a page was hidden or out of reach still stands.
-            WHEN (now.matters AND NOT before.matters) OR before.state = 'absent' THEN
+            WHEN (now.matters AND NOT before.matters) OR before.state = 'absent'
+                OR (site_of(key) IN (FROM opened_sites) AND NOT of_page) THEN
                 NOT (of_link OR is_urgent OR (is_error AND NOT of_page))
                 AND (key, coalesce(field, '')) NOT IN (SELECT (key, unnest(fields)) FROM changes)
             ELSE NOT is_error AND coalesce(other_key, '') IN (
@@ -197,6 +201,7 @@ def _flags(rule: Rule) -> dict[str, bool]:
         "of_page": rule.check is not None,
         "of_listing": rule.needs == "sitemaps",
         "is_error": rule.severity == "error",
+        "is_notice": rule.severity == "info",
         "is_urgent": rule.urgent,
     }
 

@@ -35,6 +35,8 @@ def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str
     if not lines:
         return []
     about = [site, len(causes) > 1 and f"and {counted(len(causes) - 1, 'more change')}"]
+    if causes[0].severity != "error" and (errors := [c.severity for c in causes].count("error")):
+        about.append(f"with {counted(errors, 'error')}")
     if said := ", ".join(part for part in about if part):
         lines[0] += f" [{said}]"
     if left := causes[shown:]:

@@ -24,6 +24,8 @@ _TOLD_ELSEWHERE = """
         AND (other_key IN (SELECT to_key FROM moved) OR value IN (SELECT url FROM gone))
     OR rule IN ('redirect-temporary', 'redirect-chain', 'sitemap-not-indexable')
         AND (key IN (SELECT key FROM moved) OR coalesce(subject, '') IN (SELECT url FROM moved))
+    OR rule = 'noindex' AND rule IN (SELECT rule FROM rules WHERE is_notice)
+        AND key IN (SELECT key FROM added WHERE NOT is_back)
     OR rule = 'broken-page' AND key IN (
         SELECT other_key FROM came WHERE rule IN (SELECT rule FROM rules WHERE of_link)
     )

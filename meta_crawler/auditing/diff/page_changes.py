@@ -53,6 +53,9 @@ class PageComparer(NamedTuple):
         before, after = PageChecker(self.rule_set), PageChecker(self.rule_set)
         lines = []
         for url, key, text, old_url, old_key, old_text, moves, is_shuffled in pairs:
+            if text is None:
+                before.check(old_url, old_key, old_text)
+                continue
             if old_text is None:
                 after.check(url, key, text)
                 continue

@@ -4,10 +4,14 @@ from collections import Counter
 from dataclasses import replace
 from typing import NamedTuple
 
+import orjson
+
 from meta_crawler.auditing.cause import Cause, Example
 from meta_crawler.auditing.causes.examples import MOST_EXAMPLES
-from meta_crawler.auditing.rules import Severity
-from meta_crawler.auditing.tables import Schema
+from meta_crawler.auditing.diff.comparison import Comparison
+from meta_crawler.auditing.rules import RULES, SEVERITIES, Severity
+from meta_crawler.records.indexing import HIDING_DIRECTIVES
+from meta_crawler.records.site_file.database import quoted
 from meta_crawler.terminal.messages import counted
 
 # The id of a cause that is good news begins so.
@@ -55,7 +59,8 @@ _HIDDEN = f"""
         || if(verdict = 'blocked by robots.txt', coalesce(', ' || detail, ''), '')
     FROM hidden WHERE {_NOT_BY_A_MOVE}
 """
-_GONE = """
+_UNREDIRECTED = "moved without a redirect"
+_GONE = f"""
     SELECT gone.url, gone.key, concat_ws(
             ', ', if(error LIKE '%redirect to%', error, NULL), 'is now at ' || successor.url,
             linked_from(gone.key)
@@ -64,7 +69,7 @@ _GONE = """
             WHEN regexp_matches(sent_to, '^https?://[^/]*/$') THEN 'all redirect to the home page'
             WHEN sent_to IS NOT NULL THEN 'all redirect to ' || sent_to
             WHEN count(successor.url) OVER same * 2 > count(*) OVER same
-                THEN 'HTTP ' || status || ', moved without a redirect'
+                THEN 'HTTP ' || status || ', {_UNREDIRECTED}'
             ELSE 'HTTP ' || status
         END
     FROM gone LEFT JOIN unredirected successor ON old_key = gone.key
@@ -102,23 +107,42 @@ _SHOWN = """
         ELSE 'The whole site can be indexed again'
     END FROM shown
 """
-_RESTORED = "SELECT url, key, 'was ' || old_error, NULL, 'Works again' FROM restored"
+_RESTORED = """
+    SELECT url, key, if(starts_with(old_error, 'HTTP'), 'was ', 'had failed: ') || old_error, NULL,
+        'Works again'
+    FROM restored
+"""
 
 
 class _Event(NamedTuple):
     severity: Severity
     query: str
     fix: str | None = None
+    # SQL for the rules that find the same in an audit. A project file may regrade them.
+    rules: str = "[]"
 
+
+_OF_A_BROKEN_PAGE = "['broken-page', 'link-broken']"
+_OF_A_HIDDEN_PAGE = """CASE
+    WHEN starts_with(heading, 'The whole site') THEN ['site-hidden']
+    WHEN ': noindex' IN heading THEN ['noindex']
+    WHEN 'robots.txt' IN heading THEN ['robots-blocked']
+END"""
 
 _EVENTS = {
     "hidden": _Event(
-        "error", _HIDDEN, "If that is not meant, undo the setting, tag, header or rule behind it."
+        "error",
+        _HIDDEN,
+        "If that is not meant, undo the setting, tag, header or rule behind it.",
+        _OF_A_HIDDEN_PAGE,
     ),
     "gone": _Event(
-        "error", _GONE, "Restore each page, or redirect it with 301 to the page that replaces it."
+        "error",
+        _GONE,
+        "Restore each page, or redirect it with 301 to the page that replaces it.",
+        _OF_A_BROKEN_PAGE,
     ),
-    "down": _Event("error", _DOWN),
+    "down": _Event("error", _DOWN, None, _OF_A_BROKEN_PAGE),
     "faulty-moves": _Event(
         "error",
         _FAULTY_MOVES,
@@ -133,25 +157,56 @@ _EVENTS = {
 }
 
 
-def page_causes(diff: Schema, *events: str) -> list[Cause]:
+def page_causes(diff: Comparison, *events: str) -> list[Cause]:
     """The widest first. `EXPLAINED` must have run."""
     causes = []
     for name in events:
-        severity, query, fix = _EVENTS[name]
-        for heading, pages, examples, families in diff.rows(f"""
+        usual, query, fix, of_rules = _EVENTS[name]
+        for heading, pages, examples, families, rules in diff.rows(f"""
             SELECT heading, count(*),
-                min_by((url, nullif(note, '')), (length(key), key), {MOST_EXAMPLES}),
-                histogram(family)
-            FROM ({query}) page(url, key, note, family, heading) GROUP BY heading ORDER BY heading
+                min_by((url, nullif(note, '')), (NOT is_start, length(key), key), {MOST_EXAMPLES}),
+                histogram(family), {of_rules}
+            FROM (
+                SELECT *, key IN (SELECT key FROM now WHERE depth = 0) AS is_start
+                FROM ({query}) page(url, key, note, family, heading)
+            ) GROUP BY heading ORDER BY heading
         """):
             pattern, shown = _pattern(families or {}, pages), tuple(map(Example._make, examples))
+            severity = _lowered(diff, rules or []) or usual
+            if name == "hidden" and heading.endswith("noindex"):
+                shown = _with_header_noted(diff, shown)
             cause = Cause(heading, severity, (), pages, pattern, shown, fix, name)
+            if heading.endswith(_UNREDIRECTED):
+                cause = replace(cause, fix="Redirect each old URL with 301 to its new one.")
             if heading.startswith(("The whole site", "The old site")):
                 cause = replace(
                     cause, pattern=None, examples=shown[:1], reach=counted(pages, "page")
                 )
             causes.append(cause)
     return sorted(causes, key=lambda cause: -cause.pages)
+
+
+def _with_header_noted(diff: Comparison, examples: tuple[Example, ...]) -> tuple[Example, ...]:
+    """One who looks for the noindex in the page's source would not find it there."""
+    urls = ", ".join(quoted(example.url) for example in examples)
+    in_header = set()
+    for url, text in diff.new.records("url", f"page_records WHERE url IN ({urls})"):
+        from_headers = orjson.loads(text)["source"]["html_meta"].get("from_headers") or {}
+        if any(each in HIDING_DIRECTIVES for each in from_headers.get("robots", ())):
+            in_header.add(url)
+    return tuple(
+        Example(url, "by the header X-Robots-Tag" if url in in_header else note)
+        for url, note in examples
+    )
+
+
+def _lowered(diff: Comparison, rules: list[str]) -> Severity | None:
+    """The project file's severity for one of the rules. To raise a rule never lowers its news."""
+    for rule in rules:
+        grade = diff.new.rule_set.project.severities.get(rule)
+        if grade and SEVERITIES.index(grade) >= SEVERITIES.index(RULES[rule].severity):
+            return grade
+    return None
 
 
 def _pattern(families: dict[str, int], pages: int) -> str | None:

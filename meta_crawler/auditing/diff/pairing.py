@@ -121,11 +121,24 @@ _PAIRS = f"""
         arg_max(key, is_new) AS key, arg_max(url, is_new) AS url
     FROM told_apart GROUP BY title, mark HAVING count(*) = 2 AND count_if(is_new) = 1;
 
-    -- A page with the time in its URL is met under more of them on one night than on another.
+    -- A page with the time in its URL is met under more of them on one night than on another, or
+    -- without a query, if the crawl took the time for a session's id.
     CREATE TABLE further_variants AS
-    SELECT key FROM (SELECT key FROM now UNION SELECT key FROM before) ANTI JOIN pairs USING (key)
-    WHERE '?' IN key
-        AND steady(key) IN (SELECT steady(key) FROM renamed WHERE steady(old_key) = steady(key));
+    WITH met AS MATERIALIZED (
+        SELECT *, steady(key) AS steady_key, split_part(key, '?', 1) AS path FROM (
+            SELECT key, is_read, true AS is_new FROM now UNION ALL SELECT key, is_read, false FROM was
+        )
+    ), page AS (
+        SELECT *, if(steady_key <> key OR path = key, path, NULL) AS bare FROM met
+    )
+    SELECT DISTINCT key FROM page ANTI JOIN pairs USING (key)
+    WHERE steady_key <> key AND steady_key IN (
+        SELECT steady_key FROM page WHERE is_read GROUP BY ALL HAVING count(DISTINCT is_new) = 2
+    ) OR bare IN (
+        SELECT bare FROM page WHERE is_read GROUP BY ALL
+        HAVING count(DISTINCT is_new) = 2 AND bool_or(steady_key <> key)
+            AND count_if(path = key) = 1
+    );
 
     CREATE VIEW successors AS FROM renamed UNION ALL FROM unredirected;
 
@@ -155,12 +168,16 @@ _EVENTS = """
     SELECT key, url, status FROM read_now SEMI JOIN first_read USING (key)
     WHERE start_url IN (FROM starts_failed_before) AND url <> start_url;
 
-    -- The URLs with a query that cannot be indexed are as many as a site's links make them.
+    -- The URLs with a query that cannot be indexed are as many as a site's links make them. Which
+    -- those are cannot be seen while the whole site is hidden.
+    CREATE MACRO is_counted(key, matters) AS
+        '?' NOT IN key OR matters AND site_of(key) NOT IN (FROM turned_sites);
+
     CREATE TABLE added AS
     SELECT key, now.url, now.status, now.title, now.matters, now.family,
         coalesce(before.is_read, false) AS is_back
     FROM read_now now LEFT JOIN before USING (key) ANTI JOIN first_read USING (key)
-    WHERE (now.matters OR '?' NOT IN key) AND now.state = 'up' AND (
+    WHERE is_counted(key, now.matters) AND now.state = 'up' AND (
         NOT coalesce(before.is_read, false) OR before.state = 'absent'
         OR (is_linked(now.depth, now.in_sitemap) AND NOT before.is_read_anew AND before.state = 'up'
             AND NOT is_linked(before.depth, before.in_sitemap) AND (FROM have_links))
@@ -171,7 +188,7 @@ _EVENTS = """
     SELECT key, before.url, before.status, before.title, before.matters, now.is_read AS is_unlinked,
         now.reason
     FROM before LEFT JOIN now USING (key)
-    WHERE before.is_read AND before.state IN ('up', 'down') AND (before.matters OR '?' NOT IN key)
+    WHERE before.is_read AND before.state IN ('up', 'down') AND is_counted(key, before.matters)
         AND paired(before.start_url) NOT IN (FROM starts_failed_now)
         AND (before.is_read_anew OR is_linked(before.depth, before.in_sitemap) OR NOT (FROM have_links))
         AND CASE

@@ -16,6 +16,7 @@ def record_pairs(diff: Schema, hosts: HostChange, *, unchanged_too: bool) -> Ite
     """The URL, key and JSON of the new record, those of the old one if there is one, the new
     address of each moved page that the old one names, and whether the page's links are shuffled.
 
+    With `unchanged_too`, an old record without a new one comes alone, for its faults.
     The old ones wait in a file: to join or sort whole records, DuckDB needs them all in memory.
     """
     new_ids = dict(diff.rows("SELECT old_id, id FROM pairs"))
@@ -28,6 +29,8 @@ def record_pairs(diff: Schema, hosts: HostChange, *, unchanged_too: bool) -> Ite
             if number in new_ids:
                 start, length = file.tell(), file.write(hosts.apply(text).encode())
                 places[new_ids[number]] = url, key, start, length
+            elif unchanged_too:
+                yield None, None, None, url, key, hosts.apply(text), {}, False
         for number, url, key, text in Schema(diff.history, "new").records(*pages):
             if not (place := places.pop(number, None)):
                 yield url, key, text, None, None, None, {}, False

@@ -124,7 +124,12 @@ def entries_of_page(url: str, changes: list[Change]) -> Iterator[Entry]:
     """One entry for all of a page's tags that went from the same value to the same value."""
     tags: dict[tuple[str, str, str | None], list[str]] = {}
     for field, old, new, detail in changes:
-        same = tags.setdefault((as_text(old) or NOTHING, as_text(new) or NOTHING, detail), [])
+        if field == "text":
+            yield Entry(url, None, detail, None)
+            continue
+        # `meta` has a tag as it was written, and its source has it tidied.
+        was, value = (" ".join((as_text(each) or "").split()) or NOTHING for each in (old, new))
+        same = tags.setdefault((was, value, detail), [])
         tag = tag_of(field)
         if tag not in same and not (same and field.startswith("result.")):
             same.append(tag)

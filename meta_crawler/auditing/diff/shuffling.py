@@ -9,9 +9,9 @@ _FEWEST_IN_A_TEMPLATE = 3
 # two numbers until it is known to differ.
 _TARGETS = """
     CREATE TABLE {side}_targets AS
-    SELECT id, coalesce(renamed.key, steady(url.key)) AS key
+    SELECT id, coalesce(successors.key, steady(url.key)) AS key
     FROM (SELECT id, {key} AS key FROM {side}.urls WHERE EXISTS (FROM relinked)) url
-    LEFT JOIN renamed ON old_key = url.key
+    LEFT JOIN successors ON old_key = url.key
 """
 _LINKS = """
     SELECT relinked.id, target, {is_new} AS is_new

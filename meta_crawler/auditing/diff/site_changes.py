@@ -110,13 +110,18 @@ def _text_changes(diff: Schema) -> Iterator[Placed]:
         # `likeness` is of both texts together, and says how many words of a reworded block stayed.
         kept = max(before - removed, likeness * (before + after) / 2)
         if before >= _FEWEST_WORDS_REPLACED and kept * 2 < before:
-            lost = f"{round(100 - 100 * kept / before)}% of {counted(before, 'word')}"
-            yield url, key, "replaced", Change("text", before, after, f"{lost}; now {after:,}")
+            lost = round(100 - 100 * kept / before)
+            detail = f"{lost}% of its {before:,} words are gone; it now has {after:,}"
+            yield url, key, "replaced", Change("text", before, after, detail)
         else:
-            how = "reworded" if removed and added else "added" if added else "removed"
-            words = f"{counted(max(removed, added), 'word')} {how}"
-            detail = f"a passage of {words}" if removed and added else words
-            yield url, key, "text", Change("text", before, after, detail)
+            yield url, key, "text", Change("text", before, after, _edit_in_words(removed, added))
+
+
+def _edit_in_words(removed: int, added: int) -> str:
+    """New words may stand in place of some that many pages share, such as a common price."""
+    if removed and added:
+        return f"a passage of {counted(max(removed, added), 'word')} reworded"
+    return counted(added, "new word") if added else f"{counted(removed, 'word')} removed"
 
 
 def _answer(status: str | None, target: str | None) -> str:

@@ -64,7 +64,7 @@ def _steady(value: Any, now: datetime, addresses: list[tuple[str, str]]) -> Any:
         return {name: _steady(inner, now, addresses) for name, inner in value.items()}
     if isinstance(value, list):
         return sorted((_steady(item, now, addresses) for item in value), key=str)
-    text = str(value)
+    text = " ".join(str(value).split())
     for address, page in addresses:
         text = text.replace(address, page)
     return _TIME.sub(

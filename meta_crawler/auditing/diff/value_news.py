@@ -13,10 +13,13 @@ from meta_crawler.auditing.diff.page_changes import matcher
 from meta_crawler.auditing.diff.sections import NOTHING, entries_of_page
 from meta_crawler.auditing.rules import Severity
 from meta_crawler.auditing.wording import as_text, tag_of
+from meta_crawler.terminal.messages import counted
 
 # So many pages share an edit, and so many of one tag's edits are causes of their own.
 _FEWEST_ALIKE, _MOST_EDITS = 3, 2
 _LONGEST_VALUE = 70
+# What the changes of a kind are in, if not in pages.
+_NOUNS = {"robots": "file", "sitemap": "file", "redirect": "URL"}
 _WORD = re.compile(r"\s+|[/?&=]|[^\s/?&=]+")
 
 # A value that has become a fault is told as that. Where a missing tag is ignored, so is its loss.
@@ -46,14 +49,16 @@ def kind_causes(
     ]
     if examples:
         shown = tuple(examples[:MOST_EXAMPLES])
-        yield Cause(title, severity, (), len(examples), None, shown, None, kind)
+        reach = counted(len(examples), _NOUNS[kind]) if kind in _NOUNS else None
+        yield Cause(title, severity, (), len(examples), None, shown, None, kind, reach=reach)
 
 
 def _told_already(comparison: Comparison, kind: str) -> set[str]:
     query = {
         "replaced": "SELECT url FROM changes WHERE kind = 'emptied'",
         "sitemap": "SELECT url FROM news WHERE rule = 'sitemap-broken'",
-        "redirect": "SELECT url FROM restored UNION ALL SELECT url FROM gone",
+        "redirect": """SELECT url FROM restored UNION ALL SELECT url FROM gone
+            UNION ALL SELECT value FROM news WHERE rule = 'link-broken'""",
     }.get(kind)
     return {url for (url,) in comparison.rows(query)} if query else set()
 
