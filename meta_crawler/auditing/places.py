@@ -5,7 +5,7 @@ Files are read again for it, since most audits show the lines of only a few find
 
 import os
 from collections.abc import Callable
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 from typing import Any
 
@@ -15,10 +15,13 @@ from meta_crawler.auditing.wording import tag_of
 from meta_crawler.errors import PageError
 from meta_crawler.extract.limits import MAX_PAGE_BYTES, enforce_limits
 from meta_crawler.extract.lines import SourceFile
+from meta_crawler.net.urls import origin_of
 
 # The file that holds what is at a URL. It must survive pickling.
 FileFinder = Callable[[str], Path | None]
 
+_OF_ROBOTS = ("site-hidden", "robots-blocked")
+_KEPT_FILES = 4
 _MARKUP = "script[type*='ld+json' i], [itemscope], [typeof]"
 # By what a field's tag begins with. Any other is a meta tag of that name.
 _SELECTORS = {
@@ -55,7 +58,12 @@ class Place:
         if field:
             is_absent = value is None and rule.endswith("-missing")
             return None if is_absent else self._read().line_of_element(_selector(field), value)
-        return self._read().line_of_text(value) if value and "://" in value else None
+        if value and "://" in value:
+            # A tag may write its URL from the root.
+            path = value.removeprefix(origin_of(value))
+            source = self._read()
+            return source.line_of_text(value) or source.line_of_text(path if path != "/" else "")
+        return self._read().line_of_text(value) if value and rule in _OF_ROBOTS else None
 
     def _read(self) -> SourceFile:
         if not self._source:
@@ -71,10 +79,29 @@ class Place:
         return self._source
 
 
+class Places:
+    """Keeps the last few files that it has read."""
+
+    def __init__(self, file_at: FileFinder) -> None:
+        self._at = lru_cache(_KEPT_FILES)(lambda url: (path := file_at(url)) and Place(path))
+
+    def find(self, url: str, rule: str, *seen: str | None) -> tuple[str | None, int | None]:
+        """The file and the line of a finding's detail, field, value, href and text."""
+        detail, field, value, href, text = seen
+        if rule in _OF_ROBOTS and (value or "").startswith("Disallow:"):
+            url = f"{origin_of(url)}/robots.txt"
+        elif not self._at(url) and (sitemap := (detail or "").partition("listed in ")[2]):
+            url, field, value = sitemap, None, url
+        if not (place := self._at(url)):
+            return None, None
+        return place.file, place.line(rule, field, value, href, text)
+
+
 def add_places(audit: Schema, file_at: FileFinder) -> None:
     """Fill `file` and `line` in the table `findings`."""
     by_url = audit.rows("""
-        SELECT url, list((rowid, rule, field, value, href, text)) FROM findings GROUP BY url
+        SELECT url, list((rowid, rule, detail, field, value, href, text)) FROM findings
+        WHERE file IS NULL GROUP BY url
     """)
     places = (place for some in in_batches(partial(_places, file_at), by_url) for place in some)
     audit.fill("places", {"finding": "BIGINT", "file": "VARCHAR", "line": "INTEGER"}, places)
@@ -87,13 +114,11 @@ def add_places(audit: Schema, file_at: FileFinder) -> None:
 
 def _places(file_at: FileFinder, by_url: list[Row]) -> list[dict[str, Any]]:
     found = []
+    places = Places(file_at)
     for url, findings in by_url:
-        if path := file_at(url):
-            place = Place(path)
-            found += [
-                {"finding": number, "file": place.file, "line": place.line(*finding)}
-                for number, *finding in findings
-            ]
+        for number, *finding in findings:
+            file, line = places.find(url, *finding)
+            found.append({"finding": number, "file": file, "line": line})
     return found
 
 

@@ -22,9 +22,10 @@ from meta_crawler.folders.base_path import within_base
 from meta_crawler.folders.queue import FolderQueue
 from meta_crawler.folders.reader import PageReader, Readers, Reading, Task
 from meta_crawler.net import responses
+from meta_crawler.net.addresses import is_loopback
 from meta_crawler.net.robots import MAX_ROBOTS_BYTES, RobotsFile
 from meta_crawler.net.static_host import Answer, StaticHost
-from meta_crawler.net.urls import origin_of, page_key, without_fragment
+from meta_crawler.net.urls import host_of, origin_of, page_key, resolve, without_fragment
 from meta_crawler.options.table import Options
 from meta_crawler.records.site_file.page_rows import add_file_links
 from meta_crawler.records.site_file.spool import Spool
@@ -67,7 +68,7 @@ class FolderWalk:
         sizes = list(files.values())[: options.limit]
         self.expected = len(sizes)
         with closing(Readers(reader, sizes, may_fork=may_fork)) as readers:
-            self._sitemaps.add_site(self._start, self._read_robots())
+            self._add_sitemaps(self._read_robots())
             for url in dict.fromkeys(start.url for start in options.url):
                 self.frontier.meet(url)
                 self._queue(Visit.starting_at(url))
@@ -231,6 +232,14 @@ class FolderWalk:
         text = body.decode(errors="replace") if status == 200 else None
         self._log.rows(self._start).add("crawl_robots", origin=origin, status=status, text=text)
         return RobotsFile(body).sitemaps if body else []
+
+    def _add_sitemaps(self, named: list[str]) -> None:
+        """The folder's own is read under a base path too, and if robots.txt looks on localhost."""
+        host = self._host
+        self._sitemaps.add_site(self._start, named)
+        own = f"{host.url}sitemap.xml"
+        if host.file_at(own) and all(is_loopback(host_of(resolve(it, own) or own)) for it in named):
+            self._sitemaps.add_site(self._start, [], guess=own)
 
     def _read_sitemaps(self) -> None:
         sitemaps = self._sitemaps

@@ -77,7 +77,7 @@ class StaticHost:
         parent, _, last = path.rpartition("/")
         self._prefix = parent if not last or last in _INDEXES else path
         self.url = f"{self._origin}{self._prefix}/"
-        self._host = HOSTS[name]
+        self._host = HOSTS[name].for_build(folder)
         self.routes: list[Route] = []
         for file in self._host.rule_files(folder):
             from meta_crawler.net.hosts.rule_files import RuleFile

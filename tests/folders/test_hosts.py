@@ -150,3 +150,52 @@ def test_headers_hide_pages_and_faulty_rules_are_named(tmp_path, monkeypatch):
     ]
     (broken,) = [it for it in found if it["url"].endswith("/b")]
     assert (broken["file"], broken["line"]) == ("public/_redirects", 2)
+
+
+def places(folder, *rules, **options):
+    found = findings(folder, *rules, **options)
+    return sorted((it["rule"], it["file"].rpartition("/")[2], it["line"]) for it in found)
+
+
+def test_cloudflare_drops_the_lines_that_would_hide_the_whole_site(tmp_path):
+    for number, line in enumerate(("/* /404.html 404", "/* /index.html 200")):
+        folder = build(tmp_path / str(number), PAGES | {"_redirects": line})
+        assert answers(folder, "cloudflare", "/", "/dir/") == [200, 200]
+
+
+def test_vercel_serves_an_export_of_next_without_endings(tmp_path):
+    folder = build(tmp_path, PAGES | {"_next/app.js": ""})
+    assert answers(folder, "vercel", "/file") == [200]
+    (folder / "vercel.json").write_text('{"trailingSlash": false}')
+    assert answers(folder, "vercel", "/file", "/file/") == [200, "/file"]
+
+
+def test_a_rule_is_placed_at_its_own_line_though_others_name_its_path(tmp_path):
+    rules = [("/a", "/file.html", ""), ("/file.html", "/b", "conditions = {Role = ['x']}\n")]
+    toml = "".join(f"[[redirects]]\nfrom = '{a}'\nto = '{b}'\n{more}" for a, b, more in rules)
+    folder = build(tmp_path, PAGES | {"netlify.toml": f"# from = '/a'\n{toml}"})
+    assert places(folder, "host-", host="netlify") == [("host-rule-skipped", "netlify.toml", 6)]
+
+
+def test_a_status_in_quotes_is_a_number(tmp_path):
+    rule = {"source": "/old", "destination": "/dir/", "statusCode": "301"}
+    folder = build(tmp_path, PAGES | {"vercel.json": json.dumps({"redirects": [rule]})})
+    assert answers(folder, "vercel", "/old") == ["/dir/"]
+
+
+def test_faults_of_robots_txt_and_the_sitemap_are_placed_there(tmp_path):
+    robots = "User-agent: *\nDisallow: /\nSitemap: http://localhost:8080/sitemap.xml"
+    sitemap = f"{SITE}/\n{SITE}/lost\nhttp://localhost:8080/"
+    folder = build(tmp_path, {"index.html": page(), "robots.txt": robots, "sitemap.xml": sitemap})
+    assert places(folder, "site-hidden", "link-local", "sitemap-not") == [
+        ("link-local", "sitemap.xml", 3),
+        ("site-hidden", "robots.txt", 2),
+        ("sitemap-not-indexable", "sitemap.xml", 2),
+    ]
+
+
+def test_the_sitemap_under_a_base_path_is_read(tmp_path):
+    folder = build(tmp_path, PAGES | {"sitemap.xml": f"{SITE}/proj/\n{SITE}/dir/"})
+    with audit(folder, url=f"{SITE}/proj/") as result:
+        found = [it["url"] for it in result.findings if it["rule"] == "link-outside-base"]
+    assert found == [f"{SITE}/proj/sitemap.xml"]

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from meta_crawler.auditing.cause import Example
-from meta_crawler.auditing.places import FileFinder, Place
+from meta_crawler.auditing.places import FileFinder, Places
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.tables import Schema
 from meta_crawler.auditing.templates import FEWEST_PAGES, described
@@ -82,11 +82,11 @@ class Item(NamedTuple):
     href: str | None
 
     def placed(self, file_at: FileFinder) -> "Item":
-        if not (path := file_at(self.url)):
+        if self.file:
             return self
-        place = Place(path)
-        line = place.line(self.rule.id, self.field, self.value, self.href, self.text)
-        return self._replace(file=place.file, line=line)
+        seen = self.detail, self.field, self.value, self.href, self.text
+        file, line = Places(file_at).find(self.url, self.rule.id, *seen)
+        return self._replace(file=file, line=line)
 
     def example(self, *, is_alone: bool) -> Example:
         """One that `is_alone` does not repeat the reach of its cause."""

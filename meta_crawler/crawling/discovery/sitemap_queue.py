@@ -51,11 +51,11 @@ class SitemapQueue:
     def take(self) -> Visit:
         return self._files.popleft()
 
-    def add_site(self, page: Visit, named: list[str]) -> None:
+    def add_site(self, page: Visit, named: list[str], guess: str = "/sitemap.xml") -> None:
         """Queue the sitemaps that its site's robots.txt has `named`, or else a guess."""
         origin = origin_of(page.url)
         referrer = f"{origin}/robots.txt" if named else None
-        for written in named or ["/sitemap.xml"]:
+        for written in named or [guess]:
             if url := resolve(written, f"{origin}/"):
                 if named and not has_web_scheme(written):
                     self._relative[url] = written

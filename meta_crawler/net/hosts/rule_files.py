@@ -22,6 +22,7 @@ _SPLAT_OR_NAME = re.compile(r"(/?\*|:[A-Za-z]\w*)")
 _PARAMETER = re.compile(
     r"\\(.)|(/?)(?=[:(])(?::(\w+))?(?:\(((?:\\.|[^\\()]|\((?:\\.|[^\\()])*\))*)\))?([*+?]?)|(.)"
 )
+_COMMENT = re.compile(r"(?m)(?:^|(?<=[ \t]))#.*")
 _DEPENDS = "it depends on the visitor"
 
 
@@ -42,7 +43,6 @@ class RuleFile:
             "netlify.toml": self._netlify_tables,
             "vercel.json": self._vercel_lists,
         }[path.name]
-        self._place = self._line = 0
         try:
             self._text = path.read_text(encoding="utf-8-sig", errors="replace")
             self.routes = list(read())
@@ -65,11 +65,15 @@ class RuleFile:
             target = words.pop(0) if words and not words[0].isdigit() else ""
             code = _STATUS.fullmatch(words[0]) if words else None
             status = int(code[1]) if code and code[1] else self.host.statuses[1]
-            is_forced = self.host.is_strict or bool(code and code[2])
+            # Cloudflare drops a rewrite of every path to a home page, and falls back to it itself.
+            is_app = status == 200 and written.endswith("*") and target.endswith("/index.html")
+            is_forced = (self.host.is_strict and not is_app) or bool(code and code[2])
             route = Route(self._name, number, written, None, target, status, is_forced, query)
             rest = words[1:] if code else words
             if not target and not (status >= 400 or rest):
                 route = replace(route, problem="it names no target")
+            elif status > self.host.highest_status:
+                route = replace(route, problem=f"the host has no rules with the status {status}")
             elif rest and all("=" in word for word in rest):
                 route = replace(route, problem=_DEPENDS)
             elif rest:
@@ -90,43 +94,46 @@ class RuleFile:
 
     def _netlify_tables(self) -> Iterator[Route]:
         settings = tomllib.loads(self._text)
-        for rule in self._entries(settings, "redirects"):
+        for rule, route in self._entries(settings, "redirects", "from"):
             route = replace(
-                self._route(rule["from"]),
-                target=rule.get("to", ""),
+                route,
+                target=rule.get("to", "").strip(),
                 status=int(rule.get("status", 301)),
                 is_forced=rule.get("force", False),
                 query=rule.get("query", {}),
                 problem=_DEPENDS if rule.get("conditions") else None,
             )
             yield from self._placed(route)
-        for rule in self._entries(settings, "headers"):
+        for rule, route in self._entries(settings, "headers", "for"):
             headers = tuple(
                 (name, " ".join(str(it).split())) for name, it in rule["values"].items()
             )
-            yield from self._placed(replace(self._route(rule["for"]), headers=headers))
-        for rule in self._entries(settings, "edge_functions"):
+            yield from self._placed(replace(route, headers=headers))
+        for rule in settings.get("edge_functions", ()):
             # One for every path only changes the answers that there are.
             if isinstance(path := rule.get("path"), str) and path != "/*":
-                route = replace(self._route(path), target="/.netlify/edge-functions/", status=200)
+                route = Route(self._name, None, path, None, "/.netlify/edge-functions/", 200)
                 yield from self._placed(route)
 
     def _vercel_lists(self) -> Iterator[Route]:
         settings = orjson.loads(self._text)
-        chosen = bool(settings.get("cleanUrls")), settings.get("trailingSlash")
+        is_clean = settings.get("cleanUrls") or self.host.spellings == VERCEL_SPELLINGS[True, None]
+        chosen = bool(is_clean), settings.get("trailingSlash")
         self.host = self.host._replace(spellings=VERCEL_SPELLINGS[chosen], closing_slash=chosen[1])
         for kind in ("redirects", "rewrites", "headers"):
-            for rule in self._entries(settings, kind):
-                route = self._route(rule["source"])
+            for rule, route in self._entries(settings, kind, "source"):
                 if kind == "headers":
                     headers = tuple((each["key"], each["value"]) for each in rule["headers"])
                     route = replace(route, headers=headers)
                 elif kind == "rewrites":
-                    route = replace(route, target=rule["destination"], status=200)
+                    route = replace(route, target=rule["destination"].strip(), status=200)
                 else:
                     status = rule.get("statusCode") or (308 if rule.get("permanent", True) else 307)
                     route = replace(
-                        route, target=rule["destination"], status=status, is_forced=True
+                        route,
+                        target=rule["destination"].strip(),
+                        status=int(status),
+                        is_forced=True,
                     )
                 if rule.get("has") or rule.get("missing"):
                     route = replace(route, problem=_DEPENDS)
@@ -135,20 +142,20 @@ class RuleFile:
                 except re.error:
                     yield replace(route, problem="its pattern is not understood")
         if settings.get("routes"):
-            yield replace(self._route("routes"), problem="only redirects and rewrites are read")
+            yield Route(self._name, None, "routes", problem="only redirects and rewrites are read")
 
-    def _entries(self, settings: Mapping[str, Any], name: str) -> list[Any]:
-        self._place = max(self._text.find(name), 0)
-        self._line = self._text.count("\n", 0, self._place) + 1
-        return list(settings.get(name, ()))
-
-    def _route(self, written: str) -> Route:
-        """Parsers give no lines, so each rule is looked for after the one before it."""
-        if (place := self._text.find(written, self._place)) < 0:
-            return Route(self._name, None, written)
-        self._line += self._text.count("\n", self._place, place)
-        self._place = place + len(written)
-        return Route(self._name, self._line, written)
+    def _entries(
+        self, settings: Mapping[str, Any], name: str, key: str
+    ) -> Iterator[tuple[Any, Route]]:
+        """Each rule of a list. Parsers give no lines, so its `key` is looked for in the text."""
+        text = _COMMENT.sub("", self._text)
+        start = max(text.find(f'"{name}"'), 0) if key == "source" else 0
+        line, done = 1, 0
+        keys = re.compile(rf"""(?<![\w/?&-]){key}["']?\s*[=:]""").finditer(text, start)
+        for rule in settings.get(name, ()):
+            if found := next(keys, None):
+                line, done = line + text.count("\n", done, found.start()), found.start()
+            yield rule, Route(self._name, line if found else None, rule[key].strip())
 
     def _placed(self, route: Route) -> Iterator[Route]:
         """The rule with its source; nothing if it is for another domain, such as a preview's."""

@@ -32,6 +32,13 @@ class Host(NamedTuple):
     is_strict: bool = False
     # Whether it adds or removes the closing slash of any path, before it looks at its rules.
     closing_slash: bool | None = None
+    # The highest status that a line of _redirects may give.
+    highest_status: int = 599
+
+    def for_build(self, folder: Path) -> "Host":
+        """Vercel serves what Next.js exports without `.html`, unasked."""
+        is_next = self is HOSTS["vercel"] and (folder / "_next").is_dir()
+        return self._replace(spellings=VERCEL_SPELLINGS[True, None]) if is_next else self
 
     def rule_files(self, folder: Path) -> list[Path]:
         """A list is in the folder. A host's own file may also be in the current one."""
@@ -72,6 +79,7 @@ HOSTS: dict[HostName | None, Host] = {
         ("functions", ""),
         (308, 302),
         True,
+        highest_status=308,
     ),
     "vercel": Host(
         Spellings("xxfx", "iixi", "iifi"),
