@@ -16,6 +16,11 @@ HEX = "0123456789abcdef" * 2
 
 # A line is an href, and after a bar its link's text; or whole markup.
 PLAIN = f"""
+/korb/rein/44 | In den Warenkorb
+/trolley/add/blue-hat
+/list/u/ab12cd34ef | Unsubscribe
+/newsletter/unsubscribe?e=tova@almanac.invalid
+/ajax?security=ab12cd34ef
 /wp-login.php?action=logout&_wpnonce=5f3a | Log Out
 /wp-admin/comment.php?c=5&action=trashcomment
 /anything?_wpnonce=5f3a
@@ -105,6 +110,12 @@ https://lists.invalid/unsubscribe?u=12&id=ab
 """
 
 DOUBTFUL = """
+/addresses/2/default_for_billing/ | Set as default billing address
+/tickets/9?state=closed | Close ticket
+/inbox/mark-all-read
+/u/tova/follow | Follow
+/keys/3/regenerate
+/j_spring_security_logout
 /session/bye | Log out
 /bye.html | Sign out
 /u/9 | Logout [ tova ]
@@ -151,6 +162,10 @@ DOUBTFUL = """
 """
 
 HARMLESS = """
+/ideas/12/set-a-table-for-ten | Set a table for ten
+/orders/7/invoice | Invoice
+/en/getting-started/install | Install
+/wiki/List_of_stains_to_remove
 /
 / | Log out
 /2026/03/how-to-delete-your-account-and-log-out/ | How to delete your account and log out

@@ -27,7 +27,7 @@ _MANUAL = pattern(
 _ARTICLES = pattern(r"blog|news|articles|stories|support|wiki", re.IGNORECASE)
 _MANUAL_HOSTS = ("docs.", "doc.", "developer.", "developers.", "help.", "learn.")
 _DATE = pattern(r"/(?:19|20)\d\d/[01]?\d(?:/[0-3]?\d)?(?=/)")
-_ID = pattern(r"\d+(?::\d+)?|(?=.*\d)[0-9a-fA-F-]{8,}|(?=.*\d)[A-Za-z0-9]{16,}")
+_ID = pattern(r"\d+(?::\d+)?|(?=.*\d)[0-9a-fA-F-]{8,}|(?=.*\d)[A-Za-z0-9]{16,}|\S+@\S+\.\w+")
 _ID_NAME = pattern(r"(?:.*[\W_]|[a-z]?)ids?(?:[\W_].*)?|.*(?:token|key|hash)|e?mail|item|sku|user")
 _CHOOSES_A_VIEW = pattern(r"p|paged?|page_id|start|offset|v|ver|version|year|tabs?|lang|utm_\w+")
 SEARCH_PARAMETERS = frozenset({"q", "s", "query", "search", "highlight", "tag", "term", "keyword"})

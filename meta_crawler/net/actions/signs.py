@@ -10,7 +10,15 @@ from itertools import chain
 from typing import NamedTuple
 
 from meta_crawler.net.actions.addresses import SEARCH_PARAMETERS, Address
-from meta_crawler.net.actions.words import Command, Verb, command_in, is_cart, is_object, words_of
+from meta_crawler.net.actions.words import (
+    Command,
+    Verb,
+    command_in,
+    is_cart,
+    is_object,
+    squashed,
+    words_of,
+)
 from meta_crawler.net.urls import origin_of
 from meta_crawler.patterns import pattern
 
@@ -31,8 +39,8 @@ _CSRF_NAME = pattern(
     r"|sectok|sesc|(?:authenticity|atl|security|_xf|_*request(?:verification)?)_?token"
     r"|_authenticator|my_post_key|logout_?(?:key|hash)"
 )
-# Joomla's token is the parameter's name, and XenForo's has the time in it.
-_CSRF_PAIR = pattern(r"[0-9a-f]{32}=1|t=\d{10},[0-9a-f]{32}")
+# Joomla's token is the parameter's name, XenForo's has the time in it, and the last is WordPress's.
+_CSRF_PAIR = pattern(r"[0-9a-f]{32}=1|t=\d{10},[0-9a-f]{32}|security=[0-9a-f]{10}")
 _TOKEN_PAIR = pattern(
     r"(?![^=]*(?:page|next|continuation|cursor))[^=]*token=|hash=[0-9a-f]+$|sessid="
 )
@@ -227,7 +235,9 @@ def _is_change_plain(
         return False if verb is Verb.CHANGE and address.is_script else None
     if is_object(before) and is_last:
         return False
-    if (verb is Verb.MILD and command.is_bare) or address.is_html or _EXPLAINS.search(text or ""):
+    # /join and /help-us/subscribe are pages, whereas /u/tova/follow is done to something.
+    is_page = verb is Verb.MILD and len(words_of(segments[place])) == 1 and place < 2
+    if (is_page and command.is_bare) or address.is_html or _EXPLAINS.search(text or ""):
         return None
     return False if is_last or verb is Verb.CHANGE else None
 
@@ -248,25 +258,48 @@ def _says(text: str) -> Verb | None:
 
 
 def _text_signs(address: Address, text: str) -> Iterator[Sign]:
-    if not text or (verb := _says(text)) in (None, Verb.NOUN) or _EXPLAINS.search(text):
+    if not text or _EXPLAINS.search(text):
+        return
+    last = len(address.segments) - 1
+    if (verb := _says(text)) in (None, Verb.NOUN):
+        if _is_done_to_an_id(address, text):
+            yield Sign(CHANGES, False)
         return
     assert verb
-    command, last = Command(verb, is_bare=True), len(address.segments) - 1
+    command = Command(verb, is_bare=True)
     if address.has_id_parameter:
         yield _sign(command, is_plain=verb in _GRAVE)
         return
     if address.is_title(max(last, 0)) or not (address.segments or address.pairs):
         return
-    name = " ".join(words_of("".join(address.segments[-1:])))
+    name = "" if address.is_id(last) else " ".join(words_of("".join(address.segments[-1:])))
     is_slug = name.count(" ") + 1 >= _SHORTEST_SLUG
     if verb is Verb.LOGOUT:
         is_doubted = not _EXPLAINS.search(name)
     elif verb is Verb.MILD:
-        is_doubted = address.is_id(last)
+        is_doubted = address.is_id(last) or _is_done_to_an_id(address, text)
     else:
         is_doubted = bool(address.pairs) or not (is_slug or address.is_html)
     if is_doubted:
-        yield _sign(command, is_plain=False)
+        # No page is called "Add to cart", and a token acts for whoever has it.
+        is_phrase = " " in text and command_in(text) == command and not _names(address.url, text)
+        has_token = address.is_id(last) and not address.segments[last].isdigit()
+        yield _sign(command, is_plain=verb is Verb.CHANGE and (is_phrase or has_token))
+
+
+def _is_done_to_an_id(address: Address, text: str) -> bool:
+    """Whether the text begins with a verb and is no title: "Set as default" for /cards/2/first."""
+    last = len(address.segments) - 1
+    if not (address.is_id(last - 1) or (address.is_id(last) and address.pairs)):
+        return False
+    command = command_in(text.partition(" ")[0])
+    is_title = address.is_html or address.is_title(last - 1) or _names(address.segments[-1], text)
+    return bool(command and command.is_bare and not is_title)
+
+
+def _names(path: str, text: str) -> bool:
+    """Whether the path has a slug that was made from the text."""
+    return squashed("".join(text.split()[:2])) in squashed(path)
 
 
 def _place_signs(address: Address) -> Iterator[Sign]:

@@ -43,6 +43,7 @@ _VERBS = {
         unspam unpublish deactivate revoke rollback revert upvote downvote unfollow unwatch unlike
         unsubscribe unsub add-to-cart add-to-basket add-to-bag add-to-wishlist add-to-compare
         add-to-favorites add-to-favourites add2cart add2basket add-cart empty-cart clear-cart
+        add-to-trolley añadir-a-la-cesta
         löschen loeschen entfernen genehmigen freischalten abbestellen in-den-warenkorb
         supprimer effacer approuver désabonner désinscrire désinscription ajouter-au-panier
         eliminar borrar aprobar darse-de-baja cancelar-suscripción añadir-al-carrito
@@ -52,17 +53,20 @@ _VERBS = {
         usuń zatwierdź dodaj-do-koszyka do-koszyka smazat odstranit do-košíku ta-bort radera
         lägg-i-varukorgen slett slet poista törlés șterge sil kaldır sepete-ekle hapus xóa
         удалить одобрить отписаться в-корзину добавить-в-корзину видалити διαγραφή
-        削除 承認 配信停止 カートに入れる カートに追加 删除 刪除 移除 批准 退订 取消订阅 加入购物车
-        加入購物車 삭제 승인 구독취소 장바구니담기 حذف أضف-إلى-السلة מחק ลบ हटाएं
+        削除 削除する 承認 配信停止 カートに入れる カートに追加 删除 刪除 移除 批准 退订
+        取消订阅 加入购物车 加入購物車
+        삭제 승인 구독취소 장바구니담기 حذف أضف-إلى-السلة מחק ลบ हटाएं
     """,
     Verb.MILD: """
         add create edit save submit toggle enable disable activate publish restore undelete undo
         cancel confirm accept decline deny dismiss clear empty reset flush close reopen lock unlock
         ban unban unblock suspend hide unhide move rename duplicate clone merge assign promote
-        install uninstall execute resend subscribe follow vote like dislike unflag unpin unstar
+        uninstall execute resend subscribe follow vote like dislike unflag unpin unstar
         unarchive join leave impersonate switch-to increase decrease increment decrement reorder
         buy-now mark-read mark-unread mark-as-read mark-as-unread mark-all-read mark-all-as-read
-        mark-as-spam mark-as-done mark-patrolled report-spam
+        mark-as-spam mark-as-done mark-patrolled report-spam make-default set-default
+        discard withdraw terminate regenerate retry rerun requeue redeem unfriend unlink kick demote
+        mute unmute snooze pause resolve
         bearbeiten hinzufügen stornieren modifier ajouter annuler vider editar añadir agregar
         cancelar vaciar adicionar modifica aggiungi annulla bewerken toevoegen edytuj dodaj
         редактировать изменить добавить отменить 編集 编辑 수정
@@ -70,11 +74,12 @@ _VERBS = {
     Verb.NOUN: """
         new update change set send run start stop restart sync import upgrade archive watch block
         flag spam pin star favorite favourite bookmark mark complete done pay refund copy protect
+        install make use turn resume renew
     """,
 }
 _CARTS = """
     cart basket bag wishlist wishlists compare product-compare shopping-cart warenkorb panier
-    carrito carrinho carrello winkelwagen koszyk
+    carrito carrinho carrello winkelwagen koszyk trolley cesta
 """
 # What an action is done to, and the small words between.
 _OBJECTS = f"""
@@ -100,14 +105,14 @@ class Command(NamedTuple):
     is_exact: bool = True
 
 
-def _squashed(text: str) -> str:
+def squashed(text: str) -> str:
     """Only the letters and digits, without case or accents."""
     return _NOT_A_LETTER.sub("", unicodedata.normalize("NFKD", text.casefold()))
 
 
 @cache
 def _known(words: str) -> frozenset[str]:
-    return frozenset(map(_squashed, words.split()))
+    return frozenset(map(squashed, words.split()))
 
 
 @cache
@@ -128,14 +133,15 @@ def _phrase() -> re.Pattern[str]:
 @lru_cache(maxsize=4096)
 def command_in(text: str) -> Command | None:
     """The command that the whole of a short text gives: "Log out", `trashcomment`, `del_photo`."""
-    if len(text) > _LONGEST or not (letters := _squashed(text)):
+    if len(text) > _LONGEST or not (letters := squashed(text)):
         return None
     if found := _phrase().fullmatch(letters):
         return Command(_verbs()[found[1]], is_bare=found[1] == letters)
     words = words_of(text)
-    if 1 < len(words) <= _MOST_WORDS:
+    # A name in a program may be longer than a command in a slug or a text.
+    if 1 < len(words) <= _MOST_WORDS or (len(words) > 1 and text.isidentifier()):
         for word in (words[-1], "".join(words[-2:]), words[0]):
-            if verb := _verbs().get(_squashed(word)):
+            if verb := _verbs().get(squashed(word)):
                 return Command(verb, is_bare=False, is_exact=False)
     return None
 
@@ -145,8 +151,8 @@ def words_of(text: str) -> list[str]:
 
 
 def is_object(text: str) -> bool:
-    return _squashed(text) in _known(_OBJECTS)
+    return squashed(text) in _known(_OBJECTS)
 
 
 def is_cart(text: str) -> bool:
-    return _squashed(text) in _known(_CARTS)
+    return squashed(text) in _known(_CARTS)
