@@ -18,11 +18,16 @@ _MARK = re.compile("([/:])")
 _ID = re.compile(r"[\d._-]*\d[\d._-]*|(?=.*\d)[0-9a-f-]{8,}")
 _ENDING = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
 _NUMBER = re.compile(r"\d+")
-_PAGE_NUMBER = re.compile(
-    r"(?<=[?&])(?:\w*page|paged|pagenum|pg|p|seite|start|offset)=\d{1,7}(?:&|$)"
-    r"|(?<=/)(?:page|seite)[/-]?\d+/?(?=$|\?)",
-    re.IGNORECASE,
+
+# How the pages of a list are numbered. DuckDB reads these too, so they have no look-around.
+PAGE_WORD = "(?:page|paged|pagina|seite|strona|pg)"
+PAGE_PARAMETER = (
+    rf"(?i)([?&])(?:(?:[^&=]*[_-]|current)?{PAGE_WORD}(?:[_-]?(?:number|num|nr|no|index)|n_\d+)?"
+    r"|(?:limit)?start|offset|skip)=\d+(&|$)"
 )
+PAGE_SEGMENT = rf"(?i)/(?:comment-)?{PAGE_WORD}[/_-]?\d+(?:/|/index\.html?|\.html?)?($|[?])"
+# This one may as well be an id, so it takes another sign.
+LAST_NUMBER = r"(?:[?&][^&=]+=|[/_-])?(\d+)(?:/|\.html?)?$"
 
 
 class _Layout(NamedTuple):
@@ -78,10 +83,21 @@ class Families:
         return self._names[layout, place] <= _MOST_NAMES or uses >= paths * _SHARE_FOR_ONE_MORE
 
 
-def list_of(key: str) -> str | None:
-    """For a numbered page of a list, the key of the list's first page."""
-    first, found = _PAGE_NUMBER.subn("", key)
-    return first.rstrip("?&") if found else None
+def list_of(key: str, referrer: str) -> str | None:
+    """For a later page of a list, the key of the list's first page, as far as it can be told.
+
+    Its URL says that it is one, or it counts on from the page with the key `referrer`.
+    """
+    if not _NUMBER.search(key.partition("/")[2]):
+        return None
+    first = re.sub(PAGE_SEGMENT, r"/\1", re.sub(PAGE_PARAMETER, r"\1", key))
+    if first != key:
+        return first.rstrip("?&")
+    last = re.search(LAST_NUMBER, key)
+    if last and last[1] == "2" and key.startswith(referrer):
+        return referrer
+    is_next = _NUMBER.sub("", key) == _NUMBER.sub("", referrer)
+    return key.partition("?")[0] if is_next else None
 
 
 def parameters_of(key: str) -> list[tuple[str, str]]:

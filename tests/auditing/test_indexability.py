@@ -93,3 +93,24 @@ def test_a_temporary_redirect_to_a_login_or_a_random_page_is_no_fault(blog):
         ("link-redirects", "/guide/"),
         ("redirect-temporary", "/sale"),
     ]
+
+
+def test_later_pages_in_any_shape_and_private_pages_are_no_fault(serve):
+    shapes = ["/a/p{}", "/b/?blad={}", "/c/sida/{}/", "/d/index{}.html", "/e/?pageNumber={}"]
+    site = serve({"/robots.txt": text("User-agent: *\nDisallow: /backend/")})
+    firsts = [shape[:3] for shape in shapes]
+    links = {"/": [*firsts, "/backend/", "/mine", "/basket/"], "/basket/": [], "/enter?next=1": []}
+    for shape in shapes:
+        paths = [shape[:3], *map(shape.format, range(2, 6))]
+        for path, after in zip(paths, [*paths[1:], "/"], strict=True):
+            links[path] = [after, *(f"/#{n}" for n in range(9))]
+    for path, targets in links.items():
+        body = "".join(f'<li><a href="{url}">Entry {url} of {path}</a>' for url in targets)
+        title = f"<title>{path[:3]}</title>"
+        site.pages[path] = html(path, title=title, body=body).replace(SITE, site.origin)
+    site.pages["/mine"] = redirect("/enter?next=1", 302)
+    site.pages["/sitemap.xml"] = sitemap(*(site.origin + path for path in ["/", *firsts]))
+    rules = "sitemap-omits,page-deep,title-duplicate,robots-blocked,redirect-temporary"
+    with audit(site.url, only=rules) as result:
+        found = [(each["rule"], each["url"].removeprefix(site.origin)) for each in result.findings]
+    assert found == [("sitemap-omits", "/enter?next=1")]

@@ -54,6 +54,7 @@ def _named_anywhere(condition: str, severity: str = "NULL", detail: str = "NULL"
     of_link=True,
     any_page=True,
     cost="breaks",
+    explains=("sitemap-broken",),
 )
 def link_local(thresholds: Thresholds) -> str:
     return _named_anywhere(

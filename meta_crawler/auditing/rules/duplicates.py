@@ -2,21 +2,25 @@
 
 from meta_crawler.auditing.rules.registry import site_rule
 from meta_crawler.auditing.rules.shared_sql import counted
-from meta_crawler.auditing.rules.standing import LIST_KEY
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 
-def _sharing(column: str, unit: str = "key") -> str:
+def _sharing(column: str, unit: str = "list_key") -> str:
     """A site's indexable pages that share a value.
 
-    Not if all are translations of the first, or if all have the same `unit`.
+    Not if all are translations of the first, or if all have the same `unit`. Google lets the
+    pages of a list share their title and description, so the first stands for them all.
     """
     return f"""(
         WITH page AS MATERIALIZED (
-            SELECT id, url, key, {column} AS shared, likeness, count(*) OVER same AS sharers,
+            SELECT id, url, key, shared, likeness, count(*) OVER same AS sharers,
                 min(key) OVER same AS first_key, arg_min(url, key) OVER same AS first_url,
                 max(key) OVER same AS last_key, arg_max(url, key) OVER same AS last_url
-            FROM read_pages WHERE indexable AND shared IS NOT NULL
+            FROM (
+                SELECT *, {column} AS shared FROM read_pages WHERE indexable AND shared IS NOT NULL
+                QUALIFY NOT is_later_page
+                    OR bool_and(is_later_page) OVER (PARTITION BY shared, list_key)
+            )
             WINDOW same AS (PARTITION BY shared, site)
             QUALIFY min({unit}) OVER same <> max({unit}) OVER same
         ), version AS (
@@ -37,8 +41,7 @@ def _sharing(column: str, unit: str = "key") -> str:
 
 
 def _same_text(column: str, field: str) -> str:
-    # Google lets the pages of a list share their title and description.
-    pages = _sharing(column, LIST_KEY)
+    pages = _sharing(column)
     return f"SELECT url, key, '{field}' AS field, shared AS value, detail, other_key FROM {pages}"
 
 
@@ -82,7 +85,7 @@ def content_duplicate(thresholds: Thresholds) -> str:
         WHEN content_kind <> 'list' AND own_words + copied_words >= 10 THEN own_hash
         WHEN words >= 10 THEN content_hash
     END"""
-    pages = _sharing(f"{text} || lower(coalesce(language, ''))", LIST_KEY)
+    pages = _sharing(f"{text} || lower(coalesce(language, ''))")
     return f"SELECT url, key, other_url AS value, detail, other_key FROM {pages}"
 
 

@@ -1,11 +1,13 @@
 """Families of URLs that a site makes by itself, and leaves open to search engines."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.standing import LIST_KEY
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 _FEWEST_MEMBERS = 8
 _SHARE_OF_THE_FAMILY = 0.8
+_NEEDS_NO_WORDS = (
+    "(?i)/((ph|f)otos?|gall?er\\w+|pictures|images|bilder|videos?|map|info|contact)/?$"
+)
 
 
 @site_rule(
@@ -34,7 +36,7 @@ def family_indexable(thresholds: Thresholds) -> str:
         WITH page AS MATERIALIZED (
             SELECT *, count(title) OVER (PARTITION BY site, title) > 1 AS shares_title,
                 count(own_hash) OVER (PARTITION BY site, own_hash) > 1 AS shares_text,
-                split_part(if(is_later_page, {LIST_KEY}, key), '?', 2) AS query
+                split_part(if(is_later_page, list_key, key), '?', 2) AS query
             FROM read_pages WHERE indexable AND (NOT is_later_page OR query <> '')
         ), parameter AS (
             SELECT id, site, unnest(regexp_extract_all(query, '(?:^|&)([^&=]+)=', 1)) AS name
@@ -47,7 +49,8 @@ def family_indexable(thresholds: Thresholds) -> str:
             GROUP BY id
         ), member AS (
             SELECT *, coalesce(filter, family) AS kin,
-                filter IS NOT NULL OR regexp_matches(family, '\*[^?]*/[^/*?]+/?$') AS is_derived
+                filter IS NOT NULL OR regexp_matches(family, '\*[^?]*/[^/*?]+/?$')
+                    AND NOT regexp_matches(family, '{_NEEDS_NO_WORDS}') AS is_derived
             FROM page LEFT JOIN filtered USING (id)
             WHERE filter IS NOT NULL OR NOT (is_later_page OR regexp_matches(family, '^/[^/?]*/?$'))
         ), judged AS (

@@ -3,15 +3,10 @@
 from collections.abc import Iterator
 
 from meta_crawler.auditing.rules.registry import Fault, page_rule, site_rule
+from meta_crawler.auditing.rules.shared_sql import PRIVATE_PATH
 from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.indexing import HIDING_DIRECTIVES, noindex_in
 from meta_crawler.records.types import Record
-
-# Well-known places that are meant for one visitor at a time, and search results.
-_PRIVATE_PATH = (
-    r"(?i)/([a-z]+[-_])?(admin(istrator)?|log[-_]?(in|out)|sign[-_]?(in|out|up)|register|accounts?"
-    r"|customer|user|cart|basket|checkout|wishlist|compare|orders?|search|cgi-bin|cdn-cgi)([/.]|$)"
-)
 
 
 @site_rule(
@@ -105,7 +100,7 @@ def robots_blocked(thresholds: Thresholds) -> str:
             FROM urls WHERE internal AND disallowed
         )
         WHERE (inlinks > 0 OR in_sitemap OR depth = 0)
-            AND (is_wanted OR NOT regexp_matches(regexp_extract(key, '/.*'), '{_PRIVATE_PATH}'))
+            AND (is_wanted OR NOT regexp_matches(key, '{PRIVATE_PATH}'))
             AND robots_rule NOT IN (SELECT hidden_by FROM read_pages WHERE hidden_by IS NOT NULL)
     """
 

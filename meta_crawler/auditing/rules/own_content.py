@@ -1,7 +1,7 @@
 """What a page says besides its template, and how the site's pages lead to it."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import counted
+from meta_crawler.auditing.rules.shared_sql import PRIVATE_PATH, counted
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 # Pages that do their job in a line or two.
@@ -27,6 +27,7 @@ def content_thin(thresholds: Thresholds) -> str:
             AND own_words + copied_words < {thresholds.words_min}
             AND NOT (regexp_matches(key, '^[^/]*/?$') AND own_words > 0)
             AND NOT regexp_matches(key, '{_SHORT_BY_NATURE}')
+            AND NOT regexp_matches(key, '{PRIVATE_PATH}[^/]*$')
     """
 
 

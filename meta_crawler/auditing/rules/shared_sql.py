@@ -10,18 +10,28 @@ READ_PAGES = f"""{STANDING};
         content_hash, if(found_by = 'sitemap', referrer, NULL) AS referrer,
         canonical_id, inlinks, depth, in_sitemap, family, language, followed_inlinks, score,
         own_words, copied_words, own_hash, content_kind, alike_group, likeness,
-        site, hidden_by, is_alias, is_later_page, standing.indexable AND NOT is_alias AS indexable
+        site, hidden_by, is_alias, is_later_page, list_key,
+        standing.indexable AND NOT is_alias AS indexable
     FROM pages JOIN urls USING (id) JOIN standing USING (id)
 """
 
 # The ids of the pages that are hidden together with their site, which is a fault of its own.
 HIDDEN_WITH_SITE = "(SELECT id FROM read_pages WHERE hidden_by IS NOT NULL)"
 
+# In a key: well-known places that are meant for one visitor at a time, and search results.
+PRIVATE_PATH = (
+    r"(?i)/([a-z]+[-_])?(admin(istrator|istration)?|back[-_]?(end|office)|dashboard|cms|typo3"
+    r"|umbraco|ghost|log[-_]?(in|out|on)|sign[-_]?(in|out|up)|register|password([-_]\w+)?|accounts?"
+    r"|customer|user|cart|basket|checkout|wishlist|compare|orders?|search|cgi-bin|cdn-cgi"
+    r"|anmelden|konto|warenkorb|kasse|suche|connexion|compte|panier|cuenta|carrito)([/.?]|$)"
+)
+
 # Where `last` is the URL on which some redirects end: it is a login, or not meant for search. The
 # way there is no concern of a search engine, and often depends on who is asking.
 ENDS_IN_PRIVATE = rf"""coalesce(
     (last.noindex OR last.disallowed) AND last.id NOT IN {HIDDEN_WITH_SITE}
-    OR regexp_matches(last.key, '(?i)/.*(log|sign)[-_]?in(\.\w+|/)?([?&]|$)'),
+    OR regexp_matches(last.key, '(?i)/.*(log|sign)[-_]?in(\.\w+|/)?([?&]|$)')
+    OR regexp_matches(last.key, '(?i)[?&](next|return\w*|redirect\w*|continue|destination)='),
     false
 )"""
 

@@ -1,7 +1,7 @@
 """Whether the sitemaps and the site agree."""
 
 from meta_crawler.auditing.rules.registry import site_rule
-from meta_crawler.auditing.rules.shared_sql import LED_FROM, TURNED_AWAY
+from meta_crawler.auditing.rules.shared_sql import LED_FROM, PRIVATE_PATH, TURNED_AWAY
 from meta_crawler.auditing.rules.thresholds import Thresholds
 
 # The protocol's limit for one file, which Google enforces.
@@ -88,6 +88,7 @@ def sitemap_omits(thresholds: Thresholds) -> str:
                 AND kin NOT IN (SELECT kin FROM page WHERE in_sitemap) AS is_whole
             FROM page
             WHERE indexable AND NOT in_sitemap AND NOT is_later_page
+                AND NOT regexp_matches(key, '{PRIVATE_PATH}[^/]*$')
                 AND split_part(key, '/', 1) IN (
                     SELECT split_part(key, '/', 1) FROM urls WHERE in_sitemap
                 )

@@ -1,39 +1,44 @@
 """How each page stands with search engines, which decides what the rules ask of it."""
 
+from meta_crawler.net.families import LAST_NUMBER, PAGE_PARAMETER, PAGE_SEGMENT, PAGE_WORD
+
 # Not all, since a build often has a stray file that no template made.
 _SHARE_OF_A_WHOLE_SITE = 0.9
 
-_PAGE_WORD = "(?:page|paged|pagina|seite|strona|pg)"
-# A page key without its page number, the same for all pages of one list.
-LIST_KEY = rf"""rtrim(regexp_replace(
-    regexp_replace(
-        key, '([?&])(?:(?:[^&=]*[_-])?{_PAGE_WORD}|start|offset)=\d+(&|$)', '\1', 'i'
-    ),
-    '/(?:comment-)?{_PAGE_WORD}[/_-]?\d+(?:/|/index\.html?|\.html?)?($|[?])', '/\1', 'i'
-), '/?&')"""
-
 # What may end another URL of a folder's page, or of a list's first.
-_ALIAS = rf"(/index\.(html?|php)|[?&]{_PAGE_WORD}=1|/{_PAGE_WORD}/1/?)$"
+_ALIAS = rf"(/(index|default)\.(html?|php|aspx?)|[?&]{PAGE_WORD}=1|/{PAGE_WORD}/1/?)$"
 
-# /guide/2/ is a page of /guide/ where the numbers begin with 2, and an id where there is a 1.
-_NUMBERED = r"""
+# /guide/2/ is a page of /guide/ where the numbers begin with 2, and an id where there is a 1. In
+# any other shape, as /guide/p2 or /guide?blad=2, it must also have the same heading; and /guide-2
+# must be a list, since a post's copy is named so too.
+_CONTINUED = rf"""
     numbered AS (
-        SELECT id, regexp_replace(key, '/\d+/?$', '') AS stem
-        FROM page WHERE regexp_matches(key, '^[^?]*/.*/[1-9]\d{0,2}/?$')
-        QUALIFY min(regexp_extract(key, '(\d+)/?$', 1)::INTEGER) OVER (PARTITION BY stem) = 2
+        SELECT id, key, title, h1, content_kind, regexp_replace(key, '{LAST_NUMBER}', '') AS stem
+        FROM page WHERE regexp_matches(key, '/(.*\D)?[1-9]\d?\d?(/|\.html?)?$')
+        QUALIFY min(regexp_extract(key, '{LAST_NUMBER}', 1)::INTEGER)
+            OVER (PARTITION BY stem, '?' IN key) IN (2, if('?p=' IN key, 1, 2))
     ), continued AS (
-        SELECT id FROM numbered WHERE stem IN (SELECT rtrim(key, '/') FROM page)
+        SELECT later.id, min(first.key) AS first_key
+        FROM (
+            SELECT *, unnest([rtrim(stem, '/'), regexp_replace(stem, '/[a-z]+$', '')]) AS start
+            FROM numbered
+        ) later JOIN page first ON start = regexp_replace(first.key, '(/index)?\.html?$|/$', '')
+        WHERE '/' IN start AND regexp_matches(later.key[length(start) + 1:], '^/\d+/?$')
+            OR (later.content_kind = 'list' OR later.key[length(start) + 1] IN ('/', '?', '.'))
+                AND (later.title = first.title OR starts_with(later.h1[1], first.h1[1]))
+        GROUP BY later.id
     )
 """
 
 # `hidden_by` is what hides the page together with its whole site; a list of pages that are hidden
 # on purpose is no site, unless the home page is among them. `indexable` is as if the site were not
 # hidden, and its canonicals did not mostly name pages elsewhere, such as on production.
+# `list_key` is the same for all pages of one list.
 STANDING = rf"""
     CREATE TABLE standing AS
     WITH page AS MATERIALIZED (
         SELECT this.id, this.key, this.depth, this.robots_rule, this.disallowed,
-            title, words, found_by, pages.status,
+            title, h1, words, this.content_kind, found_by, pages.status,
             coalesce(this.noindex, false) AS noindex,
             regexp_extract(pages.start_url, '//(www[.])?([^/]*)', 2) AS site,
             coalesce(named.final_id <> this.id AND NOT named.broken, false) AS is_copy,
@@ -59,7 +64,7 @@ STANDING = rf"""
             ON rtrim(folder.key, '/') = rtrim(regexp_replace(named.key, '{_ALIAS}', ''), '/')
         WHERE regexp_matches(named.key, '{_ALIAS}') AND NOT folder.is_copy
             AND (named.title, named.words) IS NOT DISTINCT FROM (folder.title, folder.words)
-    ), {_NUMBERED}
+    ), {_CONTINUED}
     SELECT id, site,
         CASE
             WHEN NOT is_whole THEN NULL
@@ -69,6 +74,10 @@ STANDING = rf"""
         (all_noindex OR NOT noindex) AND (all_disallowed OR NOT disallowed)
             AND (NOT is_copy OR (is_mirror AND is_mirrored)) AS indexable,
         id IN (FROM alias) AS is_alias,
-        {LIST_KEY} <> rtrim(key, '/?&') OR id IN (FROM continued) AS is_later_page
-    FROM page JOIN site USING (site)
+        rtrim(regexp_replace(
+            regexp_replace(coalesce(first_key, key), '{PAGE_PARAMETER}', '\1'),
+            '{PAGE_SEGMENT}', '/\1'
+        ), '/?&') AS list_key,
+        list_key <> rtrim(key, '/?&') AS is_later_page
+    FROM page JOIN site USING (site) LEFT JOIN continued USING (id)
 """

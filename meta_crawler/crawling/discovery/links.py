@@ -85,7 +85,8 @@ class LinkGate(Component):
                 by_key[key] = _leading_to(url, request, visit)
         is_judged = bool(by_key or visit.trail)
         is_guarded = self.crawl.options.trap_guard
-        frontier.expect_links(visit, PageContent.of(document, is_judged) if is_guarded else None)
+        content = PageContent.of(document, is_judged, visit.referrer) if is_guarded else None
+        frontier.expect_links(visit, content)
         return [*by_key.values(), *files]
 
     @cached_property

@@ -8,7 +8,7 @@ from urllib.parse import unquote
 
 from meta_crawler.crawling.discovery.page_content import PageContent
 from meta_crawler.extract.values.months import MONTHS
-from meta_crawler.net.families import list_of, parameters_of
+from meta_crawler.net.families import parameters_of
 from meta_crawler.net.urls import page_key
 
 # Together they stay under 78,000, at which a set doubles its table.
@@ -91,7 +91,7 @@ class Novelty:
                 return Verdict.NEW
             return Verdict.NEW_NUMBERS if self._has_new_numbers(url, page) else Verdict.REPEAT
         key = page_key(url)
-        is_new = self._lists_more(key, page) or (
+        is_new = self._lists_more(page) or (
             not (page.names_another_canonical or self._is_a_view(key, page))
             # A form's "Write a review of Blue Hat" only names another page.
             and self._shows_more(url, referrer, page, self._headline_words)
@@ -110,10 +110,11 @@ class Novelty:
                 return True
         return bool(_SEARCH.search(key))
 
-    def _lists_more(self, key: str, page: PageContent) -> bool:
+    def _lists_more(self, page: PageContent) -> bool:
         """Whether it has an item that the earlier pages of its list did not."""
         # Filters make lists without end, so all that cannot be indexed count as one.
-        name = first if (first := list_of(key)) and hash(first) in self._indexable else None
+        first = page.first_page and page.first_page.rstrip("/")
+        name = first if not self._indexable.isdisjoint(map(hash, (first, f"{first}/"))) else None
         before = len(self._listed)
         self._listed.update(hash((name, it)) for it in page.items if hash(it) in self._indexable)
         return len(self._listed) > before

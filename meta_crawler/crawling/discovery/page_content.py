@@ -18,18 +18,19 @@ _is_noise = re.compile(r"(?!id=\d+$|.*\.(?:jpe?g|png|gif|webp|avif))", re.IGNORE
 
 
 class PageContent(NamedTuple):
-    """`text` has a line for each run of text. `items` is only for a later page of a list."""
+    """`text` has a line for each run of text. The last two are for a hidden list's later pages."""
 
     is_noindex: bool
     names_another_canonical: bool
     text: str = ""
     headline: str = ""
     media: tuple[str, ...] = ()
-    # The keys of the pages that it links to.
+    # The keys of its list's first page, and of the pages that it links to.
+    first_page: str | None = None
     items: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, document: Document, with_text: bool = True) -> Self:
+    def of(cls, document: Document, with_text: bool = True, referrer: str | None = None) -> Self:
         key = page_key(document.url or "")
         is_noindex = bool(robots.noindex_of(document))
         canonicals = document.links(frozenset({"canonical"}))
@@ -37,8 +38,10 @@ class PageContent(NamedTuple):
         is_copy = canonical is not None and _defers(key, page_key(canonical))
         if not with_text:
             return cls(is_noindex, is_copy)
-        is_hidden_pager = (is_noindex or is_copy) and list_of(key) is not None
-        linked = map(document.resolve, document.page_links.followed() if is_hidden_pager else ())
+        first_page = (
+            list_of(key, page_key(referrer)) if referrer and (is_noindex or is_copy) else None
+        )
+        linked = map(document.resolve, document.page_links.followed() if first_page else ())
         return cls(
             is_noindex,
             is_copy,
@@ -47,6 +50,7 @@ class PageContent(NamedTuple):
             tuple(
                 without_pairs(url, _is_noise) for url in _media(document) if "data:" not in url[:6]
             ),
+            first_page,
             tuple(page_key(url) for url in linked if url),
         )
 

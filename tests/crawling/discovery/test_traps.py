@@ -17,10 +17,12 @@ ORIGIN = "http://site.test"
 
 
 @cache
-def read(site, url):
+def read(site, url, referrer):
     document = Document(site(url.removeprefix(ORIGIN)), url, {})
     links = map(document.resolve, document.page_links.followed())
-    return PageContent.of(document), [each for each in links if each.startswith(ORIGIN)]
+    return PageContent.of(document, referrer=referrer), [
+        each for each in links if each.startswith(ORIGIN)
+    ]
 
 
 def crawl(site, seed=0):
@@ -31,11 +33,11 @@ def crawl(site, seed=0):
     while len(taken) < 6000:
         while len(under_way) < 32 and (visit := frontier.take()):
             under_way.append(visit)
-            taken[visit.url] = read(site, visit.url)[0].text
+            taken[visit.url] = read(site, visit.url, visit.referrer)[0].text
         if not under_way:
             break
         visit = under_way.pop(chance.randrange(len(under_way)))
-        content, links = read(site, visit.url)
+        content, links = read(site, visit.url, visit.referrer)
         links = [visit.leading_to(url) for url in links if not frontier.has_met(url)]
         frontier.expect_links(visit, content)
         for link in links:
@@ -79,6 +81,21 @@ def test_families_that_cannot_be_indexed_are_sampled_from_end_to_end():
     reviewed = [int(url.partition("=")[2]) for url in taken if "/review?" in url]
     assert min(reviewed) < 50 < 150 < max(reviewed)
     assert list(taken) == list(crawl(blog_with_forms, seed=1))
+
+
+@pytest.mark.parametrize("shape", ["/sails?blad={}", "/sails?n={}&q=all", "/sails/from/{}/"])
+def test_a_hidden_pager_is_read_past_the_items_that_are_known_already(shape):
+    def site(path):
+        if path.startswith("/item/"):
+            return f"Real {''.join(chr(97 + int(digit)) for digit in path[6:])}z"
+        if path == "/":
+            known = "".join(f'<a href="/item/{n}">See</a>' for n in range(40))
+            return f'Home <a href="{shape.format(1)}">All</a>{known}'
+        n = int(re.search(r"\d+", path)[0])
+        more = f'<a href="{shape.format(n + 1)}">More</a>' if n < 49 else ""
+        return f'<meta name="robots" content="noindex"><a href="/item/{n}">See</a>{more}'
+
+    assert count_real(crawl(site)) == 50
 
 
 @pytest.mark.parametrize("name", ["facets and a pager", "months and days", "a branching path"])
