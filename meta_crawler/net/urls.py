@@ -13,7 +13,8 @@ from meta_crawler.patterns import pattern
 
 MAX_URL_LENGTH = 4096
 
-_USERINFO = pattern(r"(?<=://)[^/?#\s]*@")
+# In JSON-LD, "https://schema.org","@type" has none.
+_USERINFO = pattern(r'(?<=://)[^/?#\s]*(?<![,{]")@')
 _PATH_SESSION = pattern(r";(?:jsessionid|phpsessid|sessionid|sid)=[^/?]*", re.IGNORECASE)
 _ESCAPE = pattern(r"%[0-9a-fA-F]{2}")
 _UNRESERVED = pattern(r"[A-Za-z0-9._~-]")

@@ -34,7 +34,7 @@ def test_all_lists_the_gravest_first_with_pages_values_and_fixes(run):
         "  Fix: Say more about the page: aim for 30 to 60 characters.\n"
         f"  {SITE}/a\n"
         "    <title>: Moss (4 characters)\n\n"
-        "info: No favicon declared (favicon-missing, 1 page)\n"
+        "notice: No favicon declared (favicon-missing, 1 page)\n"
         '  Fix: Add a <link rel="icon">, unless the site serves /favicon.ico.\n'
         f"  {SITE}/\n\n"
         "3 pages: 1 error, 1 warning, 1 notice\n"

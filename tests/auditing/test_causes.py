@@ -38,6 +38,24 @@ def test_groups_of_duplicates_stay_apart_and_are_no_template(run):
     assert not any(cause["pattern"] for cause in outcome.json["causes"])
 
 
+def test_groups_that_differ_in_the_same_way_are_one_cause(run):
+    names = ("moss", "peat", "heather", "sundew")
+    records = [titled(f"/docs/{old}{name}", name) for name in names for old in ("", "v1/")]
+    records += [titled("/a", 0), titled("/b", 0)]
+    versions, pair = run("audit", records, "--json").json["causes"]
+    assert versions["title"].endswith("4 groups whose URLs differ only in /v1")
+    assert (versions["pages"], pair["pages"]) == (8, 2)
+
+
+def test_the_filters_of_a_shop_are_one_cause(run):
+    paths = [f"/{kind}?{by}={n}" for kind in "ab" for by in ("hue", "make") for n in "vwxyz"]
+    paths += ["/a", "/b", "/a?hue=v&make=v", "/a?make=v&size=v"]
+    records = [titled(path, path[1]) for path in paths]
+    found = run("audit", records, "--json").json["causes"]
+    patterns = [cause["pattern"] for cause in found if cause["rules"][0] == "family-indexable"]
+    assert patterns == ["/*?make=* or /*?hue=*"]
+
+
 def test_pages_that_share_a_title_and_a_description_are_one_cause(run):
     same = {
         "description": meta("description", "Moss " * 20),

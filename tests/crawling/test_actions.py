@@ -82,6 +82,15 @@ def test_follow_actions_requests_them(sites, scrapy_crawl, tmp_path):
     assert "log out" not in ended.err
 
 
+def test_an_action_does_not_count_as_cut_by_depth(serve, scrapy_crawl, tmp_path):
+    site = serve(
+        {"/": '<a href="/a">A</a><a href="/logout">Out</a>', "/a": '<a href="/cart/add/1">'}
+    )
+    scrapy_crawl(site.url, "-O", tmp_path / "s.duckdb", depth=1)
+    with duckdb.connect(tmp_path / "s.duckdb", read_only=True) as db:
+        assert db.sql("SELECT cut_by FROM crawls").fetchall() == [([],)]
+
+
 def test_links_to_other_sites_from_the_last_level(sites, scrapy_crawl, tmp_path):
     site, other = sites
     scrapy_crawl(site.url, "-O", tmp_path / "s.duckdb", depth=0, check_external=True)

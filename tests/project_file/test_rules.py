@@ -31,7 +31,7 @@ def test_ignores_and_severities_hold_in_every_output(folder, here):
     ended = here("audit", "--csv", "f.csv", "--html", "r.html")
     idle = "meta-crawler.toml, line 12: [[ignore]] matches nothing (/blog/*)"
     assert (ended.status, "archive" in ended.out) == (0, False)
-    assert "info: Broken link (link-broken, 1 page)" in ended.out
+    assert "notice: Broken link (link-broken, 1 page)" in ended.out
     for output in (ended.out, (folder / "r.html").read_text()):
         assert ("Ignored: 7 findings" in output, idle in output) == (True, True)
     [row] = csv.DictReader((folder / "f.csv").read_text("utf-8-sig").splitlines())

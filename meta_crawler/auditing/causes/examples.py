@@ -35,7 +35,8 @@ _ITEMS = f"""
             OR min(hash(value, detail)) = max(hash(value, detail))
         )
     ), sorted AS (
-        SELECT cause, number, page_order, indexable, hash(rule, field, subject, value) AS tie,
+        SELECT cause, number, page_order, indexable,
+            rule_order * 256 + hash(field, subject, value) % 256 AS tie,
             coalesce(sort, if(is_large, 'family', 'page')) AS sort_of_item, CASE sort_of_item
                 WHEN 'target' THEN hash(value)
                 WHEN 'group' THEN hash(label)
@@ -48,7 +49,7 @@ _ITEMS = f"""
     ), item AS (
         SELECT cause, sort_of_item, count(DISTINCT page_order) AS reach,
             bool_or(indexable) AS matters, min(page_order) AS first,
-            arg_min(number, (page_order << 16) + (tie % 65536)::BIGINT) AS number
+            arg_min(number, (page_order << 16) + tie::BIGINT) AS number
         FROM sorted GROUP BY cause, sort_of_item, item
     ), chosen AS (
         SELECT item.*, row_number() OVER (

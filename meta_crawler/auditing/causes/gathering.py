@@ -1,5 +1,6 @@
 """Gather strands of findings into causes, and put those in the order of what they cost."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -13,16 +14,21 @@ from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import SEVERITIES, Rule, Severity
 from meta_crawler.auditing.rules.registry import COSTS
 from meta_crawler.auditing.templates import described, pattern_of
+from meta_crawler.auditing.wording import tag_of
 from meta_crawler.processes import run_all
 from meta_crawler.records.site_file.database import quoted
 from meta_crawler.terminal.messages import counted
 
 # So many of a rule's strands of each kind are causes of their own. The others are one together.
-_MOST_APART = {"group": 5, "family": 5, "template": 3, "menu": 3, "targets": 2}
+_MOST_APART = {"group": 5, "family": 5, "template": 3, "menu": 3, "targets": 2, "copies": 3}
+_FEWEST_COPIES, _MOST_NAMED = 3, 4
+# A family that is a parameter on any list. The filters of a shop are one job.
+_FILTER = "/*?"
+_PART = re.compile(r"[/?&][^/?&]+")
 
 
 class _Strand(NamedTuple):
-    """`signature` is the same for strands on the same pages."""
+    """`signature` is the same for strands on the same pages. Only a group has `keys`."""
 
     id: int
     rule: str
@@ -31,10 +37,11 @@ class _Strand(NamedTuple):
     kind: str
     label: str
     signature: int
+    keys: list[str] | None
 
 
 class _Reach(NamedTuple):
-    """`plain_pages` have no query. `part` and `family` are set if all the findings share one."""
+    """`plain_pages` have no query. The last four are set if all the findings share one."""
 
     findings: int
     pages: int
@@ -45,6 +52,7 @@ class _Reach(NamedTuple):
     part: str | None
     out_of: int | None
     family: str | None
+    field: str | None
 
 
 class Causes:
@@ -100,9 +108,10 @@ class Causes:
         same: defaultdict[tuple[object, ...], list[_Strand]] = defaultdict(list)
         places = list(self._rules)
         for row in self._schema.rows(
-            f"""SELECT strand, rule, severity, is_aside, kind, label, signature FROM (
+            f"""SELECT strand, rule, severity, is_aside, kind, label, signature, keys FROM (
                     SELECT strand, min(rowid) AS number, count(DISTINCT page_order) AS reach,
-                        bit_xor(DISTINCT hash(page_order)) AS signature
+                        bit_xor(DISTINCT hash(page_order)) AS signature,
+                        list(key) FILTER (kind = 'group') AS keys
                     FROM {table} WHERE NOT follows GROUP BY strand
                 ) JOIN {table} finding USING (strand) WHERE finding.rowid = number
                 ORDER BY reach DESC, label, list_position(?::VARCHAR[], rule), severity""",
@@ -112,7 +121,7 @@ class Causes:
             same[self._bond(strand)].append(strand)
 
         alike: defaultdict[tuple[object, ...], list[list[_Strand]]] = defaultdict(list)
-        for strands in same.values():
+        for strands in _with_copies_joined(list(same.values())):
             first = strands[0]
             rule = "tags" if first.kind == "template" else first.rule
             alike[rule, first.severity, first.is_aside, first.kind].append(strands)
@@ -131,6 +140,8 @@ class Causes:
         """What the strands of several rules have in common, if they are one cause."""
         if strand.kind == "template":
             return strand.severity, strand.label
+        if strand.kind == "family" and strand.label.startswith(_FILTER):
+            return strand.rule, strand.severity, _FILTER
         if strand.kind == "menu":
             return strand.rule, strand.severity, strand.signature
         if strand.kind == "group" or self._rules[strand.rule].lacks:
@@ -154,7 +165,7 @@ class Causes:
                 count(*) FILTER ('?' NOT IN key AND NOT follows),
                 count(DISTINCT hash(value)) FILTER (of_link AND NOT follows), list(DISTINCT rule),
                 list(DISTINCT severity), {_if_shared("part")}, {_if_shared("out_of")},
-                {_if_shared("family")}
+                {_if_shared("family")}, {_if_shared("field")}
             FROM {self.table} GROUP BY cause
         """):
             yield name, _Reach._make(reach)
@@ -171,7 +182,7 @@ class Causes:
         clicks, score = self._stakes.get(name, Stake(0 if self._unit else None))
         cause = Cause(
             id=name,
-            title=_title(rules, strands, name),
+            title=_title(rules, strands, name, reach.field),
             severity=severity,
             rules=(*own, *(rule for rule in self._rules if rule in set(reach.rules) - set(own))),
             pages=reach.pages,
@@ -211,6 +222,28 @@ def causes_of(findings: Findings) -> list[Cause]:
     return Causes(findings).ordered
 
 
+def _with_copies_joined(bundles: list[list[_Strand]]) -> Iterator[list[_Strand]]:
+    """Groups whose URLs differ in the same way are one fault, such as a manual's old versions."""
+    copies: defaultdict[tuple[object, ...], list[list[_Strand]]] = defaultdict(list)
+    for strands in bundles:
+        if (first := strands[0]).keys:
+            copies[first.rule, first.severity, _difference(first)].append(strands)
+        else:
+            yield strands
+    for (*_, difference), groups in copies.items():
+        if difference and len(groups) >= _FEWEST_COPIES:
+            yield [strand._replace(kind="copies") for group in groups for strand in group]
+        else:
+            yield from groups
+
+
+def _difference(group: _Strand) -> str:
+    """The segments and parameters that only some of its pages have."""
+    parts = [set(_PART.findall(key)) for key in (group.label, *(group.keys or ()))]
+    odd = sorted(set.union(*parts) - set.intersection(*parts))
+    return ", ".join(odd[:_MOST_NAMED]) + (", …" if odd[_MOST_NAMED:] else "")
+
+
 def _if_shared(column: str) -> str:
     own = "FILTER (NOT follows)"
     return f"""if(
@@ -229,8 +262,14 @@ def _is_overflow(strands: list[_Strand], name: str) -> bool:
     return kind in ("group", "family") and name.endswith(f":{kind}")
 
 
-def _title(rules: list[Rule], strands: list[_Strand], name: str) -> str:
+def _title(rules: list[Rule], strands: list[_Strand], name: str, field: str | None) -> str:
     kind, title = strands[0].kind, rules[0].title
+    if kind == "copies":
+        differences = {_difference(strand) for strand in strands}
+        how = f"only in {min(differences)}" if len(differences) == 1 else "in the same few ways"
+        return f"{title}: {_labels(strands):,} groups whose URLs differ {how}"
+    if field and rules[0].explains_only_its_field:
+        title = f"{title}: {tag_of(field)}"
     if len(rules) > 1 and rules[0].lacks:
         tags = [rule.lacks for rule in rules if rule.lacks]
         title = f"No {', '.join(tags[:-1])} or {tags[-1]}"
@@ -274,7 +313,8 @@ def _pattern(reach: _Reach, strands: list[_Strand]) -> str | None:
         is_one_family = strands[0].kind == "targets" and len(strands) == 1
         return pattern_of(strands[0].label) if is_one_family else None
     if strands[0].kind == "family":
-        return strands[0].label
+        labels = list(dict.fromkeys(strand.label for strand in strands))
+        return " or ".join(labels) if len(labels) <= _MOST_NAMED else None
     if reach.part:
         return pattern_of(reach.part)
-    return reach.family if reach.pages >= 5 and strands[0].kind != "group" else None
+    return reach.family if reach.pages >= 5 and not strands[0].keys else None

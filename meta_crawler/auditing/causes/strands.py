@@ -17,6 +17,7 @@ from fnmatch import fnmatch
 from meta_crawler.auditing.findings import Findings
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.auditing.rules.registry import COSTS
+from meta_crawler.auditing.rules.shared_sql import PRIVATE_PATH
 from meta_crawler.auditing.templates import FEWEST_PAGES
 from meta_crawler.net.families import Families
 from meta_crawler.net.urls import page_key
@@ -27,19 +28,21 @@ _RULE_COLUMNS = {
     "rule": "VARCHAR",
     "usual_severity": "VARCHAR",
     "cost": "INTEGER",
+    "rule_order": "INTEGER",
     **dict.fromkeys(("of_link", "of_group", "of_family", "is_tag", "only_its_field"), "BOOLEAN"),
     "explains": "VARCHAR[]",
     "gives_way_to": "VARCHAR",
 }
 
-# `page_order` ranks the pages as examples: a URL with a query is seldom the one that matters.
+# `page_order` ranks the pages as examples: one with a query, or a cart, seldom matters.
 # Links that only pages which cannot be indexed have are a strand apart.
 _STRANDS = f"""
     CREATE TABLE {{name}} AS
     WITH page AS MATERIALIZED (
         SELECT key, family, coalesce(indexable, true) AS indexable,
             coalesce(clicks, 0) AS page_clicks, row_number() OVER (
-                ORDER BY coalesce(clicks, 0) DESC, indexable IS FALSE, '?' IN key, length(key), key
+                ORDER BY coalesce(clicks, 0) DESC, indexable IS FALSE, '?' IN key,
+                    regexp_matches(key, '{PRIVATE_PATH}'), length(key), key
             ) AS page_order
         FROM (SELECT DISTINCT key FROM {{table}}) LEFT JOIN {{pages}} USING (key)
         LEFT JOIN (SELECT key, clicks FROM {{traffic}}) USING (key)
@@ -52,7 +55,7 @@ _STRANDS = f"""
         WHERE rule IN (SELECT rule FROM {{name}}_rules WHERE of_link) GROUP BY ALL
     ), finding AS (
         SELECT finding.* REPLACE (coalesce(severity, usual_severity) AS severity),
-            cost, of_link, is_tag, if(of_family, subject, page.family) AS family,
+            cost, rule_order, of_link, is_tag, if(of_family, subject, page.family) AS family,
             indexable, page_order, page_clicks, is_aside IS TRUE AS is_aside,
             CASE
                 WHEN is_aside THEN 'rest'
@@ -151,6 +154,7 @@ def _rule_row(rule: Rule, rules: list[Rule]) -> dict[str, object]:
         "rule": rule.id,
         "usual_severity": rule.severity,
         "cost": COSTS.index(rule.cost),
+        "rule_order": rules.index(rule),
         "of_link": rule.of_link,
         "of_group": rule.of_group,
         "of_family": rule.of_family,

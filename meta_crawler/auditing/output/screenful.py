@@ -60,13 +60,13 @@ def _worth_showing(cause: Cause) -> int:
 
 def left_out(causes: Sequence[Cause], shown: Mapping[Cause, int]) -> str | None:
     """What is not shown, and how to see it."""
-    how = "--all lists every finding, and --only RULES one rule's causes."
     if others := [cause for cause in causes if cause not in shown]:
         rules = list(dict.fromkeys(cause.rules[0] for cause in others if cause.rules))
         named = ", ".join(rules[:_RULES_NAMED]) + (", …" if len(rules) > _RULES_NAMED else "")
         errors = sum(cause.severity == "error" for cause in others)
         grave = f", {errors:,} of them errors" if errors else ""
+        how = "--only RULES shows those, and --all every finding."
         return f"Left out: {counted(len(others), 'more cause')}{grave} ({named}). {how}"
     if any(cause.findings > shown[cause] for cause in causes):
-        return f"Left out: the pages beyond these examples. {how}"
+        return "Left out: no cause, only further examples. --all lists every finding."
     return None

@@ -101,13 +101,16 @@ class _Text:
     def paint(self, text: str, style: str) -> str:
         return self._style(style).render(printable(text)) if self._coloured else printable(text)
 
+    def _badge(self, word: str, tone: str) -> str:
+        return self.paint("notice:" if word == "info" else f"{word}:", _TONES[tone])
+
     def cause(self, cause: Cause, examples: int) -> Iterator[str]:
         rules = list(cause.rules)
         if len(rules) > _RULES_NAMED:
             rules = [f"{rules[0]} and {len(rules) - 1} more rules"]
         reach = cause.reach or counted(cause.pages, "page")
         facts = ", ".join(filter(None, [*rules, reach, cause.at_stake]))
-        badge = self.paint(f"{cause.severity}:", _TONES[cause.severity])
+        badge = self._badge(cause.severity, cause.severity)
         yield f"{badge} {self.paint(cause.title, 'bold')} {self.paint(f'({facts})', 'dim')}"
         for url, note in cause.examples[:examples]:
             yield f"  {self.paint(shortened(url), 'cyan')}  {printable(note or '')}".rstrip()
@@ -118,7 +121,7 @@ class _Text:
     def lines(self, section: Section) -> Iterator[str]:
         rule = section.rule
         facts = f"({rule.id + ', ' if rule else ''}{counted(section.page_count, 'page')})"
-        badge = self.paint(f"{section.badge}:", _TONES[section.tone])
+        badge = self._badge(section.badge, section.tone)
         yield f"{badge} {self.paint(section.title, 'bold')} {self.paint(facts, 'dim')}"
         if rule:
             yield f"  Fix: {rule.fix}"

@@ -30,13 +30,16 @@ class Details:
         self.picture_uses = Counter[str]()
         self._policy, self._filters = audit.rule_set, filters
         self._severities = {rule.id: rule.severity for rule in audit.rule_set.rules}
-        filters.add("readable", "URLs", "Pages that could be read")
+        filters.add("for-search", "URLs", "Pages for search")
         for measure in MEASURES:
             filters.add(measure.filter, "Missing fields", f"Missing: {measure.label}")
 
+        hidden = {
+            url_id for (url_id,) in audit.rows("SELECT id FROM read_pages WHERE NOT indexable")
+        }
         for url_id, text in audit.records("id", "page_records WHERE error IS NULL"):
             record = orjson.loads(text)
-            numbers = count_in(self._filters_of(record))
+            numbers = count_in(self._filters_of(record, is_for_search=url_id not in hidden))
             if row := rows.get(url_id):
                 row["filters"] += numbers
                 row["title"] = (title := written_title(record)) and clipped(title, _LONGEST_TITLE)
@@ -51,9 +54,10 @@ class Details:
         )
         return {"previews": previews, "values": value_rows(record)}
 
-    def _filters_of(self, record: Record) -> Iterator[Filter]:
-        yield self._filters["readable"]
-        yield from (self._filters[measure.filter] for measure in lacked_by(record))
+    def _filters_of(self, record: Record, *, is_for_search: bool) -> Iterator[Filter]:
+        if is_for_search:
+            yield self._filters["for-search"]
+            yield from (self._filters[measure.filter] for measure in lacked_by(record))
         validation = validation_of(record)
         for feature, is_eligible in validation.rich_results.items() if validation else ():
             name = feature.lower().replace(" ", "-")

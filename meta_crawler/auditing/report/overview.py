@@ -133,12 +133,12 @@ def _rich_results(filters: Filters) -> Panel:
 
 
 def coverage(filters: Filters) -> dict[str, list[Bar]]:
-    """The share of the readable pages that have each field, by group."""
-    readable = filters["readable"].total
+    """The share of the pages for search that have each field, by group."""
+    pages = filters["for-search"].total
     groups: dict[str, list[Bar]] = {}
-    for measure in MEASURES if readable else ():
+    for measure in MEASURES if pages else ():
         lacking = filters[measure.filter]
-        share = percent(readable - lacking.total, readable)
+        share = percent(pages - lacking.total, pages)
         tone = "plain" if measure.group == "Optional" else "warning" if lacking.total else "good"
         bar = Bar(measure.label, f"{share}%", share, tone, lacking)
         groups.setdefault(measure.group, []).append(bar)

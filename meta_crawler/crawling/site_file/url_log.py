@@ -108,7 +108,11 @@ class UrlLog:
         if reason:
             return
         if is_page:
-            if self._crawl.options.depth is not None and not self._crawl.frontier.has_met(page_url):
+            crawl = self._crawl
+            may_cut = crawl.options.depth is not None and "depth" not in self.cut_by
+            if may_cut and not (
+                crawl.frontier.has_met(page_url) or crawl.actions.would_refuse(url)
+            ):
                 self.cut_by.add("depth")
             if self._origins.get(site_key(url)) in (None, origin_of(url)):
                 return

@@ -19,7 +19,7 @@ def test_the_overview_and_the_findings_need_no_script(browser, bog):
     expect(bars(tab, "Rich results").filter(has_text="snippet")).to_have_text(
         ["Product snippet 1", "Product snippet: not eligible 1"]
     )
-    expect(tab.get_by_role("link", name="og:type 66%")).to_be_visible()
+    expect(tab.get_by_role("link", name="og:type 60%")).to_be_visible()
     expect(tab.locator(".fixes li").first).to_contain_text("2 pages")
     expect(tab.locator("#findings details[open]")).to_contain_text("Adders")
 
@@ -31,7 +31,7 @@ def test_each_figure_leads_to_its_pages(visit, bog):
         "Redirect 3": ["/lost", "/old", "/older"],
         "2 clicks": ["/hat"],
         "snippet: not eligible": ["/hat"],
-        "og:type 66%": ["/", "/curlew"],
+        "og:type 60%": ["/", "/curlew"],
     }.items():
         tab.locator("#overview .tile, .bar").filter(has_text=name).click()
         assert sorted(paths(tab)) == found
