@@ -12,6 +12,9 @@ if TYPE_CHECKING:
     from concurrent.futures import Executor
 
 _MOST_THREADS = 4
+# Without it, a process would import from the current folder, which may be anybody's checkout.
+_SAFE_PATH = "PYTHONSAFEPATH"
+_ENVIRONMENT = threading.Lock()
 
 
 def cores() -> int:
@@ -48,14 +51,32 @@ def new_pool(
     # Unlike multiprocessing's other ways to start a process, it does not run the caller's script.
     import loky
 
+    _start_trackers()
     pool: Any = loky.ProcessPoolExecutor(
         processes,
         initializer=_start,
         initargs=(os.getpid(), prepare),
-        # It would import from the current folder, which may be anybody's checkout.
-        env={"PYTHONSAFEPATH": "1"},
+        env={_SAFE_PATH: "1"},
     )
     return cast("Executor", pool)
+
+
+def _start_trackers() -> None:
+    """Start loky's two helper processes safely. They take no environment but this process's."""
+    from multiprocessing import resource_tracker
+
+    from loky.backend.resource_tracker import ensure_running
+
+    with _ENVIRONMENT:
+        if os.environ.get(_SAFE_PATH):
+            return
+        os.environ[_SAFE_PATH] = "1"
+        try:
+            ensure_running()
+            if sys.platform != "win32":
+                resource_tracker.ensure_running()
+        finally:
+            del os.environ[_SAFE_PATH]
 
 
 def _start(parent: int, prepare: Callable[[], object] | None) -> None:

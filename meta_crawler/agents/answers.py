@@ -37,9 +37,13 @@ def _fitted(value: Any, most_bytes: int) -> Any:
     return next((it for it in shares if len(_as_json(it)) <= most_bytes), {"cut": "too large"})
 
 
+def _is_empty(value: Any) -> bool:
+    return all(it is None for it in value) if isinstance(value, list) else value in (None, {})
+
+
 def _cut(value: Any, share: int) -> Any:
     if isinstance(value, dict):
-        return {key: _cut(it, share) for key, it in value.items() if it not in (None, [], {})}
+        return {key: _cut(it, share) for key, it in value.items() if not _is_empty(it)}
     if isinstance(value, list | tuple):
         kept = [_cut(it, share) for it in value[: _LONGEST_LIST // share]]
         return [*kept, f"… and {left} more"] if (left := len(value) - len(kept)) else kept

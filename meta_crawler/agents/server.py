@@ -25,14 +25,14 @@ _INSTRUCTIONS = (
 _LONGEST_ERROR = 1000
 
 
-def serve() -> None:
-    """Returns when the client has gone."""
+def serve(config: Callable[[], object]) -> None:
+    """Returns when the client has gone. `config` gives the project file, if there is one."""
     server = MCPServer(
         "meta-crawler", instructions=_INSTRUCTIONS, version=VERSION, log_level="ERROR"
     )
     # One thread, since the tools share the latest audit's database.
     with TemporaryDirectory(prefix="meta-crawler-") as scratch, ThreadPoolExecutor(1) as thread:
-        tools = Tools(Path.cwd(), Path(scratch))
+        tools = Tools(Path.cwd(), Path(scratch), config)
         for tool in (
             tools.audit,
             tools.findings,

@@ -1,8 +1,9 @@
 """`meta-crawler mcp`."""
 
+from functools import partial
 from importlib.util import find_spec
 
-from meta_crawler.cli.arguments import ArgumentParser
+from meta_crawler.cli.arguments import ArgumentParser, add_project_file, given_project_file
 from meta_crawler.errors import OptionError
 from meta_crawler.net import addresses
 
@@ -16,6 +17,7 @@ def run(argv: list[str]) -> int:
     parser.add_argument(
         "--allow-private", action="store_true", help="also reach private addresses, as on a LAN"
     )
+    add_project_file(parser)
     arguments = parser.parse_args(argv)
     if not find_spec("mcp"):
         raise OptionError("the server needs the extra mcp: pip install '.[mcp]'")
@@ -24,5 +26,5 @@ def run(argv: list[str]) -> int:
 
     from meta_crawler.agents.server import serve
 
-    serve()
+    serve(partial(given_project_file, arguments))
     return 0

@@ -119,3 +119,42 @@ def test_loopback_is_reached_and_a_private_network_only_with_the_flag(tmp_path, 
             assert (await agent.data("preview", url=private.url))["result"]["title"] == "Payroll"
 
     asyncio.run(work())
+
+
+PROJECT = """
+url = "https://example.com"
+output = "records.json"
+
+[audit]
+target = "public"
+html = "report.html"
+
+[[ignore]]
+urls = ["/old*"]
+
+[[check]]
+id = "price-missing"
+require = ".price"
+"""
+
+
+def test_the_project_file_holds_but_writes_nothing(tmp_path):
+    home, project = tmp_path / "public/index.html", tmp_path / "meta-crawler.toml"
+    home.parent.mkdir()
+    home.write_text(page("/old"))
+    project.write_text(PROJECT)
+
+    async def work():
+        async with agent_in(tmp_path) as agent:
+            ids = [cause["id"] for cause in (await agent.data("audit"))["causes"]]
+            assert ("price-missing" in ids, "link-broken" in ids) == (True, False)
+            assert (await agent.data("findings", rule="price-*"))["total"] == 1
+            assert "did you mean price-missing" in await agent.call("findings", rule="price-mising")
+            home.write_text(page("/old", body="<b class=price>5</b>"))
+            await agent.data("audit")
+            assert (await agent.data("diff"))["fixed"] == {"price-missing": 1}
+            assert set(tmp_path.iterdir()) == {home.parent, project}
+            project.write_text(PROJECT.replace('"public"', '".."'))
+            assert "outside its folder" in await agent.call("audit")
+
+    asyncio.run(work())

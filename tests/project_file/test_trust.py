@@ -135,13 +135,15 @@ def test_a_pool_imports_nothing_from_the_current_folder(folder):
     for module in ("loky", "multiprocessing"):
         (folder / f"{module}.py").write_text("open('imported', 'w').close()")
     program = """if True:
-        from meta_crawler import __main__, processes
-        from meta_crawler.cli import main
-        main.main = lambda: print(processes.new_pool(2).submit(abs, -7).result())
-        __main__.run()
+        import os
+        from meta_crawler import processes
+        print(processes.new_pool(2).submit(abs, -7).result(), os.environ.get("PYTHONSAFEPATH"))
     """
-    ended = run(sys.executable, "-P", "-c", program, cwd=folder)
-    assert (ended.out, (folder / "imported").exists()) == ("7\n", False)
+    script = folder / "scripts/mine.py"
+    script.parent.mkdir()
+    script.write_text(program)
+    ended = run(sys.executable, script, cwd=folder)
+    assert (ended.out, (folder / "imported").exists()) == ("7 None\n", False)
 
 
 @pytest.mark.parametrize(
