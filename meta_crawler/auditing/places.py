@@ -58,6 +58,8 @@ class Place:
         if field:
             is_absent = value is None and rule.endswith("-missing")
             return None if is_absent else self._read().line_of_element(_selector(field), value)
+        if value and value.startswith("<"):
+            return self._read().line_of_markup(value)
         if value and "://" in value:
             # A tag may write its URL from the root.
             path = value.removeprefix(origin_of(value))

@@ -6,6 +6,8 @@ from functools import cached_property
 import turbohtml
 from turbohtml import Element
 
+_TAG = re.compile(r"<([a-z][\w-]*)")
+_TELLING_MARKUP = 150
 _LINK_ATTRIBUTES = ("href", "src", "data-src", "poster", "data", "xlink:href")
 
 
@@ -32,6 +34,13 @@ class SourceFile:
         if value and len(elements) > 1:
             return next((e for e in elements if value in e.html), elements[0]).source_line
         return elements[0].source_line
+
+    def line_of_markup(self, markup: str) -> int | None:
+        """Of the first element whose HTML begins so."""
+        tag, start = _TAG.match(markup), " ".join(markup[:_TELLING_MARKUP].split())
+        elements = self._tree.find_all(tag[1]) if tag and self._is_html else ()
+        alike = (each for each in elements if " ".join(each.html.split()).startswith(start))
+        return next((each.source_line for each in alike), None)
 
     def line_of_text(self, text: str) -> int | None:
         """Where it first stands as a whole, and not as part of a longer URL or word."""

@@ -199,3 +199,9 @@ def test_the_sitemap_under_a_base_path_is_read(tmp_path):
     with audit(folder, url=f"{SITE}/proj/") as result:
         found = [it["url"] for it in result.findings if it["rule"] == "link-outside-base"]
     assert found == [f"{SITE}/proj/sitemap.xml"]
+
+
+def test_what_a_check_forbids_is_placed_at_its_line(tmp_path):
+    folder = build(tmp_path / "public", {"index.html": page(body="<i>a</i>\n\n<i class=x>b</i>")})
+    (config := tmp_path / "own.toml").write_text("[[check]]\nid = 'own'\nforbid = 'i.x'")
+    assert places(folder, "own", config=config) == [("own", "index.html", 3)]
