@@ -108,8 +108,8 @@ class UrlLog:
         if reason:
             return
         if is_page:
-            crawl = self._crawl
-            may_cut = crawl.options.depth is not None and "depth" not in self.cut_by
+            crawl, depth = self._crawl, self._crawl.options.depth
+            may_cut = depth is not None and source.depth >= depth and "depth" not in self.cut_by
             if may_cut and not (
                 crawl.frontier.has_met(page_url) or crawl.actions.would_refuse(url)
             ):
