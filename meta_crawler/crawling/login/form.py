@@ -12,7 +12,12 @@ from meta_crawler.net.urls import without_fragment
 _SIGNS_IN = re.compile(
     r"(?:log|sign)[\W_]*(?:in|on)|session|anmeld|connexion|connecter|entrar|acced|inlog|войти", re.I
 )
-_SIGNS_UP = re.compile(r"regist|sign[\W_]*up|create|join|inscri|subscribe|reset|change", re.I)
+_SIGNS_UP = re.compile(
+    r"re[gj][ie]str|regist|sign[\W_]*up|creat|cr[eé]er|crear|join|subscribe|reset|change|in?scri|erstell"
+    r"|eröffn|cadastr|aanmaken|skapa|регистр|登録|注册|가입",
+    re.I,
+)
+_KEEPS_A_LOGIN = re.compile(r"remember|stay|persist|keep|merken|bleiben|forgot|lost|vergess", re.I)
 _NAMES_A_USER = re.compile(r"user|log|mail|name|account|ident", re.I)
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.I)
 _CONTROLS = "input, select, textarea, button"
@@ -70,7 +75,7 @@ def _is_shown(control: Element) -> bool:
 
 
 def _described(element: Element) -> str:
-    names = ("action", "id", "name", "class", "value", "autocomplete")
+    names = ("action", "id", "name", "class", "value", "autocomplete", "href")
     text = element.text if element.tag == "button" else ""
     return " ".join([*(element.attr(name) or "" for name in names), text])
 
@@ -92,6 +97,7 @@ def _score(form: Element, controls: list[Element], password: Element) -> int:
         4 * (("current-password" in purpose) - ("new-password" in purpose))
         + 2 * bool(_SIGNS_IN.search(words))
         - 3 * bool(_SIGNS_UP.search(words))
+        + any(_KEEPS_A_LOGIN.search(_described(it)) for it in [*controls, *form.select("a")])
         - abs(len(_text_fields(controls)) - 1)
     )
 

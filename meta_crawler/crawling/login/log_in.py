@@ -119,14 +119,14 @@ class FormLoginMiddleware(Component):
             return f"the site asks for a second factor; {_USE_A_COOKIE}"
         texts = (tidy(each.text) for each in document.tree.select(_MESSAGES))
         said = next(filter(None, texts), "")
-        whole = tidy(document.body.text) if document.body else ""
+        whole = tidy(" ".join(document.body.stripped_strings)) if document.body else ""
         said = said or (whole if len(whole) <= _LONGEST_MESSAGE else "")
         # The page to which a login leads may be missing, or not for this user.
         if answer.status >= 400 and not (answer.was_redirected and has_new_cookie):
             cause = f"the site answers HTTP {answer.status}"
         elif (
             (has_form and not is_user)
-            or not (has_new_cookie or answer.was_redirected)
+            or not (has_new_cookie or (answer.was_redirected and not self._is_offered(document)))
             or _REFUSAL.search((document.url or "").partition("?")[2])
             or (answer.status < 400 and _REFUSAL.search(said))
         ):
@@ -135,6 +135,11 @@ class FormLoginMiddleware(Component):
             return None
         said = said.replace(tidy(self._password), "…")[:_LONGEST_MESSAGE]
         return f"{cause} ({said})" if _REFUSAL.search(said) else cause
+
+    def _is_offered(self, document: Document) -> bool:
+        """Whether the page still links to the sign-in page, as it does for a stranger."""
+        links = filter(None, map(document.resolve, document.page_links.followed()))
+        return self._url.partition("?")[0] in {url.partition("?")[0] for url in links}
 
     async def _arrive(self, url: str, **form: Any) -> _Arrival:
         """Follows redirects itself, since one of them may ask for the form to be sent on."""

@@ -102,7 +102,10 @@ class LoginWatchMiddleware(Component):
             or self.is_closing
         ):
             return
-        if self._was_led_away(visit) or self._is_refusal(getattr(exception, "status", None)):
+        status = getattr(exception, "status", None)
+        # Some sites tell strangers that a private page does not exist.
+        is_denied = status == 404 and self._credentials.has_session
+        if self._was_led_away(visit) or is_denied or self._is_refusal(status):
             await self._require_login(visit)
 
     async def _look_at(self, visit: Visit, document: Document, *, is_rendered: bool) -> None:
@@ -163,7 +166,8 @@ class LoginWatchMiddleware(Component):
         try:
             probe = Fetch(witness.visit.side_request("probe", url))
             response = await self.fetch(probe, dont_redirect=True, dont_cache=True)
-            if self._is_refusal(response.status):
+            is_denied = response.status == 404 and witness is site.first
+            if is_denied or self._is_refusal(response.status):
                 return f"now answers HTTP {response.status}"
             if not self._credentials.has_session:
                 return None

@@ -21,6 +21,8 @@ def form_in(markup):
         '<input name="x"><input type="password" name="a"><input type="password" name="b">',
         '<input name="x"><input type="password" name="a" autocomplete="new-password">',
         '<input name="x"><input type="password" name="a"><button>Register</button>',
+        '<input name="x"><input type="password" name="a"><button>Konto erstellen</button>',
+        '<input name="x"><input type="password" name="a"><button>Créer un compte</button>',
         '<input name="x"><input name="y"><input type="password" name="a">',
         '<input type="password" name="post_password">',
     ],

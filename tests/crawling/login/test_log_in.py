@@ -40,14 +40,15 @@ def test_it_reads_the_site_and_keeps_the_password_to_itself(serve, scrapy_crawl,
         (None, "did not accept the user and password (Wrong password.)"),
         (redirect("/login"), "did not accept"),
         (redirect("/welcome?error=1"), "did not accept"),
+        (redirect("/guest"), "did not accept"),
         (Reply(f"Invalid: {PASSWORD}", headers={"Set-Cookie": "a=b"}), "(Invalid: …)"),
         (Reply("No", 403), "HTTP 403"),
         (page(body="<input autocomplete=one-time-code>"), "second factor"),
     ],
-    ids=["form", "redirect", "query", "echo", "status", "code"],
+    ids=["form", "redirect", "query", "guest", "echo", "status", "code"],
 )
 def test_a_refusal_fails_the_crawl(serve, scrapy_crawl, answer, cause):
-    pages = Members().pages | {"/welcome?error=1": page()}
+    pages = Members().pages | {"/welcome?error=1": page(), "/guest": page("/login")}
     site = serve(pages | ({"/session": answer} if answer else {}))
     password = PASSWORD if answer else "wrong"
     ended = scrapy_crawl(site.url, env={"META_CRAWLER_PASSWORD": password}, **LOGIN)

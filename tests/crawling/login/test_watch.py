@@ -14,6 +14,7 @@ TO_STRANGERS = {
     "now asks to sign in": lambda asked: SIGN_IN,
     "now answers HTTP 401": lambda asked: Reply("No", 401),
     "now answers HTTP 403": lambda asked: Reply("No", 403),
+    "now answers HTTP 404": lambda asked: Reply("No", 404),
     "no longer offers to log out": lambda asked: page("/4", title="For anyone"),
 }
 
