@@ -325,6 +325,13 @@ def boxed(title, name):
             "## Sign\n\nWrite your name in the book at the gate.",
         ),
         ("<aside class=box--danger><p>It burns.</aside>", "It burns."),
+        ("<div class=TIP><p>Dry it.</div>", "> **Tip**\n>\n> Dry it."),
+        ("<div class=note><h3 id=s>Sods</h3><p>Dry them.</div>", "> ### Sods\n>\n> Dry them."),
+        (
+            "<section><h2 id=u><a href=#u>Uses</a></h2></section><h3>Fuel</h3><p>It burns.",
+            "## Uses\n\n### Fuel\n\nIt burns.",
+        ),
+        ("<h2 id=m>Moss<a class=headerlink href=#m>⚓</a></h2><p>Wet.", "## Moss\n\nWet."),
         ("<p class=warning>It burns.", "> **Warning**\n>\n> It burns."),
         ("<div class=callout data-callout-type=tip>Dry it.</div>", "> **Tip**\n>\n> Dry it."),
         (

@@ -8,7 +8,8 @@ from meta_crawler.patterns import pattern
 _KINDS = ("warning", "caution", "danger", "important", "tip", "note")
 _FRAMES = ("admonition", "callout", "alert", "custom-block", "aside", "notecard", "notice", "hint")
 _BOXES = ":is(div, aside, section, blockquote, p)[class]:is({}, {})".format(
-    ", ".join(f".{kind}" for kind in _KINDS), ", ".join(f"[class*={name}]" for name in _FRAMES)
+    ", ".join(f"[class~={kind} i]" for kind in _KINDS),
+    ", ".join(f"[class*={name}]" for name in _FRAMES),
 )
 _KIND = pattern(rf"(?<![a-z])({'|'.join(_KINDS)}|info|admonition(?!\S)|callout(?!\S))(?![a-z])")
 _NAMING_A_KIND = ("class", "data-callout-type", "data-callout", "data-type")
@@ -29,7 +30,9 @@ def set_off_notes(text: Element) -> None:
         title = box.select_one(_TITLE)
         label = title.text.strip() if title else ""
         if title and 0 < len(label) < min(_LONGEST_TITLE, len(shown)) and shown.startswith(label):
-            _embolden(title)
+            # A heading that can be linked to begins a section.
+            if not (title.tag in HEADINGS and title.attr("id")):
+                _embolden(title)
         elif kind := next((each for each in _KINDS if each in kinds), None):
             first = box.find(axis=Axis.DESCENDANTS, tag=["b", "strong"])
             is_titled = first is not None and shown.startswith(first.text.strip())

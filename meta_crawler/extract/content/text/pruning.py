@@ -132,7 +132,8 @@ class _Pruning:
             parent, tag = element.parent, element.tag
             sizes[parent] += size
             if tag == "a":
-                if element.attr("href") and not element.select_one("code"):
+                is_link = element.attr("href") and not _is_own_anchor(element)
+                if is_link and not element.select_one("code"):
                     linked[element] = size
             elif tag in ("ul", "ol") and element in linked and _is_introduced(element):
                 continue
@@ -204,6 +205,12 @@ class _Pruning:
             elif self._sizes.get(node) or (node not in self._sizes and node.text.strip()):
                 return False
         return found
+
+
+def _is_own_anchor(link: Element) -> bool:
+    """Whether it is a heading's link to itself."""
+    anchor = type(link.parent) is Element and link.parent.attr("data-anchor")
+    return bool(anchor) and link.attr("href") == f"#{anchor}"
 
 
 def _is_sentence_or_entry(paragraph: Element) -> bool:

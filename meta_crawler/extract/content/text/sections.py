@@ -52,7 +52,8 @@ def drop_anchor_links(text: Element) -> None:
             link.extract()
         elif link.matches(f":is({_HEADINGS}) > [href^='#']"):
             link.tag = "span"
-            if _ANCHOR_LABEL.fullmatch(label) and link.parent and link.parent.text.strip() != label:
+            is_label = link.has_class("headerlink") or _ANCHOR_LABEL.fullmatch(label)
+            if is_label and link.parent and link.parent.text.strip() != label:
                 link.extract()
 
 
