@@ -128,14 +128,16 @@ class StaticHost:
         is_missing = served.status == 404 and not served.file
         if is_missing and (spelled := self._host.with_its_slash(path)) != path:
             return Served(self._host.statuses[0], location=f"{origin}{spelled}{mark}{query}")
+        is_unknown = f"{path}/".startswith(self._script_paths)
         for route, target in self._rules.matching(path, query):
-            if not route.problem:
-                return (
-                    self._by_rule(route, url, target) if route.is_forced or is_missing else served
-                )
-            if is_missing and route.source and not route.source.pattern:
-                return None
-        return None if is_missing and f"{path}/".startswith(self._script_paths) else served
+            if route.problem:
+                # A later rule says what all other visitors get.
+                is_unknown |= bool(route.source and not route.source.pattern)
+            elif not (route.is_forced or is_missing):
+                return served
+            elif not (is_unknown and route.status == 404):
+                return self._by_rule(route, url, target)
+        return None if is_missing and is_unknown else served
 
     def _by_rule(self, route: Route, url: str, written: str) -> Served | None:
         assert route.status
@@ -206,8 +208,8 @@ class StaticHost:
             url = resolve(route.written, self.url) or self.url
             if route.problem:
                 yield route, url, None
-            elif route.status and route.status < 400 and route.has_fixed_target:
-                target = resolve(route.target, self.url) or ""
+            elif route.status and route.status < 400:
+                target = self._sure_target(route) or ""
                 try:
                     last, answer = self.follow(target) if target else (target, None)
                 except PageError:
@@ -215,6 +217,19 @@ class StaticHost:
                     continue
                 if answer and answer.status == 404:
                     yield route, url, f"{last} answers 404"
+
+    def _sure_target(self, route: Route) -> str | None:
+        """A rule's target or, if that has placeholders, a folder in it that nothing can serve."""
+        target = resolve(route.target_start, self.url)
+        if route.has_fixed_target or not target:
+            return target
+        parent = target.rpartition("/")[0]
+        path = unquote(parent.removeprefix(self._origin))
+        if "?" in target or not parent.startswith(self.url):
+            return None
+        is_ruled = self._rules.has_any_under(path)
+        is_there = os.path.isdir(self.files.root + unquote(parent.removeprefix(self.url)))  # noqa: PTH112
+        return None if is_ruled or is_there else parent
 
     def file_at(self, url: str) -> Path | None:
         served = self.serve(url)

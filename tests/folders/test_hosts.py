@@ -205,3 +205,23 @@ def test_what_a_check_forbids_is_placed_at_its_line(tmp_path):
     folder = build(tmp_path / "public", {"index.html": page(body="<i>a</i>\n\n<i class=x>b</i>")})
     (config := tmp_path / "own.toml").write_text("[[check]]\nid = 'own'\nforbid = 'i.x'")
     assert places(folder, "own", config=config) == [("own", "index.html", 3)]
+
+
+def test_a_rule_for_some_visitors_leaves_the_others_to_the_next(tmp_path):
+    lines = "/ /file 302 Language=de\n/ /dir/ 302\n/de /file 302 Country=de\n/* /file.html 404"
+    files = {"file.html": page(), "dir/index.html": page(), "_redirects": lines}
+    assert answers(build(tmp_path, files), "netlify", "/", "/de", "/x") == ["/dir/", None, 404]
+
+
+def test_a_pattern_that_leads_into_no_folder_is_broken(tmp_path):
+    targets = (
+        "/lost/:splat",
+        "/new/:splat",
+        "/:splat",
+        "/0/:splat",
+        "/file?q=:splat",
+        "/on/:splat",
+    )
+    lines = "".join(f"/{number}/* {target}\n" for number, target in enumerate(targets))
+    folder = build(tmp_path, PAGES | {"_redirects": f"{lines}/on/a /file"})
+    assert places(folder, "host-") == [("host-rule-broken", "_redirects", 1)]

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
 from heapq import merge
 from typing import NamedTuple
 from urllib.parse import parse_qsl, quote, unquote
@@ -42,6 +43,11 @@ class Route:
     @property
     def has_fixed_target(self) -> bool:
         return not _PLACEHOLDER.search(self.target)
+
+    @property
+    def target_start(self) -> str:
+        """What comes before the first placeholder."""
+        return _PLACEHOLDER.split(self.target, maxsplit=1)[0]
 
     def target_for(self, path: str, query: str) -> str | None:
         """The target with its placeholders filled in; None if the rule is not for this URL."""
@@ -87,6 +93,14 @@ class Routes:
             for _, route in merge(self._fixed.get(self._key(path), ()), self._patterns):
                 if (target := route.target_for(path, query)) is not None:
                     yield route, target
+
+    def has_any_under(self, folder: str) -> bool:
+        return folder in self._folders
+
+    @cached_property
+    def _folders(self) -> set[str]:
+        paths = [*self._fixed, *(it.source.path for _, it in self._patterns if it.source)]
+        return {path[:at] for path in paths for at, sign in enumerate(path) if sign == "/"}
 
     def _key(self, path: str) -> str:
         return path if self._minds_slash else path.rstrip("/")
