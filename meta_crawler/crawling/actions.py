@@ -66,11 +66,6 @@ class ActionGuard:
         logged_in = self._credentials.are_given
         return action_of_script(method, url, logged_in=logged_in) if self._is_on else None
 
-    def would_refuse(self, url: str) -> bool:
-        """By what is known so far. Nothing is counted."""
-        logged_in = self._credentials.are_given
-        return self._is_on and bool(self._earlier(url) or action_in(url, logged_in=logged_in))
-
     def _earlier(self, url: str) -> str | None:
         return self._refused.get(page_key(url)) if self._refused else None
 

@@ -164,6 +164,7 @@ DOUBTFUL = """
 HARMLESS = """
 /ideas/12/set-a-table-for-ten | Set a table for ten
 /orders/7/invoice | Invoice
+/catalogue/blue-hat_7/reviews/add/ | Write a review
 /en/getting-started/install | Install
 /wiki/List_of_stains_to_remove
 /

@@ -108,11 +108,7 @@ class UrlLog:
         if reason:
             return
         if is_page:
-            crawl, depth = self._crawl, self._crawl.options.depth
-            may_cut = depth is not None and source.depth >= depth and "depth" not in self.cut_by
-            if may_cut and not (
-                crawl.frontier.has_met(page_url) or crawl.actions.would_refuse(url)
-            ):
+            if "depth" not in self.cut_by and self._is_beyond_depth(page_url, source):
                 self.cut_by.add("depth")
             if self._origins.get(site_key(url)) in (None, origin_of(url)):
                 return
@@ -121,6 +117,16 @@ class UrlLog:
             visit = visit._replace(redirects=(*source.redirects, source.url))
         if not (is_page and number in self.candidates):
             self.candidates[number] = Candidate(visit, source.identity, is_spelling=is_page)
+
+    def _is_beyond_depth(self, url: str, source: Visit) -> bool:
+        """Whether only `depth` keeps the crawl from the page."""
+        depth = self._crawl.options.depth
+        if depth is None or source.depth < depth or self._crawl.frontier.has_met(url):
+            return False
+        # A folder's audit should not wait for this import.
+        from meta_crawler.net.actions.signs import action_in
+
+        return not action_in(url, logged_in=False)
 
     def _reason_not_to_ask(
         self, url: str, internal: bool, is_page: bool

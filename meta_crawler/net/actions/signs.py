@@ -60,6 +60,7 @@ _EXPLAINS = pattern(
     r"\bDELETE\b|\(\)|(?i:\b(?:how|why|what|about|guide|statement|command|method|function)\b)"
 )
 _GRAVE = (Verb.LOGOUT, Verb.CHANGE)
+_OPENS_A_FORM = frozenset({"add", "create", "edit", "submit", "join", "subscribe"})
 _SHORTEST_SLUG = 3
 
 
@@ -235,8 +236,9 @@ def _is_change_plain(
         return False if verb is Verb.CHANGE and address.is_script else None
     if is_object(before) and is_last:
         return False
-    # /join and /help-us/subscribe are pages, whereas /u/tova/follow is done to something.
-    is_page = verb is Verb.MILD and len(words_of(segments[place])) == 1 and place < 2
+    # /help-us/vote and /hat/reviews/add are pages, whereas /u/tova/follow is done to something.
+    is_word = verb is Verb.MILD and len(words_of(segments[place])) == 1
+    is_page = is_word and (place < 2 or segments[place].lower() in _OPENS_A_FORM)
     if (is_page and command.is_bare) or address.is_html or _EXPLAINS.search(text or ""):
         return None
     return False if is_last or verb is Verb.CHANGE else None
