@@ -12,7 +12,7 @@ import pytest
 from meta_crawler import diff, errors, watch
 from tests.support import commands
 from tests.support.in_process import run_alone
-from tests.support.site import Reply, redirect
+from tests.support.site import Reply, page, redirect
 
 TAGS = "--meta-types", "csrf-token"
 POSTS = [f"post-{letter}" for letter in "abcdefghijklmnop"]
@@ -218,6 +218,25 @@ def test_a_change_is_told_until_it_is_handled_and_keep_forgets_no_state(blog):
         assert db.sql(counts).fetchall() == [(2, 1, "a note")]
     blog.answers["/2027/post-g"] = None
     assert headings(blog.night("--keep", "1")) == ["error: Gone: HTTP 404 (1 page) [SITE]"]
+
+
+def test_staging_may_link_to_production_and_have_no_sitemap(serve, tmp_path):
+    live, staging = serve({}), serve({}, host="127.0.0.2")
+    for site in (live, staging):
+        site.pages |= {
+            "/": page(f"{live.origin}/old", "/new", title="The front page"),
+            "/old": redirect("/new", 301),
+            "/new": page("/", title="The new page"),
+            "/landing": page("/", title="The landing page"),
+        }
+    listed = (f"<url><loc>{live.origin}{path}</loc></url>" for path in ("/", "/new", "/landing"))
+    xml = f'<urlset xmlns="http://www.sitemaps.org/schemas/sitemap/0.9">{"".join(listed)}</urlset>'
+    live.pages["/sitemap.xml"] = Reply(xml, type="text/xml")
+    files = tmp_path / "staging.duckdb", tmp_path / "live.duckdb"
+    for site, file in zip((staging, live), files, strict=True):
+        assert commands.run(*commands.META_CRAWLER, "crawl", site.url, "-O", file).status == 0
+    assert "/landing" in [asked.path for asked in live.log]
+    assert run_alone("diff", *files) == (0, "", "")
 
 
 @pytest.mark.parametrize(

@@ -186,15 +186,15 @@ def compare(
     sides: tuple[Snapshot, Snapshot],
     options: ChangeOptions,
     rule_set: RuleSet,
-    words: list[str],
+    words: list[str] | None,
     *,
     owns_process: bool,
 ) -> Changes:
-    """`words` are the arguments with which `diff` makes the same comparison."""
+    """`words` are the arguments with which `diff` makes the same comparison, if it can."""
     # A caller may yet ask for the report or the findings.
     whole = bool(options.html) or not owns_process
     comparison = Comparison(history, sides, rule_set, options.ignore, whole=whole)
-    in_full = shlex.join(["meta-crawler", "diff", *words, "--all"])
+    in_full = shlex.join(["meta-crawler", "diff", *words, "--all"]) if words else None
     return Changes(comparison, options.severity or "info", options.all, in_full)
 
 

@@ -139,7 +139,8 @@ def _untold(
     place = next((place for place, time in enumerate(times) if time in told), 0)
     sides = timeline.known_after([job[place]]), timeline.known_after(job[:1])
     since = times[place].isoformat(timespec="milliseconds").replace("+00:00", "Z")
-    words = [str(path), "--since", since, *flags]
+    is_dropped = options.keep is not None and options.keep <= place
+    words = None if is_dropped else [str(path), "--since", since, *flags]
     changes = compare(history, sides, options, rule_set, words, owns_process=owns_process)
 
     standing = {_gist(line): line for line in told.get(times[place], ())}

@@ -92,6 +92,8 @@ class Comparison(Schema):
         self.hosts = host_change(old, new)
         self._has_links = old.has("site file") and new.has("site file")
         was_cut = not old.facts.sitemaps_whole and not old.value("SELECT count(*) FROM sitemaps")
+        # A staging site often has its sitemaps switched off.
+        was_cut |= bool(self.hosts) and not old.value("SELECT count(*) FROM sitemap_entries")
         pair_pages(
             self, self.hosts, have_links=self._has_links, old_was_cut=was_cut and self._has_links
         )

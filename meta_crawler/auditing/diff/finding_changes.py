@@ -13,9 +13,9 @@ _FOUND = """
     SELECT finding.* REPLACE (
             coalesce(page.key, finding.key) AS key, coalesce(other.key, other_key) AS other_key
         ),
-        hash(rule, field, steady(
+        hash(rule, field, steady(paired(
             coalesce(target.url || substr(subject, length(target.old_url) + 1), subject)
-        )) AS fault,
+        ))) AS fault,
         if(pages IS NULL, steady(coalesce(page.key, finding.key)), site_of(finding.key))
             AS steady_key
     FROM ({findings}) finding
@@ -147,6 +147,15 @@ _NOT_FIXED = """
     UPDATE went SET url = paired(url);
 """
 
+# Links that nobody had asked for were not broken last night. Staging may so link to production.
+_NOT_ASKED_BEFORE = """
+    CREATE VIEW not_asked AS FROM now
+    WHERE key IN (SELECT paired(key) FROM old.urls WHERE error_code = 'other_site');
+    DELETE FROM came WHERE other_key IN (SELECT key FROM not_asked WHERE broken)
+        OR rule IN (SELECT rule FROM rules WHERE of_link)
+        AND subject IN (SELECT url FROM not_asked WHERE internal)
+"""
+
 # A feed does not know which canonicals Google ignores, nor how a URL without a record answers.
 _UNSEEN_IN_A_FEED = """
     rule IN (SELECT rule FROM rules WHERE NOT of_page AND NOT of_answer) AND (
@@ -184,12 +193,7 @@ def compare_findings(
         site_file = old.name if old.has("site file") else new.name
         unseen = _UNSEEN_IN_A_FEED.format(site_file=site_file, table=table)
         diff.run(f"DELETE FROM {table} WHERE {unseen}")
-    # Links that nobody had asked for were not broken last night.
-    diff.run("""
-        DELETE FROM came WHERE other_key IN (
-            SELECT paired(key) FROM old.urls WHERE error_code = 'other_site'
-        ) AND other_key IN (SELECT key FROM now WHERE broken)
-    """)
+    diff.run(_NOT_ASKED_BEFORE)
     upgrade.excuse_findings(diff, rules)
     return Findings(diff, "came", "read_now", rules), Findings(diff, "went", "read_now", rules)
 

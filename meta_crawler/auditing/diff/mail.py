@@ -19,10 +19,12 @@ _EXAMPLES_OF_MANY = 3
 _LABELS = {"error": "error", "warning": "warning", "info": "notice"}
 
 
-def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str) -> list[str]:
+def mail_lines(
+    causes: Sequence[Cause], site: str | None, where_the_rest_is: str | None
+) -> list[str]:
     """As many examples are given as there is room for, and then as many causes."""
     for of_error, of_other in _EXAMPLES:
-        most = [of_error if cause.severity == "error" else of_other for cause in causes]
+        most = [_most_examples(cause, of_error, of_other) for cause in causes]
         blocks = [list(_block(*pair)) for pair in zip(causes, most, strict=True)]
         if sum(map(len, blocks)) <= _A_SCREEN:
             break
@@ -44,9 +46,15 @@ def mail_lines(causes: Sequence[Cause], site: str | None, where_the_rest_is: str
     is_cut = any(
         cause.severity != "info" and _size(cause) > n for cause, n in zip(causes, most, strict=True)
     )
-    if left or is_cut:
+    if where_the_rest_is and (left or is_cut):
         lines.append(f"In full: {where_the_rest_is}")
     return [printable(_cut(line)) for line in lines]
+
+
+def _most_examples(cause: Cause, of_error: int, of_other: int) -> int:
+    if cause.severity == "info" and cause.rules:
+        return min(of_other, _EXAMPLES_OF_MANY)
+    return of_error if cause.severity == "error" else of_other
 
 
 def _size(cause: Cause) -> int:
@@ -80,7 +88,7 @@ def _block(cause: Cause, most: int) -> Iterator[str]:
         yield f"{heading}{such_as} {' '.join(map(_example, few))}"
         return
     yield heading
-    if cause.pattern:
+    if cause.pattern and cause.pattern not in heading:
         yield f"  Pattern: {cause.pattern}"
     for place, example in enumerate(examples, 1):
         rest = " (and more)" if cause.rules else f" (and {more:,} more)"

@@ -29,8 +29,8 @@ class Changes:
     comparison: Comparison
     severity: Severity
     lists_everything: bool
-    # The command that prints all of it.
-    in_full: str
+    # The command that prints all of it, if one can.
+    in_full: str | None
 
     @cached_property
     def causes(self) -> list[Cause]:

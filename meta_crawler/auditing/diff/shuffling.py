@@ -25,7 +25,9 @@ _LINKS = """
 _SHUFFLING = f"""
     CREATE TABLE relinked AS
     SELECT key, pairs.id, old_id FROM pairs JOIN now USING (key) JOIN before USING (key)
-    WHERE now.outline_id <> before.outline_id;
+    WHERE now.outline_id <> before.outline_id
+    UNION ALL
+    SELECT now.key, now.id, was.id FROM unredirected JOIN now USING (key) JOIN was ON was.key = old_key;
     {_TARGETS.format(side="old", key="paired(key)")};
     {_TARGETS.format(side="new", key="key")};
 
@@ -58,7 +60,7 @@ _SHUFFLING = f"""
     CREATE TABLE linked_by_chance AS
     SELECT target AS key FROM exchanged GROUP BY target HAVING bool_and(key IN (
         SELECT key FROM exchanged SEMI JOIN shuffled USING (key)
-        WHERE came AND target IN (SELECT steady(key) FROM before)
+        WHERE came AND target IN (SELECT steady(key) FROM before UNION ALL SELECT key FROM unredirected)
     ))
     UNION
     SELECT key FROM new.urls WHERE id IN (SELECT final_id FROM random_redirects)
