@@ -35,7 +35,8 @@ _WITHIN_TEXT_ROLES = frozenset({"note", "doc-footnote", "tabpanel"})
 _NOTE_NAME = pattern(
     r"footnote|admonition|callout|(?<![a-z])(?:note|tip|warning|caution|danger|important)\b"
 )
-_SUBHEADINGS = "h2, h3, h4, h5"
+_ANY_HEADING = ", ".join(sorted(HEADINGS))
+_SECTION_TAGS = ("section", "div", "article")
 # What a box of comments, teasers or offers has, and a passage about such things has not.
 _OF_A_WIDGET = (
     "form, input, textarea, time, img, iframe, article, button:not(pre *, [class*=copy i]), "
@@ -92,9 +93,8 @@ def is_passage(element: Element) -> bool:
     """Whether an element is a heading with running text under it, which no name outweighs."""
     if element.tag in HEADINGS:
         below = element.find(axis=Axis.NEXT_SIBLINGS)
-        return bool(below and below.tag == "p" and _is_running_text(below)) and not is_hidden(
-            element
-        )
+        is_own = below is not None and is_unmarked(below) and not below.select_one(_OF_A_WIDGET)
+        return bool(below and is_own and _is_running_text(below)) and not is_hidden(element)
     heading = _opening_heading(element)
     if not heading or element.attr("role") not in (None, "region") or is_hidden(element):
         return False
@@ -104,8 +104,15 @@ def is_passage(element: Element) -> bool:
     has_peers = _has_peers(element, heading)
     if is_slug and has_peers:
         return not element.select_one("form, time")
-    stands_in_text = is_slug or _stands_among_paragraphs(element)
-    if not (has_peers or (stands_in_text and "comment" not in names_of(element))):
+    signs = is_slug, _stands_among_paragraphs(element)
+    if "comment" in names_of(element):
+        # Readers' comments may have both signs too. A manual's section on comments shows one.
+        stands_in_text = all(signs) and bool(
+            element.select_one(":scope > p > code, :scope > pre, :scope > div pre")
+        )
+    else:
+        stands_in_text = any(signs)
+    if not (has_peers or stands_in_text):
         return False
     return is_headed_text(element)
 
@@ -117,7 +124,7 @@ def is_headed_text(element: Element) -> bool:
 
 
 def _opening_heading(element: Element) -> Element | None:
-    heading = element.select_one(_SUBHEADINGS) if element.tag in ("section", "div") else None
+    heading = element.select_one(_ANY_HEADING) if element.tag in _SECTION_TAGS else None
     title = heading.text.strip() if heading else ""
     return heading if title and element.text.lstrip().startswith(title) else None
 

@@ -332,6 +332,7 @@ def boxed(title, name):
             "## Uses\n\n### Fuel\n\nIt burns.",
         ),
         ("<h2 id=m>Moss<a class=headerlink href=#m>⚓</a></h2><p>Wet.", "## Moss\n\nWet."),
+        ("<p>Add 1<span class=sr-only>/</span>2 of it.", "Add 1/2 of it."),
         ("<p class=warning>It burns.", "> **Warning**\n>\n> It burns."),
         ("<div class=callout data-callout-type=tip>Dry it.</div>", "> **Tip**\n>\n> Dry it."),
         (
@@ -372,3 +373,28 @@ def test_a_page_of_short_cards_keeps_them_beside_its_one_long_line():
     hero = "<div><h1>Peat</h1><div>All that there is to know about cutting your own.</div></div>"
     text = read(body=f"<main><div>{hero}</div><div>{cards}</div></main>", text="plain")["text"]
     assert text.count("Cut and dry.") == 3
+
+
+@pytest.mark.parametrize(
+    "markup",
+    [
+        "<section id=comments><h2>Comments</h2><p>{}</section>",
+        "<article id=pagination><h2>Comments</h2><p>{}</article>",
+        "<div class=nav><h6>Comments</h6><p>{}</div>",
+        "<h2 class=share>Comments</h2><div><p>{}</div>",
+    ],
+)
+def test_no_name_outweighs_a_heading_with_its_text(markup):
+    sentence = "One begins with the sign {}, and runs to the end of its line."
+    text = written(markup.format(sentence.format("<code>#</code>")), "plain")
+    assert text == f"Comments\n\n{sentence.format('#')}"
+
+
+def test_a_policy_keeps_what_it_says_of_cookies():
+    sentence = "We use cookies to remember your settings between visits."
+    assert written(f"<h2>Storage</h2><p>{sentence}", "plain") == f"Storage\n\n{sentence}"
+
+
+def test_a_short_page_keeps_its_only_passage_whatever_that_is_called():
+    body = f"<div class=menu><h2>Dinner</h2><p>{PROSE}</div><footer><p>{PROSE[::-1]}</footer>"
+    assert read(body=body, text="plain")["text"] == f"Dinner\n\n{PROSE}"

@@ -4,6 +4,7 @@ import re
 
 from turbohtml import Element, Node, Text
 
+from meta_crawler.extract.content.regions import UNSHOWN
 from meta_crawler.extract.content.text.mathml import as_tex
 from meta_crawler.extract.values.text import tidy
 from meta_crawler.patterns import pattern
@@ -32,6 +33,7 @@ _NUMBER = pattern(r"[-+−–]?\w+(?:\.\d+)?")
 _ORDINAL = pattern(r"(?i)st|nd|rd|th|è?re|er|[èe]me|[eoaº]|TM|SM|\W+|\[.*\]")
 _PRICE = pattern(r"[$€£] ?[\d,]+$")
 _FRACTION_BARS = ("/", "⁄")
+_SIGNS_IN_NUMBERS = (*_FRACTION_BARS, "+")
 
 
 def mark_formulas(text: Element) -> None:
@@ -51,8 +53,12 @@ def mark_formulas(text: Element) -> None:
         for node in [each for each in text.descendants if type(each) is Text]:
             if _OPENS_TEX.search(node.data) and node.parent and not node.parent.closest(_CODE):
                 _mark_in_text(node, is_marked=bool(node.parent.closest(".math, .arithmatex")))
-    for script in reversed(text.select("sup, sub")):
-        _set_apart(script)
+    for part in reversed(text.select(f"sup, sub, {UNSHOWN}")):
+        if part.tag in ("sup", "sub"):
+            _set_apart(part)
+        elif part.text in _SIGNS_IN_NUMBERS:
+            # Styles draw the bar of a fraction, and only screen readers are given it.
+            part.attrs.clear()
 
 
 def _tex_of(formula: Element) -> str:

@@ -9,6 +9,7 @@ from meta_crawler.extract.content.furniture import (
     is_banner,
     is_beside_text,
     is_furniture,
+    is_headed_text,
     is_passage,
     is_plug,
     is_unmarked,
@@ -51,6 +52,8 @@ def prune(draft: Draft, prose_weight: float) -> None:
     pruning = _Pruning(draft, most, spare_prose=False)
     if pruning.drops_too_much():
         pruning = _Pruning(draft, most, spare_prose=True)
+    elif prose_weight < SLIGHT and (passages := pruning.only_passages(prose_weight)):
+        pruning = _Pruning(draft._replace(kept=draft.kept | passages), most, spare_prose=False)
     for node in pruning.dropped:
         node.extract()
 
@@ -73,6 +76,13 @@ class _Pruning:
         weighty = (element for element in self._doubtful if self._weights.get(element))
         outermost = (each for each in weighty if self.dropped.isdisjoint(each.ancestors))
         return sum(map(self._weights.__getitem__, outermost)) > self._most
+
+    def only_passages(self, weight: float) -> set[Node]:
+        """The dropped boxes of a heading and running text, if no other running text is left."""
+        lost = [each for each in self.dropped if type(each) is Element and self._weights.get(each)]
+        if sum(map(self._weights.__getitem__, lost)) < weight - 1:
+            return set()
+        return {each for each in lost if is_headed_text(each)}
 
     def _drop_by_name(self, root: Element) -> list[Element]:
         """Gives the elements that are left, and measures the text that each holds directly."""
@@ -161,7 +171,7 @@ class _Pruning:
             return False
         text = element.text.strip()
         is_title = tag in HEADINGS and ": " not in text
-        is_notice = not is_title and (is_plug(text) or is_banner(text[:_LONGEST_PLUG]))
+        is_notice = not is_title and (is_plug(text) or _is_stray_banner(element, text))
         if is_notice and not element.select_one("pre, table, p ~ p"):
             return True
         is_sentence = text.endswith(_SENTENCE_ENDS)
@@ -205,6 +215,16 @@ class _Pruning:
             elif self._sizes.get(node) or (node not in self._sizes and node.text.strip()):
                 return False
         return found
+
+
+def _is_stray_banner(element: Element, text: str) -> bool:
+    """Under a heading of the text, a sentence on cookies or scripts is what the page is about."""
+    if not is_banner(text[:_LONGEST_PLUG]):
+        return False
+    is_sentence = text.endswith(".") and "©" not in text and "eserved" not in text
+    return not (
+        is_sentence and element.matches(":is(h1, h2, h3, h4) + p, section > :is(h2, h3) ~ p")
+    )
 
 
 def _is_own_anchor(link: Element) -> bool:
