@@ -13,7 +13,7 @@ from meta_crawler.auditing.parallel import Row, in_batches
 from meta_crawler.auditing.tables import Schema
 from meta_crawler.auditing.wording import tag_of
 from meta_crawler.errors import PageError
-from meta_crawler.extract.limits import MAX_PAGE_BYTES, enforce_limits
+from meta_crawler.extract.limits import MAX_PAGE_BYTES, within_limits
 from meta_crawler.extract.lines import SourceFile
 from meta_crawler.net.urls import origin_of
 
@@ -74,7 +74,7 @@ class Place:
                 with self._path.open("rb") as file:
                     content = file.read(MAX_PAGE_BYTES)
                 if is_html:
-                    enforce_limits(content)
+                    content = within_limits(content)
             except (OSError, PageError):
                 content = b""
             self._source = SourceFile(content, is_html=is_html)

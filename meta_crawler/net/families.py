@@ -4,9 +4,7 @@ A family is named by its pattern, such as `/*/*/*/?replytocom=*` or `/catalogue/
 """
 
 import re
-from collections import Counter
-from operator import add
-from typing import NamedTuple
+from collections import defaultdict
 
 # A segment is part of the pattern once this many paths have it in the same place.
 _PATHS_FOR_A_NAME = 5
@@ -14,7 +12,7 @@ _PATHS_FOR_A_NAME = 5
 _MOST_NAMES, _SHARE_FOR_ONE_MORE = 30, 0.1
 _LONGEST_PARAMETER = 40
 
-_MARK = re.compile("([/:])")
+_NO_MARK = re.compile("[^/:]+")
 _ID = re.compile(r"[\d._-]*\d[\d._-]*|(?=.*\d)[0-9a-f-]{8,}")
 _ENDING = re.compile(r"\.[a-z][a-z0-9]{1,4}$")
 _NUMBER = re.compile(r"\d+")
@@ -29,15 +27,10 @@ PAGE_SEGMENT = rf"(?i)/(?:comment-)?{PAGE_WORD}[/_-]?\d+(?:/|/index\.html?|\.htm
 # This one may as well be an id, so it takes another sign.
 LAST_NUMBER = r"(?:[?&][^&=]+=|[/_-])?(\d+)(?:/|\.html?)?$"
 
-
-class _Layout(NamedTuple):
-    """What all of a family's URLs share, whatever their segments are."""
-
-    site: str
-    # What stands before each segment: a slash, or the colon of a wiki's namespace.
-    marks: str
-    # A closing slash or a file's extension, and the query.
-    tail: str
+# What all of a family's URLs share, whatever their segments are: the site; what stands before each
+# segment, a slash or the colon of a wiki's namespace; and a closing slash or extension, with the
+# query. A plain tuple, since there is one for each URL.
+_Layout = tuple[str, str, str]
 
 
 class Families:
@@ -47,11 +40,11 @@ class Families:
     """
 
     def __init__(self) -> None:
-        self._paths: Counter[_Layout] = Counter()
+        self._paths: dict[_Layout, int] = defaultdict(int)
         # These hold hashes, since there is an entry for nearly every URL.
         self._paths_with_query: set[int] = set()
-        self._uses: Counter[int] = Counter()
-        self._names: Counter[tuple[_Layout, int]] = Counter()
+        self._uses: dict[int, int] = {}
+        self._names: dict[tuple[_Layout, int], int] = defaultdict(int)
 
     def add(self, key: str) -> None:
         """Add each key once."""
@@ -63,24 +56,24 @@ class Families:
         self._paths[layout] += 1
         for place, segment in enumerate(segments):
             if not _ID.fullmatch(segment):
-                self._uses[use := hash((layout, place, segment))] += 1
-                if self._uses[use] == _PATHS_FOR_A_NAME:
+                use = hash((layout, place, segment))
+                uses = self._uses[use] = self._uses.get(use, 0) + 1
+                if uses == _PATHS_FOR_A_NAME:
                     self._names[layout, place] += 1
 
     def pattern(self, key: str) -> str:
         """The family of a key, by the keys added so far."""
         layout, segments = _split(key)
-        kept = (
-            segment if self._is_fixed(layout, place, segment) else "*"
-            for place, segment in enumerate(segments)
-        )
-        return "".join(map(add, layout.marks, kept)) + layout.tail
-
-    def _is_fixed(self, layout: _Layout, place: int, segment: str) -> bool:
-        uses, paths = self._uses[hash((layout, place, segment))], self._paths[layout]
-        if uses < _PATHS_FOR_A_NAME:
-            return uses * 2 > paths
-        return self._names[layout, place] <= _MOST_NAMES or uses >= paths * _SHARE_FOR_ONE_MORE
+        (_, marks, tail), paths, pattern = layout, self._paths.get(layout, 0), ""
+        for place, segment in enumerate(segments):
+            uses = self._uses.get(hash((layout, place, segment)), 0)
+            if uses < _PATHS_FOR_A_NAME:
+                is_fixed = uses * 2 > paths
+            else:
+                is_common = uses >= paths * _SHARE_FOR_ONE_MORE
+                is_fixed = is_common or self._names[layout, place] <= _MOST_NAMES
+            pattern += marks[place] + (segment if is_fixed else "*")
+        return pattern + tail
 
 
 def list_of(key: str, referrer: str) -> str | None:
@@ -113,16 +106,16 @@ def _name(written: str) -> str:
 def _split(key: str) -> tuple[_Layout, list[str]]:
     path, mark, _ = key.partition("?")
     site, slash, path = path.partition("/")
-    parts = _MARK.split(slash + path)
-    marks, segments = "".join(parts[1::2]), parts[2::2]
+    segments = path.replace(":", "/").split("/") if slash else []
+    marks = _NO_MARK.sub("", slash + path) if ":" in path else "/" * len(segments)
     tail = ""
     if segments and not segments[-1]:
         segments.pop()
         marks, tail = marks[:-1], marks[-1]
-    elif segments and (ending := _ENDING.search(segments[-1])):
+    elif "." in path and (ending := _ENDING.search(segments[-1])):
         tail = ending[0]
         segments[-1] = segments[-1].removesuffix(tail)
     if mark:
         names = dict.fromkeys(name for name, _ in parameters_of(key))
         tail += "?" + "&".join(name if name == "*" else f"{name}=*" for name in names)
-    return _Layout(site, marks, tail), segments
+    return (site, marks, tail), segments
