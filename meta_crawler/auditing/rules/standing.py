@@ -9,8 +9,8 @@ _SHARE_OF_A_WHOLE_SITE = 0.9
 _ALIAS = rf"(/(index|default)\.(html?|php|aspx?)|[?&]{PAGE_WORD}=1|/{PAGE_WORD}/1/?)$"
 
 # /guide/2/ is a page of /guide/ where the numbers begin with 2, and an id where there is a 1. In
-# any other shape, as /guide/p2 or /guide?blad=2, it must also have the same heading; and /guide-2
-# must be a list, since a post's copy is named so too.
+# any other shape, as /guide/p2 or /guide?blad=2, it must also have the same heading; and with no
+# query it must be a list, since a post's copy is named /guide-2 too.
 _CONTINUED = rf"""
     numbered AS (
         SELECT id, key, title, h1, content_kind, regexp_replace(key, '{LAST_NUMBER}', '') AS stem
@@ -24,7 +24,7 @@ _CONTINUED = rf"""
             FROM numbered
         ) later JOIN page first ON start = regexp_replace(first.key, '(/index)?\.html?$|/$', '')
         WHERE '/' IN start AND regexp_matches(later.key[length(start) + 1:], '^/\d+/?$')
-            OR (later.content_kind = 'list' OR later.key[length(start) + 1] IN ('/', '?', '.'))
+            OR (later.content_kind = 'list' OR '?' IN later.key)
                 AND (later.title = first.title OR starts_with(later.h1[1], first.h1[1]))
         GROUP BY later.id
     )
