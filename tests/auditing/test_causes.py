@@ -4,7 +4,7 @@ import pytest
 
 from meta_crawler import audit
 from tests.auditing.crawls import SITE, failed, html, meta, page
-from tests.support.site import Site, text
+from tests.support.site import Site, sitemap, text
 
 NOINDEX = meta("robots", "noindex")
 NO_SOCIAL_TAGS = dict.fromkeys(
@@ -163,3 +163,11 @@ def test_what_the_crawl_said_is_in_each_output_of_a_later_audit(run, serve, tmp_
     for said in (run("audit", file).out, report.read_text("utf-8")):
         assert warning in said
     assert warning in run("audit", file, "--format", "github").out
+
+
+def test_a_hidden_page_in_the_sitemap_is_one_cause_and_the_first(serve):
+    site = serve({"/": '<a href="/gone">Gone</a>', "/shop": NOINDEX})
+    site.pages["/sitemap.xml"] = sitemap(site.url, f"{site.url}shop")
+    with audit(site.url, only="noindex,sitemap-not-indexable,link-broken") as result:
+        rules = [cause["rules"] for cause in result.causes]
+    assert rules == [["sitemap-not-indexable", "noindex"], ["link-broken"]]

@@ -195,7 +195,7 @@ class Causes:
             score=score,
             at_stake=f"{counted(clicks, self._unit)} at stake" if clicks and self._unit else None,
         )
-        cost = min((rule.cost for rule in rules), key=COSTS.index)
+        cost = min((self._rules[rule].cost for rule in reach.rules), key=COSTS.index)
         # A noindex is meant on most sites, but not on most of a site's pages.
         hides = cost == "hides" and (severity != "info" or reach.plain_pages * 2 > self._page_count)
         grade = -1 if hides and severity == "info" else SEVERITIES.index(severity)

@@ -48,10 +48,11 @@ def sitemap_broken(thresholds: Thresholds) -> str:
     "sitemap-not-indexable",
     "error",
     "Sitemap lists a URL that cannot be indexed",
-    "List only the final, canonical URLs of pages that may be indexed.",
+    "Let the page be indexed, or list only the final, canonical URLs of pages that may be.",
     needs="site file",
     steady_with="sitemaps",
     of_answer=True,
+    explains=("noindex",),
 )
 def sitemap_not_indexable(thresholds: Thresholds) -> str:
     return """
