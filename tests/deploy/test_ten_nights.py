@@ -18,7 +18,7 @@ from tests.support import commands
 from tests.support.commands import ROOT
 from tests.support.site import Reply, page, text
 
-SEEDS = os.environ.get("META_TESTS_SEEDS", "1").split(",")
+SEEDS = os.environ.get("META_TESTS_SEEDS", "3").split(",")
 WORDS = "peat moss sundew curlew heather sedge adder birch reed snipe alder fen".split()  # noqa: SIM905
 FILES = ["map.pdf", "trail.pdf", "birds.pdf"]
 ELSEWHERE = ["club", "county", "dead"]

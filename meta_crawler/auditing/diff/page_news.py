@@ -77,7 +77,8 @@ _GONE = f"""
 """
 _DOWN = f"""
     SELECT url, key, linked_from(key), NULL,
-        if(internal, 'Down: ', 'Down on another site: ') || error
+        if(internal, 'Down: ', 'Down on another site: ')
+        || replace(error, 'the site went down: ', 'the whole site, with ')
     FROM down WHERE {_NOT_BY_A_MOVE}
 """
 _MOVED = """

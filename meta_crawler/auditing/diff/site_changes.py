@@ -120,7 +120,7 @@ def _text_changes(diff: Schema) -> Iterator[Placed]:
 def _edit_in_words(removed: int, added: int) -> str:
     """New words may stand in place of some that many pages share, such as a common price."""
     if removed and added:
-        return f"a passage of {counted(max(removed, added), 'word')} reworded"
+        return f"a passage of {counted(max(removed, added), 'word')} changed"
     return counted(added, "new word") if added else f"{counted(removed, 'word')} removed"
 
 

@@ -13,13 +13,18 @@ from meta_crawler.errors import OutputError
 from meta_crawler.records.replacing import WriterLock, put_in_place
 from meta_crawler.records.site_file import database, opening
 from meta_crawler.records.site_file.database import Connection
-from meta_crawler.records.site_file.known import IS_ANSWERED, SILENT, WORTH
+from meta_crawler.records.site_file.known import DOWN, IS_ANSWERED, SILENT, WORTH
 from meta_crawler.records.site_file.spool import stored_time
 from meta_crawler.records.site_file.tables import TABLES
 
+# A URL's failure while its whole site was down says nothing, which only its crawl's records show.
+_FAILED_IN_AN_OUTAGE = f"""{WORTH} = {DOWN} AND (crawled_at, start_url) IN (
+    SELECT (crawled_at, start_url) FROM site.crawl_pages
+    WHERE site_failure AND error_code = 'site_down'
+)"""
 # A row of a dropped crawl stays if it is the last of its sort up to the oldest crawl that is kept.
 _SORTS = {
-    "crawl_urls": f"id, {WORTH}, kind = 'page'",
+    "crawl_urls": f"id, {WORTH}, kind = 'page', {_FAILED_IN_AN_OUTAGE}",
     "crawl_pages": "id, error IS NULL, status",
     "crawl_robots": f"origin, {IS_ANSWERED}",
     "crawl_sitemaps": f"url, {IS_ANSWERED}",
@@ -95,6 +100,9 @@ def _drop(db: Connection, crawls: Sequence[datetime], keep: int) -> bool:
     oldest_kept, *dropped = map(stored_time, crawls[keep - 1 :])
     db.execute("INSERT INTO site.dropped_crawls SELECT unnest(?::TIMESTAMP[])", [dropped])
     db.execute("CREATE TABLE dropped AS FROM site.dropped_crawls")
+    db.execute(
+        f"DELETE FROM site.crawl_urls WHERE crawled_at IN (FROM dropped) AND {_FAILED_IN_AN_OUTAGE}"
+    )
     for table, sort in _SORTS.items():
         db.execute(
             f"""DELETE FROM site.{table} WHERE crawled_at IN (FROM dropped) AND rowid NOT IN (
