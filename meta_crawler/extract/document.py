@@ -162,6 +162,7 @@ class Document:
         target = self.resolve(reference) if reference else self.url
         return (delay, target) if target else None
 
+    @cached_property
     def is_empty_shell(self) -> bool:
         """Whether the page has next to nothing to read until its scripts have run."""
         has_scripts = len(self.scripts) > len(self.json_ld_blocks)

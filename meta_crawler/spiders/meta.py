@@ -93,7 +93,7 @@ class MetaSpider(CrawlSpider):
             yield request
         fetch: Fetch = response.meta[FETCH]
         fetch.document = None
-        if not self.crawl.options.render and document.is_empty_shell():
+        if not self.crawl.options.render and document.is_empty_shell:
             self.crawl.outcome.count("empty_shells")
         item = MetaItem(fetch.visit, self.crawl.crawled_at, response.status, document)
         item["rendered"] = fetch.rendered

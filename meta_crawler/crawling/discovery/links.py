@@ -46,17 +46,18 @@ class PageLinkExtractor(LinkExtractor):
         visit, document = page_in(response, crawl)
         found = []
         for link in self._links.of(document, visit.start_url):
-            url = crawl.scope.page_url(link.url, visit)
-            if url and self.matches(url) and not crawl.frontier.has_met(url):
-                # It is not dismissed until it is queued: a trap guard may hold it back.
-                if not crawl.actions.against_link(url, link.elements, visit):
-                    found.append(Link(url, link.text, nofollow=link.nofollow))
-            else:
+            if not (link.url and crawl.scope.holds(link.url, visit)):
                 # Most links to other sites never come again.
-                is_external = not (url or (link.url and crawl.scope.holds(link.url, visit)))
-                self._links.dismiss(link, briefly=is_external)
-                if is_external and link.url and crawl.options.check_external:
+                self._links.dismiss(link, briefly=True)
+                if link.url and crawl.options.check_external:
                     crawl.actions.against_link(link.url, link.elements, visit)
+                continue
+            url = crawl.scope.page_url(link.url, visit)
+            if not url or crawl.frontier.has_met(url) or not self.matches(url):
+                self._links.dismiss(link)
+            # It is not dismissed until it is queued: a trap guard may hold it back.
+            elif not crawl.actions.against_link(url, link.elements, visit):
+                found.append(Link(url, link.text, nofollow=link.nofollow))
         return found
 
 

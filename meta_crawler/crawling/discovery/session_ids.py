@@ -90,7 +90,7 @@ class SessionIdFinder(Component):
             readings: list[set[str]] = []
             for each in (url, _without(name, url), url):
                 document = await self._read(page, each)
-                if not document or document.is_empty_shell():
+                if not document or document.is_empty_shell:
                     return False
                 content = PageContent.of(document)
                 readings.append({*content.text.split("\n"), *content.media})

@@ -2,7 +2,7 @@
 
 Each stage's code then stays in the processor's caches from one page to the next, and a burst of
 answers is not parsed all at once. The site is asked no faster: a page that waits here has already
-given back its permit. While more than a batch waits, no more is downloaded.
+given back its permit. Once two batches wait, no more is downloaded until they are done.
 """
 
 import asyncio
@@ -18,7 +18,8 @@ from meta_crawler.crawling.fetch import visit_of
 _SECONDS_TO_GATHER = 0.03
 # The rounds of the event loop that a page takes from here through the pipelines, if none waits.
 _ROUNDS_TO_WORK = 7
-# A batch is parsed into trees of 4 to 13 times this size.
+# A batch is parsed into trees of 4 to 13 times this size. Four times as much would save 4% of the
+# CPU, for a sixth more memory.
 _MOST_BYTES = 800_000
 
 
@@ -37,17 +38,17 @@ class BatchMiddleware(Component):
         if visit_of(request).handling.is_page:
             self._waiting.append((released := asyncio.Event(), len(response.body)))
             self._bytes += len(response.body)
-            if self._bytes > _MOST_BYTES:
+            if self._bytes > 2 * _MOST_BYTES:
                 self._has_room.clear()
             self._plan_release()
             await released.wait()
         return response
 
     def _plan_release(self) -> None:
-        if self._is_batch_at_work or not self._waiting:
+        if self._is_batch_at_work:
             return
         enough = min(self._enough_pages, len(self.crawler.engine.downloader.active))
-        is_full = len(self._waiting) >= enough or self._bytes >= _MOST_BYTES
+        is_full = len(self._waiting) >= enough or not self._has_room.is_set()
         if is_full or not self._timer:
             if self._timer:
                 self._timer.cancel()
@@ -62,7 +63,7 @@ class BatchMiddleware(Component):
             self._bytes -= size
             room -= size
             released.set()
-        if self._bytes <= _MOST_BYTES:
+        if not self._waiting:
             self._has_room.set()
         self._timer = None
         self._let_work(_ROUNDS_TO_WORK)
@@ -72,5 +73,5 @@ class BatchMiddleware(Component):
         self._is_batch_at_work = rounds > 0
         if rounds:
             asyncio.get_running_loop().call_soon(self._let_work, rounds - 1)
-        else:
-            self._plan_release()
+        elif self._waiting:
+            self._release()

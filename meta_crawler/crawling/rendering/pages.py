@@ -54,7 +54,7 @@ class RenderMiddleware(Component):
         plain = fetch_of(request).document
         if not plain or responses.refresh_target(response.url, plain.refresh()):
             return response
-        if self.crawl.options.render_when == "needed" and not plain.is_empty_shell():
+        if self.crawl.options.render_when == "needed" and not plain.is_empty_shell:
             return response
         try:
             return await self._render(request, plain, response.status) or response
@@ -78,7 +78,7 @@ class RenderMiddleware(Component):
         # Its links' queries are still in the encoding that the page came in.
         document.encoding = plain.encoding
         document.sent_meta, document.sent_size = plain.meta, plain.sent_size
-        if document.is_empty_shell():
+        if document.is_empty_shell:
             if rendering.gave_up_after:
                 message = f"timed out after {rendering.gave_up_after:.3g} s, still empty"
                 raise TimedOutError(message, code="rendering")

@@ -94,7 +94,7 @@ def read(document: Document, cleaner: Cleaner) -> dict[str, Any]:
     for tag in document.tree.select("meta[itemprop]"):
         if not tag.closest("[itemscope]"):
             meta.setdefault(f"ITEM {tag.attr('itemprop')}", [tag.attr("content") or ""])
-    if document.is_empty_shell():
+    if document.is_empty_shell:
         cleaner.note("empty_shell", None, None)
     found = html_links.read(document, cleaner)
     image = found.get("image")
