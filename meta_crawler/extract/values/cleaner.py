@@ -11,7 +11,7 @@ from meta_crawler.extract.values.dates import read_date
 from meta_crawler.extract.values.languages import language_tag, names_no_language
 from meta_crawler.extract.values.names import names_in
 from meta_crawler.extract.values.text import distinct, tidy
-from meta_crawler.net.urls import origin_of, resolve, without_credentials
+from meta_crawler.net.urls import resolve, resolve_plain, without_credentials
 from meta_crawler.patterns import pattern
 from meta_crawler.records.types import Note
 
@@ -27,12 +27,6 @@ _PLACEHOLDER_WORDS = frozenset(
 )
 _URL_PLACEHOLDER = pattern(r"\{\{|\$\{|%7B%7B|\[object Object\]|/(?:undefined|null)$")
 _NOT_A_REFERENCE = pattern(r"^#|[<>]|^[^/.]* [^/.]*$|^https?://[^/]*https?:?//")
-# Most URLs have nothing to clean and are in their one spelling, which is quick to see.
-_CLEAN_URL = pattern(
-    r"(https?://(?:(?!xn--)[a-z0-9-]++\.)++[a-z]++)?(?=/)(?:/\w[\w.,~+=-]*+)*+/?"
-    r"(?:\?[\w.,=&+-]++)?(?<!/null)(?<!/undefined)",
-    re.ASCII,
-)
 _ENTITY = pattern(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[a-zA-Z][a-zA-Z0-9]{1,30});")
 # A lone <dialog> is the subject of a text; an element with both of its tags is markup.
 _MARKUP = pattern(
@@ -86,11 +80,13 @@ class Cleaner:
 
     def url(self, written: str, field: str) -> str | None:
         base = self._document.base_url
-        clean = len(written) <= _LONGEST_URL and _CLEAN_URL.fullmatch(written)
-        if clean and clean[1]:
-            return written
-        if clean and base:
-            return origin_of(base) + written
+        is_suspect = "%7B" in written or written.endswith(("/undefined", "/null"))
+        if (
+            not is_suspect
+            and len(written) <= _LONGEST_URL
+            and (url := resolve_plain(written, base))
+        ):
+            return url
         reference = written.strip()
         if not _is_filled(reference) or _URL_PLACEHOLDER.search(reference):
             self._note_unfilled(reference, field)
