@@ -15,6 +15,8 @@ from meta_crawler.auditing.rules import TRAITS, Severity
 from meta_crawler.auditing.traffic import Traffic
 from meta_crawler.terminal.messages import counted
 
+_RULES_NAMED = 4
+
 # Gives the content of each of these URLs that it can, in their order.
 PictureSource = Callable[[list[str]], Iterable[tuple[str, bytes]]]
 
@@ -60,7 +62,9 @@ class Assessment:
     def not_run(self) -> list[str]:
         """A sentence for each group of rules that the crawl holds too little for."""
         lines = []
-        if not self.of_saved_pages and (rules := ", ".join(r.id for r in self.audit.skipped)):
+        if not self.of_saved_pages and (ids := [rule.id for rule in self.audit.skipped]):
+            rules, more = ", ".join(ids[:_RULES_NAMED]), len(ids) - _RULES_NAMED
+            rules += f" and {more} more" if more > 0 else ""
             lines.append(f"Not run, as they need a site file (-O site.duckdb): {rules}")
         wants_images = any(rule.needs == "check_images" for rule in self.audit.rule_set.rules)
         if self.crawled_now and wants_images and not self.checked_images:

@@ -290,7 +290,7 @@ class Audit(Schema):
             for rule in self.rule_set.rules
             if rule.query and self.has(rule.needs) and rule.id not in skipped
         ]
-        run_all([*first, *due], at_once=self.history.is_small)
+        run_all([*first, *due], at_once=self.history.is_small or not self.facts.has_links)
         self.run(
             """DELETE FROM findings WHERE list_contains(?::VARCHAR[], rule)
                AND key IN (SELECT key FROM read_pages WHERE NOT indexable)""",

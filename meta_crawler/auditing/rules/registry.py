@@ -189,13 +189,14 @@ def trait(field: str, *, lost: str, reads: str = "") -> Callable[[TraitReader], 
 
 def once_a_page(work: Callable[[Record], T]) -> Callable[[Record], T]:
     """For work that several rules share: it is done again only for another record."""
-    latest: list[tuple[Record, T]] = []
+    latest: tuple[Record, T] | None = None
 
     def remembered(record: Record) -> T:
+        nonlocal latest
         # Read once, since audits may run in several threads.
-        known = latest[:]
-        if not known or known[0][0] is not record:
-            latest[:] = known = [(record, work(record))]
-        return known[0][1]
+        known = latest
+        if known is None or known[0] is not record:
+            latest = known = record, work(record)
+        return known[1]
 
     return remembered

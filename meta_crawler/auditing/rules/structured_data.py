@@ -1,8 +1,8 @@
 """schema.org data, against the vocabulary and Google's requirements for rich results."""
 
 import re
-from collections.abc import Iterable
-from functools import partial
+from collections.abc import Callable, Iterable
+from functools import cache, partial
 from typing import TYPE_CHECKING
 
 from meta_crawler.auditing.broken_blocks import INVALID, REPAIRED, broken_blocks
@@ -44,9 +44,14 @@ def validation_of(record: Record) -> "Validation | None":
     found = record["source"]["schema_org"]
     if not (found["json_ld"] or found["microdata"] or found["rdfa"]):
         return None
+    return _validator()(record)
+
+
+@cache
+def _validator() -> "Callable[[Record], Validation]":
     from meta_crawler.auditing.structured_data import validate
 
-    return validate(record)
+    return validate
 
 
 def _faults(rule: str, record: Record, thresholds: Thresholds) -> Iterable[Fault]:

@@ -113,6 +113,7 @@ def _spool(
     """Each record comes with its JSON, if that is at hand."""
     crawls: _Crawls = {}
     path, inspect, last_crawl = feed
+    moments: dict[str, datetime] = {}
     with (
         closing(Spool(_spool_of(file))) as spool,
         file.writing() as keep,
@@ -125,16 +126,18 @@ def _spool(
                         raise CrawlFileError(f"{path} has a record without a URL")
                     url = f"(page {next(unnamed)}, which has no URL)"
                 url, text = without_fragment(url), line or orjson.dumps(record)
-                crawled_at = _moment(record["crawled_at"], path, number)
+                if not (crawled_at := moments.get(written := record["crawled_at"])):
+                    crawled_at = moments[written] = _moment(written, path, number)
+                key = page_key(url)
                 if len(text) > LONGEST_WHOLE:
                     stored = record_columns(spool, crawled_at, text.decode())
                 else:
                     stored = {"record_id": keep(text)}
-                    if inspect and record["crawled_at"] == last_crawl and record["error"] is None:
-                        found = inspect(url, page_key(url) or url, record)
+                    if inspect and written == last_crawl and record["error"] is None:
+                        found = inspect(url, key or url, record)
                         inspected.write(orjson.dumps(stored | {"found": found}) + b"\n")
                 rows = RunRows(spool, crawled_at, record["start_url"] or url)
-                _add_record(rows, url, record, stored)
+                _add_record(rows, url, key, record, stored)
                 # One record without the mark shows that its crawl came to a good end.
                 if not crawls.get(crawled_at):
                     crawls[crawled_at] = completeness.UNFINISHED not in record
@@ -145,9 +148,8 @@ def _spool(
     return crawls
 
 
-def _add_record(rows: RunRows, url: str, record: Record, stored: dict[str, Any]) -> None:
+def _add_record(rows: RunRows, url: str, key: str, record: Record, stored: dict[str, Any]) -> None:
     html = record["source"]["html_meta"]
-    key = page_key(url)
     canonicals = [Canonical(each) for each in html["canonicals"]]
     add_page(rows, url, record, None, canonicals, **stored)
     rows.add_url(

@@ -55,7 +55,10 @@ def add_page(
         "title": _first(html["titles"]),
         "description": _first(html["descriptions"]),
         "h1": _first(html["h1"]),
-        "canonicals": [each._asdict() | _address(each.url) for each in canonicals],
+        "canonicals": [
+            {"href": href, "place": place, "ignored": ignored, **_address(url)}
+            for url, href, place, ignored in canonicals
+        ],
         "alternates": [
             {"hreflang": each["language"], **_address(each["url"])}
             for each in html["hreflang"]
@@ -68,7 +71,7 @@ def add_page(
         # As text, since DuckDB would parse an object only to serialise it again.
         **(record_columns(rows.spool, rows.crawled_at, as_json) if as_json else {}),
     }
-    rows.add("crawl_pages", **row | columns)
+    rows.add("crawl_pages", **row, **columns)
 
 
 def _first(texts: list[str]) -> str | None:

@@ -10,7 +10,7 @@ from meta_crawler.net.responses import MAX_REDIRECTS
 from meta_crawler.net.robots import RobotsFile
 from meta_crawler.records.site_file.database import Connection, read_rows, run_steps
 from meta_crawler.records.site_file.measures import add_measures
-from meta_crawler.records.site_file.reach import derive_reach
+from meta_crawler.records.site_file.reach import HAS_LINKS, derive_reach
 
 _ROWS_AT_ONCE = 10_000
 _LONGEST_ROW = 4_000_000
@@ -51,11 +51,13 @@ def _judge_as_googlebot(db: Connection, spool: Path) -> None:
 
 def _name_families(db: Connection, spool: Path) -> None:
     families = Families()
-    keys = db.execute("SELECT DISTINCT key FROM answers WHERE internal")
+    # Of the URLs that were not read, a feed knows too few to tell of their families.
+    named = f"answers WHERE internal AND (kind <> 'unchecked' OR ({HAS_LINKS}))"
+    keys = db.execute(f"SELECT DISTINCT key FROM {named}")
     while rows := keys.fetchmany(_ROWS_AT_ONCE):
         for (key,) in rows:
             families.add(key)
-    urls = db.execute("SELECT id, key FROM answers WHERE internal")
+    urls = db.execute(f"SELECT id, key FROM {named}")
     with spool.open("wb") as file:
         while rows := urls.fetchmany(_ROWS_AT_ONCE):
             for number, key in rows:
