@@ -15,6 +15,7 @@ from meta_crawler.crawling.page_store import CONDITIONS, Answer, Key
 from meta_crawler.crawling.spot_check import SpotCheck
 from meta_crawler.errors import OutputError, PageError
 from meta_crawler.net.headers import Headers
+from meta_crawler.net.responses import USER_AGENT
 from meta_crawler.net.urls import site_key
 from meta_crawler.options.table import Options
 
@@ -23,6 +24,8 @@ _NOT_KEPT = frozenset({"content-encoding", "content-length", "transfer-encoding"
 _LASTING_FAILURES = frozenset({404, 410})
 _CLOSING_TAG = re.compile(rb"</(?:html|urlset|sitemapindex|rss|feed)\s*>", re.IGNORECASE)
 _TAIL_BYTES = 4096
+# Our user agent as stored keys have it: with today's version, an upgrade would lose every page.
+_AGENT_IN_KEYS = "meta_crawler/0.2.0"
 _COOKIE_PATH = re.compile(r";\s*path\s*=[^;]*", re.IGNORECASE)
 
 
@@ -118,8 +121,9 @@ def _key(request: Request, options: Options) -> Key:
     name = visit.url if visit.handling.is_page else f"{visit.kind} {visit.url}"
     # A login by form is in the cookie jar, and in no request.
     user = (options.login_url, options.login_user) if options.login_url else ()
-    asked = repr((sorted(request.headers.items()), request.cookies, *user)).encode()
-    return Key(name, hashlib.blake2b(asked, digest_size=8).hexdigest())
+    asked = repr((sorted(request.headers.items()), request.cookies, *user))
+    variant = asked.replace(USER_AGENT, _AGENT_IN_KEYS).encode()
+    return Key(name, hashlib.blake2b(variant, digest_size=8).hexdigest())
 
 
 def _cookie_name(line: str) -> str:
