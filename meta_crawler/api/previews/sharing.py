@@ -70,9 +70,13 @@ class SharedResource(Generic[T]):
         try:
             # The session that began the work may have a later deadline than one that joins it.
             async with asyncio.timeout(session.seconds_left() if key in self._reading else None):
-                result = await self._reading.get(key, lambda: self._read(session, url))
+                return await self._reading.get(key, lambda: self._remembered(key, session, url))
         except TimeoutError:
             raise session.timed_out() from None
+
+    async def _remembered(self, key: Hashable, session: Session, url: str) -> T:
+        """Part of the shared work, so that nobody finds it ended and its result not yet kept."""
+        result = await self._read(session, url)
         if len(self._results) >= _MOST_REMEMBERED:
             del self._results[next(iter(self._results))]
         self._results[key] = (time.monotonic() + _REMEMBERED_SECONDS, result)
