@@ -6,9 +6,10 @@ from functools import cached_property
 
 import orjson
 
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.baseline import Baseline
 from meta_crawler.auditing.causes import Causes
-from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.findings import Findings
 from meta_crawler.auditing.own_checks import matching_no_page
 from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import TRAITS, Severity

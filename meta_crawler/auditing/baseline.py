@@ -5,7 +5,8 @@ from collections.abc import Iterable
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.audit import Audit
+from meta_crawler.auditing.findings import Findings
 from meta_crawler.auditing.templates import FAULT, FEWEST_PAGES, PARTS, shared_faults
 from meta_crawler.errors import OptionError
 from meta_crawler.net.start_urls import has_web_scheme

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.net.start_urls import has_web_scheme
 from meta_crawler.net.urls import origin_of, page_key, resolve, without_fragment
 from meta_crawler.spreadsheets.traffic import TrafficTable

@@ -16,9 +16,9 @@ from meta_crawler.api.audits.result import AuditResult
 from meta_crawler.api.audits.saved_pages import crawl_files, files_of, is_html_file
 from meta_crawler.api.audits.site_crawl import SiteCrawl
 from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.baseline import read_baseline
 from meta_crawler.auditing.damage import naming_damage
-from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.page_checks import PageChecker
 from meta_crawler.auditing.places import add_places
 from meta_crawler.auditing.redirect_map import outcomes, read_redirect_map

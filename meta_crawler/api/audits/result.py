@@ -10,7 +10,7 @@ from typing import Any, Self, TextIO
 
 from meta_crawler.api.audits.options import AuditOptions, FileName
 from meta_crawler.auditing.assessment import Assessment
-from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.output import json_output
 from meta_crawler.auditing.output.files import check_target, whole_file
 from meta_crawler.auditing.output.formats import FORMATS

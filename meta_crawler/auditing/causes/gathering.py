@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.cause import Cause
 from meta_crawler.auditing.causes.examples import Item, examples_of, items_by_cause
 from meta_crawler.auditing.causes.stakes import Stake, stakes_by_cause
 from meta_crawler.auditing.causes.strands import make_strands
-from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.findings import Findings
 from meta_crawler.auditing.places import FileFinder
 from meta_crawler.auditing.rules import SEVERITIES, Rule, Severity
 from meta_crawler.auditing.rules.registry import COSTS

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 
 import orjson
 
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.auditing.diff.finding_changes import compare_findings
 from meta_crawler.auditing.diff.hosts import host_change
@@ -19,7 +20,6 @@ from meta_crawler.auditing.diff.record_pairs import record_pairs
 from meta_crawler.auditing.diff.shuffling import find_shuffling
 from meta_crawler.auditing.diff.site_changes import site_changes
 from meta_crawler.auditing.diff.upgrade import Upgrade
-from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.parallel import in_batches
 from meta_crawler.auditing.rule_set import RuleSet
 from meta_crawler.auditing.tables import Schema

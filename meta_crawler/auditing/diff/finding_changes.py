@@ -1,7 +1,8 @@
 """Which findings are new, and which are fixed. What one side could not have seen is neither."""
 
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.diff.upgrade import Upgrade
-from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.findings import Findings
 from meta_crawler.auditing.rules import RULES, Rule
 from meta_crawler.auditing.tables import Schema
 

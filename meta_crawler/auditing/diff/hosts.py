@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import quote
 
-from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.timeline import Snapshot, site_key_of
 from meta_crawler.net.urls import origin_of, site_key
 from meta_crawler.records.site_file.database import quoted

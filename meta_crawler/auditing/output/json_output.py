@@ -8,8 +8,9 @@ from typing import Any, TextIO
 import orjson
 
 from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.cause import Cause
-from meta_crawler.auditing.findings import Audit, Findings
+from meta_crawler.auditing.findings import Findings
 from meta_crawler.auditing.rules import Rule
 from meta_crawler.patterns import pattern
 

@@ -5,9 +5,9 @@ from itertools import islice
 from typing import Any
 
 from meta_crawler.auditing.assessment import Assessment
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.diff.comparison import Comparison
 from meta_crawler.auditing.diff.sections import diff_sections, diff_summary
-from meta_crawler.auditing.findings import Audit, trend
 from meta_crawler.auditing.report import overview
 from meta_crawler.auditing.report.blocks import PAGES_PER_BLOCK, add_while_room, packed
 from meta_crawler.auditing.report.details import Details
@@ -19,6 +19,7 @@ from meta_crawler.auditing.report.pictures import carried
 from meta_crawler.auditing.report.site_parts import SiteParts
 from meta_crawler.auditing.report.texts import readable
 from meta_crawler.auditing.sections import audit_sections
+from meta_crawler.auditing.trend import trend
 from meta_crawler.net.urls import origin_of
 from meta_crawler.terminal.messages import counted
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.report.blocks import PagedPart
 from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.listing import Row

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Any, NamedTuple
 
-from meta_crawler.auditing.findings import Audit
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.texts import readable, short_name
 from meta_crawler.auditing.rules import SEVERITIES

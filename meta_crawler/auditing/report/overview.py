@@ -5,10 +5,10 @@ from datetime import datetime
 from typing import NamedTuple
 
 from meta_crawler.auditing.cause import Cause, Example
-from meta_crawler.auditing.findings import CrawlTotals
 from meta_crawler.auditing.report.filters import Filter, Filters
 from meta_crawler.auditing.report.folds import Fold
 from meta_crawler.auditing.report.values import MEASURES
+from meta_crawler.auditing.trend import CrawlTotals
 from meta_crawler.terminal.messages import counted
 
 _EXAMPLES = 2

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import takewhile
 
+from meta_crawler.auditing.audit import Audit
 from meta_crawler.auditing.cause import Cause
 from meta_crawler.auditing.causes import Causes
-from meta_crawler.auditing.findings import Audit
 from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.listing import Row
 from meta_crawler.auditing.report.texts import readable_path, short_name
