@@ -18,7 +18,9 @@ crawl: $(VENV)/.has-product
 		$(BIN)/meta-crawler audit {url} --check-images) \
 		-O out/site.duckdb -O out/crawl.json --html out/report.html
 
+# The tests start hundreds of processes, and where bytecode is not written each would compile anew.
 test: $(VENV)/.has-dev
+	$(BIN)/python -m compileall -q meta_crawler
 	$(BIN)/python -m pytest --numprocesses 4 --dist worksteal
 
 lint: $(VENV)/.has-dev
