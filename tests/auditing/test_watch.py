@@ -146,10 +146,10 @@ def test_a_site_that_is_hidden_is_one_cause_and_fixes_nothing(blog):
     assert by_hand.status == 0
     assert run_alone("diff", blog.file).status == 1
     mail = blog.night()
-    assert (
-        mail[0] == "error: The whole site is hidden from search engines: noindex (18 pages) [SITE]"
-    )
-    assert (mail[1], len(mail)) == ("  /  by the header X-Robots-Tag", 3)
+    assert mail[:2] + mail[3:] == [
+        "error: The whole site is hidden from search engines: noindex (18 pages) [SITE]",
+        "  /  by the header X-Robots-Tag",
+    ], "\n".join(mail)
     blog.headers = {}
     [line] = blog.night()
     assert line.startswith("fixed: The whole site can be indexed again (18 pages)")
