@@ -220,6 +220,16 @@ def test_a_change_is_told_until_it_is_handled_and_keep_forgets_no_state(blog):
     assert headings(blog.night("--keep", "1")) == ["error: Gone: HTTP 404 (1 page) [SITE]"]
 
 
+def test_a_page_is_the_same_with_and_without_the_time_in_its_url(serve, tmp_path):
+    site = serve({"*": lambda asked: page(title=f"What is new at {asked.path}")})
+    for query in "", "?from=1800000000", "":
+        site.pages["/"] = page(f"/changes{query}")
+        done = commands.run(*commands.META_CRAWLER, "watch", site.url, cwd=tmp_path)
+        assert (done.status, done.out, done.err) == (0, "", "")
+        assert f"/changes{query}" in [asked.path for asked in site.log]
+        site.log.clear()
+
+
 def test_staging_may_link_to_production_and_have_no_sitemap(serve, tmp_path):
     live, staging = serve({}), serve({}, host="127.0.0.2")
     for site in (live, staging):

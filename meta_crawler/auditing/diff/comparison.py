@@ -48,8 +48,9 @@ _DROP_THE_INCIDENTAL = """
         AND if(now.is_read, now.state = 'up', before.key IS NULL AND now.has_record)
         AND (now.is_read OR (FROM have_links))
     UNION FROM further_variants;
-    DELETE FROM added WHERE key IN (FROM further_variants);
-    DELETE FROM not_reached WHERE key IN (FROM further_variants);
+    CREATE VIEW varying AS SELECT unnest([key, split_part(key, '?', 1)]) FROM further_variants;
+    DELETE FROM added WHERE key IN (FROM varying);
+    DELETE FROM not_reached WHERE key IN (FROM varying);
     DELETE FROM changes WHERE key IN (FROM incidental) AND kind <> 'status';
     DELETE FROM came WHERE key IN (FROM incidental);
     DELETE FROM went WHERE key IN (FROM incidental);

@@ -136,8 +136,7 @@ _PAIRS = f"""
         SELECT steady_key FROM page WHERE is_read GROUP BY ALL HAVING count(DISTINCT is_new) = 2
     ) OR bare IN (
         SELECT bare FROM page WHERE is_read GROUP BY ALL
-        HAVING count(DISTINCT is_new) = 2 AND bool_or(steady_key <> key)
-            AND count_if(path = key) = 1
+        HAVING count(DISTINCT is_new) = 2 AND bool_or(steady_key <> key) AND bool_or(path = key)
     );
 
     CREATE VIEW successors AS FROM renamed UNION ALL FROM unredirected;
