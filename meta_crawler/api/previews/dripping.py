@@ -47,9 +47,12 @@ async def without_slow_body(
     except TimeoutError:
         if not patience.expired():
             raise
-    status, headers, body = so_far[0]
-    fault = TimedOutError(f"the body had not ended {BODY_SECONDS:g} s after the head")
-    return HttpResponse(url, status, headers, bytes(body), fault=fault)
+        status, headers, body = so_far[0]
+        fault = TimedOutError(f"the body had not ended {BODY_SECONDS:g} s after the head")
+        return HttpResponse(url, status, headers, bytes(body), fault=fault)
+    finally:
+        # `tick` refers to itself, and would keep the body until the cycle collector comes by.
+        so_far.clear()
 
 
 def _has_head(headers: Headers, body: bytearray) -> bool:
