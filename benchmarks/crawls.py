@@ -109,6 +109,8 @@ def features(bodies: list[bytes], folder: Path) -> None:
         table.crawl("state, resumed about halfway", url, PAGES, state=folder / "killed")
     with Site(bodies, PAGES, only_in_sitemap=True).served() as url:
         table.crawl("every page from the sitemap", url, PAGES)
+    with Site(bodies, PAGES, is_indexable=False).served() as url:
+        table.crawl("most pages name another as canonical", url, PAGES)
 
 
 def scale(bodies: list[bytes], folder: Path) -> None:

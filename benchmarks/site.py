@@ -14,6 +14,8 @@ from aiohttp import web
 
 _HREF = re.compile(rb"""(?<=[\s"']href)\s*=\s*(?:"[^"]*"|'[^']*'|[\w/.#?][^\s>]*)""", re.I)
 _WOULD_STEER = re.compile(rb"<(?:base\s|meta\s[^>]*refresh)[^>]*>", re.IGNORECASE)
+# With its href rewritten, a canonical names another page, and so hides its own.
+_WOULD_HIDE = re.compile(rb"<(?:link\s[^>]*canonical|meta\s[^>]*noindex)[^>]*>", re.IGNORECASE)
 _MENU_PAGES = 50
 _SHELL = b"""<!doctype html><title>App</title><div id="root"></div>
 <script>root.innerHTML = '<h1>Rendered</h1>' + %s</script>"""
@@ -29,13 +31,15 @@ class Site:
     gzipped: bool = False
     latency: float = 0
     only_in_sitemap: bool = False
+    is_indexable: bool = True
     shell_every: int | None = None
 
     @contextmanager
     def served(self) -> Iterator[str]:
         """The start URL."""
         with socket.create_server(("127.0.0.1", 0)) as listener:
-            self._pieces = [_HREF.split(_WOULD_STEER.sub(b"", body)) for body in self.bodies]
+            bodies = [_WOULD_HIDE.sub(b"", it) if self.is_indexable else it for it in self.bodies]
+            self._pieces = [_HREF.split(_WOULD_STEER.sub(b"", body)) for body in bodies]
             server = multiprocessing.Process(target=self._serve, args=(listener,), daemon=True)
             server.start()
             try:
