@@ -48,7 +48,6 @@ _DROP_THE_INCIDENTAL = """
         AND if(now.is_read, now.state = 'up', before.key IS NULL AND now.has_record)
         AND (now.is_read OR (FROM have_links))
     UNION FROM further_variants;
-    CREATE VIEW varying AS SELECT unnest([key, split_part(key, '?', 1)]) FROM further_variants;
     DELETE FROM added WHERE key IN (FROM varying);
     DELETE FROM not_reached WHERE key IN (FROM varying);
     DELETE FROM changes WHERE key IN (FROM incidental) AND kind <> 'status';

@@ -139,6 +139,8 @@ _PAIRS = f"""
         HAVING count(DISTINCT is_new) = 2 AND bool_or(steady_key <> key) AND bool_or(path = key)
     );
 
+    CREATE VIEW varying AS SELECT unnest([key, split_part(key, '?', 1)]) AS key FROM further_variants;
+
     CREATE VIEW successors AS FROM renamed UNION ALL FROM unredirected;
 
     CREATE VIEW read_now AS SELECT * REPLACE (matters AS indexable) FROM now WHERE is_read;

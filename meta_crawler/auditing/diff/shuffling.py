@@ -39,7 +39,8 @@ _SHUFFLING = f"""
         ) GROUP BY ALL HAVING bool_or(is_new) = bool_and(is_new)
     ) link JOIN relinked USING (id)
     JOIN (SELECT key FROM old_targets UNION SELECT key FROM new_targets) url
-        ON hash(url.key) = link.target;
+        ON hash(url.key) = link.target
+    WHERE url.key NOT IN (SELECT steady(key) FROM varying);
 
     CREATE TABLE shuffled AS
     WITH page AS (
