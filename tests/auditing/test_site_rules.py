@@ -7,7 +7,6 @@ from types import SimpleNamespace
 import pytest
 
 from meta_crawler import audit
-from meta_crawler.auditing import findings
 from meta_crawler.auditing.rules import RULES
 from meta_crawler.auditing.rules.preconditions import WHAT_IS_THERE, fruitless
 from tests.auditing.crawls import PICTURE, SITE, html, meta
@@ -244,6 +243,6 @@ def test_preconditions_name_site_rules_and_hide_no_finding(shop, monkeypatch):
     assert all(RULES[name].query for name in fruitless([False] * WHAT_IS_THERE.count("EXISTS")))
     with audit(shop.first) as result:
         found = result.findings
-    monkeypatch.setattr(findings, "fruitless", lambda _: set())
+    monkeypatch.setattr("meta_crawler.auditing.audit.fruitless", lambda _: set())
     with audit(shop.first) as result:
         assert result.findings == found

@@ -3,7 +3,7 @@
 import itertools
 import random
 import secrets
-import time
+from collections import Counter
 from datetime import UTC, datetime
 
 import duckdb
@@ -31,12 +31,14 @@ class Blog:
         self.posts = {name: prose(name) for name in POSTS}
         self.folder, self.brand, self.headers, self.answers = "/2027/", "The Bog Almanac", {}, {}
         self.unlinked = set()
-        self._ticks, self._turns = itertools.count(int(time.time())), itertools.cycle(POSTS[:7])
+        # Chance goes by each path's own count, so the order of the requests does not matter.
+        self._visits, self._turns = Counter(), itertools.cycle(POSTS[:7])
         self.site = serve({"*": self.answer})
         self.origin = self.site.origin
 
     def answer(self, asked):
         path = asked.path.partition("?")[0]
+        self._visits[path] += 1
         if path in self.answers:
             return self.answers[path]
         listed = [name for name in self.posts if name not in self.unlinked]
@@ -52,7 +54,7 @@ class Blog:
             return self.html("All that we wrote", self.links(listed))
         if (name := path.removeprefix(self.folder)) in self.posts:
             text = "".join(f"<p>{paragraph}</p>" for paragraph in self.posts[name])
-            related = self.links(random.sample(listed, 3))
+            related = self.links(random.Random(f"{path} {self._visits[path]}").sample(listed, 3))
             return self.html(f"Our notes on {name}", f"{text}{related}", path)
         return None
 
@@ -61,16 +63,16 @@ class Blog:
         return f"<ul>{''.join(items)}</ul>"
 
     def html(self, title, main, path=None):
-        tick, now = next(self._ticks), datetime.now(UTC).isoformat()
+        tick, now = 1_800_000_000 + self._visits["/robots.txt"], datetime.now(UTC).isoformat()
         canonical = f'<link rel=canonical href="{self.origin}{path}">' if path else ""
         html = f"""<!doctype html><html lang=en><title>{title} | {self.brand}</title>
             <link rel=alternate type=application/rss+xml href="{self.origin}{path or ""}/feed">
             {canonical}<meta name=csrf-token content={secrets.token_hex(8)}>
             <meta property=og:updated_time content="{now}">
-            <meta property=og:image content="{self.origin}/card.png?v={tick}">
-            <link rel=stylesheet href="/lost.css?ver={tick // 30}">
-            <nav><a href=/random>Random</a> <a href="/changes?from={tick // 30 + 1_700_000_000}">New</a></nav>
-            <main><h1>{title}</h1>{main}<p>Made at {now}</p></main>"""  # noqa: E501
+            <meta property=og:image content="{self.origin}/card.png?v={secrets.token_hex(4)}">
+            <link rel=stylesheet href="/lost.css?ver={tick}">
+            <nav><a href=/random>Random</a> <a href="/changes?from={tick}">New</a></nav>
+            <main><h1>{title}</h1>{main}<p>Made at {now}</p></main>"""
         return Reply(html, headers=self.headers)
 
 
