@@ -36,6 +36,7 @@ def add_page(
     as_json: str | None,
     canonicals: Sequence[Canonical],
     hreflang_in_body: Sequence[str] = (),
+    /,
     **columns: Any,
 ) -> None:
     """`columns` adds to those that the record gives. Without `as_json`, it says where that is."""

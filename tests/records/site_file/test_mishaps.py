@@ -87,6 +87,19 @@ def test_any_folders_name_will_do_and_long_records_come_back_whole(tmp_path, ser
         assert sorted(result.sql("SELECT url, record FROM pages")) == sorted(stored)
 
 
+def test_a_feed_of_long_and_short_records_is_audited_and_compared(serve, scrapy_crawl, out, run):
+    head = '<meta name=description content="{}">'.format("Tørv 泥炭 🌿 " * 4000)
+    site = serve({"/": page("/a", head=head), "/a": page()})
+    earlier = scrapy_crawl(site.url).records
+    site.pages["/"] = page("/a", head=head, title="Another page")
+    scrapy_crawl(site.url)
+
+    findings = run("audit", out, "--json").json["findings"]
+    assert [f["url"] for f in findings if f["rule"] == "description-long"] == [site.url]
+    changed = run("diff", earlier, out, "--json").json["changed"]
+    assert [(each["url"], each["new"]) for each in changed] == [(site.url, ["Another page"])]
+
+
 def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch):
     monkeypatch.setattr(long_records, "LONGEST_WHOLE", 100)
     monkeypatch.setattr(long_records, "_MOST_BYTES_AT_ONCE", 5000)
