@@ -2,7 +2,7 @@
 
 Each stage's code then stays in the processor's caches from one page to the next, and a burst of
 answers is not parsed all at once. The site is asked no faster: a page that waits here has already
-given back its permit. Once two batches wait, no more is downloaded until they are done.
+given back its permit. Once two batches wait, a quick host is not asked until they are done.
 """
 
 import asyncio

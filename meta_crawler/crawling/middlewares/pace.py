@@ -17,6 +17,8 @@ from meta_crawler.net.dates import retry_after
 from meta_crawler.net.urls import host_of
 
 MAX_RETRY_AFTER = 600
+# A slower host is asked while pages wait for the CPU, which would otherwise then wait for it.
+_QUICK_SECONDS = 0.02
 
 
 @dataclass
@@ -25,6 +27,7 @@ class _Host:
     queue: asyncio.Lock = field(default_factory=asyncio.Lock)
     pace: HostPace = field(default_factory=HostPace)
     refusal: HttpStatusError | None = None
+    is_quick: bool = False
 
 
 class PaceMiddleware(Component):
@@ -45,7 +48,8 @@ class PaceMiddleware(Component):
             await self.pause(fetch.refusals.not_before - time.monotonic())
         await host.slots.acquire()
         fetch.permit = Permit(host.slots)
-        await self.crawl.has_room_for_answers.wait()
+        if host.is_quick:
+            await self.crawl.has_room_for_answers.wait()
         async with host.queue:
             await self.pause(0)
             while (wait := self._next_time(host, fetch.crawl_delay) - time.monotonic()) > 0:
@@ -79,6 +83,8 @@ class PaceMiddleware(Component):
             response.status,
             fetch.refusals,
         )
+        if fetch.visit.handling.is_page:
+            host.is_quick |= request.meta.get("download_latency", 0) < _QUICK_SECONDS
         if status not in BUSY:
             host.pace.answered(sent, earlier)
             return response
