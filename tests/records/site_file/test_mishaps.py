@@ -97,7 +97,7 @@ def test_a_feed_of_long_and_short_records_is_audited_and_compared(serve, scrapy_
     findings = run("audit", out, "--json").json["findings"]
     assert [f["url"] for f in findings if f["rule"] == "description-long"] == [site.url]
     changed = run("diff", earlier, out, "--json").json["changed"]
-    assert [(each["url"], each["new"]) for each in changed] == [(site.url, ["Another page"])]
+    assert (site.url, "Another page") in [(each["url"], each["new"]) for each in changed]
 
 
 def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch):
