@@ -18,13 +18,13 @@ def derive_scores(db: Connection) -> None:
         db.execute(_STORED)
         return
     [(count,)] = db.execute(_NODES).fetchall()
-    sources = [array("i")] * count
+    sources = [array("i") for _ in range(count)]
     parts = parts_for_links(db)
     for part in range(parts):
         db.execute(_SOURCES.format(parts=parts, part=part))
         while rows := db.fetchmany(100):
             for target, linking in rows:
-                sources[target] = array("i", linking)
+                sources[target].fromlist(linking)
     outlinks = [0] * count
     for node, links in db.execute("SELECT source, sum(links) FROM outlinks GROUP BY 1").fetchall():
         outlinks[node] = links
@@ -83,15 +83,17 @@ _NODES = """
     SELECT count(DISTINCT node) FROM nodes
 """
 
+# In parts by source. By target, a part that got many of a menu's pages would not fit in memory.
 _SOURCES = """
     CREATE OR REPLACE TABLE edges AS
     SELECT DISTINCT source, target FROM (
         SELECT node AS source, unnest(form_ids) AS form_id
         FROM page_outlines JOIN nodes ON id = page_id ANTI JOIN nofollow_pages USING (id)
+        WHERE node % {parts} = {part}
     ) JOIN (
         SELECT form.id AS form_id, node AS target
         FROM link_forms form JOIN nodes ON nodes.id = target_id
-        WHERE is_followed AND node % {parts} = {part}
+        WHERE is_followed
     ) USING (form_id) WHERE source <> target;
 
     INSERT INTO outlinks SELECT source, count(*) FROM edges GROUP BY source;
