@@ -19,7 +19,7 @@ Connection = duckdb.DuckDBPyConnection
 Step = str | Callable[[Connection], object]
 
 # In bytes.
-MEMORY = 600_000_000
+MEMORY, _MEMORY_A_PAGE = 600_000_000, 2000
 _SETTINGS: dict[str, str | bool | int | float | list[str]] = {
     "autoinstall_known_extensions": False,
     "autoload_known_extensions": False,
@@ -75,6 +75,7 @@ def sandbox(
             SET allowed_directories = [{quoted(scratch)}];
             SET allowed_paths = [{", ".join(map(quoted, _with_logs(files)))}];
             SET enable_external_access = false;
+            SET allowed_configs = ['memory_limit'];
             SET lock_configuration = true;
         """)
         try:
@@ -84,6 +85,12 @@ def sandbox(
             if str(error) == "Query interrupted":
                 raise KeyboardInterrupt from None
             raise
+
+
+def make_room(db: Connection, pages: int) -> None:
+    """Raise the limit on memory for a very large crawl, since not all of a query's joins spill."""
+    if (needed := pages * _MEMORY_A_PAGE) > MEMORY:
+        db.execute(f"SET memory_limit = '{needed}B'")
 
 
 def run_steps(db: Connection, *steps: Step, at_once: bool) -> None:

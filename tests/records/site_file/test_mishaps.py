@@ -11,7 +11,7 @@ import pytest
 
 from meta_crawler import audit, crawl
 from meta_crawler.errors import OutputError
-from meta_crawler.records.site_file import long_records, problems
+from meta_crawler.records.site_file import database, long_records, problems
 from meta_crawler.records.site_file.history import open_history
 from meta_crawler.records.site_file.opening import copy_as_current
 from tests.records.site_file.test_history import write
@@ -98,6 +98,15 @@ def test_a_feed_of_long_and_short_records_is_audited_and_compared(serve, scrapy_
     assert [f["url"] for f in findings if f["rule"] == "description-long"] == [site.url]
     changed = run("diff", earlier, out, "--json").json["changed"]
     assert (site.url, "Another page") in [(each["url"], each["new"]) for each in changed]
+
+
+@pytest.mark.parametrize(("pages", "limit"), [(100_000, "572.2 MiB"), (1_000_000, "1.8 GiB")])
+def test_only_a_very_large_crawl_gets_more_memory(tmp_path, pages, limit):
+    with database.sandbox(tmp_path, []) as db:
+        database.make_room(db, pages)
+        assert db.execute("SELECT current_setting('memory_limit')").fetchall() == [(limit,)]
+        with pytest.raises(duckdb.InvalidInputException, match="locked"):
+            db.execute("SET enable_external_access = true")
 
 
 def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch):
