@@ -89,7 +89,6 @@ class History:
         With a `past`, it shows the last known state of whatever they could not learn.
         """
         runs = list(runs)
-        database.make_room(self.db, sum(run.records for run in runs))
         chosen = [
             (file, stored_time(run.crawled_at), run.start_url) for run in runs for file in run.files
         ]

@@ -6,7 +6,7 @@ from datetime import datetime
 from pathlib import Path
 
 from meta_crawler.records.site_file import known, measures, migration, verdicts
-from meta_crawler.records.site_file.database import Connection
+from meta_crawler.records.site_file.database import Connection, make_room
 from meta_crawler.records.site_file.tables import FORMAT_VERSION, TABLES
 
 # A view is planned anew for each query, which on a small site takes longer than to store it.
@@ -47,6 +47,8 @@ def build(
                       unnest(?::VARCHAR[]) AS start_url""",
             [[run[column] for run in runs] for column in range(3)],
         )
+        [(records,)] = db.execute(_CHOSEN_RECORDS).fetchall()
+        make_room(db, records)
         known.carry_forward(db, past)
         db.execute(_CHOICE)
         pages = _PAGES.format(*db.execute(_BOUNDS).fetchall()[0])
@@ -78,6 +80,11 @@ _RUNS = """
     JOIN (SELECT file, crawled_at, bool_or(finished) AS finished FROM stored.crawls GROUP BY ALL)
         USING (file, crawled_at)
     GROUP BY ALL
+"""
+
+_CHOSEN_RECORDS = """
+    SELECT coalesce(sum(records), 0)
+    FROM memory.main.runs SEMI JOIN chosen_runs USING (file, crawled_at, start_url)
 """
 
 _CHOICE = """

@@ -55,10 +55,6 @@ def _derive(db: Connection, scratch: Path, crawled_at: datetime) -> None:
     runs = db.execute(
         "SELECT file, crawled_at, start_url FROM runs WHERE crawled_at = ?", [crawled_at]
     ).fetchall()
-    [(pages,)] = db.execute(
-        "SELECT count(*) FROM site.crawl_pages WHERE crawled_at = ?", [crawled_at]
-    ).fetchall()
-    database.make_room(db, pages)
     selection.build(db, scratch, "latest", runs, derive=True)
     for table in ("urls", "repeated_blocks"):
         db.execute(f"DELETE FROM site.crawl_{table} WHERE crawled_at = ?", [crawled_at])
