@@ -4,7 +4,8 @@ import re
 from collections.abc import Mapping
 from datetime import datetime, timedelta
 from email.utils import parsedate_to_datetime
-from typing import Any, NamedTuple
+from functools import lru_cache
+from typing import Any
 from urllib.parse import quote
 
 from meta_crawler.auditing.diff.field_changes import Change
@@ -27,44 +28,45 @@ _TIME = re.compile(
 _ABOUT_NOW = timedelta(hours=40)
 
 
-class Visits(NamedTuple):
+class Visits:
     """Two readings of a page: their `crawled_at`, the new URLs of pages that moved between them,
     and whether the page's links were shuffled.
     """
 
-    times: tuple[str, str]
-    moves: Mapping[str, str]
-    is_shuffled: bool
+    def __init__(self, times: tuple[str, str], moves: Mapping[str, str], is_shuffled: bool) -> None:
+        self._then, self._now = times
+        self._is_shuffled = is_shuffled
+        # Either address of a moved page, also within another URL, stands for that page.
+        addresses = [
+            (spelling, f"\0{number}\0")
+            for number, move in enumerate(moves.items())
+            for url in move
+            for spelling in (url, quote(url, ""))
+        ]
+        self._addresses = tuple(sorted(addresses, key=lambda pair: -len(pair[0])))
 
     def explain(self, change: Change) -> bool:
         """Whether the two values differ only by the visit, or by the moves."""
-        if self.is_shuffled and _OF_A_LIST.search(change.field):
+        if self._is_shuffled and _OF_A_LIST.search(change.field):
             return True
         if change.old is None or change.new is None:
             return False
         if _OF_ONE_REQUEST.search(change.field):
             return True
-        # Either address of a moved page, also within another URL, stands for that page.
-        addresses = [
-            (spelling, f"\0{number}\0")
-            for number, move in enumerate(self.moves.items())
-            for url in move
-            for spelling in (url, quote(url, ""))
-        ]
-        addresses.sort(key=lambda pair: -len(pair[0]))
-        old, new = (
-            _steady(value, datetime.fromisoformat(time).replace(tzinfo=None), addresses)
-            for value, time in zip((change.old, change.new), self.times, strict=True)
-        )
-        return bool(old == new)
+        return bool(self._steady(change.old, self._then) == self._steady(change.new, self._now))
+
+    def _steady(self, value: Any, now: str) -> Any:
+        if isinstance(value, dict):
+            return {name: self._steady(inner, now) for name, inner in value.items()}
+        if isinstance(value, list):
+            return sorted((self._steady(item, now) for item in value), key=str)
+        return _steady_text(str(value), now, self._addresses)
 
 
-def _steady(value: Any, now: datetime, addresses: list[tuple[str, str]]) -> Any:
-    if isinstance(value, dict):
-        return {name: _steady(inner, now, addresses) for name, inner in value.items()}
-    if isinstance(value, list):
-        return sorted((_steady(item, now, addresses) for item in value), key=str)
-    text = " ".join(str(value).split())
+# A page has the same title or description in many of its tags.
+@lru_cache(maxsize=32)
+def _steady_text(text: str, now: str, addresses: tuple[tuple[str, str], ...]) -> str:
+    text = " ".join(text.split())
     for address, page in addresses:
         text = text.replace(address, page)
     return _TIME.sub(
@@ -72,7 +74,7 @@ def _steady(value: Any, now: datetime, addresses: list[tuple[str, str]]) -> Any:
     )
 
 
-def _is_about(time: re.Match[str], now: datetime) -> bool:
+def _is_about(time: re.Match[str], now: str) -> bool:
     try:
         if time["iso"]:
             moment = datetime.fromisoformat(time["iso"])
@@ -84,4 +86,4 @@ def _is_about(time: re.Match[str], now: datetime) -> bool:
             return True
     except ValueError:
         return False
-    return abs(moment - now) < _ABOUT_NOW
+    return abs(moment - datetime.fromisoformat(now).replace(tzinfo=None)) < _ABOUT_NOW
