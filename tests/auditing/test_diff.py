@@ -224,6 +224,39 @@ def test_regressions_come_first_and_say_what_happened(run):
     assert "Peat wet\n      + …" in changed
 
 
+def described(*texts):
+    return [page(f"/{n}", description=meta("description", text)) for n, text in enumerate(texts)]
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "told"),
+    [
+        ("{}", "{}, and more", "added “, and more”"),
+        ("{}: a guide", "{}", "removed “: a guide”"),
+        ("{}.", "{} in winter.", "added “ in winter”"),
+        ("{} for 1.50", "{} for 1.75", "“1.50” → “1.75”"),
+    ],
+)
+def test_an_edit_that_pages_share_is_named_whatever_word_it_follows(run, was, now, told):
+    texts = [f"All that a walker on the bog may want to know of {each}" for each in "ABC"]
+    _, out, _ = run("diff", described(*map(was.format, texts)), described(*map(now.format, texts)))
+    assert f"description changed: {told} (3 pages" in out
+
+
+@pytest.mark.parametrize(
+    ("was", "now", "told"),
+    [
+        ("{0} peat moss {0}", "{0} peat and moss {0}", "“…peat moss…” → “…peat and moss…”"),
+        ("{0} {0} peat", "{0} {0} peat moss", "“…peat” → “…peat moss”"),
+        ("Peat {0} {0}", "Moss {0} {0}", "“Peat all…” → “Moss all…”"),
+    ],
+)
+def test_an_edit_of_a_long_value_is_shown_with_the_words_around_it(run, was, now, told):
+    words = "all that a walker may want to know of the bog"
+    _, out, _ = run("diff", described(was.format(words)), described(now.format(words)))
+    assert told in out
+
+
 def test_images_are_compared_only_when_both_crawls_checked_them(run):
     broken = [with_image(status=404)]
     assert run("diff", [page()], broken) == QUIET

@@ -20,7 +20,11 @@ _FEWEST_ALIKE, _MOST_EDITS = 3, 2
 _LONGEST_VALUE = 70
 # What the changes of a kind are in, if not in pages.
 _NOUNS = {"robots": "file", "sitemap": "file", "redirect": "URL"}
-_WORD = re.compile(r"\s+|[/?&=]|[^\s/?&=]+")
+# A mark after a word is no part of it, or ": Shop" after each title would be as many edits.
+_WORD = re.compile(r"\s+|[/?&=]|[^\s/?&=]*[^\s/?&=,:;.!]|[,:;.!]+")
+
+# A URL, with a value as it was and as it is.
+_Changed = tuple[str, str | None, str | None]
 
 # A value that has become a fault is told as that. Where a missing tag is ignored, so is its loss.
 _FAULTS = """
@@ -65,23 +69,26 @@ def _told_already(comparison: Comparison, kind: str) -> set[str]:
 
 def value_causes(comparison: Comparison, kind: str, severity: Severity) -> Iterator[Cause]:
     """One cause for an edit that many pages share, and one for each tag's other changes."""
-    by_edit: defaultdict[tuple[str, str, str], list[Example]] = defaultdict(list)
+    by_edit: defaultdict[tuple[str, str, str], list[_Changed]] = defaultdict(list)
     for url, tags, was, now in _value_changes(comparison, kind):
-        by_edit[tags, *_edit(was, now)].append(Example(url, _in_words(was, now)))
-    by_tags: defaultdict[str, list[Example]] = defaultdict(list)
+        by_edit[tags, *_edit(was, now)].append((url, was, now))
+    by_tags: defaultdict[str, list[_Changed]] = defaultdict(list)
     verb = "vanished" if kind == "removed" else "changed"
     groups = []
     edits_of: Counter[str] = Counter()
-    for (tags, went, came), examples in sorted(by_edit.items(), key=lambda edit: -len(edit[1])):
+    for (tags, went, came), changed in sorted(by_edit.items(), key=lambda edit: -len(edit[1])):
         edits_of[tags] += 1
-        if len(examples) >= _FEWEST_ALIKE and kind != "removed" and edits_of[tags] <= _MOST_EDITS:
-            alike = [Example(example.url) for example in examples]
-            groups.append((f"{tags} {verb}: {_in_words(went, came)}", alike))
+        if len(changed) >= _FEWEST_ALIKE and kind != "removed" and edits_of[tags] <= _MOST_EDITS:
+            groups.append((f"{tags} {verb}: {_told(went, came)}", changed, False))
         else:
-            by_tags[f"{tags} {verb}"] += examples
-    for title, examples in sorted([*groups, *by_tags.items()], key=lambda g: -len(g[1])):
-        pages = len({example.url for example in examples})
-        shown = tuple(examples[:MOST_EXAMPLES])
+            by_tags[f"{tags} {verb}"] += changed
+    groups += [(title, changed, True) for title, changed in by_tags.items()]
+    for title, changed, shows_values in sorted(groups, key=lambda group: -len(group[1])):
+        pages = len({url for url, _, _ in changed})
+        shown = tuple(
+            Example(url, _in_words(was, now) if shows_values else None)
+            for url, was, now in changed[:MOST_EXAMPLES]
+        )
         yield Cause(title, severity, (), pages, None, shown, None, kind)
 
 
@@ -109,18 +116,31 @@ def _note(change: Change) -> str:
     return change.detail or _in_words(as_text(change.old), as_text(change.new))
 
 
-def _edit(was: str | None, now: str | None) -> tuple[str, str]:
-    """The words that went and those that came, without what both values begin and end with."""
+def _edit(was: str | None, now: str | None, context: int = 0) -> tuple[str, str]:
+    """The words that went and those that came. Of what both values begin and end with, only so
+    many words and spaces are kept as `context` says.
+    """
     old, new = _WORD.findall(was or ""), _WORD.findall(now or "")
     start = len(commonprefix([old, new]))  # noqa: RUF071
     end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    start, end = max(start - context, 0), max(end - context, 0)
     return "".join(old[start : len(old) - end]), "".join(new[start : len(new) - end])
+
+
+def _told(went: str, came: str) -> str:
+    if went and came:
+        return _in_words(went, came)
+    return f"{'added' if came else 'removed'} “{_cut(came or went)}”"
 
 
 def _in_words(was: str | None, now: str | None) -> str:
     if was and now and max(len(was), len(now)) > _LONGEST_VALUE:
-        was, now = (f"…{part}…" for part in _edit(was, now))
+        was, now = map(_as_excerpt, _edit(was, now, context=2), (was, now))
     return " → ".join(f"“{_cut(value)}”" if value else NOTHING for value in (was, now))
+
+
+def _as_excerpt(part: str, whole: str) -> str:
+    return "…" * (not whole.startswith(part)) + part.strip() + "…" * (not whole.endswith(part))
 
 
 def _cut(text: str) -> str:
