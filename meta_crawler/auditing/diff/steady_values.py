@@ -18,11 +18,13 @@ _OF_ONE_REQUEST = re.compile(
 _OF_A_LIST = re.compile(
     r"^schema_org\..*\b(itemListElement|blogPost|hasPart|isRelatedTo|isSimilarTo|relatedLink)\b"
 )
+# The lookahead only saves time: at most places in a text, none of the forms can begin.
 _TIME = re.compile(
+    r"(?=\d|\w{3}, )(?:"
     r"(?P<iso>\b20\d\d-\d\d-\d\d)(?:[T ]\d\d:\d\d(?::\d\d(?:\.\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?"
     r"|(?P<unix>\b[12]\d{9})(?:\d{3}|\.\d+)?\b"
     r"|(?P<http>(?:\w{3}, )?\d\d? \w{3} 20\d\d \d\d:\d\d:\d\d)"
-    r"|\b\d\d?:\d\d:\d\d(?:\.\d+)?\b"
+    r"|\b\d\d?:\d\d:\d\d(?:\.\d+)?\b)"
 )
 # Wide enough for any time zone, a date without a time, and a long crawl.
 _ABOUT_NOW = timedelta(hours=40)
