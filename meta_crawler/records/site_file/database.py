@@ -89,7 +89,8 @@ def sandbox(
 
 def make_room(db: Connection, pages: int) -> None:
     """Raise the limit on memory for a very large crawl, since not all of a query's joins spill."""
-    if (needed := pages * _MEMORY_A_PAGE) > MEMORY:
+    query = "SELECT parse_formatted_bytes(current_setting('memory_limit'))"
+    if (needed := pages * _MEMORY_A_PAGE) > MEMORY and needed > db.execute(query).fetchall()[0][0]:
         db.execute(f"SET memory_limit = '{needed}B'")
 
 

@@ -109,6 +109,13 @@ def test_only_a_very_large_crawl_gets_more_memory(tmp_path, pages, limit):
             db.execute("SET enable_external_access = true")
 
 
+def test_a_smaller_crawl_takes_no_memory_from_a_larger_one_beside_it(tmp_path):
+    with database.sandbox(tmp_path, []) as db:
+        database.make_room(db, 1_000_000)
+        database.make_room(db, 400_000)
+        assert db.execute("SELECT current_setting('memory_limit')").fetchall() == [("1.8 GiB",)]
+
+
 def test_a_released_file_of_long_records_is_read_in_parts(tmp_path, monkeypatch):
     monkeypatch.setattr(long_records, "LONGEST_WHOLE", 100)
     monkeypatch.setattr(long_records, "_MOST_BYTES_AT_ONCE", 5000)
