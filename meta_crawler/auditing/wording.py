@@ -2,6 +2,7 @@
 
 from datetime import UTC, datetime
 from functools import lru_cache
+from itertools import takewhile
 from os.path import commonprefix
 from typing import Any
 
@@ -95,3 +96,13 @@ def _spelt_out(value: Any) -> str:
 
 def as_time(moment: datetime) -> str:
     return f"{moment.astimezone(UTC):%Y-%m-%d %H:%M} UTC"
+
+
+def shared_ends(old: list[str], new: list[str]) -> tuple[int, int]:
+    """How many words both lists begin with, and how many of the rest both end with."""
+    start = _shared_length(old, new)
+    return start, _shared_length(old[start:][::-1], new[start:][::-1])
+
+
+def _shared_length(one: list[str], other: list[str]) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))

@@ -21,3 +21,7 @@ def print_error(error: object) -> None:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def clipped(text: str, longest: int) -> str:
+    return f"{text[:longest]}…" if len(text) > longest else text

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from meta_crawler.auditing.cause import Cause, Example
 from meta_crawler.auditing.causes.examples import MOST_EXAMPLES
 from meta_crawler.auditing.diff.page_news import FIXED
-from meta_crawler.terminal.messages import counted, printable
+from meta_crawler.terminal.messages import clipped, counted, printable
 
 # Examples are given only while the text fits a screen. Further causes may make it longer, unless
 # the first one is so wide that they are likely to follow from it.
@@ -48,7 +48,7 @@ def mail_lines(
     )
     if where_the_rest_is and (left or is_cut):
         lines.append(f"In full: {where_the_rest_is}")
-    return [printable(_cut(line)) for line in lines]
+    return [printable(clipped(line, _LONGEST_LINE)) for line in lines]
 
 
 def _most_examples(cause: Cause, of_error: int, of_other: int) -> int:
@@ -100,7 +100,3 @@ def _block(cause: Cause, most: int) -> Iterator[str]:
 
 def _example(example: Example) -> str:
     return f"{example.url}  {example.note}" if example.note else example.url
-
-
-def _cut(line: str) -> str:
-    return line if len(line) <= _LONGEST_LINE else f"{line[:_LONGEST_LINE]}…"

@@ -3,7 +3,6 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from os.path import commonprefix
 
 from meta_crawler.auditing.cause import Cause, Example
 from meta_crawler.auditing.causes.examples import MOST_EXAMPLES
@@ -12,8 +11,8 @@ from meta_crawler.auditing.diff.field_changes import Change
 from meta_crawler.auditing.diff.page_changes import matcher
 from meta_crawler.auditing.diff.sections import NOTHING, entries_of_page
 from meta_crawler.auditing.rules import Severity
-from meta_crawler.auditing.wording import as_text, tag_of
-from meta_crawler.terminal.messages import counted
+from meta_crawler.auditing.wording import as_text, shared_ends, tag_of
+from meta_crawler.terminal.messages import clipped, counted
 
 # So many pages share an edit, and so many of one tag's edits are causes of their own.
 _FEWEST_ALIKE, _MOST_EDITS = 3, 2
@@ -121,8 +120,7 @@ def _edit(was: str | None, now: str | None, context: int = 0) -> tuple[str, str]
     many words and spaces are kept as `context` says.
     """
     old, new = _WORD.findall(was or ""), _WORD.findall(now or "")
-    start = len(commonprefix([old, new]))  # noqa: RUF071
-    end = len(commonprefix([old[start:][::-1], new[start:][::-1]]))  # noqa: RUF071
+    start, end = shared_ends(old, new)
     start, end = max(start - context, 0), max(end - context, 0)
     return "".join(old[start : len(old) - end]), "".join(new[start : len(new) - end])
 
@@ -130,18 +128,18 @@ def _edit(was: str | None, now: str | None, context: int = 0) -> tuple[str, str]
 def _told(went: str, came: str) -> str:
     if went and came:
         return _in_words(went, came)
-    return f"{'added' if came else 'removed'} “{_cut(came or went)}”"
+    return f"{'added' if came else 'removed'} {_quoted(came or went)}"
 
 
 def _in_words(was: str | None, now: str | None) -> str:
     if was and now and max(len(was), len(now)) > _LONGEST_VALUE:
         was, now = map(_as_excerpt, _edit(was, now, context=2), (was, now))
-    return " → ".join(f"“{_cut(value)}”" if value else NOTHING for value in (was, now))
+    return " → ".join(_quoted(value) if value else NOTHING for value in (was, now))
 
 
 def _as_excerpt(part: str, whole: str) -> str:
     return "…" * (not whole.startswith(part)) + part.strip() + "…" * (not whole.endswith(part))
 
 
-def _cut(text: str) -> str:
-    return text if len(text) <= _LONGEST_VALUE else f"{text[:_LONGEST_VALUE]}…"
+def _quoted(text: str) -> str:
+    return f"“{clipped(text, _LONGEST_VALUE)}”"

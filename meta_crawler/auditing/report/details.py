@@ -12,11 +12,11 @@ from meta_crawler.auditing.report.filters import Filter, Filters, count_in
 from meta_crawler.auditing.report.listing import Row
 from meta_crawler.auditing.report.previews import previews_of
 from meta_crawler.auditing.report.structure import structure_of
-from meta_crawler.auditing.report.texts import clipped
 from meta_crawler.auditing.report.values import MEASURES, lacked_by, value_rows
 from meta_crawler.auditing.report.written import written_title
 from meta_crawler.auditing.rules.structured_data import validation_of
 from meta_crawler.records.types import Record
+from meta_crawler.terminal.messages import clipped
 
 _LONGEST_TITLE = 200
 

@@ -5,9 +5,10 @@ from itertools import pairwise
 from typing import Any, NamedTuple
 
 from meta_crawler.auditing.report.blocks import first_within
-from meta_crawler.auditing.report.texts import clipped, short_name
+from meta_crawler.auditing.report.texts import short_name
 from meta_crawler.auditing.rules.shared_sql import LAST_ERROR
 from meta_crawler.auditing.tables import Schema
+from meta_crawler.terminal.messages import clipped
 
 _MOST_BYTES = 8_000_000
 _MOST_LINKS = 2_500_000

@@ -4,11 +4,12 @@ from typing import Any, NamedTuple
 
 from rich.cells import set_cell_size
 
-from meta_crawler.auditing.report.texts import clipped, readable
+from meta_crawler.auditing.report.texts import readable
 from meta_crawler.auditing.report.written import as_written, notes_on
 from meta_crawler.auditing.rules.page_text import width_of
 from meta_crawler.auditing.rules.thresholds import Thresholds
 from meta_crawler.records.types import Record
+from meta_crawler.terminal.messages import clipped
 
 Preview = dict[str, Any]
 

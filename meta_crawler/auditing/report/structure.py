@@ -7,10 +7,11 @@ from typing import Any
 import orjson
 
 from meta_crawler.auditing.broken_blocks import BrokenBlock, broken_blocks
-from meta_crawler.auditing.report.texts import clipped, readable
+from meta_crawler.auditing.report.texts import readable
 from meta_crawler.auditing.rules import SEVERITIES, Severity
 from meta_crawler.auditing.rules.structured_data import validation_of
 from meta_crawler.records.types import Record
+from meta_crawler.terminal.messages import clipped
 
 # The keys and indexes that lead from `source.schema_org` to a node or a value.
 Location = tuple[str | int, ...]

@@ -1,9 +1,11 @@
 """Text from a page, made fit to read: URLs in their own script, and what changed in a value."""
 
 import re
-from itertools import takewhile
 from typing import TypedDict
 from urllib.parse import unquote
+
+from meta_crawler.auditing.wording import shared_ends
+from meta_crawler.terminal.messages import clipped
 
 _LONGEST_CHANGE = 600
 _CONTEXT = 80
@@ -44,15 +46,10 @@ def short_name(url: str, origin: str | None) -> str:
     return name.removeprefix(origin) if origin and url.startswith(f"{origin}/") else name
 
 
-def clipped(text: str, longest: int) -> str:
-    return f"{text[:longest]}…" if len(text) > longest else text
-
-
 def changed_part(old: str, new: str) -> ChangedPart:
     """The words that differ, between a little of what the two texts share."""
     was, now = _WORD.findall(old), _WORD.findall(new)
-    start = _shared_length(was, now)
-    end = _shared_length(was[start:][::-1], now[start:][::-1])
+    start, end = shared_ends(was, now)
     before, after = "".join(was[:start]), "".join(was[len(was) - end :])
     return {
         "before": f"…{before[-_CONTEXT:]}" if len(before) > _CONTEXT else before,
@@ -60,10 +57,6 @@ def changed_part(old: str, new: str) -> ChangedPart:
         "new": _both_ends("".join(now[start : len(now) - end])),
         "after": clipped(after, _CONTEXT),
     }
-
-
-def _shared_length(one: list[str], other: list[str]) -> int:
-    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _both_ends(text: str) -> str:

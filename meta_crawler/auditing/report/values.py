@@ -2,10 +2,11 @@
 
 from typing import Any, NamedTuple, get_args
 
-from meta_crawler.auditing.report.texts import clipped, readable
+from meta_crawler.auditing.report.texts import readable
 from meta_crawler.auditing.report.written import Written, as_written, notes_on
 from meta_crawler.auditing.wording import shortened
 from meta_crawler.records.types import FIELDS, Record, SourceName
+from meta_crawler.terminal.messages import clipped
 
 # An origin, what it says as it is written, and what is wrong with that.
 Said = tuple[str, str, str | None]
